@@ -1,0 +1,25 @@
+engine_libraries = [
+  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system'),
+  dependency('gmp', include_type: 'system'),
+  cc.find_library('m'),
+]
+
+# Lowest first. Each layer's meson.build adds to engine_sources.
+layers = ['term', 'vm', 'erlang', 'history', 'world', 'log', 'session']
+
+engine_sources = []
+foreach layer : layers
+  subdir(layer)
+endforeach
+
+engine_includes = include_directories('..', layers)
+engine_library = static_library('unsend-engine', engine_sources, engine_resources,
+  include_directories: engine_includes,
+  dependencies: engine_libraries,
+)
+engine = declare_dependency(
+  link_whole: engine_library,
+  include_directories: engine_includes,
+  dependencies: engine_libraries,
+)

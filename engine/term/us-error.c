@@ -1,0 +1,3 @@
+#include "us-error.h"
+
+G_DEFINE_QUARK (us_error, us_error)
