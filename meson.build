@@ -9,14 +9,11 @@ i18n = import('i18n')
 cc = meson.get_compiler('c')
 
 app_id = 'org.unsend.Unsend'
-prefix = get_option('prefix')
-pkgdatadir = prefix / get_option('datadir') / 'unsend'
+datadir = get_option('datadir')
 
 config = configuration_data()
 config.set_quoted('US_APP_ID', app_id)
 config.set_quoted('US_VERSION', meson.project_version())
-config.set_quoted('US_LOCALEDIR', prefix / get_option('localedir'))
-config.set_quoted('US_PKGDATADIR', pkgdatadir)
 configure_file(output: 'us-config.h', configuration: config)
 
 add_project_arguments(
@@ -30,5 +27,24 @@ add_project_arguments(
   language: 'c',
 )
 
+ui_libraries = [
+  dependency('gtk4', version: '>= 4.8', include_type: 'system', required: get_option('gui')),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system',
+    required: get_option('gui')),
+  dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system',
+    required: get_option('gui')),
+]
+gui = true
+foreach library : ui_libraries
+  gui = gui and library.found()
+endforeach
+
+subdir('po')
+subdir('data')
 subdir('resources')
 subdir('engine')
+if gui
+  subdir('ui')
+endif
+subdir('app')
+subdir('tests')

@@ -1,0 +1,13 @@
+# The programs look for their files in ../share, seen from where they are (see us-install.h).
+# These links give the build tree the same shape as an installation.
+build_share = meson.project_build_root() / 'share'
+run_command('mkdir', '-p', build_share / 'glib-2.0', check: true)
+foreach link, target : {
+  'unsend': meson.current_source_dir(),
+  'locale': meson.project_build_root() / 'po',
+  'glib-2.0/schemas': meson.current_build_dir(),
+}
+  run_command('ln', '-sfn', target, build_share / link, check: true)
+endforeach
+
+install_subdir('examples', install_dir: datadir / 'unsend')

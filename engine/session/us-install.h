@@ -1,0 +1,13 @@
+#pragma once
+
+#include <glib.h>
+
+/* Where the program's own files are. They are found from the running executable, in ../share, so
+ * an installation can move, and the build tree (which has links there) works as one. Any thread.
+ *
+ * @relative: a path under share/, such as "unsend/examples" or "glib-2.0/schemas"
+ * Returns: (transfer full): its absolute path. */
+char *us_install_get_path (const char *relative);
+
+/* Takes the user's locale and binds the translations. Call it first in main (). */
+void us_install_init_locale (void);

@@ -1,0 +1,29 @@
+# One folder to an area. Each test is in one suite:
+#   engine   GTest programs, linked with the engine
+#   cli      scripts that drive unsend-cli, which they find in $UNSEND_CLI
+#   window   scripts that drive the real window, which they find in $UNSEND
+
+# Debian's own Python is the one that has the accessibility bindings.
+python = find_program('/usr/bin/python3', 'python3')
+
+test_environment = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LANGUAGE': '',
+  'LC_ALL': 'C.UTF-8',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'UNSEND': meson.project_build_root() / 'app' / 'unsend',
+  'UNSEND_CLI': meson.project_build_root() / 'app' / 'unsend-cli',
+  'UNSEND_SOURCE_DIR': meson.project_source_root(),
+})
+
+engine_test = {'suite': 'engine', 'env': test_environment, 'timeout': 180}
+cli_test = {'suite': 'cli', 'env': test_environment, 'timeout': 180}
+window_test = {'suite': 'window', 'env': test_environment, 'timeout': 300, 'priority': 1}
+
+foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli']
+  subdir(area)
+endforeach
+if gui
+  subdir('window')
+endif

@@ -1,0 +1,38 @@
+#include "us-examples.h"
+
+#include "us-install.h"
+
+#include <glib/gi18n-lib.h>
+
+static const UsExample examples[] = {
+  { "airline", N_("Airline"), N_("Two agents sell four tickets for three seats"), TRUE },
+    { "purchase",
+      N_("Purchase"), N_("An order is accepted although its credit check failed"), TRUE },
+      { "barber",
+        N_("Sleeping Barber"), N_("One customer is served twice, and one waits for ever"), TRUE },
+        { "calculator", N_("Calculator"),
+                            N_("The logger and the logarithm want the same name"), FALSE },
+        };
+
+const UsExample *
+us_examples_get (guint *n_examples)
+{
+  *n_examples = G_N_ELEMENTS (examples);
+  return examples;
+}
+
+char *
+us_example_get_source (const UsExample *self)
+{
+  g_autofree char *path = g_strdup_printf ("unsend/examples/%s/%s.erl", self->name, self->name);
+
+  return us_install_get_path (path);
+}
+
+char *
+us_example_get_log (const UsExample *self)
+{
+  g_autofree char *path = g_strdup_printf ("unsend/examples/%s/trace", self->name);
+
+  return self->has_log ? us_install_get_path (path) : NULL;
+}
