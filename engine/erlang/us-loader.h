@@ -1,0 +1,86 @@
+#pragma once
+#include "us-code.h"
+#include "us-forms.h"
+
+/* Finds the source of a module, then preprocesses, parses, transforms, checks and compiles it into
+ * a UsCode. It looks among the user's files, then Unsend's own modules, then OTP's. Engine thread
+ * only. */
+typedef struct _UsLoader UsLoader;
+
+/* Everything is copied; anything may be NULL. */
+typedef struct
+{
+  const char *const *paths;        /* .erl files, escripts, folders and projects */
+  const char *const *include_dirs; /* -I */
+  const char *const *defines;      /* -D: "NAME" or "NAME=VALUE" */
+  const char *otp_root;            /* --otp */
+} UsLoaderOptions;
+
+/* A file that was read. */
+typedef struct
+{
+  char *path;       /* as in spans; "resource:///org/unsend/erlang/..." for Unsend's own */
+  char *text;       /* valid UTF-8 without a byte order mark, with its line ends as LF */
+  gboolean library; /* OTP's or Unsend's own */
+} UsSource;
+
+typedef enum
+{
+  US_LOAD_DONE,
+  US_LOAD_MISSING, /* there is no such module anywhere: a call to it is undef; no error is set */
+  US_LOAD_FAILED,  /* a broken file, or US_ERROR_NOT_FOUND for a .beam without its source */
+} UsLoadResult;
+
+/* Calls @module:@function with the list @arguments outside the run, and may load modules to do so.
+ * Returns: (transfer full): its value, or US_NONE with @error if it did not return. */
+typedef UsTerm (*UsLoaderCall) (UsTerm module, UsTerm function, UsTerm arguments, gpointer data,
+                                GError **error);
+
+/* Finds OTP and the projects' layout. Compiles nothing yet.
+ * @code: outlives the loader. */
+UsLoader *us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error);
+
+/* A loader that has only what @saved holds, and touches no path.
+ * @saved: from us_loader_save(); it is validated, so it may come from an untrusted file. */
+UsLoader *us_loader_new_saved (UsCode *code, GVariant *saved, GError **error);
+
+/* Returns: (transfer full): the options, and every text read so far, OTP's included. */
+GVariant *us_loader_save (UsLoader *self);
+#define US_LOADER_SAVED_TYPE "a{sv}"
+
+void us_loader_free (UsLoader *self);
+
+/* How parse transforms are run. Until it is set, a module that needs one fails to load. */
+void us_loader_set_call (UsLoader *self, UsLoaderCall call, gpointer data);
+
+/* Loads the files that the paths name one by one, so that their faults are reported at once. */
+gboolean us_loader_load_named (UsLoader *self, GError **error);
+
+/* Loads @module, an atom, unless it is loaded already. */
+UsLoadResult us_loader_load (UsLoader *self, UsTerm module, GError **error);
+
+/* Returns: (transfer full): the default entry call, such as "airline:main()", or NULL if no path
+ * names a file. Only after us_loader_load_named(). */
+char *us_loader_default_call (UsLoader *self);
+
+/* Returns: (transfer container) (element-type utf8): the paths of the user's modules, loaded or
+ * not, the named files first. */
+GPtrArray *us_loader_list_user_files (UsLoader *self);
+
+/* Returns: (transfer none) (element-type UsSource): every file read so far, in that order. */
+GPtrArray *us_loader_get_sources (UsLoader *self);
+
+/* Returns: (transfer none): a file read so far or one of the user's modules, else NULL. */
+const UsSource *us_loader_get_source (UsLoader *self, const char *path);
+
+/* Returns: (transfer full): the term {application,Name,Keys} of @name's .app or .app.src file, or
+ * US_NONE; @error is set only if the file is there but broken. */
+UsTerm us_loader_find_application (UsLoader *self, UsTerm name, GError **error);
+
+/* Such as 25. */
+guint us_loader_get_otp_release (UsLoader *self);
+
+/* The folder that holds OTP's bin and lib. */
+const char *us_loader_get_otp_root (UsLoader *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsLoader, us_loader_free)
