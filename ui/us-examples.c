@@ -5,14 +5,14 @@
 #include <glib/gi18n-lib.h>
 
 static const UsExample examples[] = {
-  { "airline", N_("Airline"), N_("Two agents sell four tickets for three seats"), TRUE },
-    { "purchase",
-      N_("Purchase"), N_("An order is accepted although its credit check failed"), TRUE },
-      { "barber",
-        N_("Sleeping Barber"), N_("One customer is served twice, and one waits for ever"), TRUE },
-        { "calculator", N_("Calculator"),
-                            N_("The logger and the logarithm want the same name"), FALSE },
-        };
+  { "airline", N_ ("Airline"), N_ ("Two agents sell four tickets for three seats"), TRUE },
+  { "purchase", N_ ("Purchase"), N_ ("An order is accepted although its credit check failed"),
+    TRUE },
+  { "barber", N_ ("Sleeping Barber"), N_ ("One customer is served twice, and one waits for ever"),
+    TRUE },
+  { "calculator", N_ ("Calculator"), N_ ("The logger and the logarithm want the same name"),
+    FALSE },
+};
 
 const UsExample *
 us_examples_get (guint *n_examples)
