@@ -1,3 +1,4 @@
 engine_sources += files(
   'us-install.c',
+  'us-options.c',
 )

@@ -1,0 +1,87 @@
+#include "us-options.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+us_options_clear (UsOptions *self)
+{
+  g_strfreev (self->paths);
+  g_free (self->call);
+  g_free (self->log);
+  g_free (self->seed);
+  g_free (self->max_steps);
+  g_free (self->otp);
+  g_strfreev (self->include_dirs);
+  g_strfreev (self->defines);
+  *self = (UsOptions){ 0 };
+}
+
+GOptionGroup *
+us_options_create_group (UsOptions *self)
+{
+  /* Arguments are read as file names, which GLib leaves as bytes: they may have accents in any
+   * locale. */
+  const GOptionEntry entries[] = {
+    { "call", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->call,
+      N_("The entry: any Erlang expression (default: the log’s call, else main/0)"), N_("EXPR") },
+      { "log", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->log,
+        N_("Follow a CauDEr log"), N_("DIR") },
+        { "seed", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->seed,
+          N_("Schedule at random from this seed (default: round robin)"), "N" },
+          { "max-steps", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->max_steps,
+            N_("Stop after this many steps"), "N" },
+            { "include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->include_dirs,
+              N_("Look for included files here too"), N_("DIR") },
+              { "define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->defines,
+                N_("Define a macro"), N_("NAME[=VALUE]") },
+                { "otp", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->otp,
+                  N_("Use the OTP installed in this folder"), N_("DIR") },
+                  { "delayed-delivery", 0, 0, G_OPTION_ARG_NONE, &self->delayed_delivery,
+                    N_("Let messages from different senders overtake each other") },
+                    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->paths,
+                      NULL, N_("PATH…") },
+                      G_OPTION_ENTRY_NULL,
+                  };
+  GOptionGroup *group = g_option_group_new ("open", "", "", NULL, NULL);
+
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  g_option_group_add_entries (group, entries);
+  return group;
+}
+
+static void
+append_word (GString *command, const char *prefix, const char *word)
+{
+  g_autofree char *quoted = NULL;
+
+  if (word == NULL)
+    return;
+  quoted = g_shell_quote (word);
+  g_string_append_printf (command, " %s%s", prefix, quoted);
+}
+
+static void
+append_words (GString *command, const char *prefix, char **words)
+{
+  for (guint i = 0; words != NULL && words[i] != NULL; i++)
+    append_word (command, prefix, words[i]);
+}
+
+char *
+us_options_to_command (const UsOptions *self)
+{
+  GString *command = g_string_new ("open");
+
+  append_word (command, "--call=", self->call);
+  append_word (command, "--log=", self->log);
+  append_word (command, "--seed=", self->seed);
+  append_word (command, "--max-steps=", self->max_steps);
+  append_word (command, "--otp=", self->otp);
+  append_words (command, "--include=", self->include_dirs);
+  append_words (command, "--define=", self->defines);
+  if (self->delayed_delivery)
+    g_string_append (command, " --delayed-delivery");
+  g_string_append (command, " --");
+  append_words (command, "", self->paths);
+  return g_string_free (command, FALSE);
+}

@@ -1,0 +1,27 @@
+#pragma once
+#include <glib.h>
+
+/* What to open, and how: the options that `unsend`, `unsend-cli` and the `open` command share.
+ * Starts zeroed; owns its strings. */
+typedef struct
+{
+  char **paths;
+  char *call;
+  char *log;
+  char *seed;
+  char *max_steps;
+  char *otp;
+  char **include_dirs;
+  char **defines;
+  gboolean delayed_delivery;
+} UsOptions;
+
+void us_options_clear (UsOptions *self);
+
+/* Returns: (transfer full): a main group that parses into @self, the paths included. */
+GOptionGroup *us_options_create_group (UsOptions *self);
+
+/* Returns: (transfer full): the `open` command that stands for @self. */
+char *us_options_to_command (const UsOptions *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsOptions, us_options_clear)
