@@ -1,0 +1,22 @@
+#pragma once
+#include "us-term.h"
+
+/* Terms as one line of valid UTF-8. */
+typedef enum
+{
+  US_PRINT_EXACT,    /* as ~w */
+  US_PRINT_READABLE, /* as ~tp on an endless line: strings as strings */
+} UsPrintStyle;
+
+/* A limit for when the whole term is wanted. Sharing lets a small term have an endless text. */
+#define US_PRINT_MAX ((gsize)16 << 20)
+
+/* Appends at most @limit characters, and then "…" if there were more. The time taken follows the
+ * limit, not the term. Returns: whether the text is whole. */
+gboolean us_term_print (GString *out, UsTerm term, UsPrintStyle style, gsize limit);
+
+/* Returns: (transfer full): the exact text, up to US_PRINT_MAX. */
+char *us_term_to_string (UsTerm term);
+
+/* Returns: (transfer full): the readable text, up to @limit characters. */
+char *us_term_describe (UsTerm term, gsize limit);
