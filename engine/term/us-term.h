@@ -122,7 +122,7 @@ typedef struct
 
 extern _Thread_local UsHeap us_heap;
 
-gpointer us_heap_alloc_fresh (gsize words) G_GNUC_RETURNS_NONNULL;
+gpointer us_heap_alloc_fresh (gsize words);
 void us_term_destroy (UsTerm term);
 
 static inline gpointer
