@@ -1,0 +1,55 @@
+#pragma once
+#include "us-term.h"
+
+/* Built-in functions. Each file declares a static table of them and gives it to
+ * us_code_add_bifs(). A BIF overrides the library's source for the same function. */
+
+typedef struct _UsMachine UsMachine;
+
+/* One call of a pure BIF. A BIF that fails says why here, through the functions below. */
+typedef struct
+{
+  UsMachine *machine;
+  guint64 work;            /* add about 1 for each element, or each 16 bytes, processed */
+  UsTerm reason;           /* owned */
+  UsTerm class;            /* US_NONE means error */
+  UsTerm stack;            /* owned; US_NONE means that of the caller, under this BIF */
+  const char *unsupported; /* interned */
+} UsCall;
+
+/* @args: (transfer none). Returns: (transfer full): the value, or US_NONE after filling @call. */
+typedef UsTerm (*UsBifFunc) (UsCall *call, const UsTerm *args);
+
+/* Exactly one of @pure and @effect is set. */
+typedef struct
+{
+  const char *module;
+  const char *name;
+  guint arity;
+  UsBifFunc pure;
+  gconstpointer effect; /* means something to the world only */
+} UsBif;
+
+/* These three return US_NONE, so that a BIF can return their result. */
+
+/* Raises an error. @reason: (transfer full) */
+static inline UsTerm
+us_call_raise (UsCall *call, UsTerm reason)
+{
+  call->reason = reason;
+  return US_NONE;
+}
+
+static inline UsTerm
+us_call_badarg (UsCall *call)
+{
+  return us_call_raise (call, US_ATOM ("badarg"));
+}
+
+/* Stops the process before this call. @what: names the feature, such as an option; it is copied. */
+static inline UsTerm
+us_call_unsupported (UsCall *call, const char *what)
+{
+  call->unsupported = g_intern_string (what);
+  return US_NONE;
+}

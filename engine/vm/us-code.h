@@ -1,0 +1,126 @@
+#pragma once
+#include "us-bif.h"
+
+/* One engine's loaded modules and built-in functions. Everything that it hands out lives as long as
+ * it does, and is read-only outside the VM and the compiler. It outlives its machines and their
+ * snapshots. Engine thread only. */
+typedef struct _UsCode UsCode;
+typedef struct _UsModule UsModule;
+typedef struct _UsFunction UsFunction;
+typedef struct _UsVariable UsVariable;
+
+struct _UsModule
+{
+  UsCode *code;
+  UsTerm name;
+  const char *path;    /* of its source; for a typed expression, its origin */
+  gboolean library;    /* OTP's or Unsend's own, not the user's */
+  gboolean typed;      /* stands for a typed expression, and is not among the loaded modules */
+  UsTerm exports;      /* [{Name,Arity}] */
+  UsTerm attributes;   /* as module_info(attributes) gives them */
+  UsTerm records;      /* #{Name => [FieldName]} */
+  UsFunction *on_load; /* or NULL */
+
+  GHashTable *functions;
+
+  /* Compiles a function when it is first needed. */
+  gboolean (*compile) (UsFunction *function, GError **error);
+  gpointer source;
+  GDestroyNotify free_source;
+};
+
+struct _UsFunction
+{
+  const gint32 *instructions; /* NULL until it is compiled */
+  guint32 n_slots;
+  guint32 arity;
+  UsTerm name; /* for a fun, such as '-main/0-fun-1-' */
+  UsModule *module;
+  UsFunction *parent; /* the named function that a fun is written in, else NULL */
+  gboolean exported;
+  guint32 index;     /* in its module; for a fun, among those of its parent */
+  guint32 site;      /* of its first clause, once it is compiled */
+  UsTerm definition; /* borrowed from the module's source */
+  UsTerm literals;   /* a list that keeps the constants of its instructions alive */
+};
+
+/* A variable in scope, and through @previous those bound before it. An inner one may hide an outer
+ * one of the same name. */
+struct _UsVariable
+{
+  UsTerm name;
+  guint32 slot;
+  const UsVariable *previous;
+};
+
+typedef enum
+{
+  US_SITE_CALL,      /* of a function, a fun or a BIF */
+  US_SITE_TAIL_CALL, /* the callee's frame replaces this one, unless the callee is a BIF */
+  US_SITE_RETURN,    /* its span is the expression that gave the value */
+  US_SITE_MATCH,     /* Pattern = Value, once the value is known */
+  US_SITE_BRANCH,    /* case, if, andalso and the like choose their way */
+  US_SITE_OPERATOR,
+  US_SITE_SEND,
+  US_SITE_RECEIVE,
+  US_SITE_GENERATOR, /* a comprehension takes its next element */
+  US_SITE_BUILD,     /* a map or binary is built, or a record updated */
+  US_SITE_OTHER,     /* not a step: a process is seen here only if it crashed here */
+} UsSiteKind;
+
+/* Lines and columns count from 1, columns in characters; the end is just after the last one. */
+typedef struct
+{
+  guint32 start_line, start_column;
+  guint32 end_line, end_column;
+} UsSpan;
+
+/* A place where a process can be. Functions are compiled as they are needed, so an id means
+ * nothing to another UsCode. */
+typedef struct
+{
+  guint32 id;
+  UsSiteKind kind;
+  const UsFunction *function;
+  const char *file; /* interned: the path under which the loader lists the text */
+  UsSpan span;
+  guint32 line; /* as erlc and stack traces count it */
+  const UsVariable *variables;
+
+  const char *trace_file; /* interned: as stack traces name it */
+  gint32 handler;         /* where in the function an exception goes on, or 0 */
+  guint32 handler_slot;
+} UsSite;
+
+/* It has the pure BIFs from the start. */
+UsCode *us_code_new (void);
+void us_code_free (UsCode *self);
+
+/* Only before the first module is added. @bifs: static. */
+void us_code_add_bifs (UsCode *self, const UsBif *bifs, gsize n_bifs);
+
+/* @module, @name: atoms. Returns: NULL if there is none. */
+const UsBif *us_code_find_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);
+UsModule *us_code_find_module (UsCode *self, UsTerm name);
+
+/* Returns: (transfer none) (element-type UsModule): in the order of their loading. */
+GPtrArray *us_code_get_modules (UsCode *self);
+
+/* From now on a call to @module raises undef, even if it is loaded: its on_load may have failed. */
+void us_code_set_missing (UsCode *self, UsTerm module);
+gboolean us_code_is_missing (UsCode *self, UsTerm module);
+
+/* Ids count from 0. A user's module has all its sites as soon as it is loaded. */
+const UsSite *us_code_get_site (UsCode *self, guint32 id);
+guint32 us_code_count_sites (UsCode *self);
+
+/* Returns: a function of @self, exported or not, or NULL. */
+UsFunction *us_module_find_function (const UsModule *self, UsTerm name, guint arity);
+
+/* Returns: (transfer full): a fun that calls @self, a named function, exported or not. */
+UsTerm us_function_make_fun (const UsFunction *self);
+
+/* Returns: the code of a closure, or NULL for any other term. */
+const UsFunction *us_function_of_fun (UsTerm fun);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsCode, us_code_free)

@@ -1,0 +1,144 @@
+#pragma once
+#include "us-code.h"
+
+/* One process's stack, dictionary and counters. It is deterministic, given the answers to its
+ * effects, and its step count never depends on what is loaded or watched. Engine thread only.
+ *
+ * us_machine_run() always stops just before a step. A new, restored or answered machine is between
+ * two stops: run it before looking at its site or frames, with its own count as the limit if it
+ * should take no step. */
+
+typedef enum
+{
+  /* The next step is the world's to complete. Said again and again, even at the limit. */
+  US_MACHINE_EFFECT,
+  US_MACHINE_RECEIVE,
+  US_MACHINE_FINISHED, /* the last frame is still there */
+  US_MACHINE_CRASHED,  /* the frames are as they were when the exception was raised */
+
+  US_MACHINE_LIMIT,       /* at the limit, or short of it after much work in BIFs */
+  US_MACHINE_WATCH,       /* the watch asked to stop */
+  US_MACHINE_LOAD,        /* load the module or mark it missing, then run again */
+  US_MACHINE_UNSUPPORTED, /* it cannot go on */
+} UsMachineStatus;
+
+/* Why a machine stopped. All is borrowed, until the machine next changes. */
+typedef struct
+{
+  UsMachineStatus status;
+  guint32 site;        /* always */
+  const UsBif *bif;    /* EFFECT */
+  const UsTerm *args;  /* EFFECT */
+  UsTerm timeout;      /* RECEIVE: infinity, or a small integer that is not negative */
+  UsTerm value;        /* FINISHED; CRASHED: the reason */
+  UsTerm class;        /* CRASHED: error, exit or throw */
+  UsTerm stack;        /* CRASHED */
+  UsTerm module;       /* LOAD */
+  const char *message; /* UNSUPPORTED: a sentence for the user */
+} UsStop;
+
+/* @args: a proper list. All terms are borrowed. */
+UsMachine *us_machine_new (UsCode *code, UsTerm pid, UsTerm fun, UsTerm args);
+UsMachine *us_machine_new_mfa (UsCode *code, UsTerm pid, UsTerm module, UsTerm name, UsTerm args);
+void us_machine_free (UsMachine *self);
+
+/* Runs until the step count is @step_limit, or something else stops it.
+ * Returns: (transfer none): always the same address, inside @self. */
+const UsStop *us_machine_run (UsMachine *self, guint64 step_limit);
+
+guint64 us_machine_get_steps (const UsMachine *self);
+
+/* Steps, and what BIFs processed. */
+guint64 us_machine_get_work (const UsMachine *self);
+
+/* Each of these completes the step at which the machine stopped. */
+
+/* EFFECT. @value, @reason: (transfer full). The class of the exception is error. */
+void us_machine_answer (UsMachine *self, UsTerm value);
+void us_machine_raise (UsMachine *self, UsTerm reason);
+
+/* EFFECT, for erlang:hibernate/3: drops the stack, and goes on with this call. */
+void us_machine_restart (UsMachine *self, UsTerm module, UsTerm name, UsTerm args);
+
+/* RECEIVE. Returns: FALSE, having changed nothing, if no clause matches. */
+gboolean us_machine_take (UsMachine *self, UsTerm message);
+void us_machine_time_out (UsMachine *self);
+
+/* FINISHED or CRASHED have no such function: the world counts that step and frees the machine. */
+
+/* RECEIVE: whether us_machine_take() would take @message. Changes nothing. */
+gboolean us_machine_matches (UsMachine *self, UsTerm message);
+
+/* Returns: (transfer full): a new reference, from this process's counter. For an effect that makes
+ * one, such as monitor/2, call it when the answer is replayed too, or make the reference apart. */
+UsTerm us_machine_make_ref (UsMachine *self);
+
+/* A machine's state at one moment. Taking one costs as much as the frames touched since the last,
+ * and restoring one as much as its top frame. */
+typedef struct _UsSnapshot UsSnapshot;
+
+/* May be called at any time outside us_machine_run(). */
+UsSnapshot *us_machine_snapshot (UsMachine *self);
+
+/* Returns: (transfer full): a new machine in that state, without a watch. */
+UsMachine *us_snapshot_restore (const UsSnapshot *self);
+guint64 us_snapshot_get_steps (const UsSnapshot *self);
+guint64 us_snapshot_get_work (const UsSnapshot *self);
+
+/* Returns: the bytes that taking it allocated. */
+gsize us_snapshot_get_size (const UsSnapshot *self);
+void us_snapshot_free (UsSnapshot *self);
+
+/* Asked once before each step, those that the world completes included, with the machine stopped
+ * there: it may look, but change nothing. Returns: TRUE to stop with US_MACHINE_WATCH; the next
+ * run goes on from there without asking again. Runs without a watch pay nothing for it. */
+typedef gboolean (*UsWatchFunc) (UsMachine *machine, const UsSite *site, gpointer data);
+
+/* @watch: (nullable) */
+void us_machine_set_watch (UsMachine *self, UsWatchFunc watch, gpointer data);
+
+/* Looking at a stopped machine. */
+
+UsTerm us_machine_get_pid (const UsMachine *self);
+const UsSite *us_machine_get_site (const UsMachine *self);
+
+/* Returns: the number of frames, in constant time. */
+guint us_machine_get_depth (const UsMachine *self);
+
+/* Valid until its machine next changes. */
+typedef struct
+{
+  const UsSite *site;  /* the next step, or in a caller the call that it waits for */
+  const UsTerm *slots; /* the first site->function->arity are the arguments */
+  gconstpointer segment;
+} UsFrame;
+
+UsFrame us_machine_get_top_frame (const UsMachine *self);
+
+/* Moves @frame to its caller. Returns: FALSE if it has none. */
+gboolean us_machine_get_caller (const UsMachine *self, UsFrame *frame);
+
+/* Returns: (transfer full): [{Name,Value}], oldest first, with each name an atom. */
+UsTerm us_frame_get_bindings (const UsFrame *self);
+
+/* Returns: (transfer none): the value of the variable called @name, or US_NONE. */
+UsTerm us_frame_lookup (const UsFrame *self, UsTerm name);
+
+/* @level: 0 is the top frame. Returns: FALSE if no such variable is bound there. Takes no step. */
+gboolean us_machine_set_variable (UsMachine *self, guint level, UsTerm name, UsTerm value);
+
+/* Returns: (transfer full): the next step with its operands' values, as one of
+ *   {call,Module,Name,Args}  {apply,Fun,Args}  {op,Operator,Operands}, where '!' is an operator
+ *   {return,Value}  {match,Value}  {branch,Value}  {generate,Rest}  'receive'  none */
+UsTerm us_machine_describe_step (const UsMachine *self);
+
+/* Returns: (transfer full): as process_info/2 gives them: [{Key,Value}]; the innermost
+ * [{M,F,Arity,Location}]. */
+UsTerm us_machine_get_dictionary (const UsMachine *self);
+UsTerm us_machine_get_stack_trace (const UsMachine *self);
+
+/* Gives @self the dictionary of @other, to evaluate an expression as if in that process. */
+void us_machine_copy_dictionary (UsMachine *self, const UsMachine *other);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsMachine, us_machine_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsSnapshot, us_snapshot_free)
