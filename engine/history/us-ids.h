@@ -1,0 +1,28 @@
+#pragma once
+#include <glib.h>
+
+/* A growing list of 32-bit indices. It is not a GArray because each event appends to several, and
+ * each process embeds several: all zeroes is an empty list, and appending is inline. */
+typedef struct
+{
+  guint32 *items;
+  guint32 length;
+  guint32 capacity;
+} UsIds;
+
+void us_ids_grow (UsIds *self);
+void us_ids_clear (UsIds *self);
+void us_ids_sort (UsIds *self);
+
+/* In a sorted list: how many items are less than @id. */
+guint32 us_ids_count_below (const UsIds *self, guint32 id);
+
+static inline void
+us_ids_append (UsIds *self, guint32 id)
+{
+  if (G_UNLIKELY (self->length == self->capacity))
+    us_ids_grow (self);
+  self->items[self->length++] = id;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsIds, us_ids_clear)

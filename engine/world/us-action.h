@@ -1,0 +1,57 @@
+#pragma once
+#include "us-bif.h"
+#include "us-perform.h"
+
+/* A call of a BIF that needs the world, being worked out. The BIF reads and writes cells through
+ * it, and nothing changes until the world commits it as one event, so it may also be run just to
+ * see what it would do. All that it reads must be cells, or else it must be of kind INPUT.
+ * Rollback, replay and causes then need no more code. */
+typedef struct _UsAction UsAction;
+
+/* Returns: (transfer full): the result, or what us_action_raise() or _refuse() returned. */
+typedef UsTerm (*UsEffectFunc) (UsAction *action, const UsTerm *args);
+
+typedef struct
+{
+  UsEventKind kind;
+  UsEffectFunc func;
+} UsEffect;
+
+/* For the effect field of a UsBif. */
+#define US_EFFECT(kind, func) (&(const UsEffect){ US_KIND_##kind, func })
+
+UsWorld *us_action_get_world (UsAction *self);
+UsProcess *us_action_get_process (UsAction *self);
+
+/* The BIF being called, for a function that serves several. */
+const UsBif *us_action_get_bif (UsAction *self);
+
+/* Returns: (transfer none): the value, with this action's own writes; US_NONE if absent. */
+UsTerm us_action_read (UsAction *self, UsCell *cell);
+
+/* @value: (transfer full): US_NONE makes it absent */
+void us_action_write (UsAction *self, UsCell *cell, UsTerm value);
+
+/* Reads the whole table. After it the caller may look at any of its cells, and walk them with
+ * us_table_next(), which does not see this action's own writes. */
+void us_action_read_table (UsAction *self, UsTable *table);
+
+/* Returns: (transfer none): the process of @pid, having read that it is alive; else NULL. */
+UsProcess *us_action_find_alive (UsAction *self, UsTerm pid);
+
+/* Returns: (transfer full): a new reference, the same each time that this action is worked out. */
+UsTerm us_action_make_ref (UsAction *self);
+
+/* Sends @message (transfer full) as a signal, the way the runtime sends 'ETS-TRANSFER'. */
+void us_action_send_message (UsAction *self, UsProcess *to, UsTerm message);
+
+/* In place of the kind in its UsEffect. */
+void us_action_set_kind (UsAction *self, UsEventKind kind);
+
+/* Each returns US_NONE, to be returned. Raising turns the writes so far into reads.
+ * @reason: (transfer full): of an exception of class error */
+UsTerm us_action_raise (UsAction *self, UsTerm reason);
+UsTerm us_action_badarg (UsAction *self);
+
+/* Stops the run before this call, with a translated sentence that names what Unsend does not do. */
+UsTerm us_action_refuse (UsAction *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

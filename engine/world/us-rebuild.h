@@ -1,0 +1,29 @@
+#pragma once
+#include "us-world.h"
+
+/* Past and future states of a process, rebuilt from a checkpoint and the results in its events.
+ * A cursor is a private machine that walks a track; the cut does not move. It is good until the
+ * next new event. */
+typedef struct
+{
+  UsWorld *world;
+  UsProcess *process;
+  UsMachine *machine;
+  guint32 n_done; /* how many of the track's events it has been through */
+} UsCursor;
+
+/* Starts at @step, which is clamped to what the track knows. */
+void us_cursor_init (UsCursor *self, UsWorld *world, UsProcess *process, guint64 step);
+void us_cursor_clear (UsCursor *self);
+
+/* Goes forward to @step, or as far as the track knows. It never passes an exit. With @to_mark, it
+ * stops early at the next marked site after the one where it stands, and then returns TRUE. */
+gboolean us_cursor_advance (UsCursor *self, guint64 step, gboolean to_mark);
+
+/* The step of the latest checkpoint before @step: where to start when searching backwards. */
+guint64 us_process_find_checkpoint (const UsProcess *process, guint64 step);
+
+/* Work between checkpoints. A search, which goes back all the time, sets 0: one at each event. */
+void us_world_set_checkpoint_spacing (UsWorld *self, guint64 work);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsCursor, us_cursor_clear)
