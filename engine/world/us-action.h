@@ -23,6 +23,9 @@ typedef struct
 UsWorld *us_action_get_world (UsAction *self);
 UsProcess *us_action_get_process (UsAction *self);
 
+/* Whether this happens outside the run, in an on_load or a set-up. */
+gboolean us_action_is_outside (UsAction *self);
+
 /* The BIF being called, for a function that serves several. */
 const UsBif *us_action_get_bif (UsAction *self);
 

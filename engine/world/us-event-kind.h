@@ -43,6 +43,7 @@
   X (ALIAS, "alias")                                                                               \
   X (UNALIAS, "unalias")                                                                           \
   X (SIGNAL, "signal")                                                                             \
+  X (WAKE, "wake")                                                                                 \
   X (FLAG, "flag")                                                                                 \
   X (INSPECT, "inspect")                                                                           \
   X (TIMER, "timer")                                                                               \

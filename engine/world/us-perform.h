@@ -7,9 +7,10 @@
 typedef enum
 {
   US_NEXT_STEP,    /* an ordinary step: it reached the step limit, or gave way after much work */
-  US_NEXT_MARK,    /* an ordinary step at a marked site */
+  US_NEXT_MARK,    /* the step watch of us_world_run() stopped it */
   US_NEXT_ACTION,  /* a BIF that needs the world; the machine says which, with what arguments */
   US_NEXT_RECEIVE, /* with or without a message for it */
+  US_NEXT_ASLEEP,  /* it hibernates, and its mailbox is empty; waking is an action */
   US_NEXT_EXIT,    /* its end, by return or exception */
   US_NEXT_NOTHING, /* it has exited, or is not spawned */
   US_NEXT_ERROR,   /* a module would not load, or a BIF is missing */

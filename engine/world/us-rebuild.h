@@ -16,9 +16,9 @@ typedef struct
 void us_cursor_init (UsCursor *self, UsWorld *world, UsProcess *process, guint64 step);
 void us_cursor_clear (UsCursor *self);
 
-/* Goes forward to @step, or as far as the track knows. It never passes an exit. With @to_mark, it
- * stops early at the next marked site after the one where it stands, and then returns TRUE. */
-gboolean us_cursor_advance (UsCursor *self, guint64 step, gboolean to_mark);
+/* Goes forward to @step, or as far as the track knows. It never passes an exit. Returns TRUE if a
+ * watch that the caller set on @machine stopped it early. */
+gboolean us_cursor_advance (UsCursor *self, guint64 step);
 
 /* The step of the latest checkpoint before @step: where to start when searching backwards. */
 guint64 us_process_find_checkpoint (const UsProcess *process, guint64 step);

@@ -8,38 +8,38 @@ typedef enum
   US_STOP_QUIET,  /* nothing can move: the end of the run, or the process blocks or has exited */
   US_STOP_STEPS,  /* it took the steps that it was given */
   US_STOP_SLICE,  /* it did a few milliseconds of work: report progress, and call again */
-  US_STOP_MARK,   /* @process stands at a marked site */
-  US_STOP_WATCH,  /* the watch said so, after @event */
+  US_STOP_MARK,   /* @process stands where the step watch said to stop */
+  US_STOP_WATCH,  /* the event watch said so, after @event */
   US_STOP_INPUT,  /* @process needs us_world_give_input() */
   US_STOP_MEMORY, /* the memory budget is spent */
   US_STOP_ERROR,  /* @process needs something that failed; the GError says what */
-} UsStop;
+} UsRunStop;
 
 /* Called after each event done, new or replayed. TRUE stops the run. */
-typedef gboolean (*UsWatchFunc) (UsWorld *world, UsEventId id, gpointer data);
+typedef gboolean (*UsEventWatch) (UsWorld *world, UsEventId id, gpointer data);
 
 /* One request to go forward, over as many calls as it takes. Start from all zeroes. */
 typedef struct
 {
-  guint64 steps;  /* how many are left to take; G_MAXUINT64 for no limit */
-  gboolean marks; /* stop at marked sites among the new steps */
-  UsWatchFunc watch;
-  gpointer watch_data;
-  UsIds *done; /* nullable: gets each event done */
+  guint64 steps;          /* how many are left to take; G_MAXUINT64 for no limit */
+  UsWatchFunc step_watch; /* asked before each new step */
+  UsEventWatch watch;
+  gpointer watch_data; /* for both */
+  UsIds *done;         /* nullable: gets each event done */
 
   /* Where it stopped. */
   UsProcess *process;
   UsEventId event;
 } UsRun;
 
-/* Replays all the future, and then schedules. With a watch it replays event by event; marks in
- * the future are not seen, so look for them with a UsCursor first. Once the entry process has
- * exited, timers no longer keep the run going. */
-UsStop us_world_run (UsWorld *self, UsRun *run, GError **error);
+/* Replays all the future, and then schedules. With an event watch it replays event by event. The
+ * step watch sees no replayed step, so search the future with a UsCursor first. Once the entry
+ * process has exited, timers no longer keep the run going. */
+UsRunStop us_world_run (UsWorld *self, UsRun *run, GError **error);
 
 /* Steps one process. Its future steps are replayed, with their causes. At a receive with no match
  * it gets the signals on their way to it, and times out only if the time has come. */
-UsStop us_world_step (UsWorld *self, UsProcess *process, UsRun *run, GError **error);
+UsRunStop us_world_step (UsWorld *self, UsProcess *process, UsRun *run, GError **error);
 
 /* @process runs to its next receive and there takes the message of @posting, which is replayed
  * first if it is future; with US_NO_EVENT, it times out. If Erlang does not allow that, nothing
