@@ -1,0 +1,237 @@
+"""Drive the real window with a real pointer and keys, on a private display.
+
+    class Airline(harness.WindowTest):
+        def test_replay(self):
+            app = self.launch(*harness.example("airline"))
+            app.click("Replay All")
+            app.wait(lambda: "Seat sold!" in app.names(within="Console"))
+
+    if __name__ == "__main__":
+        harness.main()
+
+Widgets are known by their accessible names: a string, or a compiled pattern that is searched for.
+Everything waits for what it needs, so tests never sleep. A failed test leaves a screenshot and a
+list of the widgets in $UNSEND_SCREENSHOTS (by default `screenshots` in the build folder).
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from accessibility import Tree, Widget
+
+SOURCE_DIR = Path(__file__).resolve().parents[2]
+UNSEND = Path(os.environ.get("UNSEND", SOURCE_DIR / "build/app/unsend"))
+SCREENSHOTS = Path(os.environ.get("UNSEND_SCREENSHOTS", UNSEND.parents[1] / "screenshots"))
+PATIENCE_S = 40
+
+T = TypeVar("T")
+Name = str | re.Pattern[str]
+Target = Name | Widget
+Point = tuple[int, int]
+
+
+def example(name: str) -> list[str]:
+    """The arguments that open one of the examples."""
+    folder = SOURCE_DIR / "data/examples" / name
+    log = ["--log", str(folder / "trace")] if (folder / "trace").is_dir() else []
+    return [str(folder / f"{name}.erl"), *log]
+
+
+def xdotool(*words: object) -> str:
+    return subprocess.check_output(["xdotool", *map(str, words)], text=True, timeout=PATIENCE_S)
+
+
+def _is_called(widget: Widget, name: Name) -> bool:
+    return widget.name == name if isinstance(name, str) else bool(name.search(widget.name))
+
+
+class App:
+    """A running window. `within` names the widget to look in, and `role` is an AT-SPI role."""
+
+    def __init__(self, *arguments: object, env: dict[str, str] | None = None) -> None:
+        environment = {**os.environ, "G_DEBUG": "fatal-warnings", **(env or {})}
+        self.process = subprocess.Popen([UNSEND, *map(str, arguments)], env=environment)
+        self.tree = Tree(self.process.pid)
+
+    def close(self) -> None:
+        self.process.terminate()
+        self.process.wait()
+
+    def wait(self, probe: Callable[[], T | None], what: str = "the condition") -> T:
+        """Return the probe's first true answer."""
+        deadline = time.monotonic() + PATIENCE_S
+        while not (answer := probe()):
+            if self.process.poll() is not None:
+                raise AssertionError(f"the window ended with status {self.process.returncode}")
+            if time.monotonic() > deadline:
+                raise AssertionError(f"timed out waiting for {what}")
+            time.sleep(0.05)
+        return answer
+
+    def widgets(self, name: Name | None = None, role: str | None = None,
+                within: Name | None = None) -> list[Widget]:
+        """The widgets in view at this moment, in the order of the tree."""
+        found = list(self.tree.read().descendants())
+        if within is not None:
+            inside = {d.path for w in found if _is_called(w, within) for d in w.descendants()}
+            found = [w for w in found if w.path in inside]
+        return [w for w in found
+                if (name is None or _is_called(w, name)) and role in (None, w.role)]
+
+    def names(self, role: str | None = "label", within: Name | None = None) -> list[str]:
+        return [w.name for w in self.widgets(None, role, within) if w.name]
+
+    def find(self, target: Target, role: str | None = None, within: Name | None = None) -> Widget:
+        """Wait until the widget is in view and has stopped moving."""
+        if isinstance(target, Widget):
+            return target
+
+        def settled() -> Widget | None:
+            found = self.widgets(target, role, within)
+            return found[0] if found and self.tree.is_unchanged(found[0]) else None
+
+        return self.wait(settled, f"a {role or 'widget'} named {target!r}")
+
+    def gone(self, name: Name, role: str | None = None, within: Name | None = None) -> None:
+        self.wait(lambda: not self.widgets(name, role, within), f"{name!r} to go")
+
+    def text(self, target: Target, role: str | None = None, within: Name | None = None) -> str:
+        """The contents of an entry, a text view or a label."""
+        return self.tree.text(self.find(target, role, within))
+
+    def description(self, target: Target, role: str | None = None) -> str:
+        return self.tree.description(self.find(target, role))
+
+    def states(self, target: Target, role: str | None = None) -> set[str]:
+        """Those of accessibility.STATES that the widget has."""
+        return self.tree.states(self.find(target, role))
+
+    def hover(self, target: Target, role: str | None = None, within: Name | None = None,
+              at: Point | None = None) -> None:
+        """Put the pointer on the widget's centre, or `at` a point from its top left corner."""
+        widget = self.find(target, role, within)
+        assert widget.surface is not None
+        xid, border = self._window_of(widget)
+        x, y = (widget.box.left + at[0], widget.box.top + at[1]) if at else widget.box.centre
+        xdotool("mousemove", "--window", xid,
+                x - widget.surface.left + border[0], y - widget.surface.top + border[1])
+
+    def click(self, target: Target, role: str | None = None, within: Name | None = None,
+              at: Point | None = None, button: int = 1, times: int = 1) -> None:
+        """Buttons 4 and 5 turn the wheel up and down, and 6 and 7 left and right."""
+        self.hover(target, role, within, at)
+        xdotool("click", "--repeat", times, "--delay", 30, button)
+
+    def right_click(self, target: Target, role: str | None = None, within: Name | None = None,
+                    at: Point | None = None) -> None:
+        self.click(target, role, within, at, button=3)
+
+    def drag(self, target: Target, by: Point, at: Point | None = None) -> None:
+        self.hover(target, at=at)
+        xdotool("mousedown", 1)
+        for dx, dy in (by[0] // 2, by[1] // 2), (by[0] - by[0] // 2, by[1] - by[1] // 2):
+            xdotool("mousemove_relative", "--", dx, dy)
+        xdotool("mouseup", 1)
+
+    def key(self, *keys: str) -> None:
+        """Press keys in turn, named as xdotool names them: "F5", "ctrl+o", "Return"."""
+        xdotool("key", *keys)
+
+    def type(self, text: str) -> None:
+        xdotool("type", "--", text)
+
+    def resize(self, width: int, height: int) -> None:
+        """Give the main window this size, and move it to the screen's corner."""
+        window = self._main_window()
+        xid, border = self._window_of(window)
+        xdotool("windowmove", xid, 0, 0,
+                "windowsize", xid, width + 2 * border[0], height + 2 * border[1])
+        self.wait(lambda: self._main_window().box[2:] == (width, height),
+                  f"the window to be {width}×{height}")
+
+    def screenshot(self, name: str | Path) -> Path:
+        """Save what is on the screen, cut to the windows, as a PNG file."""
+        path = (SCREENSHOTS / name).with_suffix(".png")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["import", "-silent", "-window", "root", "-trim", "+repage", path],
+                       check=True)
+        return path
+
+    def _main_window(self) -> Widget:
+        return self.wait(lambda: self.tree.read().children, "a window")[-1]
+
+    def _window_of(self, widget: Widget) -> tuple[str, Point]:
+        """The X window nearest in size to the widget's surface, and the border between them."""
+        surface = widget.surface
+        assert surface is not None
+        listing = xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", self.process.pid,
+                          "--name", "", "getwindowgeometry", "%@")
+        candidates = []
+        for xid, width, height in re.findall(r"Window (\d+).*?Geometry: (\d+)x(\d+)", listing,
+                                             re.DOTALL):
+            dx, dy = int(width) - surface.width, int(height) - surface.height
+            candidates.append((abs(dx) + abs(dy), xid, (dx // 2, dy // 2)))
+        return min(candidates)[1:]
+
+
+class WindowTest(unittest.TestCase):
+    """Each test has a scratch folder, which also holds the window's settings and recent files."""
+
+    def setUp(self) -> None:
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def launch(self, *arguments: object, env: dict[str, str] | None = None) -> App:
+        folders = {f"XDG_{kind}_HOME": str(self.scratch / kind.lower())
+                   for kind in ("CONFIG", "DATA", "STATE")}
+        app = App(*arguments, env={**folders, **(env or {})})
+        self.addCleanup(self._finish, app, _Result.problems)
+        return app
+
+    def _finish(self, app: App, problems_before: int) -> None:
+        status = app.process.poll()
+        if status is None and _Result.problems > problems_before:
+            picture = app.screenshot(f"failed-{self.id().replace('.', '-')}")
+            picture.with_suffix(".txt").write_text(app.tree.read().dump())
+            print(f"\nsee {picture}, and the widgets in the .txt beside it", file=sys.stderr)
+        app.close()
+        self.assertIn(status, (None, 0), "the window crashed or warned")
+
+
+class _Result(unittest.TextTestResult):
+    """Counts problems as they happen, so that a clean-up knows whether its test has failed."""
+
+    problems = 0
+
+    def addFailure(self, *arguments):  # type: ignore[no-untyped-def]
+        _Result.problems += 1
+        super().addFailure(*arguments)
+
+    def addError(self, *arguments):  # type: ignore[no-untyped-def]
+        _Result.problems += 1
+        super().addError(*arguments)
+
+
+class _Runner(unittest.TextTestRunner):
+    resultclass = _Result
+
+
+def use_private_display() -> None:
+    """Start this script again on a display of its own, unless it already has one."""
+    if "UNSEND_PRIVATE_DISPLAY" not in os.environ:
+        os.environ["UNSEND_PRIVATE_DISPLAY"] = "1"
+        os.environ.pop("G_DEBUG", None)  # only the window's warnings are fatal
+        script = Path(__file__).with_name("with-display")
+        os.execv(script, [script, sys.executable, *sys.argv])
+
+
+def main() -> None:
+    use_private_display()
+    unittest.main(testRunner=_Runner, verbosity=2)
