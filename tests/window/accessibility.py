@@ -40,7 +40,8 @@ class Box(NamedTuple):
         return self.left + self.width // 2, self.top + self.height // 2
 
     def clip(self, other: Box) -> Box:
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return Box(max(self.left, other.left), max(self.top, other.top),
+                   min(self.right, other.right), min(self.bottom, other.bottom))
 
 
 @dataclass

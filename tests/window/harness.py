@@ -93,9 +93,10 @@ class App:
         """Wait until the widget is in view and has stopped moving."""
         if isinstance(target, Widget):
             return target
+        name = target
 
         def settled() -> Widget | None:
-            found = self.widgets(target, role, within)
+            found = self.widgets(name, role, within)
             return found[0] if found and self.tree.is_unchanged(found[0]) else None
 
         return self.wait(settled, f"a {role or 'widget'} named {target!r}")
@@ -229,7 +230,7 @@ def use_private_display() -> None:
         os.environ["UNSEND_PRIVATE_DISPLAY"] = "1"
         os.environ.pop("G_DEBUG", None)  # only the window's warnings are fatal
         script = Path(__file__).with_name("with-display")
-        os.execv(script, [script, sys.executable, *sys.argv])
+        os.execv(script, [str(script), sys.executable, *sys.argv])
 
 
 def main() -> None:
