@@ -1,0 +1,54 @@
+#pragma once
+#include "us-term.h"
+
+/* One of CauDEr's logs, in either format: each process's actions in order, with no message
+ * contents and no order between processes. Read-only. Engine thread only. */
+
+typedef enum
+{
+  US_LOGGED_SPAWN,
+  US_LOGGED_SEND,
+  US_LOGGED_RECEIVE,
+  US_LOGGED_START,
+  US_LOGGED_NODES,
+} UsLoggedKind;
+
+typedef struct
+{
+  UsLoggedKind kind;
+  guint32 line;
+  guint32 number;  /* of the child or the message */
+  gboolean failed; /* a spawn or a start */
+  UsTerm nodes;    /* owned: a node, the sorted list that nodes() gave, or US_NONE */
+} UsLogged;
+
+typedef struct
+{
+  guint32 number;
+  char *path;
+  GArray *actions; /* of UsLogged */
+} UsProcessLog;
+
+typedef struct
+{
+  char *call;            /* "airline:main()"; NULL if the log names none */
+  guint32 first_process; /* for us_world_start() */
+  UsTerm node;           /* the same; US_NONE if the log names none */
+
+  gboolean omits_dead_sends; /* as format 2 does */
+  guint32 next_process;      /* above all the numbers in it */
+  guint32 next_message;
+  GPtrArray *processes;  /* of UsProcessLog, by rising number */
+  GHashTable *by_number; /* process number: UsProcessLog */
+  GHashTable *senders;   /* message number: UsProcessLog */
+  GHashTable *receivers;
+  GHashTable *parents; /* process number: the UsProcessLog that spawns it */
+} UsCauderLog;
+
+/* Whether @folder looks like a log, without reading it. */
+gboolean us_cauder_log_exists (const char *folder);
+
+UsCauderLog *us_cauder_log_read (const char *folder, GError **error);
+void us_cauder_log_free (UsCauderLog *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsCauderLog, us_cauder_log_free)
