@@ -30,7 +30,8 @@ typedef struct
   guint32 number;
   UsTerm result;   /* borrowed: the call is not made; it is an input event with this result... */
   gboolean raises; /* ...or with this reason for an error */
-  gboolean fails;  /* a spawn on a node, or the start of one, fails */
+  gboolean substitutes; /* the call is made after all, and only its result is replaced */
+  gboolean fails;       /* a spawn on a node, or the start of one, fails */
 } UsChoice;
 
 typedef struct
@@ -76,6 +77,11 @@ UsEventId us_world_deliver (UsWorld *self, guint32 signal, const UsChoice *choic
 
 /* Fires the timer @ref, a live key of the table `timers`. The clock jumps to it if it is behind. */
 UsEventId us_world_fire (UsWorld *self, UsTerm ref, const UsChoice *choice);
+
+/* From outside the program, for a recording: a message, as if a timer had fired; and a fatal
+ * signal. The terms are borrowed. */
+UsEventId us_world_post (UsWorld *self, UsProcess *process, UsTerm message, const UsChoice *choice);
+UsEventId us_world_kill (UsWorld *self, UsProcess *process, UsTerm reason);
 
 /* The user sets the variable @name in a frame (0 is the innermost), which starts a new future.
  * Returns US_NO_EVENT if it is not bound there. */
