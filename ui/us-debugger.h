@@ -1,0 +1,77 @@
+#pragma once
+
+#include "us-fields.h"
+
+/* One window's side of one engine: it sends the commands of docs/commands.md, never waits, and
+ * holds what the panes share. Main thread only. Its signals:
+ *
+ *   "changed" (UsChange)
+ *   "moved" (JsonObject *)    the reply to a move that succeeded
+ *   "refused" (JsonObject *)  the reply to a us_debugger_move () that failed
+ *   "paused"                  the user wants everything to stop */
+#define US_TYPE_DEBUGGER (us_debugger_get_type ())
+G_DECLARE_FINAL_TYPE (UsDebugger, us_debugger, US, DEBUGGER, GObject)
+
+typedef enum
+{
+  US_CHANGE_PROGRAM = 1 << 0, /* another one was opened */
+  US_CHANGE_RUN = 1 << 1,     /* the cut, the future, breakpoints or bookmarks */
+  US_CHANGE_PROCESS = 1 << 2, /* which one is selected */
+  US_CHANGE_FRAME = 1 << 3,
+  US_CHANGE_EVENT = 1 << 4,
+  US_CHANGE_PREVIEW = 1 << 5,
+  US_CHANGE_PROGRESS = 1 << 6, /* a move began, went on or ended */
+  US_CHANGE_ALL = (1 << 7) - 1,
+} UsChange;
+
+/* @reply: (transfer none): check its "ok". */
+typedef void (*UsAnswerFunc) (gpointer owner, JsonObject *reply);
+
+/* Sends a command that leaves the run as it is. @func is not called once @owner, a GObject, has
+ * been disposed of. Replies come in the order of their commands. */
+void us_debugger_ask (UsDebugger *self, gpointer owner, UsAnswerFunc func, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* Sends a command that may change the run. The status bar tells the outcome, the process concerned
+ * is selected, and every pane is refreshed. */
+void us_debugger_move (UsDebugger *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The same, but the reply goes to @func, which is the one to tell the user of a failure. */
+void us_debugger_try (UsDebugger *self, gpointer owner, UsAnswerFunc func, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* The same for a move that follows the pointer: one that is overtaken is never sent. */
+void us_debugger_drag (UsDebugger *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Goes on with the move that stopped to wait for input. */
+void us_debugger_resume (UsDebugger *self);
+
+void us_debugger_pause (UsDebugger *self);
+gboolean us_debugger_is_open (UsDebugger *self);
+gboolean us_debugger_is_moving (UsDebugger *self);
+
+/* Returns: (transfer none): the latest reply to "show status"; empty until a program is open. */
+JsonObject *us_debugger_get_status (UsDebugger *self);
+
+/* Returns: (transfer none) (nullable): the latest report of a command that is taking a while. */
+JsonObject *us_debugger_get_progress (UsDebugger *self);
+
+/* The selection. A process or an event is US_ABSENT when there is none; frame 0 is the innermost. */
+gint64 us_debugger_get_process (UsDebugger *self);
+gint64 us_debugger_get_event (UsDebugger *self);
+guint us_debugger_get_frame (UsDebugger *self);
+void us_debugger_select_process (UsDebugger *self, gint64 process);
+void us_debugger_select_event (UsDebugger *self, gint64 event);
+void us_debugger_select_frame (UsDebugger *self, guint frame);
+
+/* Returns: (transfer none) (nullable): the selected event, as the engine describes it. */
+JsonObject *us_debugger_get_event_fields (UsDebugger *self);
+
+/* Marks, everywhere, what @command would undo or do. NULL takes the marks away. */
+void us_debugger_preview (UsDebugger *self, const char *command);
+
+/* Returns: (transfer none) (nullable): the engine's answer to that question. */
+JsonObject *us_debugger_get_preview (UsDebugger *self);
+
+/* Whether @event, from a reply, is among those marked. */
+gboolean us_debugger_is_previewed (UsDebugger *self, JsonObject *event);
