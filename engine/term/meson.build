@@ -1,3 +1,17 @@
 engine_sources += files(
+  'us-atom.c',
+  'us-bits-builder.c',
+  'us-bits.c',
+  'us-compare.c',
   'us-error.c',
+  'us-hash.c',
+  'us-heap.c',
+  'us-list.c',
+  'us-map.c',
+  'us-number-text.c',
+  'us-number.c',
+  'us-print.c',
+  'us-term.c',
+  'us-text.c',
+  'us-walk.c',
 )

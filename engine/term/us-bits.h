@@ -13,7 +13,7 @@ typedef struct
 {
   UsBox box;
   gsize capacity; /* in bytes, a multiple of 8 */
-  gsize used;
+  gsize used;     /* in bits */
   guint8 bytes[];
 } UsBuffer;
 
@@ -102,6 +102,10 @@ gboolean us_bits_builder_add_bits (UsBitsBuilder *self, UsTerm value, gsize size
 gboolean us_bits_builder_add_all (UsBitsBuilder *self, UsTerm value, guint unit);
 
 gboolean us_bits_builder_add_bytes (UsBitsBuilder *self, gconstpointer data, gsize n_bytes);
+
+/* Returns: room for @n_bytes more, for the caller to fill, or NULL. What the builder holds so far
+ * must be whole bytes. */
+guint8 *us_bits_builder_extend (UsBitsBuilder *self, gsize n_bytes);
 
 /* Leaves the builder empty. */
 UsTerm us_bits_builder_end (UsBitsBuilder *self);

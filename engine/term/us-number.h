@@ -3,6 +3,13 @@
 
 #include <gmp.h>
 
+typedef struct
+{
+  UsBox box; /* the size counts the limbs */
+  gint64 sign;
+  mp_limb_t limbs[];
+} UsBig;
+
 /* The BEAM's limit on the magnitude of an integer, in this thread's OTP release. */
 gsize us_integer_max_bits (void);
 
@@ -17,6 +24,9 @@ int us_integer_sign (UsTerm integer);
 
 /* Returns: the integer, or the atom system_limit. */
 UsTerm us_integer_from_mpz (mpz_srcptr value);
+
+/* The same, and clears @value. */
+UsTerm us_integer_take_mpz (mpz_ptr value);
 
 /* Lends an integer to GMP, read-only, for as long as both @integer and @view last. */
 typedef struct
@@ -60,6 +70,9 @@ UsTerm us_integer_parse (const char *text, gsize length, guint base);
 
 /* Reads all of @text as list_to_float/1 does. Returns: the float, or the atom badarg. */
 UsTerm us_float_parse (const char *text, gsize length);
+
+/* Returns: how much of the start of @text has the form of a float, or 0. */
+gsize us_float_prefix_length (const char *text, gsize length);
 
 /* With capital letters for the digits past 9. */
 void us_integer_print (GString *out, UsTerm integer, guint base);

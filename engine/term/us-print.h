@@ -20,3 +20,6 @@ char *us_term_to_string (UsTerm term);
 
 /* Returns: (transfer full): the readable text, up to @limit characters. */
 char *us_term_describe (UsTerm term, gsize limit);
+
+/* Appends a pid, port, reference or fun, as ~w has it. */
+void us_identifier_print (GString *out, UsTerm term);

@@ -4,7 +4,7 @@
 /* An immutable Erlang value in one tagged word. Equal words are equal terms.
  *
  *   ..001 boxed (UsBox)   ..011 cons (UsCons)   ...10 small integer
- *   .0100 atom            .1000 pid             .1100 []              0 no term
+ *   .0100 atom            .1000 pid             .1100 [] or port      0 no term
  *
  * Ownership, throughout this layer: constructors (us_cons, *_new) consume their term arguments,
  * accessors borrow, and all other functions borrow their arguments and return an owned term.
@@ -18,6 +18,7 @@ G_STATIC_ASSERT (sizeof (gpointer) == sizeof (UsTerm));
 #define US_TAG_SMALL 2U
 #define US_TAG_ATOM 4U
 #define US_TAG_PID 8U
+#define US_TAG_PORT 28U
 
 #define US_NONE ((UsTerm)0)
 #define US_NIL ((UsTerm)12)
@@ -53,6 +54,7 @@ typedef enum
   US_TYPE_ATOM,
   US_TYPE_REFERENCE,
   US_TYPE_FUN,
+  US_TYPE_PORT,
   US_TYPE_PID,
   US_TYPE_TUPLE,
   US_TYPE_MAP,
@@ -123,6 +125,9 @@ typedef struct
 extern _Thread_local UsHeap us_heap;
 
 gpointer us_heap_alloc_fresh (gsize words);
+
+/* For sizes that a program chooses. Returns: NULL if there is not that much memory. */
+gpointer us_heap_try_alloc (gsize words);
 void us_term_destroy (UsTerm term);
 
 static inline gpointer
@@ -353,6 +358,9 @@ UsTerm us_atom_find (const char *name, gsize length);
 const char *us_atom_name (UsTerm atom);
 gsize us_atom_length (UsTerm atom);
 
+/* Of the name, so the same in every run. It is the one that erlang:phash2/1 needs. */
+guint32 us_atom_hash (UsTerm atom);
+
 /* Looks a literal name up once for each place of use. */
 #define US_ATOM(name)                                                                              \
   (__extension__({                                                                                 \
@@ -478,7 +486,7 @@ us_tuple_new (guint size, const UsTerm *items)
 /* Returns: a copy with one element changed. */
 UsTerm us_tuple_with (UsTerm tuple, guint index, UsTerm value);
 
-/* Pids and references */
+/* Pids, ports and references */
 
 static inline gboolean
 us_is_pid (UsTerm term)
@@ -502,6 +510,25 @@ static inline UsTerm
 us_pid_node (UsTerm pid)
 {
   return (pid & 0xfffffff0U) | US_TAG_ATOM;
+}
+
+/* A port is only ever a value here: Unsend opens none. */
+static inline gboolean
+us_is_port (UsTerm term)
+{
+  return (term & 31) == US_TAG_PORT;
+}
+
+static inline UsTerm
+us_port_new (guint32 number)
+{
+  return (UsTerm)number << 32 | US_TAG_PORT;
+}
+
+static inline guint32
+us_port_number (UsTerm port)
+{
+  return port >> 32;
 }
 
 static inline gboolean

@@ -9,6 +9,13 @@ us_is_char (UsTerm term)
   return us_is_small_in (term, 0, 0x10ffff) && !us_is_small_in (term, 0xd800, 0xdfff);
 }
 
+/* Reads one character, which may be NUL.
+ * Returns: its length in bytes, 0 if the bytes end inside it, or -1 if they are not UTF-8. */
+int us_utf8_decode (const guint8 *bytes, gsize size, gunichar *c);
+
+/* Like g_utf8_validate_len(), but allows NULs. */
+gboolean us_utf8_validate (const guint8 *bytes, gsize size);
+
 /* Returns: the list of the characters of @text, which is valid UTF-8.
  * @length: in bytes, or -1 to stop at a NUL */
 UsTerm us_string_new (const char *text, gssize length);
@@ -28,6 +35,9 @@ gboolean us_chardata_append (GString *out, UsTerm data);
 
 /* Returns: the binary, or the atom badarg or system_limit. */
 UsTerm us_iodata_to_binary (UsTerm data);
+
+/* The same, but takes bitstrings too. */
+UsTerm us_bit_data_to_bits (UsTerm data);
 
 /* Walks the leaves of a deep list: g_auto (UsDeepIter) iter = { data }; It borrows the list. */
 typedef struct

@@ -1,0 +1,187 @@
+/* Where terms live. Small ones are cut from slabs and reused through free lists. */
+#include "us-bits.h"
+#include "us-map.h"
+#include "us-number.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#define POOLING FALSE
+#else
+#define POOLING TRUE
+#endif
+
+#define SLAB_WORDS ((gsize)32 << 10)
+#define WORDS_OF(type) (sizeof (type) / sizeof (UsTerm))
+
+_Thread_local UsHeap us_heap;
+
+static _Thread_local UsTerm *slab_next;
+static _Thread_local gsize slab_words_left;
+
+/* Runs as a thread ends. Terms that it left alive keep their slabs. */
+static void
+free_slabs (gpointer slabs)
+{
+  if (us_heap.live_bytes > 0)
+    return;
+  g_slist_free_full (slabs, g_free);
+  us_heap = (UsHeap){ 0 };
+  slab_words_left = 0;
+}
+
+static GPrivate thread_slabs = G_PRIVATE_INIT (free_slabs);
+
+static inline gboolean
+is_pooled (gsize words)
+{
+  return POOLING && words <= US_HEAP_MAX_POOLED_WORDS;
+}
+
+gpointer
+us_heap_alloc_fresh (gsize words)
+{
+  if (!is_pooled (words))
+    return g_new (UsTerm, words);
+
+  if (slab_words_left < words)
+    {
+      slab_next = g_new (UsTerm, SLAB_WORDS);
+      slab_words_left = SLAB_WORDS;
+      g_private_set (&thread_slabs, g_slist_prepend (g_private_get (&thread_slabs), slab_next));
+    }
+  slab_next += words;
+  slab_words_left -= words;
+  return slab_next - words;
+}
+
+gpointer
+us_heap_try_alloc (gsize words)
+{
+  if (is_pooled (words))
+    return us_heap_alloc (words);
+
+  UsTerm *memory = g_try_new (UsTerm, words);
+
+  if (memory != NULL)
+    us_heap.live_bytes += words * sizeof (UsTerm);
+  return memory;
+}
+
+static inline void
+heap_free (gpointer memory, gsize words)
+{
+  us_heap.live_bytes -= words * sizeof (UsTerm);
+  if (is_pooled (words))
+    {
+      *(gpointer *)memory = us_heap.free_cells[words];
+      us_heap.free_cells[words] = memory;
+    }
+  else
+    g_free (memory);
+}
+
+/* The terms that a term holds are always its last words. */
+typedef struct
+{
+  gsize words;
+  gsize n_children;
+} Layout;
+
+static inline Layout
+layout_of (UsTerm term)
+{
+  if (us_is_cons (term))
+    return (Layout){ WORDS_OF (UsCons), 2 };
+
+  gsize size = us_box_size (term);
+
+  switch (us_box_kind (term))
+    {
+    case US_BOX_TUPLE:
+      return (Layout){ WORDS_OF (UsTuple) + size, size };
+    case US_BOX_FLOAT:
+      return (Layout){ WORDS_OF (UsFloat), 0 };
+    case US_BOX_BIG:
+      return (Layout){ WORDS_OF (UsBig) + size, 0 };
+    case US_BOX_REFERENCE:
+      return (Layout){ WORDS_OF (UsReference), 0 };
+    case US_BOX_FUN:
+      return (Layout){ WORDS_OF (UsFun) + size, size };
+    case US_BOX_MAP:
+      return (Layout){ WORDS_OF (UsMap) + 2 * size, 2 * size };
+    case US_BOX_BITS:
+      return (Layout){ WORDS_OF (UsBits), 1 };
+    case US_BOX_BUFFER:
+    default:
+      size = ((UsBuffer *)us_unbox (term))->capacity / sizeof (UsTerm);
+      return (Layout){ WORDS_OF (UsBuffer) + size, 0 };
+    }
+}
+
+static inline UsTerm *
+children_of (UsTerm term, Layout layout)
+{
+  return (UsTerm *)us_box (term) + layout.words - layout.n_children;
+}
+
+/* Returns: whether that was the last reference. */
+static inline gboolean
+release (UsTerm term)
+{
+  return us_is_counted (term) && --us_box (term)->refs == 0;
+}
+
+/* Frees @dead, or chains it on @pending through the place of its first child. So freeing needs no
+ * memory and no recursion. Returns: the new chain. */
+static inline UsTerm
+bury (UsTerm dead, UsTerm pending)
+{
+  do
+    {
+      if (us_is_cons (dead)
+          && !(us_is_counted (us_head (dead)) && us_box (us_head (dead))->refs == 1))
+        {
+          UsCons *cell = us_cons_cell (dead);
+
+          release (cell->head);
+          dead = cell->tail;
+          heap_free (cell, WORDS_OF (UsCons));
+          continue;
+        }
+
+      Layout layout = layout_of (dead);
+
+      if (layout.n_children == 0)
+        {
+          heap_free (us_box (dead), layout.words);
+          break;
+        }
+
+      UsTerm *link = children_of (dead, layout);
+      UsTerm first = *link;
+
+      *link = pending;
+      pending = dead;
+      dead = first;
+    }
+  while (release (dead));
+  return pending;
+}
+
+void
+us_term_destroy (UsTerm term)
+{
+  UsTerm pending = bury (term, US_NONE);
+
+  while (pending != US_NONE)
+    {
+      UsTerm dead = pending;
+      Layout layout = layout_of (dead);
+      const UsTerm *children = children_of (dead, layout);
+
+      pending = children[0];
+      for (gsize i = 1; i < layout.n_children; i++)
+        if (release (children[i]))
+          pending = bury (children[i], pending);
+      heap_free (us_box (dead), layout.words);
+    }
+}

@@ -1,0 +1,289 @@
+#include "us-print.h"
+#include "us-number.h"
+#include "us-text.h"
+#include "us-walk.h"
+
+#include <string.h>
+
+typedef struct
+{
+  GString *out;
+  gboolean readable;
+  gsize limit;
+  gsize counted_bytes; /* the text up to here has been counted */
+  gsize n_chars;
+  UsWalk walk;
+} Printer;
+
+/* Returns: how many more characters it would take to pass the limit. */
+static gsize
+room (Printer *self)
+{
+  for (; self->counted_bytes < self->out->len; self->counted_bytes++)
+    self->n_chars += (self->out->str[self->counted_bytes] & 0xc0) != 0x80;
+  return self->n_chars > self->limit ? 0 : self->limit - self->n_chars + 1;
+}
+
+static gboolean
+is_printable (gint64 c)
+{
+  return (c >= ' ' && c <= '~') || (c >= 0xa0 && c <= 0xff) || (c >= '\b' && c <= '\r')
+         || c == '\033';
+}
+
+static void
+print_char (GString *out, gunichar c, gunichar quote, gboolean unicode)
+{
+  static const char controls[] = "\b\t\n\v\f\r\033\177";
+  const char *control = c > 0 && c < 0x80 ? strchr (controls, (int)c) : NULL;
+
+  if (c == quote || c == '\\')
+    g_string_append_printf (out, "\\%c", (char)c);
+  else if (control != NULL)
+    g_string_append_printf (out, "\\%c", "btnvfred"[control - controls]);
+  else if (c < ' ' || (c >= 0x80 && c < 0xa0))
+    g_string_append_printf (out, "\\%03o", c);
+  else if (c > 0xff && !unicode)
+    g_string_append_printf (out, "\\x{%X}", c);
+  else
+    g_string_append_unichar (out, c);
+}
+
+static gboolean
+is_reserved_word (const char *name)
+{
+  static const char *const words[] = { "after", "and",  "andalso", "band",   "begin",   "bnot",
+                                       "bor",   "bsl",  "bsr",     "bxor",   "case",    "catch",
+                                       "cond",  "div",  "end",     "fun",    "if",      "let",
+                                       "not",   "of",   "or",      "orelse", "receive", "rem",
+                                       "try",   "when", "xor",     NULL };
+
+  return g_strv_contains (words, name)
+         || (us_otp_release >= 27 && (g_str_equal (name, "maybe") || g_str_equal (name, "else")));
+}
+
+static gboolean
+needs_quotes (const char *name, gsize length)
+{
+  for (const char *next = name; next < name + length; next = g_utf8_next_char (next))
+    {
+      gunichar c = g_utf8_get_char (next);
+      gboolean is_lower = (c >= 'a' && c <= 'z') || (c >= 0xdf && c <= 0xff && c != 0xf7);
+      gboolean is_upper = (c >= 'A' && c <= 'Z') || (c >= 0xc0 && c <= 0xde && c != 0xd7);
+      gboolean may_follow = is_upper || (c >= '0' && c <= '9') || c == '_' || c == '@';
+
+      if (!is_lower && (next == name || !may_follow))
+        return TRUE;
+    }
+  return length == 0 || is_reserved_word (name);
+}
+
+static void
+print_atom (GString *out, UsTerm atom, gboolean unicode)
+{
+  const char *name = us_atom_name (atom);
+  gsize length = us_atom_length (atom);
+
+  if (!needs_quotes (name, length))
+    {
+      g_string_append (out, name);
+      return;
+    }
+  g_string_append_c (out, '\'');
+  for (const char *next = name; next < name + length; next = g_utf8_next_char (next))
+    print_char (out, g_utf8_get_char (next), '\'', unicode);
+  g_string_append_c (out, '\'');
+}
+
+static void
+print_fun (GString *out, const UsFun *fun)
+{
+  if (fun->code != NULL)
+    {
+      g_string_append_printf (out, "#Fun<%s.%u.%u>", us_atom_name (fun->module), fun->index,
+                              us_atom_hash (fun->module) >> 1);
+      return;
+    }
+  g_string_append (out, "fun ");
+  print_atom (out, fun->module, TRUE);
+  g_string_append_c (out, ':');
+  print_atom (out, fun->name, TRUE);
+  g_string_append_printf (out, "/%u", fun->arity);
+}
+
+void
+us_identifier_print (GString *out, UsTerm term)
+{
+  if (us_is_fun (term))
+    print_fun (out, us_fun (term));
+  else if (us_is_port (term))
+    g_string_append_printf (out, "#Port<0.%u>", us_port_number (term));
+  else if (us_is_pid (term))
+    g_string_append_printf (out, "<0.%u.%u>", us_pid_number (term) % US_SYSTEM_BASE,
+                            us_pid_number (term) / US_SYSTEM_BASE);
+  else
+    g_string_append_printf (out, "#Ref<0.%u.%u.%u>", us_pid_number (us_reference (term)->creator),
+                            (guint32)(us_reference (term)->serial >> 32),
+                            (guint32)us_reference (term)->serial);
+}
+
+/* Only the part that will be shown decides whether a list or a binary is text. */
+static gboolean
+print_as_string (Printer *self, UsTerm list)
+{
+  gsize max_chars = room (self);
+  UsTerm end = list;
+
+  for (; us_is_cons (end) && max_chars > 0; end = us_tail (end), max_chars--)
+    if (!us_is_small (us_head (end)) || !is_printable (us_small_value (us_head (end))))
+      return FALSE;
+  if (!us_is_list (end))
+    return FALSE;
+
+  g_string_append_c (self->out, '"');
+  for (; list != end; list = us_tail (list))
+    print_char (self->out, us_small_value (us_head (list)), '"', TRUE);
+  g_string_append_c (self->out, '"');
+  return TRUE;
+}
+
+static gboolean
+print_bytes_as_string (Printer *self, const guint8 *bytes, gsize size, gboolean utf8)
+{
+  gsize start = self->out->len;
+  gsize max_chars = room (self);
+  gboolean has_wide = FALSE;
+
+  g_string_append_c (self->out, '"');
+  for (gsize i = 0; i < size && max_chars > 0; max_chars--)
+    {
+      gunichar c = bytes[i];
+      int length = utf8 ? us_utf8_decode (bytes + i, size - i, &c) : 1;
+
+      if (length <= 0 || !is_printable (c))
+        {
+          g_string_truncate (self->out, start);
+          return length <= 0 && print_bytes_as_string (self, bytes, size, FALSE);
+        }
+      print_char (self->out, c, '"', TRUE);
+      has_wide |= length > 1;
+      i += length;
+    }
+  g_string_append (self->out, has_wide ? "\"/utf8" : "\"");
+  return TRUE;
+}
+
+static void
+print_bits (Printer *self, UsTerm bits)
+{
+  const guint8 *bytes = us_binary_data (bits);
+  gsize size = us_binary_size (bits);
+  guint odd = us_bits_size (bits) % 8;
+
+  g_string_append (self->out, "<<");
+  if (!self->readable || size == 0 || odd != 0 || !print_bytes_as_string (self, bytes, size, TRUE))
+    for (gsize i = 0; i < size && room (self) > 0; i++)
+      g_string_append_printf (self->out, i > 0 ? ",%u" : "%u", bytes[i]);
+  if (odd != 0)
+    g_string_append_printf (self->out, "%s%u:%u", size > 0 ? "," : "", bytes[size] >> (8 - odd),
+                            odd);
+  g_string_append (self->out, ">>");
+}
+
+static void
+open_term (Printer *self, UsTerm term, const char *bracket)
+{
+  g_string_append (self->out, bracket);
+  us_walk_push (&self->walk, (UsVisit){ term, term });
+}
+
+static void
+print_top (Printer *self, UsTerm term)
+{
+  if (us_is_integer (term))
+    us_integer_print (self->out, term, 10);
+  else if (us_is_float (term))
+    us_float_print (self->out, us_float_value (term));
+  else if (us_is_atom (term))
+    print_atom (self->out, term, self->readable);
+  else if (us_is_bits (term))
+    print_bits (self, term);
+  else if (us_is_tuple (term))
+    open_term (self, term, "{");
+  else if (us_is_map (term))
+    open_term (self, term, "#{");
+  else if (!us_is_list (term))
+    us_identifier_print (self->out, term);
+  else if (term == US_NIL || !self->readable || !print_as_string (self, term))
+    open_term (self, term, "[");
+}
+
+/* Prints the next child of the innermost open term, or closes it. For a list, the visit's other
+ * term is what remains. */
+static void
+print_next (Printer *self)
+{
+  UsVisit *visit = us_walk_top (&self->walk);
+  gboolean is_list = us_is_list (visit->term);
+  UsTerm rest = visit->other;
+  guint32 index = visit->next++;
+
+  if (is_list ? rest == US_NIL : index == us_term_count_children (visit->term))
+    {
+      g_string_append_c (self->out, is_list ? ']' : '}');
+      self->walk.depth--;
+    }
+  else if (is_list)
+    {
+      if (index > 0)
+        g_string_append_c (self->out, us_is_cons (rest) ? ',' : '|');
+      visit->other = us_is_cons (rest) ? us_tail (rest) : US_NIL;
+      print_top (self, us_is_cons (rest) ? us_head (rest) : rest);
+    }
+  else
+    {
+      if (index > 0)
+        g_string_append (self->out, us_is_map (visit->term) && index % 2 == 1 ? " => " : ",");
+      print_top (self, us_term_get_child (visit->term, index));
+    }
+}
+
+gboolean
+us_term_print (GString *out, UsTerm term, UsPrintStyle style, gsize limit)
+{
+  gsize start = out->len;
+  Printer self = { out, style == US_PRINT_READABLE, MIN (limit, G_MAXSSIZE), start };
+
+  us_walk_init (&self.walk);
+  print_top (&self, term);
+  while (self.walk.depth > 0 && room (&self) > 0)
+    print_next (&self);
+  us_walk_clear (&self.walk);
+
+  if (room (&self) > 0)
+    return TRUE;
+  g_string_truncate (out, g_utf8_offset_to_pointer (out->str + start, (glong)limit) - out->str);
+  g_string_append (out, "…");
+  return FALSE;
+}
+
+static char *
+print_new (UsTerm term, UsPrintStyle style, gsize limit)
+{
+  GString *text = g_string_new (NULL);
+
+  us_term_print (text, term, style, limit);
+  return g_string_free (text, FALSE);
+}
+
+char *
+us_term_to_string (UsTerm term)
+{
+  return print_new (term, US_PRINT_EXACT, US_PRINT_MAX);
+}
+
+char *
+us_term_describe (UsTerm term, gsize limit)
+{
+  return print_new (term, US_PRINT_READABLE, limit);
+}
