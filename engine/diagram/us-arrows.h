@@ -1,0 +1,6 @@
+#pragma once
+#include "us-painter.h"
+
+/* @scale: of lines and heads, which shrink less than the zoom does. */
+void us_paint_arrow (UsCanvas *canvas, const UsPicture *picture, const UsSceneArrow *arrow,
+                     double scale);

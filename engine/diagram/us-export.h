@@ -1,0 +1,17 @@
+#pragma once
+#include "us-scene.h"
+
+typedef enum
+{
+  US_FORMAT_SVG,
+  US_FORMAT_PNG,
+} UsFormat;
+
+/* Returns: as much of a diagram of this size as one file should hold, centred as nearly as it can
+ * be on (@x, @y). */
+UsRegion us_export_choose_region (UsFormat format, double width, double height, double x, double y);
+
+/* Returns: (transfer full) (nullable): the file's contents: @region of @scene, under the lanes'
+ * names. NULL if there is no memory for the image. */
+GBytes *us_export_render (const UsScene *scene, UsRegion region, UsFormat format, gboolean dark,
+                          const char *title);
