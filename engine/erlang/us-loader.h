@@ -50,6 +50,9 @@ GVariant *us_loader_save (UsLoader *self);
 
 void us_loader_free (UsLoader *self);
 
+/* Returns: (transfer none): the loader that was made for @code. */
+UsLoader *us_loader_for_code (UsCode *code);
+
 /* How parse transforms are run. Until it is set, a module that needs one fails to load. */
 void us_loader_set_call (UsLoader *self, UsLoaderCall call, gpointer data);
 

@@ -7,3 +7,20 @@
 
 void us_persistent_term_install (UsCode *code);
 void us_atomics_install (UsCode *code);
+
+/* Returns: (transfer none): the world's table {@tag, @key}. */
+static inline UsTable *
+us_shared_get (UsWorld *world, UsTerm tag, UsTerm key)
+{
+  g_auto (UsTerm) name = US_TUPLE (tag, us_term_ref (key));
+
+  return us_world_get_table (world, name);
+}
+
+/* Returns: (transfer none): the table {@tag, Node} of the caller's node. */
+static inline UsTable *
+us_shared_get_on_node (UsAction *action, UsTerm tag)
+{
+  return us_shared_get (us_action_get_world (action), tag,
+                        us_pid_node (us_action_get_process (action)->pid));
+}

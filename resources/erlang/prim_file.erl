@@ -34,8 +34,8 @@ read_link(Name) -> map_result(fun decode/1, with_path(Name, fun unsend:read_link
 -spec read_link_all(file:name_all()) -> result(file:filename_all()).
 read_link_all(Name) -> read_link(Name).
 
--spec get_cwd() -> {ok, string()}.
-get_cwd() -> {ok, unsend:current_dir()}.
+-spec get_cwd() -> result(file:filename_all()).
+get_cwd() -> map_result(fun decode/1, unsend:current_dir()).
 
 -spec get_cwd(string()) -> {error, enotsup}.
 get_cwd(_Drive) -> {error, enotsup}.
@@ -75,7 +75,7 @@ with_dates(#file_info{atime = Accessed, mtime = Modified, ctime = Changed} = Inf
 refuse_writing(Modes) ->
     case [Mode || Mode <- [write, append, exclusive], lists:member(Mode, Modes)] of
         [] -> ok;
-        [Mode | _] -> unsend:refuse(["file:open/2 (", atom_to_list(Mode), ")"])
+        [Mode | _] -> unsend:refuse(files, ["file:open/2 (", atom_to_list(Mode), ")"])
     end.
 
 -spec open(file:name_all(), list()) -> result(handle()).

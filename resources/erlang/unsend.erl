@@ -6,7 +6,7 @@
 -export([start_node/1, stop_node/1, nodes/0, monitor_node/2, first_node/0]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([read_file/1, file_info/2, list_dir/1, read_link/1, current_dir/0]).
--export([otp_root/0, user_files/0, application/1, refuse/1]).
+-export([otp_root/0, user_files/0, application/1, refuse/2]).
 
 -compile(no_auto_import).
 
@@ -86,7 +86,7 @@ list_dir(_Path) -> erlang:nif_error(undefined).
 -spec read_link(binary()) -> result(binary()).
 read_link(_Path) -> erlang:nif_error(undefined).
 
--spec current_dir() -> string().
+-spec current_dir() -> {ok, binary()}.
 current_dir() -> erlang:nif_error(undefined).
 
 -spec otp_root() -> string().
@@ -97,9 +97,10 @@ otp_root() -> erlang:nif_error(undefined).
 user_files() -> erlang:nif_error(undefined).
 
 %% What the application's .app or .app.src file holds.
--spec application(atom()) -> {ok, tuple()} | {error, string()}.
+-spec application(atom()) -> {ok, tuple()} | {error, enoent | string()}.
 application(_Name) -> erlang:nif_error(undefined).
 
 %% Stops the run with a message that names what was asked for.
--spec refuse(unicode:chardata()) -> no_return().
-refuse(_What) -> erlang:nif_error(undefined).
+-spec refuse(files | network | ports | native | code | tracing | runtime, unicode:chardata()) ->
+          no_return().
+refuse(_Limit, _What) -> erlang:nif_error(undefined).

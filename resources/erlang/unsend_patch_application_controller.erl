@@ -24,6 +24,7 @@ boot(Setup) ->
 make_appl(Name) when is_atom(Name) ->
     case unsend:application(Name) of
         {ok, Application} -> make_appl(Application);
+        {error, enoent} -> {error, {"no such file or directory", atom_to_list(Name) ++ ".app"}};
         {error, Why} -> {error, {Why, atom_to_list(Name) ++ ".app"}}
     end;
 make_appl(Application) ->

@@ -66,7 +66,7 @@ call(get_path) -> user_dirs() ++ [filename:join(Dir, "ebin") || Dir <- otp_dirs(
 call({purge, _}) -> false;
 call({soft_purge, _}) -> true;
 call(Request) when is_tuple(Request) -> call(element(1, Request));
-call(Request) -> unsend:refuse(["code:", atom_to_list(Request)]).
+call(Request) -> unsend:refuse(code, ["code:", atom_to_list(Request)]).
 
 %% The version of one of OTP's applications.
 -spec version(atom()) -> string().

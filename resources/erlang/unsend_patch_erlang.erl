@@ -259,7 +259,7 @@ system_info(Item) -> refuse_item("system_info", Item).
 
 -spec refuse_item(string(), term()) -> no_return().
 refuse_item(Function, Item) when erlang:is_atom(Item); erlang:is_tuple(Item) ->
-    unsend:refuse(io_lib:format("erlang:~s(~w)", [Function, Item]));
+    unsend:refuse(runtime, io_lib:format("erlang:~s(~w)", [Function, Item]));
 refuse_item(_Function, Item) ->
     erlang:error(badarg, [Item]).
 

@@ -7,6 +7,8 @@
 call(open, [Name, Modes]) ->
     prim_file:refuse_writing(Modes),
     file_io_server:start(self(), Name, Modes);
+call(copy, _Args) ->
+    unsend:refuse(files, "file:copy/3");
 call(Function, Args) ->
     apply(prim_file, Function, Args).
 

@@ -10,7 +10,7 @@ adding_handler(Handler) ->
     case maps:merge(#{type => standard_io}, maps:get(config, Handler, #{})) of
         #{type := Type} = Config when is_map_key(file, Config); Type =:= file;
                                       element(1, Type) =:= file ->
-            unsend:refuse("logger_std_h (type => file)");
+            unsend:refuse(files, "logger_std_h (type => file)");
         Config ->
             {ok, Handler#{config => Config}}
     end.

@@ -38,13 +38,13 @@ connect_node(Node) when is_atom(Node) ->
     Node =:= node() orelse lists:member(Node, nodes()).
 
 -spec monitor_nodes(boolean()) -> ok.
-monitor_nodes(_Subscribe) -> unsend:refuse("net_kernel:monitor_nodes/1").
+monitor_nodes(_Subscribe) -> unsend:refuse(runtime, "net_kernel:monitor_nodes/1").
 
 -spec monitor_nodes(boolean(), list() | map()) -> ok.
 monitor_nodes(Subscribe, Options) when Options =:= []; Options =:= #{} ->
     monitor_nodes(Subscribe);
 monitor_nodes(_Subscribe, _Options) ->
-    unsend:refuse("net_kernel:monitor_nodes/2").
+    unsend:refuse(runtime, "net_kernel:monitor_nodes/2").
 
 -spec dflag_unicode_io(pid()) -> true.
 dflag_unicode_io(_Server) -> true.

@@ -1,0 +1,107 @@
+/* Environment variables. What the program sets is kept in the table {environment, Node}, as
+ * Name: Value, or false once it is unset; the real environment is only read. */
+#include "us-input.h"
+#include "us-list.h"
+#include "us-shared.h"
+#include "us-text.h"
+
+static UsTable *
+get_changes (UsAction *action)
+{
+  return us_shared_get_on_node (action, US_ATOM ("environment"));
+}
+
+static gboolean
+is_value (UsTerm term)
+{
+  US_FOR_EACH (character, term)
+    if (!us_is_char (character) || character == us_small (0))
+      return FALSE;
+  return us_list_length (term) >= 0;
+}
+
+static gboolean
+is_name (UsTerm term)
+{
+  US_FOR_EACH (character, term)
+    if (character == us_small ('='))
+      return FALSE;
+  return is_value (term);
+}
+
+static UsTerm
+decode (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return us_string_new (valid, -1);
+}
+
+static UsTerm
+os_getenv (UsAction *action, const UsTerm *args)
+{
+  g_autofree char *name = us_string_to_utf8 (args[0]);
+  UsTerm changed;
+
+  if (!is_name (args[0]))
+    return us_action_badarg (action);
+  changed = us_action_read (action, us_table_cell (get_changes (action), args[0]));
+  if (changed != US_NONE)
+    return us_term_ref (changed);
+  return g_getenv (name) != NULL ? decode (g_getenv (name)) : US_FALSE;
+}
+
+static UsTerm
+os_env (UsAction *action, const UsTerm *args)
+{
+  g_auto (UsListBuilder) pairs = { 0 };
+  g_auto (GStrv) names = g_listenv ();
+  UsTable *changes = get_changes (action);
+
+  us_action_read_table (action, changes);
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_auto (UsTerm) key = decode (*name);
+
+      if (us_table_peek (changes, key) == US_NONE)
+        us_list_builder_add (&pairs, US_TUPLE (us_term_ref (key), decode (g_getenv (*name))));
+    }
+  US_TABLE_FOREACH (cell, changes)
+    if (cell->value != US_FALSE)
+      us_list_builder_add (&pairs, US_TUPLE (us_term_ref (cell->key), us_term_ref (cell->value)));
+  return us_list_builder_end (&pairs, US_NIL);
+}
+
+static UsTerm
+change (UsAction *action, UsTerm name, UsTerm value)
+{
+  if (!is_name (name))
+    return us_action_badarg (action);
+  us_action_write (action, us_table_cell (get_changes (action), name), us_term_ref (value));
+  return US_TRUE;
+}
+
+static UsTerm
+os_putenv (UsAction *action, const UsTerm *args)
+{
+  return is_value (args[1]) ? change (action, args[0], args[1]) : us_action_badarg (action);
+}
+
+static UsTerm
+os_unsetenv (UsAction *action, const UsTerm *args)
+{
+  return change (action, args[0], US_FALSE);
+}
+
+static const UsBif bifs[] = {
+  { "os", "getenv", 1, NULL, US_EFFECT (INPUT, os_getenv) },
+  { "os", "env", 0, NULL, US_EFFECT (INPUT, os_env) },
+  { "os", "putenv", 2, NULL, US_EFFECT (WRITE, os_putenv) },
+  { "os", "unsetenv", 1, NULL, US_EFFECT (WRITE, os_unsetenv) },
+};
+
+void
+us_environment_install (UsCode *code)
+{
+  us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
+}

@@ -1,0 +1,204 @@
+#include "us-refusals.h"
+#include "us-text.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef enum
+{
+  LIMIT_FILES,
+  LIMIT_NETWORK,
+  LIMIT_PORTS,
+  LIMIT_NATIVE,
+  LIMIT_CODE,
+  LIMIT_TRACING,
+  LIMIT_RUNTIME,
+  N_LIMITS
+} Limit;
+
+/* The names are those that unsend:refuse/2 takes. */
+static const struct
+{
+  const char *name;
+  const char *reason;
+} limits[N_LIMITS] = {
+  [LIMIT_FILES] = { "files", N_ ("a program under Unsend can only read ordinary files") },
+  [LIMIT_NETWORK] = { "network", N_ ("a program under Unsend cannot use the network") },
+  [LIMIT_PORTS] = { "ports", N_ ("a program under Unsend cannot open ports or run commands") },
+  [LIMIT_NATIVE] = { "native", N_ ("Unsend cannot run native code (NIFs and drivers)") },
+  [LIMIT_CODE] = { "code", N_ ("Unsend has no hot code loading, and runs only sources") },
+  [LIMIT_TRACING] = { "tracing", N_ ("Unsend has none of the BEAM’s tracing or suspending") },
+  [LIMIT_RUNTIME] = { "runtime", N_ ("Unsend does not simulate this part of the runtime") },
+};
+
+typedef struct
+{
+  UsEffect effect;
+  Limit limit;
+} Refusal;
+
+static UsTerm
+refuse (UsAction *action, const char *what, Limit limit)
+{
+  /* Translators: a call such as os:cmd/1, then the reason. */
+  return us_action_refuse (action, _ ("%s is not supported: %s"), what, _ (limits[limit].reason));
+}
+
+UsTerm
+us_refuse_call (UsAction *action, const char *argument)
+{
+  const UsBif *bif = us_action_get_bif (action);
+  g_autofree char *what =
+      g_strdup_printf ("%s:%s/%u (%s)", bif->module, bif->name, bif->arity, argument);
+
+  return refuse (action, what, LIMIT_RUNTIME);
+}
+
+UsTerm
+us_refuse_file (UsAction *action, const char *path)
+{
+  g_autofree char *what = g_strdup_printf ("file:read_file/1 (%s)", path);
+
+  return refuse (action, what, LIMIT_FILES);
+}
+
+static UsTerm
+refuse_listed (UsAction *action, const UsTerm *args)
+{
+  const UsBif *bif = us_action_get_bif (action);
+  g_autofree char *what = g_strdup_printf ("%s:%s/%u", bif->module, bif->name, bif->arity);
+
+  return refuse (action, what, ((const Refusal *)bif->effect)->limit);
+}
+
+static UsTerm
+unsend_refuse (UsAction *action, const UsTerm *args)
+{
+  g_autoptr (GString) what = g_string_new (NULL);
+
+  if (us_chardata_append (what, args[1]))
+    for (Limit limit = 0; limit < N_LIMITS; limit++)
+      if (args[0] == us_atom (limits[limit].name))
+        return refuse (action, what->str, limit);
+  return us_action_badarg (action);
+}
+
+#define REFUSE(limit, module, name, arity)                                                         \
+  {                                                                                                \
+    module, name, arity, NULL, &(const Refusal)                                                    \
+    {                                                                                              \
+      { US_KIND_INPUT, refuse_listed }, LIMIT_##limit                                              \
+    }                                                                                              \
+  }
+
+static const UsBif bifs[] = {
+  { "unsend", "refuse", 2, NULL, US_EFFECT (INPUT, unsend_refuse) },
+
+  REFUSE (FILES, "file", "write_file", 2),
+  REFUSE (FILES, "file", "write_file", 3),
+  REFUSE (FILES, "file", "delete", 1),
+  REFUSE (FILES, "file", "delete", 2),
+  REFUSE (FILES, "file", "rename", 2),
+  REFUSE (FILES, "file", "make_dir", 1),
+  REFUSE (FILES, "file", "del_dir", 1),
+  REFUSE (FILES, "file", "del_dir_r", 1),
+  REFUSE (FILES, "file", "make_link", 2),
+  REFUSE (FILES, "file", "make_symlink", 2),
+  REFUSE (FILES, "file", "write_file_info", 2),
+  REFUSE (FILES, "file", "write_file_info", 3),
+  REFUSE (FILES, "file", "set_cwd", 1),
+  REFUSE (FILES, "dets", "open_file", 1),
+  REFUSE (FILES, "dets", "open_file", 2),
+  REFUSE (FILES, "disk_log", "open", 1),
+  REFUSE (FILES, "ets", "tab2file", 2),
+  REFUSE (FILES, "ets", "tab2file", 3),
+  REFUSE (FILES, "ets", "file2tab", 1),
+  REFUSE (FILES, "ets", "file2tab", 2),
+  REFUSE (FILES, "mnesia", "start", 0),
+  REFUSE (FILES, "mnesia", "start", 1),
+  REFUSE (FILES, "mnesia", "create_schema", 1),
+
+  REFUSE (NETWORK, "gen_tcp", "connect", 2),
+  REFUSE (NETWORK, "gen_tcp", "connect", 3),
+  REFUSE (NETWORK, "gen_tcp", "connect", 4),
+  REFUSE (NETWORK, "gen_tcp", "listen", 2),
+  REFUSE (NETWORK, "gen_udp", "open", 1),
+  REFUSE (NETWORK, "gen_udp", "open", 2),
+  REFUSE (NETWORK, "gen_sctp", "open", 0),
+  REFUSE (NETWORK, "gen_sctp", "open", 1),
+  REFUSE (NETWORK, "gen_sctp", "open", 2),
+  REFUSE (NETWORK, "socket", "open", 1),
+  REFUSE (NETWORK, "socket", "open", 2),
+  REFUSE (NETWORK, "socket", "open", 3),
+  REFUSE (NETWORK, "socket", "open", 4),
+  REFUSE (NETWORK, "ssl", "start", 0),
+  REFUSE (NETWORK, "ssl", "connect", 2),
+  REFUSE (NETWORK, "ssl", "connect", 3),
+  REFUSE (NETWORK, "ssl", "connect", 4),
+  REFUSE (NETWORK, "ssl", "listen", 2),
+  REFUSE (NETWORK, "inet", "getaddr", 2),
+  REFUSE (NETWORK, "inet", "getaddr", 3),
+  REFUSE (NETWORK, "inet", "getaddrs", 2),
+  REFUSE (NETWORK, "inet", "getaddrs", 3),
+  REFUSE (NETWORK, "inet", "gethostbyname", 1),
+  REFUSE (NETWORK, "inet", "gethostbyname", 2),
+  REFUSE (NETWORK, "inet", "gethostbyname", 3),
+  REFUSE (NETWORK, "inet", "gethostbyaddr", 1),
+  REFUSE (NETWORK, "inet", "gethostbyaddr", 2),
+  REFUSE (NETWORK, "inet", "getifaddrs", 0),
+  REFUSE (NETWORK, "httpc", "request", 1),
+  REFUSE (NETWORK, "httpc", "request", 2),
+  REFUSE (NETWORK, "httpc", "request", 4),
+  REFUSE (NETWORK, "httpc", "request", 5),
+
+  REFUSE (PORTS, "erlang", "open_port", 2),
+  REFUSE (PORTS, "os", "cmd", 1),
+  REFUSE (PORTS, "os", "cmd", 2),
+  REFUSE (PORTS, "os", "set_signal", 2),
+
+  REFUSE (NATIVE, "erlang", "load_nif", 2),
+  REFUSE (NATIVE, "erl_ddll", "load", 2),
+  REFUSE (NATIVE, "erl_ddll", "load_driver", 2),
+  REFUSE (NATIVE, "erl_ddll", "try_load", 3),
+
+  REFUSE (CODE, "code", "load_binary", 3),
+  REFUSE (CODE, "code", "load_abs", 1),
+  REFUSE (CODE, "code", "atomic_load", 1),
+  REFUSE (CODE, "code", "prepare_loading", 1),
+  REFUSE (CODE, "code", "delete", 1),
+  REFUSE (CODE, "erlang", "load_module", 2),
+  REFUSE (CODE, "erlang", "delete_module", 1),
+  REFUSE (CODE, "erlang", "purge_module", 1),
+
+  REFUSE (TRACING, "erlang", "trace", 3),
+  REFUSE (TRACING, "erlang", "trace_pattern", 2),
+  REFUSE (TRACING, "erlang", "trace_pattern", 3),
+  REFUSE (TRACING, "erlang", "trace_info", 2),
+  REFUSE (TRACING, "erlang", "trace_delivered", 1),
+  REFUSE (TRACING, "erlang", "seq_trace", 2),
+  REFUSE (TRACING, "erlang", "system_monitor", 1),
+  REFUSE (TRACING, "erlang", "system_monitor", 2),
+  REFUSE (TRACING, "erlang", "system_profile", 2),
+  REFUSE (TRACING, "erlang", "suspend_process", 1),
+  REFUSE (TRACING, "erlang", "suspend_process", 2),
+  REFUSE (TRACING, "erlang", "resume_process", 1),
+  REFUSE (TRACING, "trace", "session_create", 3),
+  REFUSE (TRACING, "dbg", "tracer", 0),
+  REFUSE (TRACING, "dbg", "tracer", 2),
+
+  REFUSE (RUNTIME, "erlang", "memory", 0),
+  REFUSE (RUNTIME, "erlang", "memory", 1),
+  REFUSE (RUNTIME, "erlang", "system_flag", 2),
+  REFUSE (RUNTIME, "erlang", "process_flag", 3),
+  REFUSE (RUNTIME, "erlang", "process_display", 2),
+  REFUSE (RUNTIME, "erlang", "disconnect_node", 1),
+  REFUSE (RUNTIME, "net_kernel", "disconnect", 1),
+  REFUSE (RUNTIME, "init", "restart", 0),
+  REFUSE (RUNTIME, "init", "restart", 1),
+  REFUSE (RUNTIME, "init", "reboot", 0),
+};
+
+void
+us_refusals_install (UsCode *code)
+{
+  us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
+}

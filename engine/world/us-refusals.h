@@ -1,0 +1,14 @@
+#pragma once
+#include "us-action.h"
+
+/* The calls that would change something outside the run, or that need a real BEAM. Each is an
+ * effect that stops the run with a sentence that names it, so a recording can answer in its place.
+ * docs/limits.md lists them. */
+
+void us_refusals_install (UsCode *code);
+
+/* Refuses the BIF being called, because of one @argument. Returns US_NONE, to be returned. */
+UsTerm us_refuse_call (UsAction *action, const char *argument);
+
+/* Refuses to read @path, in UTF-8, which is not an ordinary file. Returns US_NONE. */
+UsTerm us_refuse_file (UsAction *action, const char *path);
