@@ -19,7 +19,7 @@ typedef struct
   guint32 line;
   guint32 number;  /* of the child or the message */
   gboolean failed; /* a spawn or a start */
-  UsTerm nodes;    /* owned: a node, the sorted list that nodes() gave, or US_NONE */
+  UsTerm nodes;    /* owned: a node, the list that nodes() gave, or US_NONE */
 } UsLogged;
 
 typedef struct
@@ -45,8 +45,13 @@ typedef struct
   GHashTable *parents; /* process number: the UsProcessLog that spawns it */
 } UsCauderLog;
 
+#define US_CAUDER_RESULT_FILE "trace_result.log"
+
 /* Whether @folder looks like a log, without reading it. */
 gboolean us_cauder_log_exists (const char *folder);
+
+/* Whether a file of this name, in a log, holds the actions of a process. */
+gboolean us_cauder_log_names_process (const char *name);
 
 UsCauderLog *us_cauder_log_read (const char *folder, GError **error);
 void us_cauder_log_free (UsCauderLog *self);
