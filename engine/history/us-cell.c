@@ -1,0 +1,158 @@
+#include "us-cell.h"
+#include "us-compare.h"
+
+void
+us_cell_clear (UsCell *self)
+{
+  us_term_clear (&self->value);
+  us_term_clear (&self->key);
+}
+
+static void
+free_cell (gpointer cell)
+{
+  us_cell_clear (cell);
+  g_free (cell);
+}
+
+static gboolean
+is_keyed (const UsCell *self)
+{
+  return self->table != NULL && self != &self->table->whole;
+}
+
+UsTerm
+us_cell_exchange (UsCell *self, UsTerm value)
+{
+  UsTerm old = self->value;
+  UsTable *table = self->table;
+
+  self->value = value;
+  if (!is_keyed (self) || (old == US_NONE) == (value == US_NONE))
+    return old;
+
+  table->n_live += value != US_NONE ? 1 : -1;
+  if (table->live_sorted == NULL)
+    return old;
+  if (value != US_NONE)
+    g_tree_insert (table->live_sorted, US_TERM_TO_POINTER (self->key), self);
+  else
+    g_tree_remove (table->live_sorted, US_TERM_TO_POINTER (self->key));
+  return old;
+}
+
+void
+us_cell_release_if_unused (UsCell *self)
+{
+  if (is_keyed (self) && self->value == US_NONE && self->first == 0 && self->touch == 0)
+    g_hash_table_remove (self->table->cells, US_TERM_TO_POINTER (self->key));
+}
+
+void
+us_table_clear (UsTable *self)
+{
+  g_clear_pointer (&self->live_sorted, g_tree_unref);
+  g_clear_pointer (&self->cells, g_hash_table_unref);
+  us_term_clear (&self->name);
+}
+
+static guint
+hash_loosely (gconstpointer key)
+{
+  return us_hash (US_POINTER_TO_TERM (key));
+}
+
+static int
+compare_loosely (gconstpointer a, gconstpointer b)
+{
+  return us_compare (US_POINTER_TO_TERM (a), US_POINTER_TO_TERM (b));
+}
+
+static gboolean
+equal_loosely (gconstpointer a, gconstpointer b)
+{
+  return compare_loosely (a, b) == 0;
+}
+
+static int
+compare_exactly (gconstpointer a, gconstpointer b)
+{
+  return us_compare_exact (US_POINTER_TO_TERM (a), US_POINTER_TO_TERM (b));
+}
+
+static UsCell *
+find_cell (UsTable *self, UsTerm key)
+{
+  return self->cells != NULL ? g_hash_table_lookup (self->cells, US_TERM_TO_POINTER (key)) : NULL;
+}
+
+UsCell *
+us_table_cell (UsTable *self, UsTerm key)
+{
+  UsCell *cell = find_cell (self, key);
+
+  if (cell != NULL)
+    return cell;
+  if (self->cells == NULL)
+    self->cells =
+        g_hash_table_new_full (self->loose ? hash_loosely : us_pointer_hash,
+                               self->loose ? equal_loosely : us_pointer_equal, NULL, free_cell);
+  cell = g_new (UsCell, 1);
+  *cell = (UsCell){ .key = us_term_ref (key), .table = self };
+  g_hash_table_insert (self->cells, US_TERM_TO_POINTER (key), cell);
+  return cell;
+}
+
+UsTerm
+us_table_peek (UsTable *self, UsTerm key)
+{
+  const UsCell *cell = find_cell (self, key);
+
+  return cell != NULL ? cell->value : US_NONE;
+}
+
+static void
+add_if_live (gpointer key, gpointer cell, gpointer tree)
+{
+  if (((UsCell *)cell)->value != US_NONE)
+    g_tree_insert (tree, key, cell);
+}
+
+/* Most tables are never walked, so only those that are pay for keeping an order. */
+static GTree *
+get_live_sorted (UsTable *self)
+{
+  if (self->live_sorted == NULL)
+    {
+      self->live_sorted = g_tree_new (self->loose ? compare_loosely : compare_exactly);
+      g_hash_table_foreach (self->cells, add_if_live, self->live_sorted);
+    }
+  return self->live_sorted;
+}
+
+UsCell *
+us_table_next (UsTable *self, UsTerm key)
+{
+  GTreeNode *node;
+
+  if (self->n_live == 0)
+    return NULL;
+  if (key == US_NONE)
+    node = g_tree_node_first (get_live_sorted (self));
+  else
+    node = g_tree_upper_bound (get_live_sorted (self), US_TERM_TO_POINTER (key));
+  return node != NULL ? g_tree_node_value (node) : NULL;
+}
+
+UsCell *
+us_table_previous (UsTable *self, UsTerm key)
+{
+  GTreeNode *node = NULL;
+
+  if (self->n_live == 0)
+    return NULL;
+  if (key != US_NONE)
+    node = g_tree_lower_bound (get_live_sorted (self), US_TERM_TO_POINTER (key));
+  node = node != NULL ? g_tree_node_previous (node) : g_tree_node_last (get_live_sorted (self));
+  return node != NULL ? g_tree_node_value (node) : NULL;
+}

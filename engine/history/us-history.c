@@ -1,0 +1,142 @@
+#include "us-history.h"
+#include "us-links.h"
+
+UsHistory *
+us_history_new (void)
+{
+  UsHistory *self = g_new0 (UsHistory, 1);
+
+  self->tracks = g_ptr_array_new ();
+  self->links = us_links_new ();
+  return self;
+}
+
+static void
+release_terms (UsEvent *event)
+{
+  us_term_clear (&event->value);
+  if (event->flags & US_EVENT_DETAILED)
+    us_term_clear (&event->detail);
+}
+
+void
+us_history_free (UsHistory *self)
+{
+  for (UsEventId id = 0; id < self->n_events; id++)
+    release_terms (&self->events[id]);
+  us_links_free (self->links);
+  g_ptr_array_unref (self->tracks);
+  g_free (self->events);
+  g_free (self);
+}
+
+gsize
+us_history_get_bytes (const UsHistory *self)
+{
+  /* A version stands in for its share of a cell. */
+  return self->n_events * (sizeof (UsEvent) + sizeof (UsEventId))
+         + self->links->n_links * sizeof (UsLink)
+         + self->links->n_versions * (sizeof (UsVersion) + sizeof (UsCell) / 2);
+}
+
+guint32
+us_history_add_track (UsHistory *self, UsTrack *track)
+{
+  g_ptr_array_add (self->tracks, track);
+  return self->tracks->len - 1;
+}
+
+UsEventId
+us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
+{
+  UsEventId id = self->n_events++;
+  UsEvent event = {
+    .kind = kind, .flags = flags | US_EVENT_DONE, .track = track, .peer = US_NO_EVENT
+  };
+
+  if (G_UNLIKELY (id == self->capacity))
+    {
+      self->capacity = MAX (256, self->capacity * 2);
+      self->events = g_renew (UsEvent, self->events, self->capacity);
+    }
+  if (track != US_NO_TRACK)
+    {
+      UsTrack *owner = us_history_track (self, track);
+
+      g_assert (owner->n_done == owner->events.length);
+      event.position = owner->n_done++;
+      event.step = owner->step;
+      us_ids_append (&owner->events, id);
+      owner->step = owner->last_step = us_event_step_after (&event);
+    }
+  self->events[id] = event;
+  self->n_done++;
+  return id;
+}
+
+void
+us_history_undo (UsHistory *self, UsEventId id)
+{
+  UsEvent *event = &self->events[id];
+
+  event->flags &= ~US_EVENT_DONE;
+  self->n_done--;
+  if (event->track != US_NO_TRACK)
+    {
+      UsTrack *track = us_history_track (self, event->track);
+
+      track->n_done = event->position;
+      track->step = event->step;
+    }
+  if (event->flags & US_EVENT_SPAWNS)
+    us_history_track (self, event->target)->step = 0;
+  if (event->links != 0)
+    us_links_undo (self->links, event);
+}
+
+void
+us_history_redo (UsHistory *self, UsEventId id)
+{
+  UsEvent *event = &self->events[id];
+
+  event->flags |= US_EVENT_DONE;
+  self->n_done++;
+  if (event->track != US_NO_TRACK)
+    {
+      UsTrack *track = us_history_track (self, event->track);
+
+      track->n_done = event->position + 1;
+      track->step = us_event_step_after (event);
+    }
+  if (event->links != 0)
+    us_links_redo (self->links, event);
+}
+
+void
+us_history_drop (UsHistory *self, UsEventId id)
+{
+  UsEvent *event = &self->events[id];
+
+  if (event->track != US_NO_TRACK)
+    {
+      UsTrack *track = us_history_track (self, event->track);
+
+      track->events.length = event->position;
+      track->last_step = event->step;
+    }
+  if (event->flags & US_EVENT_TAKES)
+    self->events[event->peer].peer = US_NO_EVENT;
+  us_links_drop (self, id);
+  release_terms (event);
+  *event = (UsEvent){
+    .kind = event->kind, .flags = US_EVENT_DROPPED, .track = US_NO_TRACK, .peer = US_NO_EVENT
+  };
+  self->n_dropped++;
+}
+
+void
+us_history_truncate (UsHistory *self, guint32 n_events)
+{
+  self->n_dropped -= self->n_events - n_events;
+  self->n_events = n_events;
+}

@@ -1,0 +1,50 @@
+#include "us-ids.h"
+#include <stdlib.h>
+
+void
+us_ids_grow (UsIds *self)
+{
+  self->capacity = MAX (4, self->capacity * 2);
+  self->items = g_renew (guint32, self->items, self->capacity);
+}
+
+void
+us_ids_clear (UsIds *self)
+{
+  g_free (self->items);
+  *self = (UsIds){ 0 };
+}
+
+static int
+compare_ids (const void *a, const void *b)
+{
+  guint32 left = *(const guint32 *)a;
+  guint32 right = *(const guint32 *)b;
+
+  return (left > right) - (left < right);
+}
+
+void
+us_ids_sort (UsIds *self)
+{
+  if (self->length > 1)
+    qsort (self->items, self->length, sizeof (guint32), compare_ids);
+}
+
+guint32
+us_ids_count_below (const UsIds *self, guint32 id)
+{
+  guint32 low = 0;
+  guint32 high = self->length;
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (self->items[middle] < id)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
