@@ -16,6 +16,7 @@ void
 us_canvas_clear (UsCanvas *self)
 {
   g_clear_object (&self->layout);
+  g_clear_pointer (&self->cr, cairo_destroy);
 }
 
 void

@@ -25,6 +25,7 @@ typedef enum
   US_FONT_TERM,
 } UsFont;
 
+/* @cr: (transfer full) */
 void us_canvas_init (UsCanvas *self, cairo_t *cr, GString *svg);
 void us_canvas_clear (UsCanvas *self);
 

@@ -28,14 +28,12 @@ us_export_choose_region (UsFormat format, double width, double height, double x,
 static void
 paint (cairo_surface_t *surface, GString *svg, UsPicture picture)
 {
-  cairo_t *cr = cairo_create (surface);
   g_auto (UsCanvas) canvas = { 0 };
 
-  us_canvas_init (&canvas, cr, svg);
+  us_canvas_init (&canvas, cairo_create (surface), svg);
   us_paint_diagram (&canvas, &picture);
   picture.viewport.height = US_HEADER_HEIGHT;
   us_paint_header (&canvas, &picture);
-  cairo_destroy (cr);
 }
 
 static GBytes *
@@ -85,7 +83,7 @@ render_png (const UsPicture *picture)
 }
 
 GBytes *
-us_export_render (const UsScene *scene, UsRegion region, UsFormat format, gboolean dark,
+us_export_render (UsScene *scene, UsRegion region, UsFormat format, gboolean dark,
                   const char *title)
 {
   UsPicture picture = {

@@ -13,5 +13,5 @@ UsRegion us_export_choose_region (UsFormat format, double width, double height, 
 
 /* Returns: (transfer full) (nullable): the file's contents: @region of @scene, under the lanes'
  * names. NULL if there is no memory for the image. */
-GBytes *us_export_render (const UsScene *scene, UsRegion region, UsFormat format, gboolean dark,
+GBytes *us_export_render (UsScene *scene, UsRegion region, UsFormat format, gboolean dark,
                           const char *title);

@@ -15,7 +15,7 @@ typedef struct
 
 typedef struct
 {
-  const UsScene *scene;
+  UsScene *scene;
   UsViewport viewport;
   UsPalette palette;
   gint64 selected_event;   /* or US_SCENE_NONE */
