@@ -168,8 +168,10 @@ choose_label (const UsLayout *layout, UsEventId id, gboolean has_arrow)
 
   if (lane_of (layout, id)->folded)
     return NULL;
+  if (event->kind == US_KIND_OUTPUT || (event->kind == US_KIND_SEND && has_arrow))
+    return "term";
   if (event->kind != US_KIND_RECEIVE)
-    return event->kind == US_KIND_SEND && has_arrow ? "term" : "event";
+    return "event";
 
   send = us_world_get_sending (layout->world, event->peer);
   if (send == US_NO_EVENT || us_history_event (layout->history, send)->kind != US_KIND_SEND)
@@ -266,6 +268,7 @@ us_diagram_cut (const UsDiagram *self, UsRegion region, guint limit, JsonObject 
   search (self, &region, &found);
   json_object_set_int_member (excerpt, "width", layout->width);
   json_object_set_int_member (excerpt, "height", layout->height);
+  json_object_set_int_member (excerpt, "total", layout->lanes->len);
   json_object_set_int_member (excerpt, "hidden", layout->n_hidden);
   set_flag (excerpt, "sampled", found.marks.length > limit || found.arrows.length > limit);
   add_lanes (layout, &region, add_array (excerpt, "lanes"));

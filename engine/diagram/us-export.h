@@ -1,6 +1,9 @@
 #pragma once
 #include "us-scene.h"
 
+/* The most marks in one file; only an SVG of a dense run comes near it. */
+#define US_EXPORT_LIMIT 200000
+
 typedef enum
 {
   US_FORMAT_SVG,

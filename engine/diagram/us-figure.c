@@ -1,5 +1,6 @@
 #include "us-figure.h"
 
+#include "us-events.h"
 #include "us-metrics.h"
 
 UsShape
@@ -16,7 +17,7 @@ us_figure_get_shape (const UsEvent *event)
     [US_KIND_EXIT] = US_SHAPE_EXIT,
   };
 
-  if (event->kind == US_KIND_EXIT && event->value != US_ATOM ("normal"))
+  if (us_event_is_crash (event))
     return US_SHAPE_CRASH;
   return shapes[event->kind];
 }

@@ -9,3 +9,9 @@
 /* Room for the labels of the outermost lanes. */
 #define US_LEFT_MARGIN 4
 #define US_RIGHT_MARGIN 48
+
+#define US_TEXT_SIZE 11.5
+#define US_LABEL_OFFSET 13 /* from the middle of its mark */
+
+/* Below this, labels could not be read and are left out. */
+#define US_MIN_LABEL_ZOOM 0.55

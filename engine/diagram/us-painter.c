@@ -7,9 +7,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define TEXT_SIZE 11.5
-#define MIN_TEXT_SIZE 6.5
-
 typedef struct
 {
   UsCanvas *canvas;
@@ -220,8 +217,8 @@ paint_label (const Painter *self, const UsSceneMark *mark)
 {
   const UsPalette *palette = self->palette;
   double zoom = self->viewport->zoom;
-  double size = TEXT_SIZE * zoom;
-  double offset = 13 * zoom;
+  double size = US_TEXT_SIZE * zoom;
+  double offset = US_LABEL_OFFSET * zoom;
   double x = get_x (self, mark->x) + mark->side * offset;
   double y = get_y (self, mark->y);
   double room = mark->room * zoom * self->viewport->stretch - offset - 2;
@@ -256,7 +253,7 @@ us_paint_diagram (UsCanvas *canvas, const UsPicture *picture)
 {
   Painter self = make_painter (canvas, picture);
   const UsScene *scene = picture->scene;
-  gboolean has_labels = TEXT_SIZE * picture->viewport.zoom >= MIN_TEXT_SIZE;
+  gboolean has_labels = picture->viewport.zoom >= US_MIN_LABEL_ZOOM;
 
   fill_canvas (&self);
   if (scene->n_lanes == 0)
@@ -286,7 +283,6 @@ paint_lane_name (const Painter *self, const UsSceneLane *lane)
 {
   const UsPalette *palette = self->palette;
   UsColour colour = us_palette_get_process (palette, lane->process);
-  g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, lane->process);
   gboolean selected = lane->process == self->picture->selected_process;
   double unit = self->viewport->height / US_HEADER_HEIGHT;
   double x = get_x (self, lane->x);
@@ -295,7 +291,7 @@ paint_lane_name (const Painter *self, const UsSceneLane *lane)
   double chip;
 
   if (room > 12 * unit)
-    width = us_canvas_set_text (self->canvas, number, US_FONT_BOLD, 11 * unit, G_MAXINT16);
+    width = us_canvas_set_text (self->canvas, lane->name, US_FONT_BOLD, 11 * unit, G_MAXINT16);
   chip = MAX (3, MIN (room, MAX (width + 14 * unit, 26 * unit)));
   us_canvas_box (self->canvas, x - chip / 2, 6 * unit, chip, 17 * unit, 9 * unit);
   us_canvas_fill (self->canvas, selected ? colour : us_palette_tint (palette, colour, 0.18));

@@ -55,6 +55,7 @@ read_lane (UsScene *self, JsonObject *object)
     .now = read_length (object, "now"),
     .death = read_length (object, "death"),
     .folded = read_flag (object, "folded"),
+    .name = read_text (self, object, "name"),
     .title = read_text (self, object, "text"),
   };
 }

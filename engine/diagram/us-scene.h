@@ -15,6 +15,7 @@ typedef struct
   double x, birth, now;
   double death; /* negative if it is not known to exit */
   gboolean folded;
+  const char *name; /* its number, as texts give it */
   const char *title;
 } UsSceneLane;
 

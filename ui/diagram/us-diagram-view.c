@@ -33,7 +33,6 @@ struct _UsDiagramView
 
   gboolean is_busy; /* asking or painting: one at a time, so that scrolling leaves no queue */
   gboolean is_held;
-  gboolean is_current;
   gboolean needs_place;
   gboolean needs_scene;
   gboolean needs_paint;
@@ -228,7 +227,6 @@ painted (GObject *source, GAsyncResult *result, gpointer data)
   g_clear_pointer (&self->scene, us_scene_unref);
   self->scene = us_scene_ref (picture->scene);
   self->painted = picture->viewport;
-  self->is_current = !self->needs_scene;
   self->is_busy = FALSE;
   update (self);
 }
@@ -347,7 +345,6 @@ update (UsDiagramView *self)
   if (self->debugger == NULL || gtk_widget_get_width (GTK_WIDGET (self)) == 0)
     return;
   gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit_by_name (self, "shifted");
   if (self->is_busy)
     return;
   wanted = get_wanted (self);
@@ -364,10 +361,7 @@ us_diagram_view_refresh (UsDiagramView *self, UsDebugger *debugger, UsChange cha
 {
   g_set_object (&self->debugger, debugger);
   if (changes & (US_CHANGE_PROGRAM | US_CHANGE_RUN))
-    {
-      self->needs_scene = TRUE;
-      self->is_current = FALSE;
-    }
+    self->needs_scene = TRUE;
   if (changes & (US_CHANGE_PROCESS | US_CHANGE_EVENT | US_CHANGE_PREVIEW))
     self->needs_paint = TRUE;
   if ((changes & (US_CHANGE_POSITION | US_CHANGE_PROCESS | US_CHANGE_EVENT)) && !self->is_held)
@@ -394,10 +388,10 @@ us_diagram_view_get_scene (UsDiagramView *self)
   return self->scene;
 }
 
-gboolean
-us_diagram_view_is_current (UsDiagramView *self)
+UsDebugger *
+us_diagram_view_get_debugger (UsDiagramView *self)
 {
-  return self->is_current && !us_debugger_is_moving (self->debugger);
+  return self->debugger;
 }
 
 /* The widget */
@@ -517,7 +511,6 @@ us_diagram_view_class_init (UsDiagramViewClass *klass)
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   US_ADD_SIGNAL (klass, "excerpt", 1, JSON_TYPE_OBJECT);
-  US_ADD_SIGNAL (klass, "shifted", 0);
 }
 
 static void

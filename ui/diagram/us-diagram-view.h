@@ -8,12 +8,14 @@
 /* The part of the space-time diagram that is in view, for a GtkScrolledWindow. It asks the engine
  * for that part and a margin, has it painted, and slides the painting about until it needs another.
  *
- * Signal "excerpt" (JsonObject *): the reply to each of its questions.
- * Signal "shifted": what is on the screen has moved or changed. */
+ * Signal "excerpt" (JsonObject *): the reply to each of its questions. */
 #define US_TYPE_DIAGRAM_VIEW (us_diagram_view_get_type ())
 G_DECLARE_FINAL_TYPE (UsDiagramView, us_diagram_view, US, DIAGRAM_VIEW, GtkWidget)
 
 void us_diagram_view_refresh (UsDiagramView *self, UsDebugger *debugger, UsChange changes);
+
+/* Returns: (transfer none): that of the last refresh, so never NULL once there is a scene. */
+UsDebugger *us_diagram_view_get_debugger (UsDiagramView *self);
 
 /* While it is held, the view does not scroll to follow moves and selections. */
 void us_diagram_view_hold (UsDiagramView *self, gboolean held);
@@ -29,9 +31,6 @@ double us_diagram_view_get_zoom (UsDiagramView *self);
 
 /* Returns: (transfer none) (nullable): what is on the screen. */
 const UsScene *us_diagram_view_get_scene (UsDiagramView *self);
-
-/* Whether that scene shows the run as it is now. */
-gboolean us_diagram_view_is_current (UsDiagramView *self);
 
 /* How that scene lies on the widget, whose top is covered by the lanes' names. */
 UsViewport us_diagram_view_get_viewport (UsDiagramView *self);

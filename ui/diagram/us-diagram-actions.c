@@ -1,0 +1,143 @@
+#include "us-diagram-actions.h"
+
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+#define ZOOM_STEP 1.25
+
+static void
+zoom_to (UsDiagramView *view, double zoom)
+{
+  us_diagram_view_zoom_to (view, zoom, gtk_widget_get_width (GTK_WIDGET (view)) / 2.0,
+                           gtk_widget_get_height (GTK_WIDGET (view)) / 2.0);
+}
+
+static void
+zoom_in (GSimpleAction *action, GVariant *target, gpointer view)
+{
+  zoom_to (view, us_diagram_view_get_zoom (view) * ZOOM_STEP);
+}
+
+static void
+zoom_out (GSimpleAction *action, GVariant *target, gpointer view)
+{
+  zoom_to (view, us_diagram_view_get_zoom (view) / ZOOM_STEP);
+}
+
+static void
+zoom_reset (GSimpleAction *action, GVariant *target, gpointer view)
+{
+  zoom_to (view, 1);
+}
+
+static void
+zoom_to_fit (GSimpleAction *action, GVariant *target, gpointer view)
+{
+  const UsScene *scene = us_diagram_view_get_scene (view);
+  UsViewport viewport = us_diagram_view_get_viewport (view);
+  double height = viewport.height - us_diagram_view_get_header_height (view);
+
+  if (scene != NULL)
+    zoom_to (view, MIN (1, MIN (viewport.width / scene->width, height / scene->height)
+                               * us_diagram_view_get_zoom (view) / viewport.zoom));
+}
+
+static void
+go_to_now (GSimpleAction *action, GVariant *target, gpointer view)
+{
+  us_debugger_select_event (us_diagram_view_get_debugger (view), US_ABSENT);
+  us_diagram_view_reveal (view);
+}
+
+static void
+lanes_changed (gpointer view, JsonObject *reply)
+{
+  if (us_diagram_view_get_debugger (view) != NULL)
+    us_diagram_view_refresh (view, us_diagram_view_get_debugger (view), US_CHANGE_RUN);
+}
+
+/* These actions have the names of the commands that they send. */
+static void
+change_lane (GSimpleAction *action, GVariant *process, gpointer view)
+{
+  us_debugger_ask (us_diagram_view_get_debugger (view), view, lanes_changed, "lane %s " US_ID,
+                   g_action_get_name (G_ACTION (action)), g_variant_get_int64 (process));
+}
+
+static void
+show_all (GSimpleAction *action, GVariant *target, gpointer view)
+{
+  us_debugger_ask (us_diagram_view_get_debugger (view), view, lanes_changed, "lane all");
+}
+
+static void
+export_chosen (GtkNativeDialog *dialog, int response, gpointer data)
+{
+  g_autoptr (UsDiagramView) view = data;
+  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog));
+  UsDebugger *debugger = us_diagram_view_get_debugger (view);
+
+  if (response == GTK_RESPONSE_ACCEPT && file != NULL && debugger != NULL)
+    {
+      g_autofree char *path = g_shell_quote (g_file_peek_path (file));
+
+      us_debugger_move (debugger, "export %s", path);
+    }
+  g_object_unref (dialog);
+}
+
+static void
+export_as (GSimpleAction *action, GVariant *extension, gpointer view)
+{
+  GtkFileChooserNative *dialog
+      = gtk_file_chooser_native_new (_ ("Export the Diagram"), GTK_WINDOW (gtk_widget_get_root (view)),
+                                     GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+  /* Translators: the name offered for a file. */
+  g_autofree char *name = g_strconcat (C_ ("file name", "diagram"), ".",
+                                       g_variant_get_string (extension, NULL), NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  g_signal_connect (dialog, "response", G_CALLBACK (export_chosen), g_object_ref (view));
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}
+
+GActionGroup *
+us_diagram_actions_new (UsDiagramView *view)
+{
+  static const GActionEntry entries[] = {
+    { "zoom-in", zoom_in },         { "zoom-out", zoom_out },       { "zoom-reset", zoom_reset },
+    { "zoom-to-fit", zoom_to_fit }, { "go-to-now", go_to_now },     { "fold", change_lane, "x" },
+    { "unfold", change_lane, "x" }, { "hide", change_lane, "x" },   { "focus", change_lane, "x" },
+    { "show-all", show_all },       { "export", export_as, "s" },
+  };
+  GSimpleActionGroup *group = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (group), entries, G_N_ELEMENTS (entries), view);
+  return G_ACTION_GROUP (group);
+}
+
+static void
+append_lane_item (GMenu *menu, const char *label, const char *action, const char *key,
+                  const UsSceneLane *lane)
+{
+  g_autoptr (GMenuItem) item = us_menu_item_new (label, action, g_variant_new_int64 (lane->process));
+
+  g_menu_item_set_attribute (item, "accel", "s", key);
+  g_menu_append_item (menu, item);
+}
+
+GMenuModel *
+us_diagram_build_lane_menu (const UsSceneLane *lane)
+{
+  GMenu *menu = g_menu_new ();
+
+  if (lane->folded)
+    append_lane_item (menu, _ ("Unfold Lane"), "diagram.unfold", "f", lane);
+  else
+    append_lane_item (menu, _ ("Fold Lane"), "diagram.fold", "f", lane);
+  append_lane_item (menu, _ ("Hide Lane"), "diagram.hide", "h", lane);
+  append_lane_item (menu, _ ("Hide Unrelated Lanes"), "diagram.focus", "o", lane);
+  return G_MENU_MODEL (menu);
+}
