@@ -1,0 +1,12 @@
+#pragma once
+#include <glib.h>
+
+/* Bob Jenkins's hash of 1996, from which the BEAM builds its own. */
+
+#define US_GOLDEN_RATIO 0x9e3779b9U
+
+/* Returns: @hash with two words mixed in. The BEAM salts each type of term with its own multiple of
+ * the golden ratio. */
+guint32 us_jenkins_mix (guint32 hash, guint32 first, guint32 second, guint salt);
+
+guint32 us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size);

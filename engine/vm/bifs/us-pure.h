@@ -1,0 +1,62 @@
+#pragma once
+#include "us-bits.h"
+#include "us-code.h"
+
+/* What the files of pure BIFs share. Each file has one table. */
+typedef struct
+{
+  const UsBif *bifs;
+  gsize n_bifs;
+} UsBifTable;
+
+#define US_PURE_TABLES(X) \
+  X (operator) X (type) X (number) X (math) X (name) X (tuple) X (list) X (map) X (bytes) X (binary) \
+  X (search) X (unicode) X (digest) X (external) X (packet) X (re)
+
+#define AS_DECLARATION(topic) extern const UsBifTable us_##topic##_bifs;
+US_PURE_TABLES (AS_DECLARATION)
+#undef AS_DECLARATION
+
+#define US_DEFINE_BIF_TABLE(topic, bifs) const UsBifTable us_##topic##_bifs = { bifs, G_N_ELEMENTS (bifs) }
+
+/* A BIF that would make a longer list out of a binary raises system_limit. */
+#define US_MAX_UNPACKED_LENGTH ((gsize)1 << 26)
+
+static inline UsTerm
+us_call_system_limit (UsCall *call)
+{
+  return us_call_raise (call, US_ATOM ("system_limit"));
+}
+
+/* For the functions of the term layer that fail by returning the reason, an atom. */
+static inline UsTerm
+us_call_check (UsCall *call, UsTerm result)
+{
+  return us_is_atom (result) ? us_call_raise (call, result) : result;
+}
+
+static inline void
+us_call_count_bytes (UsCall *call, gsize n_bytes)
+{
+  call->work += n_bytes / 16;
+}
+
+/* Like us_list_length(), and counts the work. */
+gssize us_call_measure_list (UsCall *call, UsTerm list);
+
+/* These raise when they return US_NONE. */
+UsTerm us_call_flatten (UsCall *call, UsTerm iodata);
+UsTerm us_call_byte_list (UsCall *call, gconstpointer data, gsize size);
+
+/* Returns: @text, which is ASCII, as a binary or as a list. */
+UsTerm us_call_text (UsCall *call, const GString *text, gboolean as_binary);
+
+/* A range of a binary's bytes. */
+typedef struct
+{
+  gsize start;
+  gsize size;
+} UsPart;
+
+/* @length may be negative. Returns: FALSE unless they are a part of @binary. */
+gboolean us_part_init (UsPart *self, UsTerm binary, UsTerm start, UsTerm length);

@@ -1,0 +1,21 @@
+#pragma once
+#include "us-regex.h"
+
+/* The options of re:compile/2 and re:run/3. Its terms are borrowed. */
+typedef struct
+{
+  UsRegexSettings settings;
+  gboolean for_compiling; /* some option cannot apply to a compiled pattern */
+  gboolean for_running;   /* some option is re:run/3's alone */
+
+  guint32 match_flags;
+  gboolean global;
+  gboolean report_errors;
+  gsize offset;
+  guint32 match_limit;
+  guint32 depth_limit;
+  UsTerm groups; /* all, all_but_first, all_names, first, none or a list */
+  UsTerm type;   /* index, list or binary */
+} UsRegexOptions;
+
+gboolean us_regex_options_parse (UsRegexOptions *self, UsTerm list);
