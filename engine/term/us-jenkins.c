@@ -4,27 +4,35 @@
 
 #define BLOCK_SIZE 12
 
-static inline void stir (guint32 state[3]) {
+static inline void
+stir (guint32 state[3])
+{
   static const guint shifts[3][3] = { { 13, 8, 13 }, { 12, 16, 5 }, { 3, 10, 15 } };
 
-  for (guint i = 0; i < G_N_ELEMENTS (shifts); i++) {
+  for (guint i = 0; i < G_N_ELEMENTS (shifts); i++)
+    {
       state[0] = (state[0] - state[1] - state[2]) ^ state[2] >> shifts[i][0];
       state[1] = (state[1] - state[2] - state[0]) ^ state[0] << shifts[i][1];
       state[2] = (state[2] - state[0] - state[1]) ^ state[1] >> shifts[i][2];
-  }
+    }
 }
 
-guint32 us_jenkins_mix (guint32 hash, guint32 first, guint32 second, guint salt) {
+guint32
+us_jenkins_mix (guint32 hash, guint32 first, guint32 second, guint salt)
+{
   guint32 state[3] = { first + salt * US_GOLDEN_RATIO, second + salt * US_GOLDEN_RATIO, hash };
 
   stir (state);
   return state[2];
 }
 
-guint32 us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size) {
+guint32
+us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size)
+{
   guint32 state[3] = { US_GOLDEN_RATIO, US_GOLDEN_RATIO, hash };
 
-  for (gsize done = 0; done <= size; done += BLOCK_SIZE) {
+  for (gsize done = 0; done <= size; done += BLOCK_SIZE)
+    {
       guint32 block[3] = { 0 };
 
       memcpy (block, bytes + done, MIN (size - done, BLOCK_SIZE));
@@ -32,8 +40,9 @@ guint32 us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size) {
       state[1] += GUINT32_FROM_LE (block[1]);
 
       /* The last block is short, and holds the size too. */
-      state[2] += size - done < BLOCK_SIZE ? (GUINT32_FROM_LE (block[2]) << 8) + size : GUINT32_FROM_LE (block[2]);
+      state[2] += size - done < BLOCK_SIZE ? (GUINT32_FROM_LE (block[2]) << 8) + size
+                                           : GUINT32_FROM_LE (block[2]);
       stir (state);
-  }
+    }
   return state[2];
 }

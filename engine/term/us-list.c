@@ -36,7 +36,7 @@ us_list_reverse (UsTerm list, UsTerm tail)
   UsTerm reversed = us_term_ref (tail);
 
   US_FOR_EACH (item, list)
-  reversed = us_cons (us_term_ref (item), reversed);
+    reversed = us_cons (us_term_ref (item), reversed);
   return reversed;
 }
 
@@ -48,7 +48,7 @@ us_list_append (UsTerm list, UsTerm tail)
   if (tail == US_NIL)
     return us_term_ref (list);
   US_FOR_EACH (item, list)
-  us_list_builder_add (&items, us_term_ref (item));
+    us_list_builder_add (&items, us_term_ref (item));
   return us_list_builder_end (&items, us_term_ref (tail));
 }
 
@@ -59,7 +59,7 @@ us_list_to_tuple (UsTerm list)
   UsTerm *next = us_tuple_items (tuple);
 
   US_FOR_EACH (item, list)
-  *next++ = us_term_ref (item);
+    *next++ = us_term_ref (item);
   return tuple;
 }
 

@@ -4,8 +4,9 @@
 /* The order in which the BEAM gives the entries of a map. Erlang leaves it undefined, but programs
  * show it all the same.
  *
- * Up to US_MAP_MAX_FLAT entries it is that of the keys. Beyond, it follows a hash of the keys. Where
- * that hash depends on the state of the BEAM, as an atom's does, we keep to the order of the keys. */
+ * Up to US_MAP_MAX_FLAT entries it is that of the keys. Beyond, it follows a hash of the keys.
+ * Where that hash depends on the state of the BEAM, as an atom's does, we keep to the order of the
+ * keys. */
 #define US_MAP_MAX_FLAT 32
 
 typedef enum

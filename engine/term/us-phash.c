@@ -8,39 +8,65 @@
 #include <string.h>
 
 /* The modes of visits. */
-enum { TERM, LIST_REST, LIST_END, TUPLE_END, PAIR_END, MAP_END, };
+enum
+{
+  TERM,
+  LIST_REST,
+  LIST_END,
+  TUPLE_END,
+  PAIR_END,
+  MAP_END,
+};
 
-typedef struct {
+typedef struct
+{
   UsWalk walk;
   guint32 hash;
   guint32 pairs; /* phash2: the entries of the innermost map so far, combined in no order */
 } Hasher;
 
-static void push (Hasher *self, guint mode, UsTerm term) { us_walk_push (&self->walk, (UsVisit){ .term = term, .mode = mode }); }
-
-static void push_children (Hasher *self, UsTerm term) {
-  for (gsize i = us_term_count_children (term); i-- > 0;) {
-      if (us_is_map (term) && i % 2 == 1) push (self, PAIR_END, US_NONE);
-      push (self, TERM, us_term_get_child (term, i));
-  }
+static void
+push (Hasher *self, guint mode, UsTerm term)
+{
+  us_walk_push (&self->walk, (UsVisit){ .term = term, .mode = mode });
 }
 
-static gboolean hash_term (UsTerm term, void (*visit) (Hasher *, UsVisit), guint32 *hash) {
+static void
+push_children (Hasher *self, UsTerm term)
+{
+  for (gsize i = us_term_count_children (term); i-- > 0;)
+    {
+      if (us_is_map (term) && i % 2 == 1)
+        push (self, PAIR_END, US_NONE);
+      push (self, TERM, us_term_get_child (term, i));
+    }
+}
+
+static gboolean
+hash_term (UsTerm term, void (*visit) (Hasher *, UsVisit), guint32 *hash)
+{
   Hasher self = { 0 };
   gsize n_visits = 0;
 
   us_walk_init (&self.walk);
   push (&self, TERM, term);
-  while (self.walk.depth > 0 && n_visits++ < US_MAX_PHASH_TERMS) visit (&self, self.walk.visits[--self.walk.depth]);
+  while (self.walk.depth > 0 && n_visits++ < US_MAX_PHASH_TERMS)
+    visit (&self, self.walk.visits[--self.walk.depth]);
   us_walk_clear (&self.walk);
   *hash = self.hash;
   return self.walk.depth == 0;
 }
 
-static gboolean starts_with_byte (UsTerm list) { return us_is_cons (list) && us_is_small_in (us_head (list), 0, 255); }
+static gboolean
+starts_with_byte (UsTerm list)
+{
+  return us_is_cons (list) && us_is_small_in (us_head (list), 0, 255);
+}
 
 /* Both zeros have the same hash. */
-static guint64 float_bits (UsTerm term) {
+static guint64
+float_bits (UsTerm term)
+{
   double value = us_float_value (term);
   guint64 bits;
 
@@ -48,145 +74,258 @@ static guint64 float_bits (UsTerm term) {
   return value == 0 ? 0 : bits;
 }
 
-static guint odd_bits (UsTerm bits) { return us_binary_data (bits)[us_binary_size (bits)] >> (8 - us_bits_size (bits) % 8); }
+static guint
+odd_bits (UsTerm bits)
+{
+  return us_binary_data (bits)[us_binary_size (bits)] >> (8 - us_bits_size (bits) % 8);
+}
 
 /* phash2 */
 
-static void mix (Hasher *self, guint32 first, guint32 second, guint salt) { self->hash = us_jenkins_mix (self->hash, first, second, salt); }
+static void
+mix (Hasher *self, guint32 first, guint32 second, guint salt)
+{
+  self->hash = us_jenkins_mix (self->hash, first, second, salt);
+}
 
-static void mix_integer (Hasher *self, UsTerm integer) {
+static void
+mix_integer (Hasher *self, UsTerm integer)
+{
   UsIntegerView view;
   mpz_srcptr value = us_integer_view (integer, &view);
 
-  if (us_is_small_in (integer, -(1 << 27), (1 << 27) - 1)) {
-      if (us_small_value (integer) < 0) mix (self, -us_small_value (integer), 0, 1);
+  if (us_is_small_in (integer, -(1 << 27), (1 << 27) - 1))
+    {
+      if (us_small_value (integer) < 0)
+        mix (self, -us_small_value (integer), 0, 1);
       mix (self, us_small_value (integer), 0, 1);
       return;
-  }
-  for (gsize i = 0; i < mpz_size (value); i++) mix (self, mpz_limbs_read (value)[i], mpz_limbs_read (value)[i] >> 32, mpz_sgn (value) < 0 ? 10 : 11);
+    }
+  for (gsize i = 0; i < mpz_size (value); i++)
+    mix (self, mpz_limbs_read (value)[i], mpz_limbs_read (value)[i] >> 32,
+         mpz_sgn (value) < 0 ? 10 : 11);
 }
 
-static void mix_list (Hasher *self, UsTerm list) {
-  if (!starts_with_byte (list)) {
+static void
+mix_list (Hasher *self, UsTerm list)
+{
+  if (!starts_with_byte (list))
+    {
       push_children (self, list);
       return;
-  }
+    }
 
   guint32 word = 0;
 
-  for (guint i = 0; i < 4 && starts_with_byte (list); i++, list = us_tail (list)) word = word << 8 | us_small_value (us_head (list));
+  for (guint i = 0; i < 4 && starts_with_byte (list); i++, list = us_tail (list))
+    word = word << 8 | us_small_value (us_head (list));
   mix (self, word, 0, 4);
   push (self, TERM, list);
 }
 
-static void mix_bits (Hasher *self, UsTerm bits) {
+static void
+mix_bits (Hasher *self, UsTerm bits)
+{
   self->hash += 13 * US_GOLDEN_RATIO;
-  if (us_bits_size (bits) > 0) self->hash = us_jenkins_hash_bytes (self->hash, us_binary_data (bits), us_binary_size (bits));
-  if (!us_is_binary (bits)) mix (self, us_bits_size (bits) % 8, odd_bits (bits), 15);
+  if (us_bits_size (bits) > 0)
+    self->hash = us_jenkins_hash_bytes (self->hash, us_binary_data (bits), us_binary_size (bits));
+  if (!us_is_binary (bits))
+    mix (self, us_bits_size (bits) % 8, odd_bits (bits), 15);
 }
 
-static void mix_map (Hasher *self, UsTerm map) {
+static void
+mix_map (Hasher *self, UsTerm map)
+{
   mix (self, us_map_size (map), 0, 16);
-  if (us_map_size (map) == 0) return;
-  us_walk_push (&self->walk, (UsVisit){ .other = self->pairs, .next = self->hash, .mode = MAP_END });
+  if (us_map_size (map) == 0)
+    return;
+  us_walk_push (&self->walk,
+                (UsVisit){ .other = self->pairs, .next = self->hash, .mode = MAP_END });
   self->hash = self->pairs = 0;
   push_children (self, map);
 }
 
-static void mix_top (Hasher *self, UsTerm term) {
-  switch (us_term_type (term)) {
-    case US_TYPE_INTEGER: mix_integer (self, term); break;
-    case US_TYPE_FLOAT: mix (self, float_bits (term) >> 32, float_bits (term), 12); break;
-    case US_TYPE_ATOM: self->hash = self->hash == 0 ? us_atom_hash (term) : us_jenkins_mix (self->hash, us_atom_hash (term), 0, 3); break;
-    case US_TYPE_REFERENCE: mix (self, us_reference (term)->serial, us_pid_number (us_reference (term)->creator), 7); break;
+static void
+mix_top (Hasher *self, UsTerm term)
+{
+  switch (us_term_type (term))
+    {
+    case US_TYPE_INTEGER:
+      mix_integer (self, term);
+      break;
+    case US_TYPE_FLOAT:
+      mix (self, float_bits (term) >> 32, float_bits (term), 12);
+      break;
+    case US_TYPE_ATOM:
+      self->hash = self->hash == 0 ? us_atom_hash (term)
+                                   : us_jenkins_mix (self->hash, us_atom_hash (term), 0, 3);
+      break;
+    case US_TYPE_REFERENCE:
+      mix (self, us_reference (term)->serial, us_pid_number (us_reference (term)->creator), 7);
+      break;
     case US_TYPE_FUN:
       mix (self, us_fun (term)->arity, us_atom_hash (us_fun (term)->module), 1);
       mix (self, us_atom_hash (us_fun (term)->name), 0, 14);
       push_children (self, term);
       break;
-    case US_TYPE_PORT: mix (self, us_port_number (term), 0, 6); break;
-    case US_TYPE_PID: mix (self, us_pid_number (term), 0, 5); break;
-    case US_TYPE_TUPLE: mix (self, us_tuple_size (term), 0, 9); push_children (self, term); break;
-    case US_TYPE_MAP: mix_map (self, term); break;
-    case US_TYPE_NIL: mix (self, 2, 0, 2); break;
-    case US_TYPE_CONS: mix_list (self, term); break;
-    case US_TYPE_BITS: mix_bits (self, term); break;
-  }
+    case US_TYPE_PORT:
+      mix (self, us_port_number (term), 0, 6);
+      break;
+    case US_TYPE_PID:
+      mix (self, us_pid_number (term), 0, 5);
+      break;
+    case US_TYPE_TUPLE:
+      mix (self, us_tuple_size (term), 0, 9);
+      push_children (self, term);
+      break;
+    case US_TYPE_MAP:
+      mix_map (self, term);
+      break;
+    case US_TYPE_NIL:
+      mix (self, 2, 0, 2);
+      break;
+    case US_TYPE_CONS:
+      mix_list (self, term);
+      break;
+    case US_TYPE_BITS:
+      mix_bits (self, term);
+      break;
+    }
 }
 
-static void visit_phash2 (Hasher *self, UsVisit visit) {
-  if (visit.mode == TERM) mix_top (self, visit.term);
-  else if (visit.mode == PAIR_END) {
+static void
+visit_phash2 (Hasher *self, UsVisit visit)
+{
+  if (visit.mode == TERM)
+    mix_top (self, visit.term);
+  else if (visit.mode == PAIR_END)
+    {
       self->pairs ^= self->hash;
       self->hash = 0;
-  } else {
+    }
+  else
+    {
       self->hash = us_jenkins_mix (visit.next, self->pairs, 0, 19);
       self->pairs = visit.other;
-  }
+    }
 }
 
-gboolean us_phash2 (UsTerm term, guint32 *hash) { return hash_term (term, visit_phash2, hash); }
+gboolean
+us_phash2 (UsTerm term, guint32 *hash)
+{
+  return hash_term (term, visit_phash2, hash);
+}
 
 /* phash, the older one */
 
-static void step (Hasher *self, guint prime, guint32 value) {
-  static const guint32 primes[] = { 0, 268440163, 268439161, 268435459, 268436141, 268438633, 268437017, 268438039, 268437511, 268439627, 268440479, 268440577, 268440581, 268440593 };
+static void
+step (Hasher *self, guint prime, guint32 value)
+{
+  static const guint32 primes[] = { 0,         268440163, 268439161, 268435459, 268436141,
+                                    268438633, 268437017, 268438039, 268437511, 268439627,
+                                    268440479, 268440577, 268440581, 268440593 };
 
   self->hash = self->hash * primes[prime] + value;
 }
 
-static void step_word (Hasher *self, guint prime, guint32 word) {
-  for (guint shift = 0; shift < 32; shift += 8) step (self, prime, word >> shift & 0xff);
+static void
+step_word (Hasher *self, guint prime, guint32 word)
+{
+  for (guint shift = 0; shift < 32; shift += 8)
+    step (self, prime, word >> shift & 0xff);
 }
 
-static void step_integer (Hasher *self, UsTerm integer) {
+static void
+step_integer (Hasher *self, UsTerm integer)
+{
   UsIntegerView view;
   mpz_srcptr value = us_integer_view (integer, &view);
 
-  for (gsize bit = 0; bit < mpz_sizeinbase (value, 2); bit += 32) step_word (self, 2, mpz_getlimbn (value, (mp_size_t)(bit / 64)) >> bit % 64);
+  for (gsize bit = 0; bit < mpz_sizeinbase (value, 2); bit += 32)
+    step_word (self, 2, mpz_getlimbn (value, (mp_size_t)(bit / 64)) >> bit % 64);
   step (self, mpz_sgn (value) < 0 ? 4 : 3, 0);
 }
 
-static void step_bits (Hasher *self, UsTerm bits) {
-  for (gsize i = 0; i < us_binary_size (bits); i++) step (self, 1, us_binary_data (bits)[i]);
-  if (!us_is_binary (bits)) {
+static void
+step_bits (Hasher *self, UsTerm bits)
+{
+  for (gsize i = 0; i < us_binary_size (bits); i++)
+    step (self, 1, us_binary_data (bits)[i]);
+  if (!us_is_binary (bits))
+    {
       step (self, 1, odd_bits (bits));
       step (self, 12, us_bits_size (bits) % 8);
-  }
+    }
   step (self, 4, us_binary_size (bits));
 }
 
-static void step_top (Hasher *self, UsTerm term) {
+static void
+step_top (Hasher *self, UsTerm term)
+{
   guint32 inner;
 
-  switch (us_term_type (term)) {
-    case US_TYPE_INTEGER: step_integer (self, term); break;
-    case US_TYPE_FLOAT: step (self, 6, float_bits (term) >> 32 ^ float_bits (term)); break;
-    case US_TYPE_ATOM: step (self, 1, us_atom_hash (term)); break;
+  switch (us_term_type (term))
+    {
+    case US_TYPE_INTEGER:
+      step_integer (self, term);
+      break;
+    case US_TYPE_FLOAT:
+      step (self, 6, float_bits (term) >> 32 ^ float_bits (term));
+      break;
+    case US_TYPE_ATOM:
+      step (self, 1, us_atom_hash (term));
+      break;
     case US_TYPE_FUN:
       step (self, 11, us_fun (term)->arity);
       step (self, 1, us_atom_hash (us_fun (term)->module));
       step (self, 1, us_atom_hash (us_fun (term)->name));
       push_children (self, term);
       break;
-    case US_TYPE_PID: step_word (self, 5, us_pid_number (term)); step (self, 6, 0); break;
-    case US_TYPE_TUPLE: push (self, TUPLE_END, term); push_children (self, term); break;
-    case US_TYPE_NIL: step (self, 3, 1); break;
-    case US_TYPE_CONS: push (self, LIST_END, term); push (self, LIST_REST, term); break;
-    case US_TYPE_BITS: step_bits (self, term); break;
-    default: us_phash2 (term, &inner); step (self, 13, 268440611 + inner);
-  }
+    case US_TYPE_PID:
+      step_word (self, 5, us_pid_number (term));
+      step (self, 6, 0);
+      break;
+    case US_TYPE_TUPLE:
+      push (self, TUPLE_END, term);
+      push_children (self, term);
+      break;
+    case US_TYPE_NIL:
+      step (self, 3, 1);
+      break;
+    case US_TYPE_CONS:
+      push (self, LIST_END, term);
+      push (self, LIST_REST, term);
+      break;
+    case US_TYPE_BITS:
+      step_bits (self, term);
+      break;
+    default:
+      us_phash2 (term, &inner);
+      step (self, 13, 268440611 + inner);
+    }
 }
 
-static void visit_phash (Hasher *self, UsVisit visit) {
-  if (visit.mode == TUPLE_END) step (self, 9, us_tuple_size (visit.term));
-  else if (visit.mode == LIST_END) step (self, 8, 0);
-  else if (visit.mode == TERM || !us_is_cons (visit.term)) step_top (self, visit.term);
-  else {
+static void
+visit_phash (Hasher *self, UsVisit visit)
+{
+  if (visit.mode == TUPLE_END)
+    step (self, 9, us_tuple_size (visit.term));
+  else if (visit.mode == LIST_END)
+    step (self, 8, 0);
+  else if (visit.mode == TERM || !us_is_cons (visit.term))
+    step_top (self, visit.term);
+  else
+    {
       push (self, LIST_REST, us_tail (visit.term));
-      if (starts_with_byte (visit.term)) step (self, 2, us_small_value (us_head (visit.term)));
-      else push (self, TERM, us_head (visit.term));
-  }
+      if (starts_with_byte (visit.term))
+        step (self, 2, us_small_value (us_head (visit.term)));
+      else
+        push (self, TERM, us_head (visit.term));
+    }
 }
 
-gboolean us_phash (UsTerm term, guint32 *hash) { return hash_term (term, visit_phash, hash); }
+gboolean
+us_phash (UsTerm term, guint32 *hash)
+{
+  return hash_term (term, visit_phash, hash);
+}

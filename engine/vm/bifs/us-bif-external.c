@@ -5,64 +5,103 @@
 
 #define DEFAULT_COMPRESSION 6
 
-static gboolean has_number (UsTerm option, UsTerm name, gint64 max) {
+static gboolean
+has_number (UsTerm option, UsTerm name, gint64 max)
+{
   return us_is_record (option, name, 2) && us_is_small_in (us_tuple_get (option, 1), 0, max);
 }
 
-static UsTerm bif_term_to_binary_2 (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_term_to_binary_2 (UsCall *call, const UsTerm *args)
+{
   gint64 minor_version = us_otp_release >= 26 ? 2 : 1;
   guint compression = 0;
 
-  if (us_list_length (args[1]) < 0) return us_call_badarg (call);
+  if (us_list_length (args[1]) < 0)
+    return us_call_badarg (call);
   US_FOR_EACH (option, args[1])
-    if (option == US_ATOM ("compressed")) compression = DEFAULT_COMPRESSION;
-    else if (has_number (option, US_ATOM ("compressed"), 9)) compression = us_small_value (us_tuple_get (option, 1));
-    else if (has_number (option, US_ATOM ("minor_version"), 2)) minor_version = us_small_value (us_tuple_get (option, 1));
-    else if (option != US_ATOM ("deterministic") && (option != US_ATOM ("local") || us_otp_release < 26)) return us_call_badarg (call);
+    if (option == US_ATOM ("compressed"))
+      compression = DEFAULT_COMPRESSION;
+    else if (has_number (option, US_ATOM ("compressed"), 9))
+      compression = us_small_value (us_tuple_get (option, 1));
+    else if (has_number (option, US_ATOM ("minor_version"), 2))
+      minor_version = us_small_value (us_tuple_get (option, 1));
+    else if (option != US_ATOM ("deterministic")
+             && (option != US_ATOM ("local") || us_otp_release < 26))
+      return us_call_badarg (call);
 
-  UsExternalFlags flags = (minor_version == 0 ? US_EXTERNAL_TEXT_FLOATS : 0) | (minor_version == 2 ? US_EXTERNAL_UTF8_ATOMS : 0);
+  UsExternalFlags flags = (minor_version == 0 ? US_EXTERNAL_TEXT_FLOATS : 0)
+                          | (minor_version == 2 ? US_EXTERNAL_UTF8_ATOMS : 0);
   UsTerm binary = us_call_check (call, us_term_to_binary (args[0], flags, compression));
 
-  if (binary != US_NONE) call->work += us_binary_size (binary) / 4;
+  if (binary != US_NONE)
+    call->work += us_binary_size (binary) / 4;
   return binary;
 }
 
-static UsTerm bif_term_to_iovec_2 (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_term_to_iovec_2 (UsCall *call, const UsTerm *args)
+{
   UsTerm binary = bif_term_to_binary_2 (call, args);
 
   return binary != US_NONE ? US_LIST (binary) : US_NONE;
 }
 
-static UsTerm bif_external_size_2 (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_external_size_2 (UsCall *call, const UsTerm *args)
+{
   g_auto (UsTerm) binary = bif_term_to_binary_2 (call, args);
 
   return binary != US_NONE ? US_SMALL (us_binary_size (binary)) : US_NONE;
 }
 
-static UsTerm bif_binary_to_term_2 (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_binary_to_term_2 (UsCall *call, const UsTerm *args)
+{
   UsDecoding decoding = { 0 };
   gboolean wants_used = FALSE;
 
-  if (!us_is_binary (args[0]) || us_list_length (args[1]) < 0) return us_call_badarg (call);
+  if (!us_is_binary (args[0]) || us_list_length (args[1]) < 0)
+    return us_call_badarg (call);
   US_FOR_EACH (option, args[1])
-    if (option == US_ATOM ("safe")) decoding.safe = TRUE;
-    else if (option == US_ATOM ("used")) wants_used = TRUE;
-    else return us_call_badarg (call);
+    if (option == US_ATOM ("safe"))
+      decoding.safe = TRUE;
+    else if (option == US_ATOM ("used"))
+      wants_used = TRUE;
+    else
+      return us_call_badarg (call);
 
   UsTerm term = us_term_from_binary (us_binary_data (args[0]), us_binary_size (args[0]), &decoding);
 
-  if (term == US_NONE) return us_call_badarg (call);
+  if (term == US_NONE)
+    return us_call_badarg (call);
   call->work += decoding.used / 4;
   return wants_used ? US_TUPLE (term, US_SMALL (decoding.used)) : term;
 }
 
-static UsTerm bif_term_to_binary_1 (UsCall *call, const UsTerm *args) { return bif_term_to_binary_2 (call, (UsTerm[]){ args[0], US_NIL }); }
+static UsTerm
+bif_term_to_binary_1 (UsCall *call, const UsTerm *args)
+{
+  return bif_term_to_binary_2 (call, (UsTerm[]){ args[0], US_NIL });
+}
 
-static UsTerm bif_term_to_iovec_1 (UsCall *call, const UsTerm *args) { return bif_term_to_iovec_2 (call, (UsTerm[]){ args[0], US_NIL }); }
+static UsTerm
+bif_term_to_iovec_1 (UsCall *call, const UsTerm *args)
+{
+  return bif_term_to_iovec_2 (call, (UsTerm[]){ args[0], US_NIL });
+}
 
-static UsTerm bif_external_size_1 (UsCall *call, const UsTerm *args) { return bif_external_size_2 (call, (UsTerm[]){ args[0], US_NIL }); }
+static UsTerm
+bif_external_size_1 (UsCall *call, const UsTerm *args)
+{
+  return bif_external_size_2 (call, (UsTerm[]){ args[0], US_NIL });
+}
 
-static UsTerm bif_binary_to_term_1 (UsCall *call, const UsTerm *args) { return bif_binary_to_term_2 (call, (UsTerm[]){ args[0], US_NIL }); }
+static UsTerm
+bif_binary_to_term_1 (UsCall *call, const UsTerm *args)
+{
+  return bif_binary_to_term_2 (call, (UsTerm[]){ args[0], US_NIL });
+}
 
 static const UsBif bifs[] = {
   { "erlang", "term_to_binary", 1, bif_term_to_binary_1 },

@@ -4,41 +4,109 @@
 #include "us-pure.h"
 
 /* operator, and the function of us-number.h */
-#define ARITHMETIC(X) X ("+", add) X ("-", subtract) X ("*", multiply) X ("/", divide) X ("div", div) X ("rem", rem) X ("band", band) X ("bor", bor) X ("bxor", bxor) X ("bsl", bsl) X ("bsr", bsr)
+/* clang-format off */
+#define ARITHMETIC(X) \
+  X ("+", add) \
+  X ("-", subtract) \
+  X ("*", multiply) \
+  X ("/", divide) \
+  X ("div", div) \
+  X ("rem", rem) \
+  X ("band", band) \
+  X ("bor", bor) \
+  X ("bxor", bxor) \
+  X ("bsl", bsl) \
+  X ("bsr", bsr)
 
-#define COMPARISONS(X) X ("<", less, <) X (">", greater, >) X ("=<", at_most, <=) X (">=", at_least, >=) X ("==", equal, ==) X ("/=", unequal, !=)
+#define COMPARISONS(X) \
+  X ("<", less, <) \
+  X (">", greater, >) \
+  X ("=<", at_most, <=) \
+  X (">=", at_least, >=) \
+  X ("==", equal, ==) \
+  X ("/=", unequal, !=)
+/* clang-format on */
 
 #define CONNECTIVES(X) X ("and", both, &&) X ("or", either, ||) X ("xor", just_one, !=)
 
-#define AS_FUNCTION(symbol, name) static UsTerm bif_##name (UsCall *call, const UsTerm *args) { return us_call_check (call, us_##name (args[0], args[1])); }
+#define AS_FUNCTION(symbol, name)                                                                  \
+  static UsTerm bif_##name (UsCall *call, const UsTerm *args)                                      \
+  {                                                                                                \
+    return us_call_check (call, us_##name (args[0], args[1]));                                     \
+  }
 ARITHMETIC (AS_FUNCTION)
 #undef AS_FUNCTION
 
-#define AS_FUNCTION(symbol, name, test) static UsTerm bif_##name (UsCall *call, const UsTerm *args) { return us_boolean (us_compare (args[0], args[1]) test 0); }
+#define AS_FUNCTION(symbol, name, test)                                                            \
+  static UsTerm bif_##name (UsCall *call, const UsTerm *args)                                      \
+  {                                                                                                \
+    return us_boolean (us_compare (args[0], args[1]) test 0);                                      \
+  }
 COMPARISONS (AS_FUNCTION)
 #undef AS_FUNCTION
 
-#define AS_FUNCTION(symbol, name, connect) static UsTerm bif_##name (UsCall *call, const UsTerm *args) { if (!us_is_boolean (args[0]) || !us_is_boolean (args[1])) return us_call_badarg (call); return us_boolean ((args[0] == US_TRUE) connect (args[1] == US_TRUE)); }
+#define AS_FUNCTION(symbol, name, connect)                                                         \
+  static UsTerm bif_##name (UsCall *call, const UsTerm *args)                                      \
+  {                                                                                                \
+    if (!us_is_boolean (args[0]) || !us_is_boolean (args[1]))                                      \
+      return us_call_badarg (call);                                                                \
+    return us_boolean ((args[0] == US_TRUE) connect (args[1] == US_TRUE));                         \
+  }
 CONNECTIVES (AS_FUNCTION)
 #undef AS_FUNCTION
 
-static UsTerm bif_plus (UsCall *call, const UsTerm *args) { return us_is_number (args[0]) ? us_term_ref (args[0]) : us_call_raise (call, US_ATOM ("badarith")); }
+static UsTerm
+bif_plus (UsCall *call, const UsTerm *args)
+{
+  return us_is_number (args[0]) ? us_term_ref (args[0])
+                                : us_call_raise (call, US_ATOM ("badarith"));
+}
 
-static UsTerm bif_negate (UsCall *call, const UsTerm *args) { return us_call_check (call, us_negate (args[0])); }
+static UsTerm
+bif_negate (UsCall *call, const UsTerm *args)
+{
+  return us_call_check (call, us_negate (args[0]));
+}
 
-static UsTerm bif_bnot (UsCall *call, const UsTerm *args) { return us_call_check (call, us_bnot (args[0])); }
+static UsTerm
+bif_bnot (UsCall *call, const UsTerm *args)
+{
+  return us_call_check (call, us_bnot (args[0]));
+}
 
-static UsTerm bif_not (UsCall *call, const UsTerm *args) { return us_is_boolean (args[0]) ? us_boolean (args[0] == US_FALSE) : us_call_badarg (call); }
+static UsTerm
+bif_not (UsCall *call, const UsTerm *args)
+{
+  return us_is_boolean (args[0]) ? us_boolean (args[0] == US_FALSE) : us_call_badarg (call);
+}
 
-static UsTerm bif_identical (UsCall *call, const UsTerm *args) { return us_boolean (us_equal (args[0], args[1])); }
+static UsTerm
+bif_identical (UsCall *call, const UsTerm *args)
+{
+  return us_boolean (us_equal (args[0], args[1]));
+}
 
-static UsTerm bif_different (UsCall *call, const UsTerm *args) { return us_boolean (!us_equal (args[0], args[1])); }
+static UsTerm
+bif_different (UsCall *call, const UsTerm *args)
+{
+  return us_boolean (!us_equal (args[0], args[1]));
+}
 
-static UsTerm bif_min (UsCall *call, const UsTerm *args) { return us_term_ref (args[us_compare (args[0], args[1]) > 0]); }
+static UsTerm
+bif_min (UsCall *call, const UsTerm *args)
+{
+  return us_term_ref (args[us_compare (args[0], args[1]) > 0]);
+}
 
-static UsTerm bif_max (UsCall *call, const UsTerm *args) { return us_term_ref (args[us_compare (args[0], args[1]) < 0]); }
+static UsTerm
+bif_max (UsCall *call, const UsTerm *args)
+{
+  return us_term_ref (args[us_compare (args[0], args[1]) < 0]);
+}
 
-static UsTerm bif_cmp_term (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_cmp_term (UsCall *call, const UsTerm *args)
+{
   int order = us_compare_exact (args[0], args[1]);
 
   return us_small (CLAMP (order, -1, 1));
@@ -46,17 +114,15 @@ static UsTerm bif_cmp_term (UsCall *call, const UsTerm *args) {
 
 #define AS_ENTRY(symbol, name, ...) { "erlang", symbol, 2, bif_##name },
 
-static const UsBif bifs[] = {
-  { "erlang", "+", 1, bif_plus },
-  { "erlang", "-", 1, bif_negate },
-  { "erlang", "bnot", 1, bif_bnot },
-  { "erlang", "not", 1, bif_not },
-  { "erlang", "=:=", 2, bif_identical },
-  { "erlang", "=/=", 2, bif_different },
-  { "erlang", "min", 2, bif_min },
-  { "erlang", "max", 2, bif_max },
-  { "erts_internal", "cmp_term", 2, bif_cmp_term },
-ARITHMETIC (AS_ENTRY) COMPARISONS (AS_ENTRY) CONNECTIVES (AS_ENTRY)
-};
+static const UsBif bifs[] = { { "erlang", "+", 1, bif_plus },
+                              { "erlang", "-", 1, bif_negate },
+                              { "erlang", "bnot", 1, bif_bnot },
+                              { "erlang", "not", 1, bif_not },
+                              { "erlang", "=:=", 2, bif_identical },
+                              { "erlang", "=/=", 2, bif_different },
+                              { "erlang", "min", 2, bif_min },
+                              { "erlang", "max", 2, bif_max },
+                              { "erts_internal", "cmp_term", 2, bif_cmp_term },
+                              ARITHMETIC (AS_ENTRY) COMPARISONS (AS_ENTRY) CONNECTIVES (AS_ENTRY) };
 
 US_DEFINE_BIF_TABLE (operator, bifs);

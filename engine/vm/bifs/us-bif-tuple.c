@@ -5,114 +5,182 @@
 #include <time.h>
 
 /* Is @index a position in @tuple, or at most @beyond past its end? */
-static inline gboolean is_position (UsTerm index, UsTerm tuple, guint beyond) {
+static inline gboolean
+is_position (UsTerm index, UsTerm tuple, guint beyond)
+{
   return us_is_tuple (tuple) && us_is_small_in (index, 1, us_tuple_size (tuple) + beyond);
 }
 
-static UsTerm bif_tuple_size (UsCall *call, const UsTerm *args) { return us_is_tuple (args[0]) ? us_small (us_tuple_size (args[0])) : us_call_badarg (call); }
+static UsTerm
+bif_tuple_size (UsCall *call, const UsTerm *args)
+{
+  return us_is_tuple (args[0]) ? us_small (us_tuple_size (args[0])) : us_call_badarg (call);
+}
 
-static UsTerm bif_size (UsCall *call, const UsTerm *args) { return us_is_bits (args[0]) ? US_SMALL (us_binary_size (args[0])) : bif_tuple_size (call, args); }
+static UsTerm
+bif_size (UsCall *call, const UsTerm *args)
+{
+  return us_is_bits (args[0]) ? US_SMALL (us_binary_size (args[0])) : bif_tuple_size (call, args);
+}
 
-static UsTerm bif_element (UsCall *call, const UsTerm *args) {
-  if (!is_position (args[0], args[1], 0)) return us_call_badarg (call);
+static UsTerm
+bif_element (UsCall *call, const UsTerm *args)
+{
+  if (!is_position (args[0], args[1], 0))
+    return us_call_badarg (call);
   return us_term_ref (us_tuple_get (args[1], us_small_value (args[0]) - 1));
 }
 
-static UsTerm bif_setelement (UsCall *call, const UsTerm *args) {
-  if (!is_position (args[0], args[1], 0)) return us_call_badarg (call);
+static UsTerm
+bif_setelement (UsCall *call, const UsTerm *args)
+{
+  if (!is_position (args[0], args[1], 0))
+    return us_call_badarg (call);
   call->work += us_tuple_size (args[1]);
   return us_tuple_with (args[1], us_small_value (args[0]) - 1, args[2]);
 }
 
 /* Copies @tuple with @inserted at @index or, if that is US_NONE, without the element there. */
-static UsTerm resize (UsCall *call, UsTerm tuple, guint index, UsTerm inserted) {
+static UsTerm
+resize (UsCall *call, UsTerm tuple, guint index, UsTerm inserted)
+{
   guint size = us_tuple_size (tuple);
 
-  if (inserted != US_NONE && size == US_MAX_TUPLE_SIZE) return us_call_badarg (call);
+  if (inserted != US_NONE && size == US_MAX_TUPLE_SIZE)
+    return us_call_badarg (call);
 
   UsTerm copy = us_tuple_alloc (inserted != US_NONE ? size + 1 : size - 1);
   UsTerm *next = us_tuple_items (copy);
 
-  for (guint i = 0; i < index; i++) *next++ = us_term_ref (us_tuple_get (tuple, i));
-  if (inserted != US_NONE) *next++ = us_term_ref (inserted);
-  else index++;
-  for (guint i = index; i < size; i++) *next++ = us_term_ref (us_tuple_get (tuple, i));
+  for (guint i = 0; i < index; i++)
+    *next++ = us_term_ref (us_tuple_get (tuple, i));
+  if (inserted != US_NONE)
+    *next++ = us_term_ref (inserted);
+  else
+    index++;
+  for (guint i = index; i < size; i++)
+    *next++ = us_term_ref (us_tuple_get (tuple, i));
   call->work += size;
   return copy;
 }
 
-static UsTerm bif_append_element (UsCall *call, const UsTerm *args) {
-  if (!us_is_tuple (args[0])) return us_call_badarg (call);
+static UsTerm
+bif_append_element (UsCall *call, const UsTerm *args)
+{
+  if (!us_is_tuple (args[0]))
+    return us_call_badarg (call);
   return resize (call, args[0], us_tuple_size (args[0]), args[1]);
 }
 
-static UsTerm bif_insert_element (UsCall *call, const UsTerm *args) {
-  if (!is_position (args[0], args[1], 1)) return us_call_badarg (call);
+static UsTerm
+bif_insert_element (UsCall *call, const UsTerm *args)
+{
+  if (!is_position (args[0], args[1], 1))
+    return us_call_badarg (call);
   return resize (call, args[1], us_small_value (args[0]) - 1, args[2]);
 }
 
-static UsTerm bif_delete_element (UsCall *call, const UsTerm *args) {
-  if (!is_position (args[0], args[1], 0)) return us_call_badarg (call);
+static UsTerm
+bif_delete_element (UsCall *call, const UsTerm *args)
+{
+  if (!is_position (args[0], args[1], 0))
+    return us_call_badarg (call);
   return resize (call, args[1], us_small_value (args[0]) - 1, US_NONE);
 }
 
-static UsTerm bif_make_tuple_2 (UsCall *call, const UsTerm *args) {
-  if (!us_is_small_in (args[0], 0, US_MAX_TUPLE_SIZE)) return us_call_badarg (call);
+static UsTerm
+bif_make_tuple_2 (UsCall *call, const UsTerm *args)
+{
+  if (!us_is_small_in (args[0], 0, US_MAX_TUPLE_SIZE))
+    return us_call_badarg (call);
 
   guint size = us_small_value (args[0]);
   UsTerm tuple = us_tuple_alloc (size);
 
-  for (guint i = 0; i < size; i++) us_tuple_items (tuple)[i] = us_term_ref (args[1]);
+  for (guint i = 0; i < size; i++)
+    us_tuple_items (tuple)[i] = us_term_ref (args[1]);
   call->work += size;
   return tuple;
 }
 
-static UsTerm bif_make_tuple_3 (UsCall *call, const UsTerm *args) {
-  if (us_call_measure_list (call, args[2]) < 0) return us_call_badarg (call);
+static UsTerm
+bif_make_tuple_3 (UsCall *call, const UsTerm *args)
+{
+  if (us_call_measure_list (call, args[2]) < 0)
+    return us_call_badarg (call);
 
   g_auto (UsTerm) tuple = bif_make_tuple_2 (call, args);
 
-  if (tuple == US_NONE) return US_NONE;
-  US_FOR_EACH (entry, args[2]) {
-      if (!us_is_tuple_of (entry, 2) || !is_position (us_tuple_get (entry, 0), tuple, 0)) return us_call_badarg (call);
-      us_term_replace (&us_tuple_items (tuple)[us_small_value (us_tuple_get (entry, 0)) - 1], us_term_ref (us_tuple_get (entry, 1)));
-  }
+  if (tuple == US_NONE)
+    return US_NONE;
+  US_FOR_EACH (entry, args[2])
+    {
+      if (!us_is_tuple_of (entry, 2) || !is_position (us_tuple_get (entry, 0), tuple, 0))
+        return us_call_badarg (call);
+      us_term_replace (&us_tuple_items (tuple)[us_small_value (us_tuple_get (entry, 0)) - 1],
+                       us_term_ref (us_tuple_get (entry, 1)));
+    }
   return us_term_steal (&tuple);
 }
 
-static UsTerm bif_tuple_to_list (UsCall *call, const UsTerm *args) {
-  if (!us_is_tuple (args[0])) return us_call_badarg (call);
+static UsTerm
+bif_tuple_to_list (UsCall *call, const UsTerm *args)
+{
+  if (!us_is_tuple (args[0]))
+    return us_call_badarg (call);
   call->work += us_tuple_size (args[0]);
   return us_list_from_array (us_tuple_size (args[0]), us_tuple_items (args[0]));
 }
 
-static UsTerm bif_list_to_tuple (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_list_to_tuple (UsCall *call, const UsTerm *args)
+{
   gssize length = us_call_measure_list (call, args[0]);
 
-  return length >= 0 && length <= US_MAX_TUPLE_SIZE ? us_list_to_tuple (args[0]) : us_call_badarg (call);
+  return length >= 0 && length <= US_MAX_TUPLE_SIZE ? us_list_to_tuple (args[0])
+                                                    : us_call_badarg (call);
 }
 
-static UsTerm bif_posixtime_to_universaltime (UsCall *call, const UsTerm *args) {
+static UsTerm
+bif_posixtime_to_universaltime (UsCall *call, const UsTerm *args)
+{
   time_t seconds = us_small_value (args[0]);
   struct tm parts;
 
-  if (!us_is_small (args[0]) || gmtime_r (&seconds, &parts) == NULL) return us_call_badarg (call);
-  return US_TUPLE (US_TUPLE (us_small ((gint64)parts.tm_year + 1900), us_small (parts.tm_mon + 1), us_small (parts.tm_mday)), US_TUPLE (us_small (parts.tm_hour), us_small (parts.tm_min), us_small (parts.tm_sec)));
+  if (!us_is_small (args[0]) || gmtime_r (&seconds, &parts) == NULL)
+    return us_call_badarg (call);
+  return US_TUPLE (
+      US_TUPLE (us_small ((gint64)parts.tm_year + 1900), us_small (parts.tm_mon + 1),
+                us_small (parts.tm_mday)),
+      US_TUPLE (us_small (parts.tm_hour), us_small (parts.tm_min), us_small (parts.tm_sec)));
 }
 
-static UsTerm bif_universaltime_to_posixtime (UsCall *call, const UsTerm *args) {
-  static const int limits[6][2] = { { 1902, G_MAXINT - 1 }, { 1, 12 }, { 1, 31 }, { 0, 23 }, { 0, 59 }, { 0, 59 } };
+static UsTerm
+bif_universaltime_to_posixtime (UsCall *call, const UsTerm *args)
+{
+  static const int limits[6][2] = {
+    { 1902, G_MAXINT - 1 }, { 1, 12 }, { 1, 31 }, { 0, 23 }, { 0, 59 }, { 0, 59 }
+  };
   int fields[6];
 
-  if (!us_is_tuple_of (args[0], 2)) return us_call_badarg (call);
-  for (guint i = 0; i < G_N_ELEMENTS (fields); i++) {
+  if (!us_is_tuple_of (args[0], 2))
+    return us_call_badarg (call);
+  for (guint i = 0; i < G_N_ELEMENTS (fields); i++)
+    {
       UsTerm triple = us_tuple_get (args[0], i / 3);
 
-      if (!us_is_tuple_of (triple, 3) || !us_is_small_in (us_tuple_get (triple, i % 3), limits[i][0], limits[i][1])) return us_call_badarg (call);
+      if (!us_is_tuple_of (triple, 3)
+          || !us_is_small_in (us_tuple_get (triple, i % 3), limits[i][0], limits[i][1]))
+        return us_call_badarg (call);
       fields[i] = (int)us_small_value (us_tuple_get (triple, i % 3));
-  }
+    }
 
-  struct tm parts = { .tm_year = fields[0] - 1900, .tm_mon = fields[1] - 1, .tm_mday = fields[2], .tm_hour = fields[3], .tm_min = fields[4], .tm_sec = fields[5] };
+  struct tm parts = { .tm_year = fields[0] - 1900,
+                      .tm_mon = fields[1] - 1,
+                      .tm_mday = fields[2],
+                      .tm_hour = fields[3],
+                      .tm_min = fields[4],
+                      .tm_sec = fields[5] };
   time_t seconds = timegm (&parts);
 
   /* A day that its month lacks has moved to the next. */

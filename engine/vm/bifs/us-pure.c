@@ -3,45 +3,61 @@
 #include "us-list.h"
 #include "us-text.h"
 
-void us_bifs_add_pure (UsCode *code) {
+void
+us_bifs_add_pure (UsCode *code)
+{
 #define AS_CALL(topic) us_code_add_bifs (code, us_##topic##_bifs.bifs, us_##topic##_bifs.n_bifs);
   US_PURE_TABLES (AS_CALL)
 #undef AS_CALL
 }
 
-gssize us_call_measure_list (UsCall *call, UsTerm list) {
+gssize
+us_call_measure_list (UsCall *call, UsTerm list)
+{
   gssize length = us_list_length (list);
 
   call->work += MAX (length, 0);
   return length;
 }
 
-UsTerm us_call_flatten (UsCall *call, UsTerm iodata) {
+UsTerm
+us_call_flatten (UsCall *call, UsTerm iodata)
+{
   UsTerm binary = us_call_check (call, us_iodata_to_binary (iodata));
 
-  if (binary != US_NONE && binary != iodata) us_call_count_bytes (call, us_binary_size (binary));
+  if (binary != US_NONE && binary != iodata)
+    us_call_count_bytes (call, us_binary_size (binary));
   return binary;
 }
 
-UsTerm us_call_byte_list (UsCall *call, gconstpointer data, gsize size) {
-  if (size > US_MAX_UNPACKED_LENGTH) return us_call_system_limit (call);
+UsTerm
+us_call_byte_list (UsCall *call, gconstpointer data, gsize size)
+{
+  if (size > US_MAX_UNPACKED_LENGTH)
+    return us_call_system_limit (call);
   call->work += size;
   return us_byte_list_new (data, size);
 }
 
-UsTerm us_call_text (UsCall *call, const GString *text, gboolean as_binary) {
+UsTerm
+us_call_text (UsCall *call, const GString *text, gboolean as_binary)
+{
   call->work += text->len;
   return as_binary ? us_binary_new (text->str, text->len) : us_byte_list_new (text->str, text->len);
 }
 
-gboolean us_part_init (UsPart *self, UsTerm binary, UsTerm start, UsTerm length) {
+gboolean
+us_part_init (UsPart *self, UsTerm binary, UsTerm start, UsTerm length)
+{
   gint64 size = (gint64)us_binary_size (binary);
 
-  if (!us_is_small_in (start, 0, size)) return FALSE;
+  if (!us_is_small_in (start, 0, size))
+    return FALSE;
 
   gint64 position = us_small_value (start);
 
-  if (!us_is_small_in (length, -position, size - position)) return FALSE;
+  if (!us_is_small_in (length, -position, size - position))
+    return FALSE;
   self->start = position + MIN (us_small_value (length), 0);
   self->size = ABS (us_small_value (length));
   return TRUE;

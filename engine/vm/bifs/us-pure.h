@@ -9,15 +9,18 @@ typedef struct
   gsize n_bifs;
 } UsBifTable;
 
+/* clang-format off */
 #define US_PURE_TABLES(X) \
-  X (operator) X (type) X (number) X (math) X (name) X (tuple) X (list) X (map) X (bytes) X (binary) \
-  X (search) X (unicode) X (digest) X (external) X (packet) X (re)
+  X (operator) X (type) X (number) X (math) X (name) X (tuple) X (list) X (map) X (bytes) \
+  X (binary) X (search) X (unicode) X (digest) X (external) X (packet) X (re)
+/* clang-format on */
 
 #define AS_DECLARATION(topic) extern const UsBifTable us_##topic##_bifs;
 US_PURE_TABLES (AS_DECLARATION)
 #undef AS_DECLARATION
 
-#define US_DEFINE_BIF_TABLE(topic, bifs) const UsBifTable us_##topic##_bifs = { bifs, G_N_ELEMENTS (bifs) }
+#define US_DEFINE_BIF_TABLE(topic, bifs)                                                           \
+  const UsBifTable us_##topic##_bifs = { bifs, G_N_ELEMENTS (bifs) }
 
 /* A BIF that would make a longer list out of a binary raises system_limit. */
 #define US_MAX_UNPACKED_LENGTH ((gsize)1 << 26)

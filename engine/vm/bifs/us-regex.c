@@ -7,33 +7,54 @@
 #define MAX_CACHED 256
 
 /* The layout of PCRE2's character tables. */
-enum { TABLE_LOWER = 0, TABLE_OTHER_CASE = 256, CLASS_UPPER = 512 + 96, CLASS_LOWER = 512 + 128, CLASS_WORD = 512 + 160, TABLE_TYPES = 832, TABLES_SIZE = 1088, TYPE_LETTER = 0x02, TYPE_WORD = 0x10, };
+enum
+{
+  TABLE_LOWER = 0,
+  TABLE_OTHER_CASE = 256,
+  CLASS_UPPER = 512 + 96,
+  CLASS_LOWER = 512 + 128,
+  CLASS_WORD = 512 + 160,
+  TABLE_TYPES = 832,
+  TABLES_SIZE = 1088,
+  TYPE_LETTER = 0x02,
+  TYPE_WORD = 0x10,
+};
 
 static GPrivate thread_cache = G_PRIVATE_INIT ((GDestroyNotify)g_hash_table_unref);
 
-static void add_to_class (guint8 *class, guint c) { class[c / 8] |= 1 << c % 8; }
+static void
+add_to_class (guint8 *class, guint c)
+{
+  class[c / 8] |= 1 << c % 8;
+}
 
 /* Before OTP 28, the letters of Latin-1 are letters even without the option ucp. */
-static gpointer make_latin1_tables (gpointer data) {
+static gpointer
+make_latin1_tables (gpointer data)
+{
   const guint8 *ascii = pcre2_maketables (NULL);
   guint8 *tables = g_memdup2 (ascii, TABLES_SIZE);
 
   pcre2_maketables_free (NULL, ascii);
-  for (guint c = 0x80; c <= 0xff; c++) {
+  for (guint c = 0x80; c <= 0xff; c++)
+    {
       gboolean is_upper = g_unichar_isupper (c);
       gunichar other = is_upper ? g_unichar_tolower (c) : g_unichar_toupper (c);
 
-      if (!g_unichar_isalpha (c)) continue;
+      if (!g_unichar_isalpha (c))
+        continue;
       tables[TABLE_LOWER + c] = g_unichar_tolower (c);
       tables[TABLE_OTHER_CASE + c] = other <= 0xff ? other : c;
       tables[TABLE_TYPES + c] = TYPE_LETTER | TYPE_WORD;
       add_to_class (tables + (is_upper ? CLASS_UPPER : CLASS_LOWER), c);
       add_to_class (tables + CLASS_WORD, c);
-  }
+    }
   return tables;
 }
 
-static pcre2_code *compile_key (GBytes *key, int *error, gsize *position) {
+static pcre2_code *
+compile_key (GBytes *key, int *error, gsize *position)
+{
   static GOnce latin1_tables = G_ONCE_INIT;
   gsize size;
   const UsRegexSettings *settings = g_bytes_get_data (key, &size);
@@ -41,46 +62,63 @@ static pcre2_code *compile_key (GBytes *key, int *error, gsize *position) {
 
   pcre2_set_newline (context, settings->newline != 0 ? settings->newline : PCRE2_NEWLINE_LF);
   pcre2_set_bsr (context, settings->bsr != 0 ? settings->bsr : PCRE2_BSR_UNICODE);
-  if (us_otp_release < 28) {
+  if (us_otp_release < 28)
+    {
       pcre2_set_character_tables (context, g_once (&latin1_tables, make_latin1_tables, NULL));
       pcre2_set_compile_extra_options (context, PCRE2_EXTRA_BAD_ESCAPE_IS_LITERAL);
-  }
+    }
 
-  pcre2_code *code = pcre2_compile ((PCRE2_SPTR)(settings + 1), size - sizeof *settings, settings->flags & ~PCRE2_NO_UTF_CHECK, error, position, context);
+  pcre2_code *code =
+      pcre2_compile ((PCRE2_SPTR)(settings + 1), size - sizeof *settings,
+                     settings->flags & ~PCRE2_NO_UTF_CHECK, error, position, context);
 
   pcre2_compile_context_free (context);
   return code;
 }
 
-static const pcre2_code *find_or_compile (GBytes *key, int *error, gsize *position) {
+static const pcre2_code *
+find_or_compile (GBytes *key, int *error, gsize *position)
+{
   GHashTable *cache = g_private_get (&thread_cache);
 
-  if (cache == NULL) {
-      cache = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)pcre2_code_free);
+  if (cache == NULL)
+    {
+      cache = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                     (GDestroyNotify)pcre2_code_free);
       g_private_set (&thread_cache, cache);
-  }
+    }
 
   pcre2_code *code = g_hash_table_lookup (cache, key);
 
-  if (code != NULL) return code;
+  if (code != NULL)
+    return code;
   code = compile_key (key, error, position);
-  if (g_hash_table_size (cache) >= MAX_CACHED) g_hash_table_remove_all (cache);
-  if (code != NULL) g_hash_table_insert (cache, g_bytes_ref (key), code);
+  if (g_hash_table_size (cache) >= MAX_CACHED)
+    g_hash_table_remove_all (cache);
+  if (code != NULL)
+    g_hash_table_insert (cache, g_bytes_ref (key), code);
   return code;
 }
 
 /* Before OTP 28 the library was PCRE, which words the commonest mistakes differently. */
-static UsTerm describe_error (int error) {
+static UsTerm
+describe_error (int error)
+{
   PCRE2_UCHAR message[256];
 
-  if (us_otp_release < 28 && error == PCRE2_ERROR_MISSING_CLOSING_PARENTHESIS) return us_string_new ("missing )", -1);
-  if (us_otp_release < 28 && error == PCRE2_ERROR_UNMATCHED_CLOSING_PARENTHESIS) return us_string_new ("unmatched parentheses", -1);
-  if (us_otp_release < 28 && error == PCRE2_ERROR_QUANTIFIER_INVALID) return us_string_new ("nothing to repeat", -1);
+  if (us_otp_release < 28 && error == PCRE2_ERROR_MISSING_CLOSING_PARENTHESIS)
+    return us_string_new ("missing )", -1);
+  if (us_otp_release < 28 && error == PCRE2_ERROR_UNMATCHED_CLOSING_PARENTHESIS)
+    return us_string_new ("unmatched parentheses", -1);
+  if (us_otp_release < 28 && error == PCRE2_ERROR_QUANTIFIER_INVALID)
+    return us_string_new ("nothing to repeat", -1);
   pcre2_get_error_message (error, message, sizeof message);
   return us_string_new ((const char *)message, -1);
 }
 
-UsTerm us_regex_compile (UsTerm source, const UsRegexSettings *settings) {
+UsTerm
+us_regex_compile (UsTerm source, const UsRegexSettings *settings)
+{
   GByteArray *bytes = g_byte_array_new ();
   int error = 0;
   gsize position = 0;
@@ -91,53 +129,78 @@ UsTerm us_regex_compile (UsTerm source, const UsRegexSettings *settings) {
   g_autoptr (GBytes) key = g_byte_array_free_to_bytes (bytes);
   const pcre2_code *code = find_or_compile (key, &error, &position);
 
-  if (code == NULL) return US_TUPLE (US_ATOM ("error"), US_TUPLE (describe_error (error), US_SMALL (position)));
-  return US_TUPLE (US_ATOM ("ok"), US_TUPLE (US_ATOM ("re_pattern"), us_small (us_regex_get_number (code, PCRE2_INFO_CAPTURECOUNT)), us_small (us_regex_is_unicode (code)), us_small (us_regex_uses_crlf (code)), us_binary_new (g_bytes_get_data (key, NULL), g_bytes_get_size (key))));
+  if (code == NULL)
+    return US_TUPLE (US_ATOM ("error"), US_TUPLE (describe_error (error), US_SMALL (position)));
+  return US_TUPLE (US_ATOM ("ok"),
+                   US_TUPLE (US_ATOM ("re_pattern"),
+                             us_small (us_regex_get_number (code, PCRE2_INFO_CAPTURECOUNT)),
+                             us_small (us_regex_is_unicode (code)),
+                             us_small (us_regex_uses_crlf (code)),
+                             us_binary_new (g_bytes_get_data (key, NULL), g_bytes_get_size (key))));
 }
 
-const pcre2_code *us_regex_get_code (UsTerm pattern, const UsRegexSettings *overrides) {
-  UsTerm stored = us_is_record (pattern, US_ATOM ("re_pattern"), 5) ? us_tuple_get (pattern, 4) : US_NIL;
+const pcre2_code *
+us_regex_get_code (UsTerm pattern, const UsRegexSettings *overrides)
+{
+  UsTerm stored =
+      us_is_record (pattern, US_ATOM ("re_pattern"), 5) ? us_tuple_get (pattern, 4) : US_NIL;
   int error;
   gsize position;
 
-  if (!us_is_binary (stored) || us_binary_size (stored) < sizeof (UsRegexSettings)) return NULL;
+  if (!us_is_binary (stored) || us_binary_size (stored) < sizeof (UsRegexSettings))
+    return NULL;
 
   UsRegexSettings *settings = g_memdup2 (us_binary_data (stored), us_binary_size (stored));
 
-  if (overrides != NULL && overrides->newline != 0) settings->newline = overrides->newline;
-  if (overrides != NULL && overrides->bsr != 0) settings->bsr = overrides->bsr;
+  if (overrides != NULL && overrides->newline != 0)
+    settings->newline = overrides->newline;
+  if (overrides != NULL && overrides->bsr != 0)
+    settings->bsr = overrides->bsr;
 
   g_autoptr (GBytes) key = g_bytes_new_take (settings, us_binary_size (stored));
 
   return find_or_compile (key, &error, &position);
 }
 
-guint32 us_regex_get_number (const pcre2_code *code, guint32 what) {
+guint32
+us_regex_get_number (const pcre2_code *code, guint32 what)
+{
   guint32 number = 0;
 
   pcre2_pattern_info (code, what, &number);
   return number;
 }
 
-gboolean us_regex_is_unicode (const pcre2_code *code) { return (us_regex_get_number (code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF) != 0; }
-
-gboolean us_regex_uses_crlf (const pcre2_code *code) {
-  guint32 newline = us_regex_get_number (code, PCRE2_INFO_NEWLINE);
-
-  return newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY || newline == PCRE2_NEWLINE_ANYCRLF;
+gboolean
+us_regex_is_unicode (const pcre2_code *code)
+{
+  return (us_regex_get_number (code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF) != 0;
 }
 
-UsTerm us_regex_get_names (const pcre2_code *code) {
+gboolean
+us_regex_uses_crlf (const pcre2_code *code)
+{
+  guint32 newline = us_regex_get_number (code, PCRE2_INFO_NEWLINE);
+
+  return newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY
+         || newline == PCRE2_NEWLINE_ANYCRLF;
+}
+
+UsTerm
+us_regex_get_names (const pcre2_code *code)
+{
   gsize entry_size = us_regex_get_number (code, PCRE2_INFO_NAMEENTRYSIZE);
   UsListBuilder names = { 0 };
   const char *table;
 
   /* Each entry is the number of a group, in two bytes, and its name. */
   pcre2_pattern_info (code, PCRE2_INFO_NAMETABLE, &table);
-  for (gsize i = 0; i < us_regex_get_number (code, PCRE2_INFO_NAMECOUNT); i++) {
+  for (gsize i = 0; i < us_regex_get_number (code, PCRE2_INFO_NAMECOUNT); i++)
+    {
       const char *name = table + i * entry_size + 2;
 
-      if (i == 0 || !g_str_equal (name, name - entry_size)) us_list_builder_add (&names, us_binary_new (name, strlen (name)));
-  }
+      if (i == 0 || !g_str_equal (name, name - entry_size))
+        us_list_builder_add (&names, us_binary_new (name, strlen (name)));
+    }
   return us_list_builder_end (&names, US_NIL);
 }
