@@ -47,4 +47,6 @@ if gui
   subdir('ui')
 endif
 subdir('app')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -11,3 +11,14 @@ foreach link, target : {
 endforeach
 
 install_subdir('examples', install_dir: datadir / 'unsend')
+install_subdir('../docs', install_dir: datadir / 'doc' / 'unsend', strip_directory: true)
+install_man('man/unsend-cli.1')
+install_data('completion/_unsend', install_dir: datadir / 'zsh' / 'site-functions')
+bash_completions = datadir / 'bash-completion' / 'completions'
+install_data('completion/unsend.bash', rename: 'unsend-cli', install_dir: bash_completions)
+
+if gui
+  subdir('desktop')
+  install_man('man/unsend.1')
+  install_symlink('unsend', pointing_to: 'unsend-cli', install_dir: bash_completions)
+endif

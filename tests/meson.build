@@ -1,6 +1,7 @@
 # One folder to an area. Each test is in one suite:
 #   engine   GTest programs, linked with the engine
 #   cli      scripts that drive unsend-cli, which they find in $UNSEND_CLI
+#   data     what is installed beside the programs, checked by its usual tools
 #   window   scripts that drive the real window, which they find in $UNSEND
 
 # Debian's own Python is the one that has the accessibility bindings.
@@ -26,4 +27,5 @@ foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 's
 endforeach
 if gui
   subdir('window')
+  subdir('data')
 endif
