@@ -28,4 +28,5 @@ endforeach
 if gui
   subdir('window')
   subdir('data')
+  subdir('bench')
 endif
