@@ -22,3 +22,6 @@ if gui
   install_man('man/unsend.1')
   install_symlink('unsend', pointing_to: 'unsend-cli', install_dir: bash_completions)
 endif
+
+schemas = gnome.compile_schemas(depend_files: app_id + '.gschema.xml', build_by_default: true)
+install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')

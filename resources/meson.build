@@ -4,3 +4,8 @@ engine_resources += gnome.compile_resources('us-erlang-resources', 'erlang/erlan
   source_dir: 'erlang',
   c_name: 'us_erlang',
 )
+
+ui_resources = gnome.compile_resources('us-ui-resources', 'ui/ui.gresource.xml',
+  source_dir: 'ui',
+  c_name: 'us_ui',
+)

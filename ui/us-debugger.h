@@ -1,6 +1,7 @@
 #pragma once
 
 #include "us-fields.h"
+#include "us-format.h"
 
 /* One window's side of one engine: it sends the commands of docs/commands.md, never waits, and
  * holds what the panes share. Main thread only. Its signals:
@@ -21,7 +22,8 @@ typedef enum
   US_CHANGE_EVENT = 1 << 4,
   US_CHANGE_PREVIEW = 1 << 5,
   US_CHANGE_PROGRESS = 1 << 6, /* a move began, went on or ended */
-  US_CHANGE_ALL = (1 << 7) - 1,
+  US_CHANGE_POSITION = 1 << 7, /* the run changed because "now" moved */
+  US_CHANGE_ALL = (1 << 8) - 1,
 } UsChange;
 
 /* @reply: (transfer none): check its "ok". */
@@ -56,7 +58,8 @@ JsonObject *us_debugger_get_status (UsDebugger *self);
 /* Returns: (transfer none) (nullable): the latest report of a command that is taking a while. */
 JsonObject *us_debugger_get_progress (UsDebugger *self);
 
-/* The selection. A process or an event is US_ABSENT when there is none; frame 0 is the innermost. */
+/* The selection. A process or an event is US_ABSENT when there is none; frame 0 is the innermost.
+ */
 gint64 us_debugger_get_process (UsDebugger *self);
 gint64 us_debugger_get_event (UsDebugger *self);
 guint us_debugger_get_frame (UsDebugger *self);

@@ -70,3 +70,13 @@ us_field_text_at (JsonObject *object, const char *name, guint index)
 {
   return json_array_get_string_element (json_object_get_array_member (object, name), index);
 }
+
+/* Makes @slot hold a reference to @object, in place of the one it held. Either may be NULL. */
+static inline void
+us_fields_replace (JsonObject **slot, JsonObject *object)
+{
+  JsonObject *old = *slot;
+
+  *slot = object != NULL ? json_object_ref (object) : NULL;
+  g_clear_pointer (&old, json_object_unref);
+}

@@ -5,7 +5,7 @@
 #include <gtk/gtk.h>
 
 /* The base of every pane: a vertical box that is told when to refresh. Place one in a
- * UsPaneGroup of us-workspace.ui, with its "title" and "debugger". */
+ * UsPaneGroup of us-workspace.ui, with its "name" and "title". */
 #define US_TYPE_PANE (us_pane_get_type ())
 G_DECLARE_DERIVABLE_TYPE (UsPane, us_pane, US, PANE, GtkBox)
 

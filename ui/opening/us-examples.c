@@ -12,6 +12,8 @@ static const UsExample examples[] = {
     TRUE },
   { "calculator", N_ ("Calculator"), N_ ("The logger and the logarithm want the same name"),
     FALSE },
+  { "pool", N_ ("Worker Pool"), N_ ("Two clients are given the same worker, which crashes"),
+    FALSE },
 };
 
 const UsExample *

@@ -1,0 +1,348 @@
+#include "us-code-pane.h"
+
+#include "us-code-search.h"
+#include "us-outcome.h"
+#include "us-process-chip.h"
+#include "us-source-view.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsCodePane
+{
+  UsPane parent_instance;
+  UsSourceView *view;
+  UsCodeSearch *search;
+  UsBanner *outcome;
+  GtkMenuButton *file_button;
+  GtkLabel *file_label, *chip, *state, *expression;
+
+  char *file;
+  guint n_sources_awaited;
+  JsonObject *code, *variables, *breakpoints; /* the latest replies */
+};
+
+G_DEFINE_FINAL_TYPE (UsCodePane, us_code_pane, US_TYPE_PANE)
+
+/* Returns: (nullable): @place, if it is in the file on show. */
+static JsonObject *
+if_shown (UsCodePane *self, JsonObject *place)
+{
+  return place != NULL && g_strcmp0 (us_field_text (place, "file"), self->file) == 0 ? place : NULL;
+}
+
+static guint
+count_breakpoints (UsCodePane *self)
+{
+  return self->breakpoints != NULL ? us_field_length (self->breakpoints, "breakpoints") : 0;
+}
+
+static JsonObject *
+get_shown_breakpoint (UsCodePane *self, guint index)
+{
+  return if_shown (self, us_field_object_at (self->breakpoints, "breakpoints", index));
+}
+
+static void
+show_breakpoints (UsCodePane *self)
+{
+  us_source_view_clear_breakpoints (self->view);
+  for (guint i = 0; i < count_breakpoints (self); i++)
+    {
+      JsonObject *breakpoint = get_shown_breakpoint (self, i);
+
+      if (breakpoint != NULL)
+        us_source_view_add_breakpoint (self->view, (int)us_field_int (breakpoint, "line"),
+                                       us_field_exists (breakpoint, "condition"));
+    }
+}
+
+static void
+show_marks (UsCodePane *self)
+{
+  JsonObject *event = if_shown (self, us_debugger_get_event_fields (us_pane_get_debugger (self)));
+  JsonObject *code = if_shown (self, self->code);
+  JsonObject *goal = event != NULL ? event : code;
+  gboolean has_exited = code != NULL && us_field_is (code, "status", "exited");
+
+  us_source_view_set_mark (self->view, US_MARK_NEXT, has_exited ? NULL : code);
+  us_source_view_set_mark (self->view, US_MARK_ERROR,
+                           has_exited && us_field_flag (code, "crashed") ? code : NULL);
+  us_source_view_set_mark (self->view, US_MARK_EVENT, event);
+  if (goal != NULL)
+    us_source_view_go_to (self->view, (int)us_field_count (goal, "line"));
+}
+
+static void
+source_shown (gpointer pane, JsonObject *reply)
+{
+  UsCodePane *self = pane;
+
+  if (--self->n_sources_awaited > 0)
+    return;
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view)),
+                            us_field_text (reply, us_field_flag (reply, "ok") ? "text" : "error"),
+                            -1);
+  us_source_view_go_to (self->view, 1);
+  show_breakpoints (self);
+  show_marks (self);
+}
+
+static void
+show_file (UsCodePane *self, const char *file)
+{
+  g_autofree char *quoted = g_shell_quote (file);
+  g_autofree char *name = g_filename_display_basename (file);
+
+  if (g_strcmp0 (file, self->file) != 0)
+    {
+      g_free (self->file);
+      self->file = g_strdup (file);
+      gtk_label_set_text (self->file_label, name);
+      self->n_sources_awaited++;
+      us_debugger_ask (us_pane_get_debugger (self), self, source_shown, "show source %s", quoted);
+    }
+  else if (self->n_sources_awaited == 0)
+    show_marks (self);
+}
+
+static const char *
+describe_state (JsonObject *code, guint frame)
+{
+  if (!us_field_flag (code, "ok"))
+    return _ ("not spawned yet");
+  if (us_field_is (code, "status", "exited"))
+    return us_field_flag (code, "crashed") ? _ ("crashed") : _ ("exited");
+  if (frame > 0)
+    return _ ("calling:");
+  return us_field_is (code, "status", "blocked") ? _ ("waiting:") : _ ("next:");
+}
+
+static void
+code_shown (gpointer pane, JsonObject *code)
+{
+  UsCodePane *self = pane;
+  UsDebugger *debugger = us_pane_get_debugger (self);
+  JsonObject *status = us_debugger_get_status (debugger);
+  JsonObject *event = us_debugger_get_event_fields (debugger);
+
+  us_fields_replace (&self->code, code);
+  us_process_chip_set (self->chip, us_debugger_get_process (debugger));
+  gtk_label_set_text (self->state, describe_state (code, us_debugger_get_frame (debugger)));
+  gtk_label_set_text (self->expression, us_field_text (code, "next"));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->expression), us_field_text (code, "next"));
+
+  if (event != NULL && us_field_exists (event, "file"))
+    show_file (self, us_field_text (event, "file"));
+  else if (us_field_exists (code, "file"))
+    show_file (self, us_field_text (code, "file"));
+  else if (self->file != NULL)
+    show_marks (self);
+  else if (us_field_length (status, "files") > 0)
+    show_file (self, us_field_text_at (status, "files", 0));
+}
+
+static void
+variables_shown (gpointer pane, JsonObject *reply)
+{
+  us_fields_replace (&US_CODE_PANE (pane)->variables, reply);
+}
+
+static void
+breakpoints_shown (gpointer pane, JsonObject *reply)
+{
+  us_fields_replace (&US_CODE_PANE (pane)->breakpoints, reply);
+  show_breakpoints (pane);
+}
+
+static void
+us_code_pane_refresh (UsPane *pane, UsChange changes)
+{
+  UsCodePane *self = US_CODE_PANE (pane);
+  UsDebugger *debugger = us_pane_get_debugger (self);
+  gint64 process = us_debugger_get_process (debugger);
+  guint frame = us_debugger_get_frame (debugger);
+
+  if (changes & US_CHANGE_PROGRAM)
+    g_clear_pointer (&self->file, g_free);
+  if (changes & US_CHANGE_POSITION)
+    us_outcome_show (self->outcome, us_debugger_get_status (debugger));
+  if (changes & US_CHANGE_RUN)
+    us_debugger_ask (debugger, self, breakpoints_shown, "show breakpoints");
+  if (changes & (US_CHANGE_FRAME | US_CHANGE_EVENT))
+    {
+      us_debugger_ask (debugger, self, code_shown, "show code " US_ID " --frame=%u", process,
+                       frame);
+      us_debugger_ask (debugger, self, variables_shown,
+                       "show variables " US_ID " --frame=%u --count=500", process, frame);
+    }
+}
+
+static gboolean
+show_value (UsCodePane *self, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
+{
+  g_autofree char *word = us_source_view_get_word_at (self->view, x, y);
+
+  if (word == NULL || self->variables == NULL || if_shown (self, self->code) == NULL)
+    return FALSE;
+  for (guint i = 0; i < us_field_length (self->variables, "variables"); i++)
+    {
+      JsonObject *variable = us_field_object_at (self->variables, "variables", i);
+      g_autofree char *text = g_strconcat (word, " = ", us_field_text (variable, "text"), NULL);
+
+      if (us_field_is (variable, "name", word))
+        {
+          gtk_tooltip_set_text (tooltip, text);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+/* Returns: (transfer full): @verb, then the file on show and @line. */
+static char *
+format_command (UsCodePane *self, const char *verb, int line)
+{
+  g_autofree char *quoted = g_shell_quote (self->file != NULL ? self->file : "");
+
+  return g_strdup_printf ("%s %s %d", verb, quoted, line);
+}
+
+static void
+toggle_breakpoint (UsCodePane *self, int line)
+{
+  g_autofree char *command = format_command (self, "break line", line);
+
+  for (guint i = 0; i < count_breakpoints (self); i++)
+    {
+      JsonObject *breakpoint = get_shown_breakpoint (self, i);
+
+      if (breakpoint != NULL && us_field_int (breakpoint, "line") == line)
+        {
+          us_debugger_move (us_pane_get_debugger (self), "delete " US_ID,
+                            us_field_int (breakpoint, "id"));
+          return;
+        }
+    }
+  us_debugger_move (us_pane_get_debugger (self), "%s", command);
+}
+
+static void
+toggle_breakpoint_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
+{
+  toggle_breakpoint (pane, us_source_view_get_cursor_line (US_CODE_PANE (pane)->view));
+}
+
+static void
+condition_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
+{
+  int line = us_source_view_get_cursor_line (US_CODE_PANE (pane)->view);
+  g_autofree char *command = format_command (pane, "break line", line);
+
+  gtk_widget_activate_action (pane, "run.prompt", "(ss)", command, "");
+}
+
+static void
+go_to_cursor_action (GSimpleAction *action, GVariant *verb, gpointer pane)
+{
+  int line = us_source_view_get_cursor_line (US_CODE_PANE (pane)->view);
+  g_autofree char *command = format_command (pane, g_variant_get_string (verb, NULL), line);
+
+  gtk_widget_activate_action (pane, "run.move", "s", command);
+}
+
+static void
+show_file_action (GSimpleAction *action, GVariant *file, gpointer pane)
+{
+  show_file (pane, g_variant_get_string (file, NULL));
+}
+
+static void
+find_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
+{
+  us_code_search_start (US_CODE_PANE (pane)->search, GTK_SOURCE_VIEW (US_CODE_PANE (pane)->view));
+}
+
+static void
+list_files (GtkMenuButton *button, gpointer pane)
+{
+  JsonObject *status = us_debugger_get_status (us_pane_get_debugger (pane));
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; i < us_field_length (status, "files"); i++)
+    {
+      const char *file = us_field_text_at (status, "files", i);
+      g_autofree char *name = g_filename_display_basename (file);
+
+      us_menu_append (menu, name, "code.show-file", file);
+    }
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+}
+
+/* The actions exist while the pane is in view, and so only while a program is open. */
+static void
+us_code_pane_map (GtkWidget *widget)
+{
+  static const GActionEntry entries[] = {
+    { "toggle-breakpoint", toggle_breakpoint_action },
+    { "condition", condition_action },
+    { "go-to-cursor", go_to_cursor_action, "s" },
+    { "show-file", show_file_action, "s" },
+    { "find", find_action },
+  };
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), widget);
+  gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (widget)), "code",
+                                  G_ACTION_GROUP (actions));
+  GTK_WIDGET_CLASS (us_code_pane_parent_class)->map (widget);
+}
+
+static void
+us_code_pane_unmap (GtkWidget *widget)
+{
+  gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (widget)), "code", NULL);
+  GTK_WIDGET_CLASS (us_code_pane_parent_class)->unmap (widget);
+}
+
+static void
+us_code_pane_finalize (GObject *object)
+{
+  UsCodePane *self = US_CODE_PANE (object);
+
+  g_free (self->file);
+  us_fields_replace (&self->code, NULL);
+  us_fields_replace (&self->variables, NULL);
+  us_fields_replace (&self->breakpoints, NULL);
+  G_OBJECT_CLASS (us_code_pane_parent_class)->finalize (object);
+}
+
+static void
+us_code_pane_class_init (UsCodePaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = us_code_pane_finalize;
+  widget_class->map = us_code_pane_map;
+  widget_class->unmap = us_code_pane_unmap;
+  US_PANE_CLASS (klass)->refresh = us_code_pane_refresh;
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-code-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, view);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, search);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, outcome);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, file_button);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, file_label);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, chip);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, state);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, expression);
+  gtk_widget_class_bind_template_callback (widget_class, toggle_breakpoint);
+  gtk_widget_class_bind_template_callback (widget_class, show_value);
+}
+
+static void
+us_code_pane_init (UsCodePane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->file_button, list_files, self, NULL);
+  gtk_text_view_set_extra_menu (GTK_TEXT_VIEW (self->view), us_menu_get ("code"));
+}

@@ -1,0 +1,41 @@
+#include "us-outcome.h"
+
+#include "us-describe.h"
+
+#include <glib/gi18n-lib.h>
+
+static void
+show_crash (UsBanner *banner, JsonObject *crash)
+{
+  guint process = us_field_count (crash, "process");
+  const char *reason = us_field_text (crash, "reason");
+  g_autofree char *place = us_format_place (crash);
+  g_autofree char *command = g_strdup_printf ("roll event " US_ID, us_field_int (crash, "event"));
+
+  if (*place != '\0')
+    us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed at %s: %s"), process, place,
+                    reason);
+  else
+    us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed: %s"), process, reason);
+  us_banner_set_button (banner, _ ("Go to Just Before"), "run.move", command);
+}
+
+void
+us_outcome_show (UsBanner *banner, JsonObject *status)
+{
+  guint n_blocked = us_field_count (status, "blocked");
+  gboolean is_stuck = us_field_flag (status, "stuck") && !us_field_exists (status, "input");
+
+  if (us_field_exists (status, "crash"))
+    show_crash (banner, us_field_object (status, "crash"));
+  else if (is_stuck && us_field_is (status, "status", "returned"))
+    us_banner_show (banner, US_BANNER_INFO, _ ("The call returned %s"),
+                    us_field_text (status, "value"));
+  else if (is_stuck && n_blocked > 0)
+    us_banner_show (banner, US_BANNER_INFO,
+                    ngettext ("Nothing can move: %u process waits for a message",
+                              "Nothing can move: %u processes wait for a message", n_blocked),
+                    n_blocked);
+  else
+    gtk_widget_set_visible (GTK_WIDGET (banner), FALSE);
+}

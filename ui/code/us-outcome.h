@@ -1,0 +1,8 @@
+#pragma once
+
+#include "us-banner.h"
+#include "us-fields.h"
+
+/* Tells what the run has come to: a crash, a deadlock or a result. Otherwise it hides @banner.
+ * @status: the reply to "show status" */
+void us_outcome_show (UsBanner *banner, JsonObject *status);

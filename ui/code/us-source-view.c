@@ -1,0 +1,266 @@
+#include "us-source-view.h"
+
+#include "us-signals.h"
+#include "us-widgets.h"
+
+#include <adwaita.h>
+
+#define RED "#e62d42"
+
+/* The colours are translucent, to suit both light and dark. */
+static const struct
+{
+  const char *sign;
+  const char *line_colour;
+  const char *span_colour;
+} mark_styles[] = {
+  [US_MARK_NEXT] = { "▶", "rgba(246,211,45,0.14)", "rgba(246,211,45,0.42)" },
+  [US_MARK_EVENT] = { "›", "rgba(53,132,228,0.20)", "rgba(53,132,228,0.3)" },
+  [US_MARK_ERROR] = { "✖", "rgba(230,45,66,0.18)", "rgba(230,45,66,0.4)" },
+};
+
+struct _UsSourceView
+{
+  GtkSourceView parent_instance;
+  GtkWidget *signs;
+  GHashTable *breakpoints; /* line to sign */
+  struct
+  {
+    int line;
+    GtkTextTag *line_tag, *span_tag;
+  } marks[US_N_MARKS];
+};
+
+G_DEFINE_FINAL_TYPE (UsSourceView, us_source_view, GTK_SOURCE_TYPE_VIEW)
+
+static GtkTextBuffer *
+get_buffer (UsSourceView *self)
+{
+  return gtk_text_view_get_buffer (GTK_TEXT_VIEW (self));
+}
+
+static GtkTextIter
+iter_at (UsSourceView *self, gint64 line, gint64 column)
+{
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_line_offset (get_buffer (self), &iter, (int)MAX (line - 1, 0),
+                                           (int)MAX (column - 1, 0));
+  return iter;
+}
+
+static void
+apply_tag (UsSourceView *self, GtkTextTag *tag, GtkTextIter start, GtkTextIter end)
+{
+  gtk_text_buffer_apply_tag (get_buffer (self), tag, &start, &end);
+}
+
+void
+us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
+{
+  int line = place != NULL ? (int)us_field_count (place, "line") : 0;
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_bounds (get_buffer (self), &start, &end);
+  gtk_text_buffer_remove_tag (get_buffer (self), self->marks[mark].line_tag, &start, &end);
+  gtk_text_buffer_remove_tag (get_buffer (self), self->marks[mark].span_tag, &start, &end);
+  self->marks[mark].line = line;
+  gtk_widget_queue_draw (self->signs);
+  if (line == 0)
+    return;
+
+  apply_tag (self, self->marks[mark].line_tag, iter_at (self, line, 1),
+             iter_at (self, line + 1, 1));
+  if (!us_field_exists (place, "column"))
+    return;
+  start = iter_at (self, line, us_field_int (place, "column"));
+  if (us_field_exists (place, "end_column"))
+    end = iter_at (self, us_field_int (place, "end_line"), us_field_int (place, "end_column"));
+  else
+    end = iter_at (self, line, us_field_int (place, "column") + 1);
+  apply_tag (self, self->marks[mark].span_tag, start, end);
+}
+
+void
+us_source_view_clear_breakpoints (UsSourceView *self)
+{
+  g_hash_table_remove_all (self->breakpoints);
+  gtk_widget_queue_draw (self->signs);
+}
+
+void
+us_source_view_add_breakpoint (UsSourceView *self, int line, gboolean is_conditional)
+{
+  g_hash_table_insert (self->breakpoints, GINT_TO_POINTER (line), is_conditional ? "◆" : "●");
+  gtk_widget_queue_draw (self->signs);
+}
+
+void
+us_source_view_go_to (UsSourceView *self, int line)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self);
+  GtkTextIter iter = iter_at (self, line, 1);
+  GdkRectangle visible;
+  int top, height;
+
+  gtk_text_buffer_place_cursor (get_buffer (self), &iter);
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_yrange (view, &iter, &top, &height);
+  /* A line that is not laid out yet has no height. */
+  if (height == 0 || top < visible.y || top + 2 * height > visible.y + visible.height)
+    gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (get_buffer (self)), 0, TRUE, 1,
+                                  0.4);
+}
+
+int
+us_source_view_get_cursor_line (UsSourceView *self)
+{
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_mark (get_buffer (self), &iter,
+                                    gtk_text_buffer_get_insert (get_buffer (self)));
+  return gtk_text_iter_get_line (&iter) + 1;
+}
+
+/* Returns: whether there is text under the point; @iter is the nearest place in any case. */
+static gboolean
+iter_at_point (UsSourceView *self, int x, int y, GtkTextIter *iter)
+{
+  gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET, x, y, &x,
+                                         &y);
+  return gtk_text_view_get_iter_at_location (GTK_TEXT_VIEW (self), iter, x, y);
+}
+
+static gboolean
+ends_name (gunichar character, gpointer unused)
+{
+  return !g_unichar_isalnum (character) && character != '_' && character != '@';
+}
+
+char *
+us_source_view_get_word_at (UsSourceView *self, int x, int y)
+{
+  GtkTextIter start, end;
+
+  if (!iter_at_point (self, x, y, &start) || ends_name (gtk_text_iter_get_char (&start), NULL))
+    return NULL;
+  end = start;
+  if (gtk_text_iter_backward_find_char (&start, ends_name, NULL, NULL))
+    gtk_text_iter_forward_char (&start);
+  gtk_text_iter_forward_find_char (&end, ends_name, NULL, NULL);
+  return gtk_text_iter_get_text (&start, &end);
+}
+
+static void
+choose_signs (UsSourceView *self, GtkSourceGutterLines *lines, guint index)
+{
+  int line = (int)index + 1;
+  const char *breakpoint = g_hash_table_lookup (self->breakpoints, GINT_TO_POINTER (line));
+  const char *mark = " ";
+  g_autofree char *markup = NULL;
+
+  for (int i = US_N_MARKS - 1; i >= 0; i--)
+    if (self->marks[i].line == line)
+      mark = mark_styles[i].sign;
+  markup = g_strdup_printf ("<span color='" RED "'>%s</span>%s",
+                            breakpoint != NULL ? breakpoint : " ", mark);
+  gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (self->signs), markup,
+                                              -1);
+}
+
+static void
+pressed (UsSourceView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  GtkWidget *gutter = gtk_text_view_get_gutter (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_LEFT);
+  GtkTextIter iter;
+
+  iter_at_point (self, (int)x, (int)y, &iter);
+  if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY)
+    {
+      /* The menu's "Run to Cursor" should mean the line that was clicked. */
+      if (!gtk_text_buffer_get_has_selection (get_buffer (self)))
+        gtk_text_buffer_place_cursor (get_buffer (self), &iter);
+    }
+  else if (x < gtk_widget_get_width (gutter))
+    {
+      gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+      g_signal_emit_by_name (self, "gutter-clicked", gtk_text_iter_get_line (&iter) + 1);
+    }
+}
+
+static void
+follow_theme (UsSourceView *self)
+{
+  gboolean is_dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+
+  gtk_source_buffer_set_style_scheme (
+      GTK_SOURCE_BUFFER (get_buffer (self)),
+      gtk_source_style_scheme_manager_get_scheme (gtk_source_style_scheme_manager_get_default (),
+                                                  is_dark ? "unsend-dark" : "unsend"));
+}
+
+static void
+add_signs (UsSourceView *self)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  self->signs =
+      g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "yalign", 0.5, "css-name", "signs", NULL);
+  us_connect (self->signs, "query-data", choose_signs, self);
+  gtk_source_gutter_insert (
+      gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT),
+      GTK_SOURCE_GUTTER_RENDERER (self->signs), 0);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  us_connect (click, "pressed", pressed, self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+}
+
+static void
+us_source_view_constructed (GObject *object)
+{
+  UsSourceView *self = US_SOURCE_VIEW (object);
+  GtkSourceLanguage *erlang = gtk_source_language_manager_get_language (
+      gtk_source_language_manager_get_default (), "unsend-erlang");
+
+  G_OBJECT_CLASS (us_source_view_parent_class)->constructed (object);
+  g_object_set (self, "editable", FALSE, "monospace", TRUE, "show-line-numbers", TRUE,
+                "accepts-tab", FALSE, "top-margin", 4, "bottom-margin", 4, "left-margin", 4, NULL);
+  g_object_set (get_buffer (self), "language", erlang, "enable-undo", FALSE,
+                "highlight-matching-brackets", FALSE, NULL);
+  for (int i = 0; i < US_N_MARKS; i++)
+    {
+      self->marks[i].line_tag = gtk_text_buffer_create_tag (
+          get_buffer (self), NULL, "paragraph-background", mark_styles[i].line_colour, NULL);
+      self->marks[i].span_tag = gtk_text_buffer_create_tag (get_buffer (self), NULL, "background",
+                                                            mark_styles[i].span_colour, NULL);
+    }
+  add_signs (self);
+  follow_theme (self);
+  us_connect (adw_style_manager_get_default (), "notify::dark", follow_theme, self);
+}
+
+static void
+us_source_view_finalize (GObject *object)
+{
+  g_hash_table_unref (US_SOURCE_VIEW (object)->breakpoints);
+  G_OBJECT_CLASS (us_source_view_parent_class)->finalize (object);
+}
+
+static void
+us_source_view_class_init (UsSourceViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = us_source_view_constructed;
+  G_OBJECT_CLASS (klass)->finalize = us_source_view_finalize;
+  US_ADD_SIGNAL (klass, "gutter-clicked", 1, G_TYPE_INT);
+  gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
+                                                  "resource://" US_RESOURCES "language-specs");
+  gtk_source_style_scheme_manager_append_search_path (
+      gtk_source_style_scheme_manager_get_default (), "resource://" US_RESOURCES "styles");
+}
+
+static void
+us_source_view_init (UsSourceView *self)
+{
+  self->breakpoints = g_hash_table_new (NULL, NULL);
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "us-fields.h"
+
+#include <gtksourceview/gtksource.h>
+
+/* Source code to read, with marks. Lines count from 1. The signal "gutter-clicked" has a line. */
+#define US_TYPE_SOURCE_VIEW (us_source_view_get_type ())
+G_DECLARE_FINAL_TYPE (UsSourceView, us_source_view, US, SOURCE_VIEW, GtkSourceView)
+
+typedef enum
+{
+  US_MARK_NEXT,  /* the expression that the process is about to evaluate */
+  US_MARK_EVENT, /* where the selected event happened */
+  US_MARK_ERROR,
+  US_N_MARKS
+} UsMark;
+
+/* Marks the "line" of @place, and the span up to its "end_line" and "end_column" if it has one.
+ * @place: (nullable): NULL takes the mark away */
+void us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place);
+
+void us_source_view_clear_breakpoints (UsSourceView *self);
+void us_source_view_add_breakpoint (UsSourceView *self, int line, gboolean is_conditional);
+
+/* Puts the cursor on the line, and brings it into view. */
+void us_source_view_go_to (UsSourceView *self, int line);
+int us_source_view_get_cursor_line (UsSourceView *self);
+
+/* Returns: (transfer full) (nullable): the name under a point of the widget. */
+char *us_source_view_get_word_at (UsSourceView *self, int x, int y);

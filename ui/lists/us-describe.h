@@ -1,0 +1,23 @@
+#pragma once
+
+#include "us-debugger.h"
+#include "us-row.h"
+
+/* The parts of a row that several panes have in common. */
+
+/* An event: its text, its state, and all that can be done to it. */
+void us_describe_event (UsRow *row, JsonObject *event, UsDebugger *debugger);
+
+/* A term with its name. It unfolds by us_unfold_term (). */
+void us_describe_term (UsRow *row, JsonObject *term);
+char *us_unfold_term (JsonObject *term);
+
+/* Adds "Roll back @what" for the event in @item's @field, if there is one. */
+void us_describe_rollback (UsRow *row, JsonObject *item, const char *field, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* Adds "Copy Term", if @item has one. */
+void us_describe_copy (UsRow *row, JsonObject *item);
+
+/* Returns: (transfer full): "airline.erl:17", or "" if @item has no place. */
+char *us_format_place (JsonObject *item);

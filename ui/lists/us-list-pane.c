@@ -1,0 +1,250 @@
+#include "us-list-pane.h"
+
+#include "us-row-view.h"
+#include "us-signals.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  UsPages *pages; /* owned */
+  UsRowView *view;
+  GtkLabel *placeholder;
+  char *placeholder_text;
+  char *command;
+  gboolean follows_now;
+} UsListPanePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (UsListPane, us_list_pane, US_TYPE_PANE)
+
+static UsListPanePrivate *
+get_private (gpointer pane)
+{
+  return us_list_pane_get_instance_private (US_LIST_PANE (pane));
+}
+
+static void
+show_placeholder (UsListPane *self)
+{
+  UsListPanePrivate *priv = get_private (self);
+  JsonObject *reply = us_pages_get_reply (priv->pages);
+  const char *text = _ (US_LIST_PANE_GET_CLASS (self)->placeholder);
+
+  if (reply != NULL && !us_field_flag (reply, "ok"))
+    text = us_field_text (reply, "error");
+  else if (priv->placeholder_text != NULL)
+    text = priv->placeholder_text;
+  gtk_label_set_text (priv->placeholder, text);
+  gtk_widget_set_visible (GTK_WIDGET (priv->placeholder), us_pages_get_size (priv->pages) == 0);
+}
+
+static void
+pages_changed (UsListPane *self)
+{
+  UsListPanePrivate *priv = get_private (self);
+  guint size = us_pages_get_size (priv->pages);
+  gint64 now = us_pages_locate_now (priv->pages);
+  UsFollow follows = US_LIST_PANE_GET_CLASS (self)->follows;
+
+  us_row_view_update (priv->view, size);
+  show_placeholder (self);
+  if (!priv->follows_now)
+    return;
+  priv->follows_now = !us_pages_is_current (priv->pages);
+  if (now != US_ABSENT)
+    us_row_view_reveal (priv->view, now);
+  else if (follows != US_FOLLOW_NOW)
+    us_row_view_reveal (priv->view, follows == US_FOLLOW_END ? size : 0);
+}
+
+static UsPages *
+get_pages (UsListPane *self)
+{
+  UsListPanePrivate *priv = get_private (self);
+  UsListPaneClass *klass = US_LIST_PANE_GET_CLASS (self);
+
+  if (priv->pages == NULL)
+    {
+      priv->pages =
+          us_pages_new (us_pane_get_debugger (self), klass->unfold, klass->starts_unfolded);
+      us_connect (priv->pages, "changed", pages_changed, self);
+    }
+  return priv->pages;
+}
+
+void
+us_list_pane_load (gpointer pane, const char *format, ...)
+{
+  US_FORMAT (command, format);
+  UsListPanePrivate *priv = get_private (pane);
+
+  g_free (priv->command);
+  priv->command = g_steal_pointer (&command);
+  us_pages_load (get_pages (pane), priv->command);
+}
+
+void
+us_list_pane_load_items (gpointer pane, JsonArray *items)
+{
+  us_pages_load_items (get_pages (pane), items);
+}
+
+static void
+load (UsListPane *self)
+{
+  UsListPaneClass *klass = US_LIST_PANE_GET_CLASS (self);
+
+  if (klass->command != NULL)
+    us_list_pane_load (self, "%s", klass->command);
+  else
+    klass->load (self);
+}
+
+void
+us_list_pane_reload (gpointer pane)
+{
+  if (!us_debugger_is_open (us_pane_get_debugger (pane)))
+    return;
+  get_private (pane)->follows_now = TRUE;
+  load (pane);
+}
+
+static void
+found (gpointer pane, JsonObject *reply)
+{
+  if (!us_field_exists (reply, "found"))
+    return;
+  get_private (pane)->follows_now = FALSE;
+  us_row_view_reveal (get_private (pane)->view,
+                      us_pages_locate (get_pages (pane), us_field_count (reply, "found")));
+}
+
+void
+us_list_pane_find (gpointer pane, gint64 id)
+{
+  if (id != US_ABSENT)
+    us_debugger_ask (us_pane_get_debugger (pane), pane, found, "%s --count=0 --find=" US_ID,
+                     get_private (pane)->command, id);
+}
+
+void
+us_list_pane_set_placeholder (gpointer pane, const char *text)
+{
+  UsListPanePrivate *priv = get_private (pane);
+
+  g_free (priv->placeholder_text);
+  priv->placeholder_text = g_strdup (text);
+}
+
+static void
+describe_row (UsListPane *self, UsRow *row, guint position)
+{
+  UsPlace place = us_pages_get (get_pages (self), position);
+
+  if (place.is_now)
+    {
+      us_row_add_flags (row, US_ROW_NOW);
+      /* Translators: the line between a run's past and its future. */
+      us_row_add_text (row, US_TEXT_STRONG, "%s", _ ("now"));
+    }
+  if (place.item == NULL)
+    return;
+  us_row_set_depth (row, place.depth);
+  if (place.can_unfold)
+    us_row_add_flags (row, place.is_unfolded ? US_ROW_UNFOLDED : US_ROW_FOLDED);
+  US_LIST_PANE_GET_CLASS (self)->describe (self, row, &place);
+}
+
+static void
+select_row (UsListPane *self, guint position)
+{
+  UsListPaneClass *klass = US_LIST_PANE_GET_CLASS (self);
+  UsPlace place = us_pages_get (get_pages (self), position);
+  const char *field = klass->lists_events ? "id" : "event";
+
+  if (place.item == NULL)
+    return;
+  if (klass->select != NULL)
+    klass->select (self, place.item);
+  else if (us_field_exists (place.item, field))
+    us_debugger_select_event (us_pane_get_debugger (self), us_field_int (place.item, field));
+}
+
+static void
+unfold_row (UsListPane *self, guint position, gboolean unfolded)
+{
+  us_pages_set_unfolded (get_pages (self), position, unfolded);
+}
+
+static void
+point_at_move (UsListPane *self, const char *move)
+{
+  us_debugger_preview (us_pane_get_debugger (self), move);
+}
+
+static void
+us_list_pane_refresh (UsPane *pane, UsChange changes)
+{
+  UsListPane *self = US_LIST_PANE (pane);
+  UsListPanePrivate *priv = get_private (self);
+  UsChange subject = US_LIST_PANE_GET_CLASS (self)->depends_on;
+
+  if (changes & (US_CHANGE_POSITION | subject))
+    priv->follows_now = TRUE;
+  if (changes & (US_CHANGE_RUN | subject))
+    load (self);
+  else if (changes != US_CHANGE_PROGRESS)
+    us_row_view_update (priv->view, us_pages_get_size (get_pages (self)));
+  if ((changes & US_CHANGE_EVENT) && US_LIST_PANE_GET_CLASS (self)->lists_events)
+    us_list_pane_find (self, us_debugger_get_event (us_pane_get_debugger (self)));
+}
+
+static gboolean
+us_list_pane_is_relevant (UsPane *pane, JsonObject *status)
+{
+  const char *field = US_LIST_PANE_GET_CLASS (pane)->counted_by;
+
+  return field == NULL || us_field_count (status, field) > 0;
+}
+
+static void
+us_list_pane_finalize (GObject *object)
+{
+  UsListPanePrivate *priv = get_private (object);
+
+  g_clear_object (&priv->pages);
+  g_free (priv->placeholder_text);
+  g_free (priv->command);
+  G_OBJECT_CLASS (us_list_pane_parent_class)->finalize (object);
+}
+
+static void
+us_list_pane_class_init (UsListPaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = us_list_pane_finalize;
+  US_PANE_CLASS (klass)->refresh = us_list_pane_refresh;
+  US_PANE_CLASS (klass)->is_relevant = us_list_pane_is_relevant;
+}
+
+static void
+us_list_pane_init (UsListPane *self)
+{
+  UsListPanePrivate *priv = get_private (self);
+  GtkOverlay *overlay = g_object_new (GTK_TYPE_OVERLAY, "vexpand", TRUE, NULL);
+
+  priv->view = g_object_new (US_TYPE_ROW_VIEW, NULL);
+  us_connect (priv->view, "describe", describe_row, self);
+  us_connect (priv->view, "select", select_row, self);
+  us_connect (priv->view, "unfold", unfold_row, self);
+  us_connect (priv->view, "point", point_at_move, self);
+  priv->placeholder = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                    "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (priv->placeholder), "placeholder");
+
+  gtk_overlay_set_child (overlay, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view,
+                                                "hscrollbar-policy", GTK_POLICY_NEVER, "focusable",
+                                                FALSE, NULL));
+  gtk_overlay_add_overlay (overlay, GTK_WIDGET (priv->placeholder));
+  gtk_overlay_set_clip_overlay (overlay, GTK_WIDGET (priv->placeholder), TRUE);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (overlay));
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "us-debugger.h"
+
+/* One of the engine's lists, of any length, of which only the pages that are looked at are fetched.
+ * An item may unfold into another such list; positions count the rows of all that are unfolded, and
+ * the "now" line. The signal "changed" says that rows or their number are different. */
+#define US_TYPE_PAGES (us_pages_get_type ())
+G_DECLARE_FINAL_TYPE (UsPages, us_pages, US, PAGES, GObject)
+
+typedef struct
+{
+  JsonObject *item; /* borrowed; NULL for the "now" line, and until its page has come */
+  guint index;      /* in its own list */
+  guint depth;
+  gboolean is_now;
+  gboolean can_unfold;
+  gboolean is_unfolded;
+} UsPlace;
+
+/* Returns: (transfer full) (nullable): the command that lists what @item unfolds into. */
+typedef char *(*UsUnfoldFunc) (JsonObject *item);
+
+/* @unfold: (nullable) */
+UsPages *us_pages_new (UsDebugger *debugger, UsUnfoldFunc unfold, gboolean starts_unfolded);
+
+/* Fetches the list anew. The old rows stay until the new ones come, so that nothing flickers.
+ * @command: (nullable): NULL for an empty list */
+void us_pages_load (UsPages *self, const char *command);
+
+/* Shows these objects instead of a list of the engine's. */
+void us_pages_load_items (UsPages *self, JsonArray *items);
+
+/* Whether the latest load has had its first reply. */
+gboolean us_pages_is_current (UsPages *self);
+
+/* Returns: (transfer none) (nullable): the latest reply, which may be a refusal. */
+JsonObject *us_pages_get_reply (UsPages *self);
+
+guint us_pages_get_size (UsPages *self);
+
+/* Also asks for the row's page, if it is missing or old. */
+UsPlace us_pages_get (UsPages *self, guint position);
+
+/* The position of the outermost list's item @index; and that of the "now" line, or US_ABSENT. */
+guint us_pages_locate (UsPages *self, guint index);
+gint64 us_pages_locate_now (UsPages *self);
+
+void us_pages_set_unfolded (UsPages *self, guint position, gboolean unfolded);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Makes @label show a process's number on that process's colour, or hides it for US_ABSENT. */
+void us_process_chip_set (GtkLabel *label, gint64 process);
+
+/* Appends the style rules that give chips the diagram's colours. */
+void us_process_chip_append_css (GString *css, gboolean dark, gboolean high_contrast);

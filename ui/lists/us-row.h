@@ -1,0 +1,85 @@
+#pragma once
+
+#include "us-format.h"
+
+#include <gtk/gtk.h>
+
+/* One line of any list. It is described afresh, between us_row_begin () and us_row_end (), whenever
+ * what it shows may have changed. All strings are copied, and are plain text, never markup. */
+#define US_TYPE_ROW (us_row_get_type ())
+G_DECLARE_FINAL_TYPE (UsRow, us_row, US, ROW, GtkWidget)
+
+typedef enum
+{
+  US_TEXT_PLAIN,
+  US_TEXT_STRONG,
+  US_TEXT_TERM,
+  US_TEXT_DIM,
+} UsTextStyle;
+
+typedef enum
+{
+  US_ROW_SELECTED = 1 << 0,
+  US_ROW_DIMMED = 1 << 1, /* in the future, or no longer there */
+  US_ROW_PREVIEWED = 1 << 2,
+  US_ROW_FAILED = 1 << 3,
+  US_ROW_NOW = 1 << 4, /* the line between past and future */
+  US_ROW_FOLDED = 1 << 5,
+  US_ROW_UNFOLDED = 1 << 6,
+  US_ROW_HEADING = 1 << 7,
+} UsRowFlags;
+
+/* What can be done to a row. Each is in its context menu and has a key; the first few are also
+ * buttons. The target is a command that moves, unless said otherwise. */
+typedef enum
+{
+  US_ROW_ROLL,
+  US_ROW_REPLAY,
+  US_ROW_TAKE,
+  US_ROW_FIRE,
+  US_ROW_GO,
+  US_ROW_REMOVE,
+  US_ROW_WATCH,
+  US_ROW_EDIT,     /* see us_row_add_prompt () */
+  US_ROW_FOLLOW,   /* the id of an event to select */
+  US_ROW_COPY,     /* a command whose reply has the "text" */
+  US_ROW_COPY_TEXT /* the text itself */
+} UsRowAction;
+
+void us_row_begin (UsRow *self);
+void us_row_end (UsRow *self);
+
+void us_row_add_flags (UsRow *self, UsRowFlags flags);
+void us_row_set_depth (UsRow *self, guint depth);
+void us_row_set_icon (UsRow *self, const char *icon_name, const char *meaning);
+void us_row_set_process (UsRow *self, gint64 process);
+
+/* Appends to the row's text, after a space. Empty text adds nothing. */
+void us_row_add_text (UsRow *self, UsTextStyle style, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* A few dim words at the far end. */
+void us_row_set_note (UsRow *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* More about the row, for its tooltip and for screen readers: appends a line. */
+void us_row_add_detail (UsRow *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* @label says what it does, and is its accessible name: "Roll back send 16". */
+void us_row_add_action (UsRow *self, UsRowAction action, const char *label, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* An action that asks for the rest of @command (see us-prompt.h), offering @text. */
+void us_row_add_prompt (UsRow *self, const char *label, const char *command, const char *text);
+
+/* Returns: (transfer none) (nullable): the command of its rollback or replay. */
+const char *us_row_get_move (UsRow *self);
+
+/* Returns: (transfer full): the row's actions as a menu. */
+GMenuModel *us_row_build_menu (UsRow *self);
+
+/* Does the action that has this key, if there is one. */
+gboolean us_row_press_key (UsRow *self, guint keyval, GdkModifierType modifiers);
+
+gboolean us_row_is_folded (UsRow *self);
+
+/* Whether @child is the arrow that folds the row. */
+gboolean us_row_is_arrow (UsRow *self, GtkWidget *child);

@@ -1,0 +1,192 @@
+#include "us-call-dialog.h"
+
+#include "us-open-command.h"
+#include "us-widgets.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+G_DECLARE_FINAL_TYPE (UsCallDialog, us_call_dialog, US, CALL_DIALOG, AdwWindow)
+
+struct _UsCallDialog
+{
+  AdwWindow parent_instance;
+  GtkDropDown *function;
+  GtkEditable *call;
+  GtkLabel *verdict;
+  GtkWidget *accept, *log_section;
+  GtkListBox *logs;
+  UsDebugger *debugger; /* owned */
+  char *command;
+  JsonObject *program; /* the reply to "inspect" */
+  char *checked;       /* the call that the engine is looking at */
+  gboolean is_accepted;
+};
+
+G_DEFINE_FINAL_TYPE (UsCallDialog, us_call_dialog, ADW_TYPE_WINDOW)
+
+static void
+open_with (UsCallDialog *self, const char *call, const char *log)
+{
+  g_autofree char *command = us_open_command_with_entry (self->command, call, log);
+
+  gtk_widget_activate_action (GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self))),
+                              "open.command", "s", command);
+  gtk_window_destroy (GTK_WINDOW (self));
+}
+
+static void check_call (UsCallDialog *self);
+
+static void
+call_checked (gpointer dialog, JsonObject *reply)
+{
+  UsCallDialog *self = dialog;
+  g_autofree char *call = g_steal_pointer (&self->checked);
+  gboolean is_valid = us_field_flag (reply, "ok") && *call != '\0';
+  const char *error = us_field_text (reply, us_field_exists (reply, "cause") ? "cause" : "error");
+
+  if (!g_str_equal (call, gtk_editable_get_text (self->call)))
+    {
+      check_call (self);
+      return;
+    }
+  gtk_label_set_text (self->verdict, *call != '\0' ? error : "");
+  us_widget_set_css_class (GTK_WIDGET (self->call), "error", !is_valid && *call != '\0');
+  gtk_widget_set_sensitive (self->accept, is_valid);
+  if (is_valid && self->is_accepted)
+    open_with (self, call, NULL);
+  else
+    self->is_accepted = FALSE;
+}
+
+/* One check at a time: the text may have changed again by the reply. */
+static void
+check_call (UsCallDialog *self)
+{
+  g_autofree char *command = NULL;
+  g_autofree char *inspect = NULL;
+
+  if (self->checked != NULL)
+    return;
+  self->checked = g_strdup (gtk_editable_get_text (self->call));
+  command = us_open_command_with_entry (self->command, self->checked, NULL);
+  inspect = us_open_command_to_inspect (command);
+  us_debugger_ask (self->debugger, self, call_checked, "%s", inspect);
+}
+
+static void
+accept_call (UsCallDialog *self)
+{
+  self->is_accepted = TRUE;
+  check_call (self);
+}
+
+static void
+function_selected (UsCallDialog *self)
+{
+  guint index = gtk_drop_down_get_selected (self->function);
+  const char *call;
+
+  if (self->program == NULL || index == GTK_INVALID_LIST_POSITION)
+    return;
+  call = us_field_text (us_field_object_at (self->program, "functions", index), "call");
+  gtk_editable_set_text (self->call, call);
+  gtk_widget_grab_focus (GTK_WIDGET (self->call));
+  /* The arguments, ready to be typed over. */
+  gtk_editable_select_region (self->call,
+                              (int)g_utf8_strlen (call, (gssize)strcspn (call, "(")) + 1,
+                              (int)g_utf8_strlen (call, -1) - 1);
+}
+
+static void
+log_activated (UsCallDialog *self, GtkListBoxRow *row)
+{
+  JsonObject *log = us_field_object_at (self->program, "logs", gtk_list_box_row_get_index (row));
+
+  open_with (self, NULL, us_field_text (log, "path"));
+}
+
+static void
+inspected (gpointer dialog, JsonObject *program)
+{
+  UsCallDialog *self = dialog;
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+  const char *call = gtk_editable_get_text (self->call);
+  guint current = 0;
+
+  for (guint i = 0; i < us_field_length (program, "functions"); i++)
+    {
+      JsonObject *function = us_field_object_at (program, "functions", i);
+      g_autofree char *start = g_strdup_printf ("%s:%s(", us_field_text (function, "module"),
+                                                us_field_text (function, "name"));
+
+      gtk_string_list_take (names, g_strdup_printf ("%.*s/%u", (int)strlen (start) - 1, start,
+                                                    us_field_count (function, "arity")));
+      if (g_str_has_prefix (call, start))
+        current = i;
+    }
+  for (guint i = 0; i < us_field_length (program, "logs"); i++)
+    gtk_list_box_append (
+        self->logs,
+        us_choice_row_new (us_field_text (us_field_object_at (program, "logs", i), "name"), ""));
+  gtk_widget_set_visible (self->log_section, us_field_length (program, "logs") > 0);
+  gtk_drop_down_set_model (self->function, G_LIST_MODEL (names));
+  gtk_drop_down_set_selected (self->function, current);
+  us_fields_replace (&self->program, program);
+  if (*call == '\0')
+    function_selected (self);
+}
+
+void
+us_call_dialog_present (GtkWindow *parent, UsDebugger *debugger, const char *command,
+                        const char *call)
+{
+  UsCallDialog *self = g_object_new (us_call_dialog_get_type (), "transient-for", parent, NULL);
+  g_autofree char *inspect = NULL;
+
+  self->debugger = g_object_ref (debugger);
+  self->command = us_open_command_with_entry (command, NULL, NULL);
+  inspect = us_open_command_to_inspect (self->command);
+  us_debugger_ask (debugger, self, inspected, "%s", inspect);
+  gtk_editable_set_text (self->call, call);
+  gtk_widget_grab_focus (GTK_WIDGET (self->call));
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+us_call_dialog_finalize (GObject *object)
+{
+  UsCallDialog *self = US_CALL_DIALOG (object);
+
+  g_object_unref (self->debugger);
+  us_fields_replace (&self->program, NULL);
+  g_free (self->command);
+  g_free (self->checked);
+  G_OBJECT_CLASS (us_call_dialog_parent_class)->finalize (object);
+}
+
+static void
+us_call_dialog_class_init (UsCallDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = us_call_dialog_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-call-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, function);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, call);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, verdict);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, accept);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, log_section);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, logs);
+  gtk_widget_class_bind_template_callback (widget_class, check_call);
+  gtk_widget_class_bind_template_callback (widget_class, accept_call);
+  gtk_widget_class_bind_template_callback (widget_class, function_selected);
+  gtk_widget_class_bind_template_callback (widget_class, log_activated);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+us_call_dialog_init (UsCallDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,94 @@
+#include "us-open-command.h"
+
+#include "us-settings.h"
+
+#define MAX_RECENT 6
+
+static void
+parse (const char *command, UsOptions *options)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_auto (GStrv) words = NULL;
+
+  g_option_context_set_help_enabled (context, FALSE);
+  g_option_context_set_main_group (context, us_options_create_group (options));
+  if (g_shell_parse_argv (command, NULL, &words, NULL))
+    us_options_parse (context, &words, NULL);
+}
+
+static void
+make_absolute (char **path)
+{
+  g_autofree char *relative = *path;
+
+  if (relative != NULL)
+    *path = g_canonicalize_filename (relative, NULL);
+}
+
+char *
+us_open_command_new (const UsOptions *options)
+{
+  g_autofree char *command = us_options_to_command (options);
+  g_auto (UsOptions) copy = { 0 };
+
+  parse (command, &copy);
+  make_absolute (&copy.log);
+  make_absolute (&copy.otp);
+  for (guint i = 0; copy.paths != NULL && copy.paths[i] != NULL; i++)
+    make_absolute (&copy.paths[i]);
+  for (guint i = 0; copy.include_dirs != NULL && copy.include_dirs[i] != NULL; i++)
+    make_absolute (&copy.include_dirs[i]);
+  return us_options_to_command (&copy);
+}
+
+char *
+us_open_command_for_path (const char *path, const char *log)
+{
+  return us_open_command_new (
+      &(UsOptions){ .paths = (char *[]){ (char *)path, NULL }, .log = (char *)log });
+}
+
+char *
+us_open_command_with_entry (const char *command, const char *call, const char *log)
+{
+  g_auto (UsOptions) options = { 0 };
+
+  parse (command, &options);
+  g_free (options.call);
+  g_free (options.log);
+  options.call = g_strdup (call);
+  options.log = g_strdup (log);
+  return us_options_to_command (&options);
+}
+
+char *
+us_open_command_get_path (const char *command)
+{
+  g_auto (UsOptions) options = { 0 };
+
+  parse (command, &options);
+  return options.paths != NULL ? g_strdup (options.paths[0]) : NULL;
+}
+
+char *
+us_open_command_to_inspect (const char *command)
+{
+  return g_strconcat ("inspect", command + strlen ("open"), NULL);
+}
+
+void
+us_open_command_remember (const char *command)
+{
+  g_auto (GStrv) old = g_settings_get_strv (us_settings_get (), "recent");
+  g_autofree char *path = us_open_command_get_path (command);
+  const char *recent[MAX_RECENT + 1] = { command };
+
+  for (guint i = 0, n = 1; old[i] != NULL && n < MAX_RECENT; i++)
+    {
+      g_autofree char *old_path = us_open_command_get_path (old[i]);
+
+      if (g_strcmp0 (old_path, path) != 0)
+        recent[n++] = old[i];
+    }
+  g_settings_set_strv (us_settings_get (), "recent", recent);
+}

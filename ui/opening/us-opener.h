@@ -1,0 +1,14 @@
+#pragma once
+
+#include "us-debugger.h"
+
+#include <gtk/gtk.h>
+
+/* Opens programs, and shows above the panes what comes of it: an error, a log to follow, a source
+ * that has changed. */
+#define US_TYPE_OPENER (us_opener_get_type ())
+G_DECLARE_FINAL_TYPE (UsOpener, us_opener, US, OPENER, GtkBox)
+
+/* Call once, when the opener is in its window. That then takes dropped files, and has the actions
+ * open.command (s), open.file, open.folder, open.log, open.call and open.reload. */
+void us_opener_attach (UsOpener *self, UsDebugger *debugger);

@@ -1,0 +1,64 @@
+#include "us-describe.h"
+#include "us-panes.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsBindingsPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsBindingsPane, us_bindings_pane, US_TYPE_LIST_PANE)
+
+static void
+load (UsListPane *self)
+{
+  UsDebugger *debugger = us_pane_get_debugger (self);
+
+  us_list_pane_load (self, "show variables " US_ID " --frame=%u",
+                     us_debugger_get_process (debugger), us_debugger_get_frame (debugger));
+}
+
+static void
+add_variable_actions (UsRow *row, JsonObject *variable, UsDebugger *debugger)
+{
+  const char *name = us_field_text (variable, "name");
+  const char *text = us_field_text (variable, "text");
+  gint64 process = us_debugger_get_process (debugger);
+  g_autofree char *roll_label = g_strdup_printf (_ ("Roll back variable %s"), name);
+  g_autofree char *edit_label = g_strdup_printf (_ ("Edit %s"), name);
+  g_autofree char *edit = g_strdup_printf ("edit " US_ID " %s", process, name);
+
+  /* These commands know a variable by its name in the innermost frame. */
+  if (us_debugger_get_frame (debugger) == 0)
+    {
+      us_row_add_action (row, US_ROW_ROLL, roll_label, "roll variable " US_ID " %s", process, name);
+      us_row_add_prompt (row, edit_label, edit, strstr (text, "…") == NULL ? text : "");
+    }
+  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break variable %s", name);
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  if (place->depth == 0)
+    add_variable_actions (row, place->item, us_pane_get_debugger (self));
+  us_describe_term (row, place->item);
+}
+
+static void
+us_bindings_pane_class_init (UsBindingsPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->depends_on = US_CHANGE_FRAME;
+  list_class->placeholder = N_ ("No variables");
+  list_class->load = load;
+  list_class->unfold = us_unfold_term;
+  list_class->describe = describe;
+}
+
+static void
+us_bindings_pane_init (UsBindingsPane *self)
+{
+}

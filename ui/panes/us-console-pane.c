@@ -1,0 +1,102 @@
+#include "us-describe.h"
+#include "us-panes.h"
+#include "us-signals.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsConsolePane
+{
+  UsListPane parent_instance;
+  GtkWidget *bar, *entry;
+  GtkLabel *prompt;
+};
+
+G_DEFINE_FINAL_TYPE (UsConsolePane, us_console_pane, US_TYPE_LIST_PANE)
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *line = place->item;
+  gint64 event = us_field_int (line, "event");
+
+  us_row_set_process (row, us_field_int (line, "process"));
+  us_row_add_text (row, US_TEXT_TERM, "%s", us_field_text (line, "text"));
+  if (event != US_ABSENT && event == us_debugger_get_event (us_pane_get_debugger (self)))
+    us_row_add_flags (row, US_ROW_SELECTED);
+  if (event != US_ABSENT)
+    us_row_add_action (row, US_ROW_ROLL, _ ("Go back to the call that printed it"),
+                       "roll event " US_ID, event);
+  us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy Line"), "%s", us_field_text (line, "text"));
+  us_row_add_action (row, US_ROW_COPY, _ ("Copy All Output"), "show output");
+}
+
+static void
+refresh (UsPane *pane, UsChange changes)
+{
+  UsConsolePane *self = US_CONSOLE_PANE (pane);
+  JsonObject *input =
+      us_field_object (us_debugger_get_status (us_pane_get_debugger (pane)), "input");
+
+  US_PANE_CLASS (us_console_pane_parent_class)->refresh (pane, changes);
+  if (!(changes & US_CHANGE_POSITION))
+    return;
+  gtk_widget_set_visible (self->bar, input != NULL);
+  if (input != NULL)
+    {
+      gtk_label_set_text (self->prompt, us_field_text (input, "prompt"));
+      gtk_widget_grab_focus (self->entry);
+    }
+}
+
+static void
+input_given (gpointer pane, JsonObject *reply)
+{
+  if (!us_field_flag (reply, "ok"))
+    return;
+  gtk_editable_set_text (GTK_EDITABLE (US_CONSOLE_PANE (pane)->entry), "");
+  us_debugger_resume (us_pane_get_debugger (pane));
+}
+
+static void
+give_line (UsConsolePane *self)
+{
+  us_debugger_ask (us_pane_get_debugger (self), self, input_given, "input -- %s",
+                   gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+}
+
+static void
+end_input (UsConsolePane *self)
+{
+  us_debugger_ask (us_pane_get_debugger (self), self, input_given, "eof");
+}
+
+static void
+us_console_pane_class_init (UsConsolePaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  US_PANE_CLASS (klass)->refresh = refresh;
+  list_class->command = "show console";
+  list_class->follows = US_FOLLOW_END;
+  list_class->placeholder = N_ ("No output");
+  list_class->describe = describe;
+}
+
+static void
+us_console_pane_init (UsConsolePane *self)
+{
+  GtkWidget *end =
+      us_tool_new (GTK_TYPE_BUTTON, "media-playback-stop-symbolic", _ ("End the Input"), NULL);
+
+  self->bar = g_object_new (GTK_TYPE_BOX, "css-name", "entrybar", "visible", FALSE, NULL);
+  self->prompt = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_START,
+                               "single-line-mode", TRUE, NULL);
+  self->entry = us_code_entry_new (_ ("Input"));
+  us_connect (self->entry, "activate", give_line, self);
+  us_connect (end, "clicked", end_input, self);
+  gtk_box_append (GTK_BOX (self->bar), GTK_WIDGET (self->prompt));
+  gtk_box_append (GTK_BOX (self->bar), self->entry);
+  gtk_box_append (GTK_BOX (self->bar), end);
+  gtk_box_append (GTK_BOX (self), self->bar);
+}

@@ -1,0 +1,89 @@
+#include "us-describe.h"
+#include "us-panes.h"
+#include "us-signals.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsEvaluatePane
+{
+  UsListPane parent_instance;
+  char *expression;
+};
+
+G_DEFINE_FINAL_TYPE (UsEvaluatePane, us_evaluate_pane, US_TYPE_LIST_PANE)
+
+static void
+evaluated (gpointer pane, JsonObject *reply)
+{
+  g_autoptr (JsonArray) results = json_array_new ();
+  JsonObject *result = us_field_object (reply, "result");
+
+  if (result != NULL)
+    json_array_add_object_element (results, json_object_ref (result));
+  us_list_pane_set_placeholder (pane, us_field_text (reply, "error"));
+  us_list_pane_load_items (pane, results);
+}
+
+/* The expression is evaluated again after each move, so it can be watched. */
+static void
+load (UsListPane *self)
+{
+  UsDebugger *debugger = us_pane_get_debugger (self);
+  const char *expression = US_EVALUATE_PANE (self)->expression;
+
+  if (expression != NULL && *expression != '\0')
+    us_debugger_ask (debugger, self, evaluated, "eval " US_ID " --frame=%u -- %s",
+                     us_debugger_get_process (debugger), us_debugger_get_frame (debugger),
+                     expression);
+  else
+    {
+      us_list_pane_set_placeholder (self, NULL);
+      us_list_pane_load_items (self, NULL);
+    }
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  us_describe_term (row, place->item);
+}
+
+static void
+entry_activated (UsEvaluatePane *self, GtkEditable *entry)
+{
+  g_free (self->expression);
+  self->expression = g_strdup (gtk_editable_get_text (entry));
+  us_list_pane_reload (self);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_free (US_EVALUATE_PANE (object)->expression);
+  G_OBJECT_CLASS (us_evaluate_pane_parent_class)->finalize (object);
+}
+
+static void
+us_evaluate_pane_class_init (UsEvaluatePaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  list_class->depends_on = US_CHANGE_FRAME;
+  list_class->placeholder = N_ ("Any expression, with this frame’s variables");
+  list_class->load = load;
+  list_class->unfold = us_unfold_term;
+  list_class->describe = describe;
+}
+
+static void
+us_evaluate_pane_init (UsEvaluatePane *self)
+{
+  GtkBox *bar = g_object_new (GTK_TYPE_BOX, "css-name", "entrybar", NULL);
+  GtkWidget *entry = us_code_entry_new (_ ("Expression"));
+
+  us_connect (entry, "activate", entry_activated, self);
+  gtk_box_append (bar, entry);
+  gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (bar));
+}

@@ -1,0 +1,60 @@
+#include "us-describe.h"
+#include "us-panes.h"
+#include "us-process-chip.h"
+#include "us-settings.h"
+#include "us-signals.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsHistoryPane
+{
+  UsListPane parent_instance;
+  GtkLabel *chip;
+};
+
+G_DEFINE_FINAL_TYPE (UsHistoryPane, us_history_pane, US_TYPE_LIST_PANE)
+
+static void
+load (UsListPane *self)
+{
+  gint64 process = us_debugger_get_process (us_pane_get_debugger (self));
+  gboolean folds = g_settings_get_boolean (us_settings_get (), "fold-calls");
+
+  us_process_chip_set (US_HISTORY_PANE (self)->chip, process);
+  us_list_pane_load (self, "show events " US_ID "%s", process, folds ? " --fold" : "");
+}
+
+static char *
+unfold (JsonObject *event)
+{
+  if (us_field_count (event, "folded") == 0)
+    return NULL;
+  return g_strdup_printf ("show folded " US_ID, us_field_int (event, "id"));
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  us_describe_event (row, place->item, us_pane_get_debugger (self));
+}
+
+static void
+us_history_pane_class_init (UsHistoryPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->depends_on = US_CHANGE_PROCESS;
+  list_class->placeholder = N_ ("This process has not sent, received or spawned anything yet");
+  list_class->lists_events = TRUE;
+  list_class->load = load;
+  list_class->unfold = unfold;
+  list_class->describe = describe;
+}
+
+static void
+us_history_pane_init (UsHistoryPane *self)
+{
+  self->chip = g_object_new (GTK_TYPE_LABEL, "valign", GTK_ALIGN_CENTER, NULL);
+  g_object_set (self, "tools", self->chip, NULL);
+  us_connect (us_settings_get (), "changed::fold-calls", us_list_pane_reload, self);
+}

@@ -1,0 +1,96 @@
+#include "us-describe.h"
+#include "us-panes.h"
+#include "us-settings.h"
+#include "us-signals.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsMailboxPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsMailboxPane, us_mailbox_pane, US_TYPE_LIST_PANE)
+
+static gboolean
+shows_all (void)
+{
+  return !g_settings_get_boolean (us_settings_get (), "own-mailbox");
+}
+
+static void
+load (UsListPane *self)
+{
+  gint64 process = us_debugger_get_process (us_pane_get_debugger (self));
+
+  if (shows_all ())
+    us_list_pane_load (self, "show mailbox");
+  else
+    us_list_pane_load (self, "show mailbox " US_ID, process);
+}
+
+static void
+describe_match (UsRow *row, JsonObject *message)
+{
+  gint64 number = us_field_int (message, "message");
+  g_autofree char *label = g_strdup_printf (_ ("Take message %u"), (guint)number);
+
+  if (us_field_flag (message, "matches"))
+    {
+      us_row_set_icon (row, "object-select-symbolic", _ ("Matches"));
+      us_row_add_detail (row, "%s", _ ("The waiting receive matches it."));
+    }
+  else if (us_field_exists (message, "why"))
+    {
+      us_row_set_icon (row, "action-unavailable-symbolic", _ ("Does not match"));
+      us_row_add_text (row, US_TEXT_DIM, "%s", us_field_text (message, "why"));
+      us_row_add_detail (row, "%s", us_field_text (message, "why"));
+      return;
+    }
+  else
+    us_row_set_icon (row, "mail-unread-symbolic", _ ("Waiting"));
+  us_row_add_action (row, US_ROW_TAKE, label, "take " US_ID " " US_ID, us_field_int (message, "to"),
+                     number);
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *message = place->item;
+  gint64 number = us_field_int (message, "message");
+  guint receiver = us_field_count (message, "to");
+
+  us_row_set_process (row, us_field_int (message, "from"));
+  us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (message, "text"));
+  if (shows_all ())
+    us_row_add_text (row, US_TEXT_PLAIN, "→ %u", receiver);
+  us_row_set_note (row, US_ID, number);
+  us_row_add_detail (row, _ ("Message %u, for process %u"), (guint)number, receiver);
+  describe_match (row, message);
+  us_describe_rollback (row, message, "event", "send " US_ID, number);
+  us_row_add_action (row, US_ROW_FOLLOW, _ ("Go to the Sender"), US_ID,
+                     us_field_int (message, "event"));
+  us_describe_copy (row, message);
+}
+
+static void
+us_mailbox_pane_class_init (UsMailboxPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->depends_on = US_CHANGE_PROCESS;
+  list_class->placeholder = N_ ("No messages are waiting");
+  list_class->load = load;
+  list_class->describe = describe;
+}
+
+static void
+us_mailbox_pane_init (UsMailboxPane *self)
+{
+  g_object_set (self, "tools",
+                us_tool_new (GTK_TYPE_TOGGLE_BUTTON, "us-filter-symbolic",
+                             _ ("Only the Selected Process"), "app.own-mailbox"),
+                NULL);
+  us_connect (us_settings_get (), "changed::own-mailbox", us_list_pane_reload, self);
+}

@@ -1,0 +1,57 @@
+#include "us-describe.h"
+#include "us-panes.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsMapPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsMapPane, us_map_pane, US_TYPE_LIST_PANE)
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *status = us_debugger_get_status (us_pane_get_debugger (self));
+  JsonObject *tuple = place->item;
+  const char *name = us_field_text (tuple, "name");
+  g_autofree char *quoted = g_shell_quote (name);
+
+  us_row_set_process (row, us_field_int (tuple, "process"));
+  us_row_add_text (row, US_TEXT_STRONG, "%s", name);
+  if (us_field_count (status, "nodes") > 0)
+    us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (tuple, "node"));
+  us_row_set_note (row, "#" US_ID, us_field_int (tuple, "tuple"));
+  us_describe_rollback (row, tuple, "registered", "register %s", name);
+  if (!us_field_flag (tuple, "alive"))
+    {
+      us_row_add_flags (row, US_ROW_DIMMED);
+      /* Translators: a name that is no longer registered. */
+      us_row_add_text (row, US_TEXT_PLAIN, "%s", _ ("(ghost)"));
+      us_describe_rollback (row, tuple, "unregistered", "unregister %s", name);
+    }
+  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break name %s", quoted);
+}
+
+static void
+select_item (UsListPane *self, JsonObject *item)
+{
+  us_debugger_select_event (us_pane_get_debugger (self), us_field_int (item, "registered"));
+}
+
+static void
+us_map_pane_class_init (UsMapPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->command = "show map";
+  list_class->placeholder = N_ ("No registered names");
+  list_class->describe = describe;
+  list_class->select = select_item;
+}
+
+static void
+us_map_pane_init (UsMapPane *self)
+{
+}

@@ -1,0 +1,115 @@
+#include "us-describe.h"
+#include "us-panes.h"
+#include "us-settings.h"
+#include "us-signals.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsProcessesPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsProcessesPane, us_processes_pane, US_TYPE_LIST_PANE)
+
+static void
+load (UsListPane *self)
+{
+  gboolean as_tree = g_settings_get_boolean (us_settings_get (), "process-tree");
+
+  us_list_pane_load (self, "show processes%s", as_tree ? " --tree" : "");
+}
+
+static void
+describe_state (UsRow *row, JsonObject *process)
+{
+  g_autofree char *where = us_format_place (process);
+
+  if (us_field_flag (process, "crashed"))
+    {
+      us_row_add_flags (row, US_ROW_FAILED);
+      us_row_set_icon (row, "dialog-warning-symbolic", _ ("Crashed"));
+      us_row_add_text (row, US_TEXT_DIM, "%s", us_field_text (process, "reason"));
+      us_row_add_detail (row, _ ("Crashed: %s"), us_field_text (process, "reason"));
+    }
+  else if (us_field_is (process, "status", "exited"))
+    {
+      us_row_add_flags (row, US_ROW_DIMMED);
+      us_row_set_icon (row, "object-select-symbolic", _ ("Exited"));
+      us_row_add_detail (row, "%s", _ ("Exited"));
+    }
+  else if (us_field_is (process, "status", "blocked"))
+    {
+      us_row_set_icon (row, "media-playback-pause-symbolic", _ ("Blocked"));
+      us_row_add_text (row, US_TEXT_DIM, "%s", where);
+      us_row_add_detail (row, _ ("Waits at %s"), where);
+    }
+  else
+    {
+      us_row_set_icon (row, "us-continue-symbolic", _ ("Ready"));
+      us_row_add_detail (row, "%s", _ ("Ready"));
+    }
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  UsDebugger *debugger = us_pane_get_debugger (self);
+  JsonObject *process = place->item;
+  gint64 number = us_field_int (process, "process");
+  guint n_messages = us_field_count (process, "mailbox");
+
+  us_row_set_depth (row, us_field_count (process, "depth"));
+  us_row_set_process (row, number);
+  us_row_add_text (row, US_TEXT_STRONG, "%s", us_field_text (process, "name"));
+  if (us_field_count (us_debugger_get_status (debugger), "nodes") > 0)
+    us_row_add_text (row, US_TEXT_DIM, "%s", us_field_text (process, "node"));
+  us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (process, "function"));
+  describe_state (row, process);
+  if (n_messages > 0)
+    {
+      us_row_set_note (row, "✉ %u", n_messages);
+      us_row_add_detail (row, ngettext ("%u message waiting", "%u messages waiting", n_messages),
+                         n_messages);
+    }
+  if (number == us_debugger_get_process (debugger))
+    us_row_add_flags (row, US_ROW_SELECTED);
+  us_describe_rollback (row, process, "spawn", "spawn " US_ID, number);
+}
+
+static void
+select_item (UsListPane *self, JsonObject *item)
+{
+  us_debugger_select_process (us_pane_get_debugger (self), us_field_int (item, "process"));
+}
+
+static void
+refresh (UsPane *pane, UsChange changes)
+{
+  US_PANE_CLASS (us_processes_pane_parent_class)->refresh (pane, changes);
+  if (changes & US_CHANGE_PROCESS)
+    us_list_pane_find (pane, us_debugger_get_process (us_pane_get_debugger (pane)));
+}
+
+static void
+us_processes_pane_class_init (UsProcessesPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  US_PANE_CLASS (klass)->refresh = refresh;
+  list_class->placeholder = N_ ("No processes");
+  list_class->load = load;
+  list_class->describe = describe;
+  list_class->select = select_item;
+}
+
+static void
+us_processes_pane_init (UsProcessesPane *self)
+{
+  g_object_set (self, "tools",
+                us_tool_new (GTK_TYPE_TOGGLE_BUTTON, "us-tree-symbolic", _ ("Supervision Tree"),
+                             "app.process-tree"),
+                NULL);
+  us_connect (us_settings_get (), "changed::process-tree", us_list_pane_reload, self);
+}

@@ -1,0 +1,59 @@
+#include "us-describe.h"
+#include "us-panes.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsRollLogPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsRollLogPane, us_roll_log_pane, US_TYPE_LIST_PANE)
+
+static void
+describe_heading (UsRow *row, JsonObject *heading)
+{
+  us_row_add_flags (row, US_ROW_HEADING);
+  us_row_add_text (row, US_TEXT_STRONG, "%s", us_field_text (heading, "text"));
+  us_row_add_action (row, US_ROW_REPLAY, _ ("Replay all that it undid"), "replay roll " US_ID,
+                     us_field_int (heading, "roll"));
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *item = place->item;
+
+  if (us_field_flag (item, "heading"))
+    {
+      describe_heading (row, item);
+      return;
+    }
+  us_row_set_process (row, us_field_int (item, "process"));
+  us_describe_event (row, item, us_pane_get_debugger (self));
+  us_row_add_text (row, US_TEXT_DIM, "%s", us_field_text (item, "why"));
+}
+
+static void
+select_item (UsListPane *self, JsonObject *item)
+{
+  if (!us_field_flag (item, "heading") && !us_field_flag (item, "dropped"))
+    us_debugger_select_event (us_pane_get_debugger (self), us_field_int (item, "id"));
+}
+
+static void
+us_roll_log_pane_class_init (UsRollLogPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->command = "show rolls";
+  list_class->follows = US_FOLLOW_START;
+  list_class->placeholder = N_ ("Each rollback is listed here, with all that it undid");
+  list_class->describe = describe;
+  list_class->select = select_item;
+}
+
+static void
+us_roll_log_pane_init (UsRollLogPane *self)
+{
+}

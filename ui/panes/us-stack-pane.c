@@ -1,0 +1,59 @@
+#include "us-describe.h"
+#include "us-panes.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsStackPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsStackPane, us_stack_pane, US_TYPE_LIST_PANE)
+
+static void
+load (UsListPane *self)
+{
+  us_list_pane_load (self, "show stack " US_ID,
+                     us_debugger_get_process (us_pane_get_debugger (self)));
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *frame = place->item;
+  g_autofree char *where = us_format_place (frame);
+
+  us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (frame, "text"));
+  if (us_field_exists (frame, "line"))
+    us_row_set_note (row, ":%u", us_field_count (frame, "line"));
+  us_row_add_detail (row, "%s", where);
+  if (us_field_flag (frame, "library"))
+    us_row_add_flags (row, US_ROW_DIMMED);
+  if (us_field_count (frame, "frame") == us_debugger_get_frame (us_pane_get_debugger (self)))
+    us_row_add_flags (row, US_ROW_SELECTED);
+  us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy"), "%s", us_field_text (frame, "text"));
+}
+
+static void
+select_item (UsListPane *self, JsonObject *item)
+{
+  us_debugger_select_frame (us_pane_get_debugger (self), us_field_count (item, "frame"));
+}
+
+static void
+us_stack_pane_class_init (UsStackPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->depends_on = US_CHANGE_PROCESS;
+  list_class->follows = US_FOLLOW_START;
+  list_class->placeholder = N_ ("No calls");
+  list_class->load = load;
+  list_class->describe = describe;
+  list_class->select = select_item;
+}
+
+static void
+us_stack_pane_init (UsStackPane *self)
+{
+}

@@ -1,0 +1,71 @@
+#include "us-describe.h"
+#include "us-panes.h"
+#include "us-signals.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsTracePane
+{
+  UsListPane parent_instance;
+  GtkEditable *search;
+  GtkToggleButton *as_pattern;
+};
+
+G_DEFINE_FINAL_TYPE (UsTracePane, us_trace_pane, US_TYPE_LIST_PANE)
+
+static void
+load (UsListPane *self)
+{
+  UsTracePane *trace = US_TRACE_PANE (self);
+  const char *text = gtk_editable_get_text (trace->search);
+
+  us_list_pane_set_placeholder (self, *text != '\0' ? _ ("No event matches") : NULL);
+  if (*text == '\0')
+    us_list_pane_load (self, "show trace");
+  else
+    us_list_pane_load (self, "search %s -- %s",
+                       gtk_toggle_button_get_active (trace->as_pattern) ? "pattern" : "text", text);
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  us_row_set_process (row, us_field_int (place->item, "process"));
+  us_describe_event (row, place->item, us_pane_get_debugger (self));
+}
+
+static void
+clear_search (UsTracePane *self)
+{
+  gtk_editable_set_text (self->search, "");
+}
+
+static void
+us_trace_pane_class_init (UsTracePaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->placeholder = N_ ("Nothing has happened yet");
+  list_class->lists_events = TRUE;
+  list_class->load = load;
+  list_class->describe = describe;
+}
+
+static void
+us_trace_pane_init (UsTracePane *self)
+{
+  GtkBox *bar = g_object_new (GTK_TYPE_BOX, "css-name", "entrybar", NULL);
+
+  self->search = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Search Events"),
+                               "hexpand", TRUE, NULL);
+  us_widget_set_label (GTK_WIDGET (self->search), _ ("Search Events"));
+  self->as_pattern = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Pattern"), "tooltip-text",
+                                   _ ("Search by an Erlang pattern, such as {sell, _}"), NULL);
+  us_connect (self->search, "search-changed", us_list_pane_reload, self);
+  us_connect (self->search, "stop-search", clear_search, self);
+  us_connect (self->as_pattern, "toggled", us_list_pane_reload, self);
+  gtk_box_append (bar, GTK_WIDGET (self->search));
+  gtk_box_append (bar, GTK_WIDGET (self->as_pattern));
+  gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (bar));
+}

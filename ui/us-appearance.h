@@ -1,0 +1,9 @@
+#pragma once
+
+#include <glib.h>
+
+/* Keeps the style in step with the preferences and the desktop. Call once, at startup. */
+void us_appearance_init (void);
+
+/* Makes text a step larger (1) or smaller (-1), or gives it its usual size (0). */
+void us_appearance_zoom (int direction);

@@ -1,0 +1,408 @@
+#include "us-debugger.h"
+
+#include "us-engine.h"
+#include "us-signals.h"
+
+struct _UsDebugger
+{
+  GObject parent_instance;
+  UsEngine *engine;
+  JsonObject *status, *progress, *preview, *event_fields;
+  gint64 process, event;
+  guint frame;
+  guint n_moves;      /* sent and not yet answered */
+  guint n_settling;   /* answered, while the new status is on its way */
+  UsChange unsettled; /* what those have changed */
+  char *next_drag;
+  char *interrupted;
+  char *previewed;
+  gboolean is_previewing;
+};
+
+typedef struct
+{
+  UsDebugger *debugger;
+  GWeakRef owner;
+  UsAnswerFunc func;
+  char *command;
+} Question;
+
+G_DEFINE_FINAL_TYPE (UsDebugger, us_debugger, G_TYPE_OBJECT)
+
+static void
+emit_changed (UsDebugger *self, UsChange changes)
+{
+  g_signal_emit_by_name (self, "changed", changes);
+}
+
+static void
+free_question (gpointer data)
+{
+  Question *question = data;
+
+  g_weak_ref_clear (&question->owner);
+  g_free (question->command);
+  g_free (question);
+}
+
+static void
+post (UsDebugger *self, const char *command, UsReplyFunc handler, gpointer owner, UsAnswerFunc func)
+{
+  Question *question = g_new (Question, 1);
+
+  *question = (Question){ .debugger = self, .func = func, .command = g_strdup (command) };
+  g_weak_ref_init (&question->owner, owner);
+  us_engine_post (self->engine, command, NULL, handler, question, free_question);
+}
+
+static void
+question_answered (JsonObject *reply, gpointer data)
+{
+  Question *question = data;
+  g_autoptr (GObject) owner = g_weak_ref_get (&question->owner);
+
+  if (question->debugger->progress != NULL)
+    {
+      us_fields_replace (&question->debugger->progress, NULL);
+      emit_changed (question->debugger, US_CHANGE_PROGRESS);
+    }
+  if (owner != NULL)
+    question->func (owner, reply);
+}
+
+void
+us_debugger_ask (UsDebugger *self, gpointer owner, UsAnswerFunc func, const char *format, ...)
+{
+  US_FORMAT (command, format);
+
+  post (self, command, question_answered, owner, func);
+}
+
+static void
+process_checked (gpointer owner, JsonObject *reply)
+{
+  UsDebugger *self = owner;
+
+  /* The move undid the selected process's spawn. */
+  if (!us_field_flag (reply, "ok") && self->n_settling == 1)
+    self->process = US_ABSENT;
+}
+
+static void
+status_shown (gpointer owner, JsonObject *reply)
+{
+  UsDebugger *self = owner;
+  UsChange changes = self->unsettled;
+  g_autofree char *drag = g_steal_pointer (&self->next_drag);
+
+  if (--self->n_settling == 0)
+    self->unsettled = 0;
+  if (us_field_flag (reply, "ok"))
+    us_fields_replace (&self->status, reply);
+  if (self->process == US_ABSENT)
+    {
+      self->process = us_field_int (self->status, "entry");
+      changes |= US_CHANGE_PROCESS;
+    }
+  emit_changed (self, changes);
+  if (drag != NULL)
+    us_debugger_drag (self, "%s", drag);
+}
+
+/* Returns: what the reply to @command changes, besides the run. */
+static UsChange
+follow_move (UsDebugger *self, const char *command, JsonObject *reply)
+{
+  gboolean opens = g_str_has_prefix (command, "open ") || g_str_equal (command, "reload");
+  UsChange changes = US_CHANGE_POSITION | US_CHANGE_FRAME | US_CHANGE_EVENT;
+
+  if (!opens && !us_field_exists (reply, "count"))
+    return 0;
+
+  self->frame = 0;
+  self->event = US_ABSENT;
+  us_fields_replace (&self->event_fields, NULL);
+  g_free (self->interrupted);
+  self->interrupted = us_field_is (reply, "stopped", "input") ? g_strdup (command) : NULL;
+  if (opens || us_field_exists (reply, "process"))
+    {
+      self->process = us_field_int (reply, "process");
+      changes |= US_CHANGE_PROCESS;
+    }
+  return opens ? US_CHANGE_ALL : changes;
+}
+
+static void
+move_answered (JsonObject *reply, gpointer data)
+{
+  Question *question = data;
+  UsDebugger *self = question->debugger;
+
+  self->n_moves--;
+  self->n_settling++;
+  self->unsettled |= US_CHANGE_PROGRESS;
+  if (us_field_flag (reply, "ok"))
+    {
+      self->unsettled |= US_CHANGE_RUN | follow_move (self, question->command, reply);
+      g_signal_emit_by_name (self, "moved", reply);
+    }
+  if (self->process != US_ABSENT)
+    us_debugger_ask (self, self, process_checked, "show process " US_ID, self->process);
+  us_debugger_ask (self, self, status_shown, "show status");
+  question_answered (reply, question);
+}
+
+void
+us_debugger_try (UsDebugger *self, gpointer owner, UsAnswerFunc func, const char *format, ...)
+{
+  US_FORMAT (command, format);
+
+  us_debugger_preview (self, NULL);
+  self->n_moves++;
+  post (self, command, move_answered, owner, func);
+}
+
+static void
+report_refusal (gpointer owner, JsonObject *reply)
+{
+  if (!us_field_flag (reply, "ok"))
+    g_signal_emit_by_name (owner, "refused", reply);
+}
+
+void
+us_debugger_move (UsDebugger *self, const char *format, ...)
+{
+  US_FORMAT (command, format);
+
+  us_debugger_try (self, self, report_refusal, "%s", command);
+}
+
+void
+us_debugger_drag (UsDebugger *self, const char *format, ...)
+{
+  US_FORMAT (command, format);
+
+  g_clear_pointer (&self->next_drag, g_free);
+  if (us_debugger_is_moving (self))
+    self->next_drag = g_steal_pointer (&command);
+  else
+    us_debugger_move (self, "%s", command);
+}
+
+void
+us_debugger_resume (UsDebugger *self)
+{
+  us_debugger_move (self, "%s", self->interrupted != NULL ? self->interrupted : "continue");
+}
+
+void
+us_debugger_pause (UsDebugger *self)
+{
+  g_clear_pointer (&self->next_drag, g_free);
+  us_engine_pause (self->engine);
+  g_signal_emit_by_name (self, "paused");
+}
+
+gboolean
+us_debugger_is_open (UsDebugger *self)
+{
+  return us_field_flag (self->status, "ok");
+}
+
+gboolean
+us_debugger_is_moving (UsDebugger *self)
+{
+  return self->n_moves + self->n_settling > 0;
+}
+
+JsonObject *
+us_debugger_get_status (UsDebugger *self)
+{
+  return self->status;
+}
+
+JsonObject *
+us_debugger_get_progress (UsDebugger *self)
+{
+  return self->progress;
+}
+
+gint64
+us_debugger_get_process (UsDebugger *self)
+{
+  return self->process;
+}
+
+gint64
+us_debugger_get_event (UsDebugger *self)
+{
+  return self->event;
+}
+
+JsonObject *
+us_debugger_get_event_fields (UsDebugger *self)
+{
+  return self->event_fields;
+}
+
+guint
+us_debugger_get_frame (UsDebugger *self)
+{
+  return self->frame;
+}
+
+static UsChange
+set_selection (UsDebugger *self, gint64 process, guint frame, JsonObject *event)
+{
+  UsChange changes = US_CHANGE_EVENT;
+
+  if (process != self->process)
+    changes |= US_CHANGE_PROCESS | US_CHANGE_FRAME;
+  if (frame != self->frame)
+    changes |= US_CHANGE_FRAME;
+  self->process = process;
+  self->frame = frame;
+  self->event = event != NULL ? us_field_int (event, "id") : US_ABSENT;
+  us_fields_replace (&self->event_fields, event);
+  return changes;
+}
+
+void
+us_debugger_select_process (UsDebugger *self, gint64 process)
+{
+  emit_changed (self, set_selection (self, process, 0, NULL) | US_CHANGE_FRAME);
+}
+
+void
+us_debugger_select_frame (UsDebugger *self, guint frame)
+{
+  emit_changed (self, set_selection (self, self->process, frame, NULL) | US_CHANGE_FRAME);
+}
+
+static void
+event_shown (gpointer owner, JsonObject *reply)
+{
+  UsDebugger *self = owner;
+  JsonObject *event = us_field_object (reply, "event");
+  gboolean has_process = event != NULL && us_field_exists (event, "process");
+  gint64 process = has_process ? us_field_int (event, "process") : self->process;
+
+  emit_changed (self, set_selection (self, process, 0, event));
+}
+
+void
+us_debugger_select_event (UsDebugger *self, gint64 event)
+{
+  if (event == US_ABSENT)
+    emit_changed (self, set_selection (self, self->process, self->frame, NULL));
+  else
+    us_debugger_ask (self, self, event_shown, "show event " US_ID, event);
+}
+
+static void ask_preview (UsDebugger *self);
+
+static void
+preview_answered (JsonObject *reply, gpointer data)
+{
+  Question *question = data;
+  UsDebugger *self = question->debugger;
+
+  question_answered (reply, question);
+  self->is_previewing = FALSE;
+  if (g_strcmp0 (question->command, self->previewed) != 0)
+    ask_preview (self);
+  else if (us_field_flag (reply, "ok"))
+    {
+      us_fields_replace (&self->preview, reply);
+      emit_changed (self, US_CHANGE_PREVIEW);
+    }
+}
+
+/* One at a time, so that a pointer that sweeps a list leaves no queue behind it. */
+static void
+ask_preview (UsDebugger *self)
+{
+  if (self->previewed == NULL || self->is_previewing)
+    return;
+  self->is_previewing = TRUE;
+  post (self, self->previewed, preview_answered, NULL, NULL);
+}
+
+void
+us_debugger_preview (UsDebugger *self, const char *command)
+{
+  g_free (self->previewed);
+  self->previewed = command != NULL ? g_strconcat ("preview ", command, NULL) : NULL;
+  ask_preview (self);
+  if (self->preview != NULL)
+    {
+      us_fields_replace (&self->preview, NULL);
+      emit_changed (self, US_CHANGE_PREVIEW);
+    }
+}
+
+JsonObject *
+us_debugger_get_preview (UsDebugger *self)
+{
+  return self->preview;
+}
+
+gboolean
+us_debugger_is_previewed (UsDebugger *self, JsonObject *event)
+{
+  guint n_ranges = self->preview != NULL ? us_field_length (self->preview, "ranges") : 0;
+  gint64 process = us_field_int (event, "process");
+  gint64 index = us_field_int (event, "index");
+
+  for (guint i = 0; i < n_ranges; i++)
+    {
+      JsonObject *range = us_field_object_at (self->preview, "ranges", i);
+
+      if (us_field_int (range, "process") == process)
+        return us_field_int (range, "first") <= index && index <= us_field_int (range, "last");
+    }
+  return FALSE;
+}
+
+static void
+engine_progressed (UsDebugger *self, JsonObject *progress)
+{
+  us_fields_replace (&self->progress, progress);
+  emit_changed (self, US_CHANGE_PROGRESS);
+}
+
+static void
+us_debugger_finalize (GObject *object)
+{
+  UsDebugger *self = US_DEBUGGER (object);
+
+  g_object_unref (self->engine);
+  us_fields_replace (&self->status, NULL);
+  us_fields_replace (&self->progress, NULL);
+  us_fields_replace (&self->preview, NULL);
+  us_fields_replace (&self->event_fields, NULL);
+  g_free (self->next_drag);
+  g_free (self->interrupted);
+  g_free (self->previewed);
+  G_OBJECT_CLASS (us_debugger_parent_class)->finalize (object);
+}
+
+static void
+us_debugger_class_init (UsDebuggerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = us_debugger_finalize;
+  US_ADD_SIGNAL (klass, "changed", 1, G_TYPE_UINT);
+  US_ADD_SIGNAL (klass, "moved", 1, JSON_TYPE_OBJECT);
+  US_ADD_SIGNAL (klass, "refused", 1, JSON_TYPE_OBJECT);
+  US_ADD_SIGNAL (klass, "paused", 0);
+}
+
+static void
+us_debugger_init (UsDebugger *self)
+{
+  self->engine = us_engine_new ();
+  self->status = json_object_new ();
+  self->process = US_ABSENT;
+  self->event = US_ABSENT;
+  us_connect (self->engine, "progress", engine_progressed, self);
+}

@@ -1,0 +1,102 @@
+#include "us-pane-group.h"
+
+#include "us-pane.h"
+#include "us-split.h"
+#include "us-widgets.h"
+
+struct _UsPaneGroup
+{
+  AdwBin parent_instance;
+  GtkNotebook *tabs;
+  AdwBin *tools;
+  GtkToggleButton *enlarge;
+};
+
+static GtkBuildableIface *parent_buildable;
+static void us_pane_group_buildable_init (GtkBuildableIface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (UsPaneGroup, us_pane_group, ADW_TYPE_BIN,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_BUILDABLE,
+                                                      us_pane_group_buildable_init))
+
+gboolean
+us_pane_group_is_enlarged (UsPaneGroup *self)
+{
+  return gtk_toggle_button_get_active (self->enlarge);
+}
+
+void
+us_pane_group_set_enlarged (UsPaneGroup *self, gboolean enlarged)
+{
+  gtk_toggle_button_set_active (self->enlarge, enlarged);
+}
+
+static void
+enlarge_toggled (UsPaneGroup *self)
+{
+  gboolean enlarged = us_pane_group_is_enlarged (self);
+
+  gtk_button_set_icon_name (GTK_BUTTON (self->enlarge),
+                            enlarged ? "view-restore-symbolic" : "view-fullscreen-symbolic");
+  us_split_enlarge (GTK_WIDGET (self), enlarged);
+}
+
+static void
+page_switched (UsPaneGroup *self, UsPane *pane)
+{
+  adw_bin_set_child (self->tools, us_pane_get_tools (pane));
+}
+
+static void
+us_pane_group_add_child (GtkBuildable *buildable, GtkBuilder *builder, GObject *child,
+                         const char *type)
+{
+  UsPaneGroup *self = US_PANE_GROUP (buildable);
+
+  if (US_IS_PANE (child))
+    gtk_notebook_append_page (self->tabs, GTK_WIDGET (child),
+                              gtk_label_new (us_pane_get_title (US_PANE (child))));
+  else
+    parent_buildable->add_child (buildable, builder, child, type);
+}
+
+static void
+us_pane_group_buildable_init (GtkBuildableIface *iface)
+{
+  parent_buildable = g_type_interface_peek_parent (iface);
+  iface->add_child = us_pane_group_add_child;
+}
+
+static void
+us_pane_group_dispose (GObject *object)
+{
+  UsPaneGroup *self = US_PANE_GROUP (object);
+
+  /* Removing a page brings the next one to the front. */
+  if (self->tabs != NULL)
+    g_signal_handlers_disconnect_by_data (self->tabs, self);
+  adw_bin_set_child (ADW_BIN (self), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (self), US_TYPE_PANE_GROUP);
+  G_OBJECT_CLASS (us_pane_group_parent_class)->dispose (object);
+}
+
+static void
+us_pane_group_class_init (UsPaneGroupClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = us_pane_group_dispose;
+  gtk_widget_class_set_css_name (widget_class, "panegroup");
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-pane-group.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, tabs);
+  gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, tools);
+  gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, enlarge);
+  gtk_widget_class_bind_template_callback (widget_class, enlarge_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, page_switched);
+}
+
+static void
+us_pane_group_init (UsPaneGroup *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

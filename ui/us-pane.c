@@ -1,0 +1,147 @@
+#include "us-pane.h"
+
+#include "us-signals.h"
+
+typedef struct
+{
+  UsDebugger *debugger; /* owned */
+  GtkWidget *tools;     /* owned */
+  char *title;
+  UsChange missed;
+} UsPanePrivate;
+
+enum
+{
+  PROP_DEBUGGER = 1,
+  PROP_TITLE,
+  PROP_TOOLS,
+};
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (UsPane, us_pane, GTK_TYPE_BOX)
+
+static UsPanePrivate *
+get_private (UsPane *self)
+{
+  return us_pane_get_instance_private (self);
+}
+
+UsDebugger *
+us_pane_get_debugger (gpointer pane)
+{
+  return get_private (US_PANE (pane))->debugger;
+}
+
+const char *
+us_pane_get_title (UsPane *self)
+{
+  return get_private (self)->title;
+}
+
+GtkWidget *
+us_pane_get_tools (UsPane *self)
+{
+  return get_private (self)->tools;
+}
+
+void
+us_pane_present (UsPane *self)
+{
+  GtkNotebook *tabs = GTK_NOTEBOOK (gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_NOTEBOOK));
+
+  gtk_notebook_set_current_page (tabs, gtk_notebook_page_num (tabs, GTK_WIDGET (self)));
+}
+
+static void
+catch_up (UsPane *self)
+{
+  UsPanePrivate *priv = get_private (self);
+  UsChange changes = priv->missed;
+
+  if (changes == 0 || !gtk_widget_get_mapped (GTK_WIDGET (self))
+      || !us_debugger_is_open (priv->debugger))
+    return;
+  priv->missed = 0;
+  US_PANE_GET_CLASS (self)->refresh (self, changes);
+}
+
+static void
+debugger_changed (UsPane *self, UsChange changes)
+{
+  UsPanePrivate *priv = get_private (self);
+  UsPaneClass *klass = US_PANE_GET_CLASS (self);
+
+  priv->missed |= changes;
+  /* A tab that has appeared stays, so that a rollback does not take it from under the pointer. */
+  if (klass->is_relevant != NULL && (changes & US_CHANGE_RUN))
+    gtk_widget_set_visible (
+        GTK_WIDGET (self),
+        klass->is_relevant (self, us_debugger_get_status (priv->debugger))
+            || (!(changes & US_CHANGE_PROGRAM) && gtk_widget_get_visible (GTK_WIDGET (self))));
+  catch_up (self);
+}
+
+static void
+us_pane_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (us_pane_parent_class)->map (widget);
+  catch_up (US_PANE (widget));
+}
+
+static void
+us_pane_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  UsPanePrivate *priv = get_private (US_PANE (object));
+
+  switch (id)
+    {
+    case PROP_DEBUGGER:
+      g_set_object (&priv->debugger, g_value_get_object (value));
+      us_connect (priv->debugger, "changed", debugger_changed, object);
+      break;
+    case PROP_TITLE:
+      g_free (priv->title);
+      priv->title = g_value_dup_string (value);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (object), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                      priv->title, -1);
+      break;
+    default:
+      g_clear_object (&priv->tools);
+      priv->tools = g_object_ref_sink (g_value_get_object (value));
+    }
+}
+
+static void
+us_pane_finalize (GObject *object)
+{
+  UsPanePrivate *priv = get_private (US_PANE (object));
+
+  g_clear_object (&priv->debugger);
+  g_clear_object (&priv->tools);
+  g_free (priv->title);
+  G_OBJECT_CLASS (us_pane_parent_class)->finalize (object);
+}
+
+static void
+us_pane_class_init (UsPaneClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = us_pane_set_property;
+  object_class->finalize = us_pane_finalize;
+  GTK_WIDGET_CLASS (klass)->map = us_pane_map;
+  g_object_class_install_property (
+      object_class, PROP_DEBUGGER,
+      g_param_spec_object ("debugger", NULL, NULL, US_TYPE_DEBUGGER, G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_TITLE, g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_TOOLS,
+      g_param_spec_object ("tools", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE));
+}
+
+static void
+us_pane_init (UsPane *self)
+{
+  get_private (self)->missed = US_CHANGE_ALL;
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}

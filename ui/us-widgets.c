@@ -1,0 +1,94 @@
+#include "us-widgets.h"
+
+#include <adwaita.h>
+
+void
+us_widget_set_label (GtkWidget *widget, const char *label)
+{
+  gtk_widget_set_tooltip_text (widget, label);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+}
+
+void
+us_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean is_set)
+{
+  if (is_set)
+    gtk_widget_add_css_class (widget, css_class);
+  else
+    gtk_widget_remove_css_class (widget, css_class);
+}
+
+GtkWidget *
+us_tool_new (GType type, const char *icon_name, const char *label, const char *action)
+{
+  GtkWidget *tool = g_object_new (type, "icon-name", icon_name, "has-frame", FALSE, NULL);
+
+  us_widget_set_label (tool, label);
+  if (action != NULL)
+    gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (tool), action);
+  return tool;
+}
+
+GMenuItem *
+us_menu_item_new (const char *label, const char *action, GVariant *target)
+{
+  g_autoptr (GString) escaped = g_string_new (label);
+  GMenuItem *item;
+
+  g_string_replace (escaped, "_", "__", 0);
+  item = g_menu_item_new (escaped->str, NULL);
+  g_menu_item_set_action_and_target_value (item, action, target);
+  return item;
+}
+
+void
+us_menu_append (GMenu *menu, const char *label, const char *action, const char *target)
+{
+  g_autoptr (GMenuItem) item = us_menu_item_new (label, action, g_variant_new_string (target));
+
+  g_menu_append_item (menu, item);
+}
+
+GMenuModel *
+us_menu_get (const char *id)
+{
+  return G_MENU_MODEL (
+      gtk_application_get_menu_by_id (GTK_APPLICATION (g_application_get_default ()), id));
+}
+
+GtkWidget *
+us_code_entry_new (const char *label)
+{
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", label, "hexpand", TRUE,
+                                   "width-chars", 4, "truncate-multiline", TRUE, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  gtk_widget_add_css_class (entry, "monospace");
+  return entry;
+}
+
+void
+us_actionable_set (GtkWidget *button, const char *action, GVariant *target)
+{
+  GtkActionable *actionable = GTK_ACTIONABLE (button);
+
+  /* GTK would check the new target's type against the old action. */
+  if (g_strcmp0 (gtk_actionable_get_action_name (actionable), action) != 0)
+    gtk_actionable_set_action_name (actionable, NULL);
+  gtk_actionable_set_action_target_value (actionable, target);
+  gtk_actionable_set_action_name (actionable, action);
+}
+
+GtkWidget *
+us_choice_row_new (const char *title, const char *subtitle)
+{
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE,
+                                 "title-lines", 1, "subtitle-lines", 2, NULL);
+
+  /* Only now, since the text would be read as markup while the row is being constructed. */
+  g_object_set (row, "title", title, "subtitle", subtitle, NULL);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row),
+                             gtk_image_new_from_icon_name ("go-next-symbolic"));
+  return row;
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define US_RESOURCES "/org/unsend/Unsend/"
+
+/* Names a widget that shows no text: its tooltip, and what a screen reader says. */
+void us_widget_set_label (GtkWidget *widget, const char *label);
+
+void us_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean is_set);
+
+/* A flat icon button for a pane's tools.
+ * @type: GTK_TYPE_BUTTON, or one that has the same "icon-name"
+ * @action: (nullable): a detailed action name */
+GtkWidget *us_tool_new (GType type, const char *icon_name, const char *label, const char *action);
+
+/* An item whose @label is shown as it is: an underscore in it is no mnemonic. */
+GMenuItem *us_menu_item_new (const char *label, const char *action, GVariant *target);
+void us_menu_append (GMenu *menu, const char *label, const char *action, const char *target);
+
+/* Returns: (transfer none): a menu of resources/ui/gtk/menus.ui. */
+GMenuModel *us_menu_get (const char *id);
+
+/* A narrow entry for Erlang text. */
+GtkWidget *us_code_entry_new (const char *label);
+
+/* Gives a button another action. @target: (nullable) */
+void us_actionable_set (GtkWidget *button, const char *action, GVariant *target);
+
+/* A row of a boxed list that leads somewhere. Both texts are plain. */
+GtkWidget *us_choice_row_new (const char *title, const char *subtitle);

@@ -1,0 +1,207 @@
+#include "us-window.h"
+
+#include "us-opener.h"
+#include "us-run-actions.h"
+#include "us-settings.h"
+#include "us-signals.h"
+#include "us-status-bar.h"
+#include "us-welcome.h"
+#include "us-widgets.h"
+#include "us-workspace.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsWindow
+{
+  AdwApplicationWindow parent_instance;
+  UsDebugger *debugger;
+  AdwWindowTitle *heading;
+  AdwSplitButton *open_button;
+  GtkMenuButton *menu_button;
+  GtkWidget *controls, *roll_all, *replay_all, *continue_button, *pause_button;
+  AdwToastOverlay *toasts;
+  AdwToast *toast; /* the latest; weak */
+  GtkStack *pages;
+  UsOpener *opener;
+  UsWorkspace *workspace;
+  UsStatusBar *status_bar;
+};
+
+G_DEFINE_FINAL_TYPE (UsWindow, us_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+show_title (UsWindow *self, JsonObject *status)
+{
+  const char *call = us_field_text (status, "call");
+  g_autofree char *log = g_filename_display_basename (us_field_text (status, "log"));
+  g_autofree char *title = g_strdup_printf ("%s – Unsend", call);
+  g_autofree char *subtitle = NULL;
+
+  if (us_field_exists (status, "log"))
+    subtitle = g_strdup_printf (_ ("Log “%s”"), log);
+  else if (us_field_exists (status, "seed"))
+    subtitle =
+        g_strdup_printf (_ ("Random scheduler, seed %.0f"), (double)us_field_int (status, "seed"));
+  else
+    subtitle = g_strdup (_ ("Round-robin scheduler"));
+  adw_window_title_set_title (self->heading, call);
+  adw_window_title_set_subtitle (self->heading, subtitle);
+  gtk_window_set_title (GTK_WINDOW (self), title);
+}
+
+/* These preferences have the names of the engine's settings. */
+static void
+send_preferences (UsWindow *self)
+{
+  static const char *const names[] = { "library", "system" };
+  JsonObject *status = us_debugger_get_status (self->debugger);
+
+  for (guint i = 0; i < G_N_ELEMENTS (names) && us_debugger_is_open (self->debugger); i++)
+    {
+      gboolean is_on = g_settings_get_boolean (us_settings_get (), names[i]);
+
+      if (is_on != us_field_flag (status, names[i]))
+        us_debugger_move (self->debugger, "set %s %s", names[i], is_on ? "on" : "off");
+    }
+}
+
+static void
+debugger_changed (UsWindow *self, UsChange changes)
+{
+  gboolean is_busy = us_debugger_get_progress (self->debugger) != NULL;
+  gboolean is_open = us_debugger_is_open (self->debugger);
+
+  gtk_widget_set_visible (self->controls, is_open || is_busy);
+  gtk_widget_set_visible (self->continue_button, !is_busy);
+  gtk_widget_set_visible (self->pause_button, is_busy);
+  if (is_open || !us_debugger_is_moving (self->debugger))
+    gtk_stack_set_visible_child_name (self->pages, is_open ? "workspace" : "welcome");
+  if (changes & US_CHANGE_RUN)
+    show_title (self, us_debugger_get_status (self->debugger));
+  if (changes & US_CHANGE_PROGRAM)
+    send_preferences (self);
+}
+
+static void
+update_open_menu (UsWindow *self)
+{
+  g_autoptr (GMenuModel) menu = us_welcome_build_menu ();
+
+  adw_split_button_set_menu_model (self->open_button, menu);
+}
+
+static void
+notify_action (GtkWidget *window, const char *name, GVariant *text)
+{
+  UsWindow *self = US_WINDOW (window);
+  g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
+}
+
+static void
+show_pane_action (GtkWidget *window, const char *name, GVariant *pane)
+{
+  us_workspace_show_pane (US_WINDOW (window)->workspace, g_variant_get_string (pane, NULL));
+}
+
+static void
+enlarge_action (GtkWidget *window, const char *name, GVariant *unused)
+{
+  us_workspace_toggle_enlarged (US_WINDOW (window)->workspace);
+}
+
+UsWindow *
+us_window_new (GtkApplication *application, const char *command)
+{
+  UsWindow *self = g_object_new (US_TYPE_WINDOW, "application", application, NULL);
+
+  if (command != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "open.command", "s", command);
+  else
+    gtk_stack_set_visible_child_name (self->pages, "welcome");
+  return self;
+}
+
+static gboolean
+us_window_close_request (GtkWindow *window)
+{
+  int width, height;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set (us_settings_get (), "window", "(iib)", width, height,
+                  gtk_window_is_maximized (window));
+  return GTK_WINDOW_CLASS (us_window_parent_class)->close_request (window);
+}
+
+static void
+restore_size (GtkWindow *window)
+{
+  int width, height;
+  gboolean is_maximized;
+
+  g_settings_get (us_settings_get (), "window", "(iib)", &width, &height, &is_maximized);
+  gtk_window_set_default_size (window, width, height);
+  if (is_maximized)
+    gtk_window_maximize (window);
+}
+
+static void
+us_window_dispose (GObject *object)
+{
+  UsWindow *self = US_WINDOW (object);
+
+  g_clear_weak_pointer (&self->toast);
+  G_OBJECT_CLASS (us_window_parent_class)->dispose (object);
+  g_clear_object (&self->debugger);
+}
+
+static void
+us_window_class_init (UsWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = us_window_dispose;
+  GTK_WINDOW_CLASS (klass)->close_request = us_window_close_request;
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, heading);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, controls);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, roll_all);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, replay_all);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, continue_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, pause_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, opener);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, workspace);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, status_bar);
+  gtk_widget_class_install_action (widget_class, "win.notify", "s", notify_action);
+  gtk_widget_class_install_action (widget_class, "win.show-pane", "s", show_pane_action);
+  gtk_widget_class_install_action (widget_class, "win.enlarge", NULL, enlarge_action);
+}
+
+static void
+us_window_init (UsWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  restore_size (GTK_WINDOW (self));
+  self->debugger = g_object_new (US_TYPE_DEBUGGER, NULL);
+  us_connect (self->debugger, "changed", debugger_changed, self);
+  us_run_actions_install (GTK_WINDOW (self), self->debugger);
+  us_run_actions_preview_on_hover (self->roll_all);
+  us_run_actions_preview_on_hover (self->replay_all);
+  us_opener_attach (self->opener, self->debugger);
+  us_workspace_attach (self->workspace, self->debugger);
+  us_status_bar_attach (self->status_bar, self->debugger);
+
+  gtk_menu_button_set_menu_model (self->menu_button, us_menu_get ("primary"));
+  update_open_menu (self);
+  us_connect (us_settings_get (), "changed::recent", update_open_menu, self);
+  us_connect (us_settings_get (), "changed::library", send_preferences, self);
+  us_connect (us_settings_get (), "changed::system", send_preferences, self);
+}

@@ -1,0 +1,114 @@
+#include "us-workspace.h"
+
+#include "us-pane-group.h"
+#include "us-pane.h"
+#include "us-signals.h"
+#include "us-widgets.h"
+
+struct _UsWorkspace
+{
+  AdwBin parent_instance;
+  GPtrArray *panes;
+};
+
+G_DEFINE_FINAL_TYPE (UsWorkspace, us_workspace, ADW_TYPE_BIN)
+
+static void
+collect_panes (GtkWidget *widget, GPtrArray *panes)
+{
+  if (US_IS_PANE (widget))
+    g_ptr_array_add (panes, widget);
+  else
+    for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+         child = gtk_widget_get_next_sibling (child))
+      collect_panes (child, panes);
+}
+
+static UsPaneGroup *
+get_group (GtkWidget *widget)
+{
+  return widget != NULL ? US_PANE_GROUP (gtk_widget_get_ancestor (widget, US_TYPE_PANE_GROUP))
+                        : NULL;
+}
+
+/* Returns: whether a group had been enlarged. */
+static gboolean
+restore (UsWorkspace *self)
+{
+  for (guint i = 0; i < self->panes->len; i++)
+    {
+      UsPaneGroup *group = get_group (g_ptr_array_index (self->panes, i));
+
+      if (us_pane_group_is_enlarged (group))
+        {
+          us_pane_group_set_enlarged (group, FALSE);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+void
+us_workspace_show_pane (UsWorkspace *self, const char *name)
+{
+  for (guint i = 0; i < self->panes->len; i++)
+    {
+      GtkWidget *pane = g_ptr_array_index (self->panes, i);
+
+      if (!g_str_equal (gtk_widget_get_name (pane), name))
+        continue;
+      if (!us_pane_group_is_enlarged (get_group (pane)))
+        restore (self);
+      us_pane_present (US_PANE (pane));
+      gtk_root_set_focus (gtk_widget_get_root (pane), NULL);
+      gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+    }
+}
+
+void
+us_workspace_toggle_enlarged (UsWorkspace *self)
+{
+  UsPaneGroup *group = get_group (gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
+
+  if (!restore (self) && group != NULL)
+    us_pane_group_set_enlarged (group, TRUE);
+}
+
+static void
+debugger_moved (UsWorkspace *self, JsonObject *reply)
+{
+  if (us_field_is (reply, "stopped", "input"))
+    us_workspace_show_pane (self, "console");
+}
+
+void
+us_workspace_attach (UsWorkspace *self, UsDebugger *debugger)
+{
+  for (guint i = 0; i < self->panes->len; i++)
+    g_object_set (g_ptr_array_index (self->panes, i), "debugger", debugger, NULL);
+  us_connect (debugger, "moved", debugger_moved, self);
+}
+
+static void
+us_workspace_finalize (GObject *object)
+{
+  g_ptr_array_unref (US_WORKSPACE (object)->panes);
+  G_OBJECT_CLASS (us_workspace_parent_class)->finalize (object);
+}
+
+static void
+us_workspace_class_init (UsWorkspaceClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = us_workspace_finalize;
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "workspace");
+  gtk_widget_class_set_template_from_resource (GTK_WIDGET_CLASS (klass),
+                                               US_RESOURCES "us-workspace.ui");
+}
+
+static void
+us_workspace_init (UsWorkspace *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->panes = g_ptr_array_new ();
+  collect_panes (GTK_WIDGET (self), self->panes);
+}
