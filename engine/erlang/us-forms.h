@@ -1,4 +1,5 @@
 #pragma once
+#include "us-error.h"
 #include "us-term.h"
 
 /* A module, or a parsed string, in Erlang's abstract format (see "The Abstract Format" in the ERTS
@@ -19,6 +20,9 @@ typedef struct
   guint32 start_line, start_column;
   guint32 end_line, end_column; /* just after its last character */
 } UsPlace;
+
+/* Makes the span of @place cover that of @other too. */
+void us_place_widen (UsPlace *place, const UsPlace *other);
 
 /* @path: the module's own file.
  * @library: part of OTP or of Unsend, not the user's. It is trusted, so it is not checked, and its
@@ -57,5 +61,12 @@ UsPlace us_forms_place (const UsForms *self, UsTerm annotation);
 /* Sets a US_ERROR_SYNTAX that starts with "file:line:column: ". Returns: FALSE. */
 gboolean us_forms_fail (const UsForms *self, UsTerm annotation, GError **error, const char *format,
                         ...) G_GNUC_PRINTF (4, 5);
+
+/* Sets an error that starts with "file:line:column: ". Returns: FALSE. */
+gboolean us_forms_report (const UsForms *self, const UsPlace *place, UsError code, GError **error,
+                          const char *format, ...) G_GNUC_PRINTF (5, 6);
+gboolean us_forms_report_valist (const UsForms *self, const UsPlace *place, UsError code,
+                                 GError **error, const char *format, va_list arguments)
+    G_GNUC_PRINTF (5, 0);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsForms, us_forms_unref)

@@ -1,6 +1,7 @@
 #pragma once
 #include "us-code.h"
 #include "us-forms.h"
+#include "us-source.h"
 
 /* Finds the source of a module, then preprocesses, parses, transforms, checks and compiles it into
  * a UsCode. It looks among the user's files, then Unsend's own modules, then OTP's. Engine thread
@@ -15,14 +16,6 @@ typedef struct
   const char *const *defines;      /* -D: "NAME" or "NAME=VALUE" */
   const char *otp_root;            /* --otp */
 } UsLoaderOptions;
-
-/* A file that was read. */
-typedef struct
-{
-  char *path;       /* as in spans; "resource:///org/unsend/erlang/..." for Unsend's own */
-  char *text;       /* valid UTF-8 without a byte order mark, with its line ends as LF */
-  gboolean library; /* OTP's or Unsend's own */
-} UsSource;
 
 typedef enum
 {
@@ -40,7 +33,8 @@ typedef UsTerm (*UsLoaderCall) (UsTerm module, UsTerm function, UsTerm arguments
  * @code: outlives the loader. */
 UsLoader *us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error);
 
-/* A loader that has only what @saved holds, and touches no path.
+/* A loader that has what @saved holds, and touches no path that it names. If the same version of
+ * OTP is installed, the rest of the library comes from there.
  * @saved: from us_loader_save(); it is validated, so it may come from an untrusted file. */
 UsLoader *us_loader_new_saved (UsCode *code, GVariant *saved, GError **error);
 
@@ -50,7 +44,7 @@ GVariant *us_loader_save (UsLoader *self);
 
 void us_loader_free (UsLoader *self);
 
-/* Returns: (transfer none): the loader that was made for @code. */
+/* Returns: (transfer none): the loader that fills @code, or NULL. */
 UsLoader *us_loader_for_code (UsCode *code);
 
 /* How parse transforms are run. Until it is set, a module that needs one fails to load. */

@@ -1,0 +1,9 @@
+#pragma once
+#include "us-code.h"
+#include "us-macros.h"
+
+/* Decides the condition of an -if or -elif: a guard expression, which may use defined(Macro). As in
+ * a guard, one that raises an exception does not hold.
+ * @code: has the operators and guard BIFs */
+gboolean us_condition_decide (UsTerm node, UsForms *forms, UsMacros *macros, UsCode *code,
+                              gboolean *holds, GError **error);

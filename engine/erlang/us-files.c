@@ -1,0 +1,249 @@
+#include "us-files.h"
+
+#include "us-error.h"
+#include "us-source.h"
+
+#include <errno.h>
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define RESOURCE_SCHEME "resource://"
+
+struct _UsFiles
+{
+  gboolean saved;
+  GHashTable *contents; /* path → GBytes */
+  GHashTable *listings; /* folder, a line feed, suffix → GStrv */
+  char *saved_folder;
+  char *stand_in;
+};
+
+UsFiles *
+us_files_new (void)
+{
+  UsFiles *self = g_new0 (UsFiles, 1);
+
+  self->contents
+      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+  self->listings
+      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+  return self;
+}
+
+UsFiles *
+us_files_new_saved (GVariant *saved)
+{
+  g_autoptr (GVariantIter) contents = NULL;
+  g_autoptr (GVariantIter) listings = NULL;
+  UsFiles *self = us_files_new ();
+  GVariant *bytes;
+  char **names;
+  char *key;
+
+  self->saved = TRUE;
+  g_variant_get (saved, US_FILES_SAVED_TYPE, &contents, &listings);
+  while (g_variant_iter_next (contents, "(^ay@ay)", &key, &bytes))
+    {
+      g_hash_table_insert (self->contents, key, g_variant_get_data_as_bytes (bytes));
+      g_variant_unref (bytes);
+    }
+  while (g_variant_iter_next (listings, "(^ay^aay)", &key, &names))
+    g_hash_table_insert (self->listings, key, names);
+  return self;
+}
+
+void
+us_files_free (UsFiles *self)
+{
+  g_hash_table_unref (self->contents);
+  g_hash_table_unref (self->listings);
+  g_free (self->saved_folder);
+  g_free (self->stand_in);
+  g_free (self);
+}
+
+/* Returns: (nullable): where @path is among the compiled-in resources. */
+static const char *
+as_resource (const char *path)
+{
+  return g_str_has_prefix (path, RESOURCE_SCHEME) ? path + strlen (RESOURCE_SCHEME) : NULL;
+}
+
+GVariant *
+us_files_save (UsFiles *self)
+{
+  GVariantBuilder contents = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(ayay)"));
+  GVariantBuilder listings = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(ayaay)"));
+  GHashTableIter iter;
+  gpointer key;
+  gpointer value;
+
+  for (g_hash_table_iter_init (&iter, self->contents); g_hash_table_iter_next (&iter, &key, &value);)
+    if (as_resource (key) == NULL)
+      g_variant_builder_add (&contents, "(^ay@ay)", key,
+                             g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, value, TRUE));
+  for (g_hash_table_iter_init (&iter, self->listings); g_hash_table_iter_next (&iter, &key, &value);)
+    if (as_resource (key) == NULL && *(char **)value != NULL)
+      g_variant_builder_add (&listings, "(^ay^aay)", key, value);
+  return g_variant_new (US_FILES_SAVED_TYPE, &contents, &listings);
+}
+
+void
+us_files_stand_in (UsFiles *self, const char *saved_folder, const char *folder)
+{
+  self->saved_folder = g_strconcat (saved_folder, G_DIR_SEPARATOR_S, NULL);
+  self->stand_in = g_strdup (folder);
+}
+
+/* Returns: (transfer full) (nullable): the file on this machine that may be read for @path. */
+static char *
+locate (const UsFiles *self, const char *path)
+{
+  g_autofree char *located = NULL;
+
+  if (!self->saved)
+    return g_strdup (path);
+  if (self->stand_in == NULL || !g_str_has_prefix (path, self->saved_folder))
+    return NULL;
+
+  located = g_canonicalize_filename (path + strlen (self->saved_folder), self->stand_in);
+  if (!g_str_has_prefix (located, self->stand_in) || located[strlen (self->stand_in)] != '/')
+    return NULL;
+  return g_steal_pointer (&located);
+}
+
+gboolean
+us_files_exists (UsFiles *self, const char *path)
+{
+  g_autofree char *located = locate (self, path);
+
+  return g_hash_table_contains (self->contents, path)
+         || (as_resource (path) != NULL
+             && g_resources_get_info (as_resource (path), 0, NULL, NULL, NULL))
+         || (located != NULL && g_file_test (located, G_FILE_TEST_IS_REGULAR));
+}
+
+static GBytes *
+fail_to_read (const char *path, UsError code, const char *cause, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  g_set_error (error, US_ERROR, (int)code, _ ("Cannot read “%s”: %s"), shown, cause);
+  return NULL;
+}
+
+static GBytes *
+read_from_disk (const char *path, GError **error)
+{
+  GStatBuf status;
+  char *text;
+  gsize length;
+
+  if (g_stat (path, &status) != 0)
+    return fail_to_read (path, US_ERROR_NOT_FOUND, g_strerror (errno), error);
+  if (!S_ISREG (status.st_mode))
+    return fail_to_read (path, US_ERROR_NOT_FOUND, _ ("it is not an ordinary file"), error);
+  if (status.st_size > US_MAX_SOURCE_BYTES)
+    {
+      g_autofree char *limit = g_format_size_full (US_MAX_SOURCE_BYTES, G_FORMAT_SIZE_IEC_UNITS);
+      g_autofree char *cause = g_strdup_printf (_ ("it is larger than %s"), limit);
+
+      return fail_to_read (path, US_ERROR_LIMIT, cause, error);
+    }
+  return g_file_get_contents (path, &text, &length, error) ? g_bytes_new_take (text, length) : NULL;
+}
+
+GBytes *
+us_files_peek (UsFiles *self, const char *path, GError **error)
+{
+  GBytes *known = g_hash_table_lookup (self->contents, path);
+  g_autofree char *located = locate (self, path);
+
+  if (known != NULL)
+    return g_bytes_ref (known);
+  if (as_resource (path) != NULL)
+    return g_resources_lookup_data (as_resource (path), 0, error);
+  if (located != NULL)
+    return read_from_disk (located, error);
+  return fail_to_read (path, US_ERROR_NOT_FOUND,
+                       _ ("the saved session does not hold it, as its run had not used it"), error);
+}
+
+GBytes *
+us_files_read (UsFiles *self, const char *path, GError **error)
+{
+  GBytes *contents = us_files_peek (self, path, error);
+
+  if (contents != NULL)
+    g_hash_table_insert (self->contents, g_strdup (path), g_bytes_ref (contents));
+  return contents;
+}
+
+static gboolean
+is_wanted (const char *folder, const char *name, const char *suffix)
+{
+  g_autofree char *path = NULL;
+
+  if (name[0] == '.')
+    return FALSE;
+  if (!g_str_equal (suffix, "/"))
+    return g_str_has_suffix (name, suffix);
+  if (g_str_has_suffix (name, ".erl"))
+    return FALSE;
+  path = us_path_join (folder, name);
+  return g_file_test (path, G_FILE_TEST_IS_DIR);
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (*(char *const *)a, *(char *const *)b);
+}
+
+static GStrv
+list_folder (const UsFiles *self, const char *folder, const char *suffix)
+{
+  GPtrArray *names = g_ptr_array_new ();
+  g_auto (GStrv) resources = NULL;
+  g_autoptr (GDir) dir = NULL;
+  const char *name;
+
+  if (as_resource (folder) != NULL)
+    resources = g_resources_enumerate_children (as_resource (folder), 0, NULL);
+  else if (!self->saved)
+    dir = g_dir_open (folder, 0, NULL);
+
+  for (guint i = 0; resources != NULL && resources[i] != NULL; i++)
+    if (is_wanted (folder, resources[i], suffix))
+      g_ptr_array_add (names, g_strdup (resources[i]));
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    if (is_wanted (folder, name, suffix))
+      g_ptr_array_add (names, g_strdup (name));
+
+  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_add (names, NULL);
+  return (GStrv)g_ptr_array_free (names, FALSE);
+}
+
+const char *const *
+us_files_list (UsFiles *self, const char *folder, const char *suffix)
+{
+  g_autofree char *key = g_strconcat (folder, "\n", suffix, NULL);
+  GStrv names = g_hash_table_lookup (self->listings, key);
+
+  if (names == NULL)
+    {
+      names = list_folder (self, folder, suffix);
+      g_hash_table_insert (self->listings, g_steal_pointer (&key), names);
+    }
+  return (const char *const *)names;
+}
+
+char *
+us_path_join (const char *folder, const char *name)
+{
+  if (g_str_equal (folder, ".") || g_path_is_absolute (name))
+    return g_strdup (name);
+  return g_str_equal (name, ".") ? g_strdup (folder) : g_build_filename (folder, name, NULL);
+}

@@ -1,0 +1,39 @@
+#pragma once
+#include <glib.h>
+
+/* The file system as a loader sees it. It remembers what it read and listed, so that a saved
+ * session can give the same answers where those files do not exist. */
+typedef struct _UsFiles UsFiles;
+
+/* Unsend's own modules. They are never saved: they go with the program. */
+#define US_OWN_MODULES "resource:///org/unsend/erlang"
+
+#define US_FILES_SAVED_TYPE "(a(ayay)a(ayaay))"
+
+UsFiles *us_files_new (void);
+UsFiles *us_files_new_saved (GVariant *saved);
+void us_files_free (UsFiles *self);
+
+/* Returns: (transfer floating) */
+GVariant *us_files_save (UsFiles *self);
+
+/* What was not saved from under @saved_folder may be read from under @folder. */
+void us_files_stand_in (UsFiles *self, const char *saved_folder, const char *folder);
+
+/* Of a saved file system, only a file that was read exists. */
+gboolean us_files_exists (UsFiles *self, const char *path);
+
+/* Returns: (transfer full): the same contents every time. */
+GBytes *us_files_read (UsFiles *self, const char *path, GError **error);
+
+/* Like us_files_read(), but remembers nothing. */
+GBytes *us_files_peek (UsFiles *self, const char *path, GError **error);
+
+/* @suffix: of the files wanted, or "/" for the folders. Hidden ones are left out.
+ * Returns: (transfer none): their names, in order, versions by number. */
+const char *const *us_files_list (UsFiles *self, const char *folder, const char *suffix);
+
+/* Returns: (transfer full): the path of @name in @folder, without a needless "./". */
+char *us_path_join (const char *folder, const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsFiles, us_files_free)

@@ -1,0 +1,195 @@
+/* Makes a loader from the user's options or from a saved one, and saves it. */
+#include "us-loader-private.h"
+#include "us-project.h"
+
+#include <glib/gi18n.h>
+
+#define LOADER_KEY "us-loader"
+
+/* Named files, folders, -I, -D, ERL_LIBS; the working folder, OTP's root and its version. */
+#define OPTIONS_FORMAT "(^aay^aay^aay^aay^aay^ay^ay^ay)"
+
+static UsLoader *
+loader_new (UsCode *code)
+{
+  UsLoader *self = g_new0 (UsLoader, 1);
+
+  self->code = code;
+  self->named = g_array_new (FALSE, FALSE, sizeof (UsNamedFile));
+  self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify)us_source_free);
+  self->sources_by_path = g_hash_table_new (g_str_hash, g_str_equal);
+  self->previews
+      = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)us_source_free);
+  self->loading = g_hash_table_new (NULL, NULL);
+  g_dataset_set_data (code, LOADER_KEY, self);
+  return self;
+}
+
+UsLoader *
+us_loader_for_code (UsCode *code)
+{
+  return g_dataset_get_data (code, LOADER_KEY);
+}
+
+void
+us_loader_free (UsLoader *self)
+{
+  g_dataset_remove_data (self->code, LOADER_KEY);
+  g_hash_table_unref (self->loading);
+  g_hash_table_unref (self->previews);
+  g_hash_table_unref (self->sources_by_path);
+  g_ptr_array_unref (self->sources);
+  g_array_unref (self->named);
+  g_clear_pointer (&self->catalog, us_catalog_free);
+  g_clear_pointer (&self->files, us_files_free);
+  us_otp_clear (&self->otp);
+  g_free (self->working_dir);
+  g_strfreev (self->library_dirs);
+  g_strfreev (self->defines);
+  g_strfreev (self->include_dirs);
+  g_strfreev (self->folders);
+  g_strfreev (self->named_paths);
+  g_free (self);
+}
+
+static gboolean
+defines_test (const UsLoader *self)
+{
+  for (GStrv define = self->defines; *define != NULL; define++)
+    if (g_str_equal (*define, "TEST") || g_str_has_prefix (*define, "TEST="))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+add_user_packages (UsLoader *self, const UsProjectSearch *search, GError **error)
+{
+  for (GStrv folder = self->folders; *folder != NULL; folder++)
+    if (!us_project_add_folder (search, *folder, error))
+      return FALSE;
+
+  for (GStrv path = self->named_paths; *path != NULL; path++)
+    {
+      UsNamedFile named = { { *path, us_project_add_file (search, *path, error) } };
+
+      if (named.file.package == NULL)
+        return FALSE;
+      g_array_append_val (self->named, named);
+    }
+  return TRUE;
+}
+
+static gboolean
+build_catalog (UsLoader *self, GError **error)
+{
+  g_autoptr (GPtrArray) packages = g_ptr_array_new_with_free_func ((GDestroyNotify)us_package_free);
+  g_autofree char *otp_libraries = us_path_join (self->otp.root, "lib");
+  UsProjectSearch search
+      = { self->files, self->working_dir, self->otp.version, defines_test (self), packages };
+  UsPackage *own = us_package_new (US_PACKAGE_LIBRARY, US_OWN_MODULES, "unsend");
+
+  us_otp_release = us_otp_get_release (&self->otp);
+  us_package_add (own, own->folders, ".");
+  g_ptr_array_add (packages, own);
+  if (!add_user_packages (self, &search, error))
+    return FALSE;
+
+  for (GStrv folder = self->library_dirs; *folder != NULL; folder++)
+    us_project_add_library (&search, *folder, US_PACKAGE_DEPENDENCY);
+  us_project_add_library (&search, otp_libraries, US_PACKAGE_LIBRARY);
+  self->catalog = us_catalog_new (self->files, g_steal_pointer (&packages));
+  return TRUE;
+}
+
+static GStrv
+copy_strings (const char *const *strings)
+{
+  return strings != NULL ? g_strdupv ((GStrv)strings) : g_new0 (char *, 1);
+}
+
+static void
+sort_paths (UsLoader *self, const char *const *paths)
+{
+  g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
+
+  for (; paths != NULL && *paths != NULL; paths++)
+    g_strv_builder_add (g_file_test (*paths, G_FILE_TEST_IS_DIR) ? folders : files, *paths);
+  self->named_paths = g_strv_builder_end (files);
+  self->folders = g_strv_builder_end (folders);
+}
+
+UsLoader *
+us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error)
+{
+  g_autoptr (UsLoader) self = loader_new (code);
+  const char *library_path = g_getenv ("ERL_LIBS");
+
+  sort_paths (self, options->paths);
+  self->include_dirs = copy_strings (options->include_dirs);
+  self->defines = copy_strings (options->defines);
+  self->library_dirs
+      = g_strsplit (library_path != NULL ? library_path : "", G_SEARCHPATH_SEPARATOR_S, 0);
+  self->working_dir = g_get_current_dir ();
+  self->files = us_files_new ();
+
+  if (!us_otp_find (&self->otp, options->otp_root, error) || !build_catalog (self, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+UsLoader *
+us_loader_new_saved (UsCode *code, GVariant *saved, GError **error)
+{
+  g_autoptr (UsLoader) self = loader_new (code);
+  g_autoptr (GVariant) files = NULL;
+  g_auto (UsOtp) installed = { 0 };
+
+  if (!g_variant_is_of_type (saved, G_VARIANT_TYPE (US_LOADER_SAVED_TYPE))
+      || !g_variant_lookup (saved, "files", "@" US_FILES_SAVED_TYPE, &files)
+      || !g_variant_lookup (saved, "options", OPTIONS_FORMAT, &self->named_paths, &self->folders,
+                            &self->include_dirs, &self->defines, &self->library_dirs,
+                            &self->working_dir, &self->otp.root, &self->otp.version)
+      || !g_path_is_absolute (self->working_dir) || !g_str_is_ascii (self->otp.version))
+    {
+      g_set_error (error, US_ERROR, US_ERROR_SYNTAX, _ ("The saved sources are damaged."));
+      return NULL;
+    }
+
+  self->files = us_files_new_saved (files);
+  if (us_otp_find (&installed, NULL, NULL) && g_str_equal (installed.version, self->otp.version))
+    us_files_stand_in (self->files, self->otp.root, installed.root);
+  return build_catalog (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+GVariant *
+us_loader_save (UsLoader *self)
+{
+  g_auto (GVariantDict) saved = G_VARIANT_DICT_INIT (NULL);
+
+  us_catalog_complete (self->catalog);
+  g_variant_dict_insert (&saved, "options", OPTIONS_FORMAT, self->named_paths, self->folders,
+                         self->include_dirs, self->defines, self->library_dirs, self->working_dir,
+                         self->otp.root, self->otp.version);
+  g_variant_dict_insert_value (&saved, "files", us_files_save (self->files));
+  return g_variant_ref_sink (g_variant_dict_end (&saved));
+}
+
+void
+us_loader_set_call (UsLoader *self, UsLoaderCall call, gpointer data)
+{
+  self->call = call;
+  self->call_data = data;
+}
+
+guint
+us_loader_get_otp_release (UsLoader *self)
+{
+  return us_otp_get_release (&self->otp);
+}
+
+const char *
+us_loader_get_otp_root (UsLoader *self)
+{
+  return self->otp.root;
+}

@@ -1,0 +1,353 @@
+#include "us-loader-private.h"
+
+#include "us-check.h"
+#include "us-compare.h"
+#include "us-compiler.h"
+#include "us-list.h"
+#include "us-parse.h"
+#include "us-preprocess.h"
+#include "us-print.h"
+#include "us-transform.h"
+
+#include <glib/gi18n.h>
+
+#define PATCH_PREFIX "unsend_patch_"
+
+/* Sources */
+
+static const UsSource *
+read_source (UsLoader *self, const char *path, gboolean library, GError **error)
+{
+  UsSource *source = g_hash_table_lookup (self->sources_by_path, path);
+  g_autoptr (GBytes) contents = NULL;
+
+  if (source != NULL)
+    return source;
+  contents = us_files_read (self->files, path, error);
+  source = contents != NULL ? us_source_new (path, contents, library, error) : NULL;
+  if (source != NULL)
+    {
+      g_ptr_array_add (self->sources, source);
+      g_hash_table_insert (self->sources_by_path, source->path, source);
+    }
+  return source;
+}
+
+GPtrArray *
+us_loader_get_sources (UsLoader *self)
+{
+  return self->sources;
+}
+
+GPtrArray *
+us_loader_list_user_files (UsLoader *self)
+{
+  GPtrArray *modules = us_catalog_list_user_modules (self->catalog);
+  GPtrArray *paths = g_ptr_array_new ();
+  g_autoptr (GHashTable) named = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (GStrv path = self->named_paths; *path != NULL; path++)
+    if (g_hash_table_add (named, g_canonicalize_filename (*path, self->working_dir)))
+      g_ptr_array_add (paths, *path);
+  for (guint i = 0; i < modules->len; i++)
+    {
+      const UsModuleFile *file = g_ptr_array_index (modules, i);
+
+      if (g_hash_table_add (named, g_canonicalize_filename (file->path, self->working_dir)))
+        g_ptr_array_add (paths, file->path);
+    }
+  return paths;
+}
+
+const UsSource *
+us_loader_get_source (UsLoader *self, const char *path)
+{
+  UsSource *source = g_hash_table_lookup (self->sources_by_path, path);
+  g_autoptr (GPtrArray) user_files = NULL;
+  g_autoptr (GBytes) contents = NULL;
+
+  if (source != NULL)
+    return source;
+  user_files = us_loader_list_user_files (self);
+  if (g_ptr_array_find_with_equal_func (user_files, path, g_str_equal, NULL))
+    contents = us_files_peek (self->files, path, NULL);
+  source = contents != NULL ? us_source_new (path, contents, FALSE, NULL) : NULL;
+  if (source != NULL)
+    g_hash_table_replace (self->previews, source->path, source);
+  return source;
+}
+
+/* From a file to forms */
+
+typedef struct
+{
+  UsLoader *loader;
+  const UsModuleFile *file;
+} Reading;
+
+/* An include may start with $VARIABLE. */
+static char *
+expand_variable (const char *name)
+{
+  const char *slash = strchrnul (name, '/');
+  g_autofree char *variable = name[0] == '$' ? g_strndup (name + 1, slash - name - 1) : NULL;
+  const char *value = variable != NULL ? g_getenv (variable) : NULL;
+
+  return value != NULL ? g_strconcat (value, slash, NULL) : g_strdup (name);
+}
+
+static const UsSource *
+find_include (const char *name, const UsSource *includer, gboolean in_application, gpointer data,
+              GError **error)
+{
+  const Reading *reading = data;
+  UsLoader *self = reading->loader;
+  const UsPackage *package = reading->file->package;
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *expanded = expand_variable (name);
+  g_autofree char *otp_libraries = g_strconcat (self->otp.root, "/lib/", NULL);
+  g_autofree char *path = NULL;
+
+  g_ptr_array_add (folders, g_path_get_dirname (includer->path));
+  g_ptr_array_add (folders, g_path_get_dirname (reading->file->path));
+  for (GStrv folder = self->include_dirs; package->kind != US_PACKAGE_LIBRARY && *folder != NULL;
+       folder++)
+    g_ptr_array_add (folders, g_strdup (*folder));
+
+  path = us_catalog_find_include (self->catalog, package, folders, expanded, in_application);
+  if (path == NULL)
+    return NULL;
+  return read_source (self, path, includer->library || g_str_has_prefix (path, otp_libraries), error);
+}
+
+/* Returns: (transfer container) */
+static GPtrArray *
+list_defines (const UsLoader *self, const UsPackage *package)
+{
+  GPtrArray *defines = g_ptr_array_new ();
+
+  if (package->kind == US_PACKAGE_LIBRARY)
+    g_ptr_array_add (defines, "COMPILER_VSN=\"\"");
+  else
+    for (GStrv define = self->defines; *define != NULL; define++)
+      g_ptr_array_add (defines, *define);
+  g_ptr_array_extend (defines, package->defines, NULL, NULL);
+  return defines;
+}
+
+/* Returns: the name for an escript that declares none, or US_NONE if @source is no escript. */
+static UsTerm
+name_script (const UsSource *source)
+{
+  g_autofree char *name = g_filename_display_basename (source->path);
+
+  if (!g_str_has_prefix (source->text, "#!") && !g_str_has_suffix (name, ".escript"))
+    return US_NONE;
+  return us_atom_try (name, strcspn (name, "."));
+}
+
+/* Puts it after the first form, which names the file. @value: (transfer full) */
+static void
+insert_attribute (UsForms *forms, UsTerm name, UsTerm value)
+{
+  UsTerm tree = us_forms_get_tree (forms);
+  UsTerm attribute = US_TUPLE (US_ATOM ("attribute"), us_tuple_get (us_head (tree), 1), name, value);
+
+  us_forms_set_tree (forms, us_cons (us_term_ref (us_head (tree)),
+                                     us_cons (attribute, us_term_ref (us_tail (tree)))));
+}
+
+static UsForms *
+read_forms (UsLoader *self, const UsModuleFile *file, GError **error)
+{
+  const UsSource *source
+      = read_source (self, file->path, file->package->kind == US_PACKAGE_LIBRARY, error);
+  g_autoptr (GPtrArray) defines = list_defines (self, file->package);
+  Reading reading = { self, file };
+  UsPreprocessOptions options = { self->code, defines, US_NONE, find_include, &reading };
+  g_autoptr (UsForms) forms = NULL;
+
+  if (source == NULL)
+    return NULL;
+  options.default_module = name_script (source);
+  forms = us_preprocess (source, &options, error);
+  if (forms == NULL)
+    return NULL;
+
+  if (file->package->options != US_NIL)
+    insert_attribute (forms, US_ATOM ("compile"), us_term_ref (file->package->options));
+  if (options.default_module != US_NONE)
+    insert_attribute (forms, US_ATOM ("export"), US_LIST (US_TUPLE (US_ATOM ("main"), US_SMALL (1))));
+  if (us_forms_get_attribute (forms, US_ATOM ("module")) != US_NONE)
+    return g_steal_pointer (&forms);
+  if (options.default_module == US_NONE)
+    {
+      us_forms_fail (forms, US_SMALL (1), error, _ ("the file has no -module line"));
+      return NULL;
+    }
+  insert_attribute (forms, US_ATOM ("module"), options.default_module);
+  return g_steal_pointer (&forms);
+}
+
+static UsTerm
+module_of (const UsForms *forms)
+{
+  return us_forms_get_attribute (forms, US_ATOM ("module"));
+}
+
+/* From forms to code */
+
+static gboolean
+transform (UsLoader *self, UsForms *forms, GError **error)
+{
+  gpointer key = US_TERM_TO_POINTER (module_of (forms));
+  gboolean transformed;
+
+  if (!g_hash_table_add (self->loading, key))
+    return us_forms_fail (forms, US_SMALL (1), error,
+                          _ ("this module is needed by its own parse transform"));
+  transformed = us_transform_forms (forms, self->call, self->call_data, error);
+  g_hash_table_remove (self->loading, key);
+  return transformed;
+}
+
+static gboolean
+read_patch (UsLoader *self, const UsForms *forms, UsForms **patch, GError **error)
+{
+  g_autofree char *name = g_strconcat (PATCH_PREFIX, us_atom_name (module_of (forms)), NULL);
+  g_autofree char *path = g_strconcat (US_OWN_MODULES "/", name, ".erl", NULL);
+
+  if (!us_forms_is_library (forms) || !us_files_exists (self->files, path))
+    return TRUE;
+  *patch = read_forms (self, us_catalog_find_module (self->catalog, name), error);
+  return *patch != NULL;
+}
+
+static gboolean
+compile (UsLoader *self, UsForms *forms, GError **error)
+{
+  g_autoptr (UsForms) patch = NULL;
+
+  return transform (self, forms, error)
+         && (us_forms_is_library (forms) || us_check_module (forms, error))
+         && read_patch (self, forms, &patch, error)
+         && us_compile_module (self->code, forms, patch, error) != NULL;
+}
+
+static UsNamedFile *
+named_at (const UsLoader *self, guint index)
+{
+  return &g_array_index (self->named, UsNamedFile, index);
+}
+
+/* Returns: (nullable): the first of the named files that is known to hold @module. */
+static const UsModuleFile *
+find_named (const UsLoader *self, UsTerm module)
+{
+  for (guint i = 0; i < self->named->len; i++)
+    if (named_at (self, i)->module == module)
+      return &named_at (self, i)->file;
+  return NULL;
+}
+
+static gboolean
+refuse_twin (const UsLoader *self, const UsForms *forms, GError **error)
+{
+  const char *first = find_named (self, module_of (forms))->path;
+  g_autofree char *first_place = g_canonicalize_filename (first, self->working_dir);
+  g_autofree char *place = g_canonicalize_filename (us_forms_get_file (forms, 0), self->working_dir);
+
+  return g_str_equal (first_place, place)
+         || us_forms_fail (forms, US_SMALL (1), error, _ ("the module %s is also in “%s”"),
+                           us_atom_name (module_of (forms)), first);
+}
+
+/* All are read before any is compiled, as one may be the parse transform of another. */
+gboolean
+us_loader_load_named (UsLoader *self, GError **error)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify)us_forms_unref);
+
+  for (guint i = 0; i < self->named->len; i++)
+    {
+      UsForms *forms = read_forms (self, &named_at (self, i)->file, error);
+
+      if (forms == NULL)
+        return FALSE;
+      g_ptr_array_add (all, forms);
+      named_at (self, i)->module = module_of (forms);
+      if (!refuse_twin (self, forms, error))
+        return FALSE;
+    }
+  for (guint i = 0; i < all->len; i++)
+    if (us_code_find_module (self->code, named_at (self, i)->module) == NULL
+        && !compile (self, g_ptr_array_index (all, i), error))
+      return FALSE;
+  return TRUE;
+}
+
+/* @file: (nullable). It is as good as missing if it holds another module. */
+static UsLoadResult
+load_file (UsLoader *self, const UsModuleFile *file, UsTerm module, GError **error)
+{
+  g_autoptr (UsForms) forms = file != NULL ? read_forms (self, file, error) : NULL;
+
+  if (file == NULL || (forms != NULL && module_of (forms) != module))
+    return US_LOAD_MISSING;
+  return forms != NULL && compile (self, forms, error) ? US_LOAD_DONE : US_LOAD_FAILED;
+}
+
+UsLoadResult
+us_loader_load (UsLoader *self, UsTerm module, GError **error)
+{
+  const char *name = us_atom_name (module);
+  const UsModuleFile *file = find_named (self, module);
+  g_autofree char *compiled = NULL;
+  UsLoadResult result;
+
+  if (us_code_find_module (self->code, module) != NULL)
+    return US_LOAD_DONE;
+  result = load_file (self, file != NULL ? file : us_catalog_find_module (self->catalog, name), module,
+                      error);
+  if (result == US_LOAD_MISSING)
+    result = load_file (self, us_catalog_find_renamed (self->catalog, name), module, error);
+  if (result == US_LOAD_MISSING)
+    compiled = us_catalog_find_compiled (self->catalog, name);
+  if (compiled == NULL)
+    return result;
+
+  g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND,
+               _ ("The module %s has no Erlang source, only “%s”. Unsend runs sources: add the "
+                  "folder that has %s.erl."),
+               name, compiled, name);
+  return US_LOAD_FAILED;
+}
+
+char *
+us_loader_default_call (UsLoader *self)
+{
+  const UsNamedFile *first = self->named->len > 0 ? named_at (self, 0) : NULL;
+  g_autofree char *module = NULL;
+
+  if (first == NULL || first->module == US_NONE)
+    return NULL;
+  module = us_term_to_string (first->module);
+  return g_strdup_printf ("%s:main(%s)", module,
+                          name_script (us_loader_get_source (self, first->file.path)) ? "[]" : "");
+}
+
+UsTerm
+us_loader_find_application (UsLoader *self, UsTerm name, GError **error)
+{
+  g_autofree char *path = us_catalog_find_application (self->catalog, us_atom_name (name));
+  g_autoptr (GBytes) contents = path != NULL ? us_files_read (self->files, path, error) : NULL;
+  g_auto (UsTerm) terms = contents != NULL ? us_parse_terms (contents, path, NULL, error) : US_NONE;
+
+  if (terms == US_NONE)
+    return US_NONE;
+  if (us_list_length (terms) == 1 && us_is_record (us_head (terms), US_ATOM ("application"), 3))
+    return us_term_ref (us_head (terms));
+  g_set_error (error, US_ERROR, US_ERROR_SYNTAX, "%s:1: %s", path,
+               _ ("expected one term, {application, Name, Keys}"));
+  return US_NONE;
+}

@@ -1,0 +1,7 @@
+#pragma once
+#include "us-term.h"
+
+/* A parse transform may return any term, while the checks and the compiler rely on each node having
+ * the parts that the parser gives it, and on the limit of nesting.
+ * Returns: (transfer none): a part of @forms that breaks this, or US_NONE. */
+UsTerm us_shape_find_misfit (UsTerm forms);

@@ -1,0 +1,23 @@
+#pragma once
+#include <glib.h>
+
+/* The limits on source text. docs/projects.md states them. */
+#define US_MAX_SOURCE_BYTES (16 << 20)
+#define US_MAX_NESTING 2000
+#define US_MAX_MACRO_DEPTH 500
+#define US_MAX_INCLUDE_DEPTH 16
+#define US_MAX_MODULE_TOKENS 2000000 /* with its includes and all that its macros expand to */
+
+/* A file that was read. */
+typedef struct
+{
+  char *path;       /* as in spans; "resource:///org/unsend/erlang/..." for Unsend's own */
+  char *text;       /* valid UTF-8 without a byte order mark, with its line ends as LF */
+  gboolean library; /* OTP's or Unsend's own */
+} UsSource;
+
+/* @contents: UTF-8, or Latin-1 if a comment on one of the first two lines says "coding: latin-1". */
+UsSource *us_source_new (const char *path, GBytes *contents, gboolean library, GError **error);
+void us_source_free (UsSource *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsSource, us_source_free)
