@@ -184,20 +184,6 @@ node_fits (Search *search, UsTerm term, char kind)
 }
 
 static gboolean
-is_operator (UsTerm term, gboolean infix)
-{
-  UsTokenKind kind;
-
-  if (!us_is_atom (term))
-    return FALSE;
-  kind = us_token_find_keyword (us_atom_name (term), us_atom_length (term));
-  if (kind == US_TOKEN_ATOM)
-    kind = us_token_find_symbol (us_atom_name (term));
-  return g_str_equal (us_token_kind_text (kind), us_atom_name (term)) && kind != US_TOKEN_MATCH
-         && (infix ? us_token_kind_binding (kind) != US_BINDS_NOT : us_token_kind_is_prefix (kind));
-}
-
-static gboolean
 is_string (UsTerm term)
 {
   g_autofree char *text = us_string_to_utf8 (term);
@@ -224,7 +210,7 @@ term_fits (Search *search, UsTerm term, char kind)
       return is_string (term);
     case '1':
     case '2':
-      return is_operator (term, kind == '2');
+      return us_is_atom (term) && us_token_is_operator (term, kind - '0');
     case 'w':
       return tuple_fits (search, term, NULL, "an");
     case 'g':

@@ -44,6 +44,25 @@ us_token_kind_binding (UsTokenKind kind)
   return kind < G_N_ELEMENTS (kinds) ? kinds[kind].binding : US_BINDS_NOT;
 }
 
+UsTokenKind
+us_token_find_operator (UsTerm name)
+{
+  for (UsTokenKind kind = 0; kind <= US_TOKEN_ELSE; kind++)
+    if (g_str_equal (kinds[kind].text, us_atom_name (name)))
+      return kind;
+  return US_TOKEN_ATOM;
+}
+
+gboolean
+us_token_is_operator (UsTerm name, guint arity)
+{
+  UsTokenKind kind = us_token_find_operator (name);
+
+  if (arity == 1)
+    return us_token_kind_is_prefix (kind);
+  return arity == 2 && kind != US_TOKEN_MATCH && us_token_kind_binding (kind) != US_BINDS_NOT;
+}
+
 static void
 print_character (GString *out, gunichar c, gunichar quote)
 {

@@ -136,6 +136,10 @@ us_token_kind_is_prefix (UsTokenKind kind)
          || kind == US_TOKEN_BNOT;
 }
 
+/* @name: an atom. Returns: the symbol or keyword that it spells, or US_TOKEN_ATOM. */
+UsTokenKind us_token_find_operator (UsTerm name);
+gboolean us_token_is_operator (UsTerm name, guint arity);
+
 /* Appends it as it could have been written. */
 void us_token_print (GString *out, const UsToken *token);
 
