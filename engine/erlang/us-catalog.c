@@ -4,10 +4,11 @@
 
 /* The BEAM has these loaded before it looks at any user's folder, so a file of the same name there
  * does not replace them. */
-static const char *const booted_modules[]
-    = { "application", "binary",     "code",   "erlang", "ets",      "file",       "filename", "gen",
-        "gen_event",   "gen_server", "global", "init",   "lists",    "logger",     "maps",     "os",
-        "proc_lib",    "proplists",  "rpc",    "unicode", "supervisor", NULL };
+static const char *const booted_modules[] = {
+  "application", "binary",     "code",   "erlang",  "ets",        "file",   "filename", "gen",
+  "gen_event",   "gen_server", "global", "init",    "lists",      "logger", "maps",     "os",
+  "proc_lib",    "proplists",  "rpc",    "unicode", "supervisor", NULL
+};
 
 /* Where OTP's makefiles look for includes: an application, and a folder in it. */
 static const char *const otp_include_dirs[] = { "kernel/include", "kernel/src", "stdlib/include" };
@@ -85,8 +86,8 @@ list_folder (UsCatalog *self, const UsPackage *package, const char *folder)
   for (const char *const *name = us_files_list (self->files, folder, SOURCE_SUFFIX); *name != NULL;
        name++)
     {
-      g_autofree char *module = g_strndup (*name, MAX (strlen (*name), strlen (SOURCE_SUFFIX))
-                                                      - strlen (SOURCE_SUFFIX));
+      g_autofree char *module =
+          g_strndup (*name, MAX (strlen (*name), strlen (SOURCE_SUFFIX)) - strlen (SOURCE_SUFFIX));
       UsModuleFile *file;
 
       if (g_hash_table_contains (self->modules, module)
@@ -151,8 +152,8 @@ list_declared_names (UsCatalog *self)
       gsize size = contents != NULL ? g_bytes_get_size (contents) : 0;
 
       if (size > 0
-          && g_regex_match_full (line, g_bytes_get_data (contents, NULL), (gssize)size, 0, 0, &match,
-                                 NULL))
+          && g_regex_match_full (line, g_bytes_get_data (contents, NULL), (gssize)size, 0, 0,
+                                 &match, NULL))
         g_hash_table_insert (self->renamed, g_match_info_fetch (match, 1), file);
     }
 }
@@ -205,8 +206,8 @@ try_packages (UsCatalog *self, const char *stem, const char *const *places)
 char *
 us_catalog_find_compiled (UsCatalog *self, const char *module)
 {
-  static const char *const places[]
-      = { "src/", ".yrl", "src/", ".xrl", "ebin/", ".beam", "", ".beam", NULL };
+  static const char *const places[] = { "src/",  ".yrl", "src/",  ".xrl", "ebin/",
+                                        ".beam", "",     ".beam", NULL };
 
   return try_packages (self, module, places);
 }
@@ -214,8 +215,8 @@ us_catalog_find_compiled (UsCatalog *self, const char *module)
 char *
 us_catalog_find_application (UsCatalog *self, const char *name)
 {
-  static const char *const places[]
-      = { "ebin/", ".app", "src/", ".app.src", "", ".app", "", ".app.src", NULL };
+  static const char *const places[] = { "ebin/", ".app", "src/",     ".app.src", "",
+                                        ".app",  "",     ".app.src", NULL };
 
   return try_packages (self, name, places);
 }

@@ -15,7 +15,8 @@ us_checker_use_variable (UsChecker *self, UsTerm node, UsTerm visible)
   if (state == US_NONE)
     us_checker_fail (self, node, _ ("the variable %s is unbound"), us_atom_name (name));
   else if (state != US_TRUE)
-    us_checker_fail (self, node, _ ("the variable %s is unsafe: the “%s” before may leave it unbound"),
+    us_checker_fail (self, node,
+                     _ ("the variable %s is unsafe: the “%s” before may leave it unbound"),
                      us_atom_name (name), us_atom_name (state));
 }
 
@@ -40,8 +41,10 @@ check_record_info (UsChecker *self, UsTerm node, UsTerm arguments)
   UsTerm what = us_node_as_atom (us_head (arguments));
   UsTerm record = us_head (us_tail (arguments));
 
-  if ((what != US_ATOM ("fields") && what != US_ATOM ("size")) || us_node_as_atom (record) == US_NONE)
-    us_checker_fail (self, node, _ ("expected record_info(fields, Name) or record_info(size, Name)"));
+  if ((what != US_ATOM ("fields") && what != US_ATOM ("size"))
+      || us_node_as_atom (record) == US_NONE)
+    us_checker_fail (self, node,
+                     _ ("expected record_info(fields, Name) or record_info(size, Name)"));
   else
     us_checker_use_record (self, record, us_node_as_atom (record), US_NIL);
 }

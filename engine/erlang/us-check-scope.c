@@ -1,4 +1,5 @@
-/* The checks on constructs that decide where a variable can be seen: clauses, funs, comprehensions. */
+/* The checks on constructs that decide where a variable can be seen: clauses, funs, comprehensions.
+ */
 #include "us-builtins.h"
 #include "us-checker.h"
 
@@ -214,8 +215,10 @@ check_stack_variable (UsChecker *self, UsTerm handler, UsTerm visible)
       {
         UsTerm stack = us_head (us_tail (us_tail (us_node_part (pattern, 0))));
 
-        if (!US_IS_NODE (stack, "var", 1) || us_map_get (visible, us_node_part (stack, 0)) != US_NONE)
-          us_checker_fail (self, stack, _ ("the stack trace needs a variable that is not yet bound"));
+        if (!US_IS_NODE (stack, "var", 1)
+            || us_map_get (visible, us_node_part (stack, 0)) != US_NONE)
+          us_checker_fail (self, stack,
+                           _ ("the stack trace needs a variable that is not yet bound"));
       }
 }
 
@@ -360,8 +363,8 @@ static const struct
 gboolean
 us_checker_construct (UsChecker *self, UsTerm node, UsTerm visible, UsTerm *fresh)
 {
-  const char *name
-      = us_atom_name (US_IS_NODE (node, "op", 3) ? us_node_part (node, 0) : us_node_tag (node));
+  const char *name =
+      us_atom_name (US_IS_NODE (node, "op", 3) ? us_node_part (node, 0) : us_node_tag (node));
 
   for (gsize i = 0; i < G_N_ELEMENTS (constructs); i++)
     if (g_str_equal (constructs[i].name, name))

@@ -93,7 +93,8 @@ declare_record (UsChecker *self, UsTerm form, UsTerm name, UsTerm fields)
 
   US_FOR_EACH (typed, fields)
     {
-      UsTerm field = us_node_tag (typed) == US_ATOM ("record_field") ? typed : us_tuple_get (typed, 1);
+      UsTerm field =
+          us_node_tag (typed) == US_ATOM ("record_field") ? typed : us_tuple_get (typed, 1);
       UsTerm field_name = us_node_part (us_node_part (field, 0), 0);
 
       if (us_map_get (declared, field_name) != US_NONE)

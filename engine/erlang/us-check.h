@@ -1,6 +1,7 @@
 #pragma once
 #include "us-forms.h"
 
-/* Finds the first fault for which erlc would refuse the module's code: an unbound or unsafe variable,
- * an undefined function, record or field, an illegal pattern or guard. Types are not checked. */
+/* Finds the first fault for which erlc would refuse the module's code: an unbound or unsafe
+ * variable, an undefined function, record or field, an illegal pattern or guard. Types are not
+ * checked. */
 gboolean us_check_module (UsForms *forms, GError **error);

@@ -7,15 +7,15 @@
 /* The state of us_check_module(). The first fault sticks, and the rest of the walk is harmless.
  *
  * A scope is a map from each variable to true if it is bound, or else to the keyword of the
- * construct that binds it only sometimes. Each check sees the scope @visible, and adds the variables
- * that its node binds to @fresh. */
+ * construct that binds it only sometimes. Each check sees the scope @visible, and adds the
+ * variables that its node binds to @fresh. */
 typedef struct
 {
   UsForms *forms;
-  UsTerm functions;  /* {Name,Arity} → true; or its module, if it is imported */
-  UsTerm not_auto;   /* {Name,Arity} → true, by no_auto_import */
-  UsTerm records;    /* Name → map of its fields */
-  UsTerm empty;      /* the empty map */
+  UsTerm functions; /* {Name,Arity} → true; or its module, if it is imported */
+  UsTerm not_auto;  /* {Name,Arity} → true, by no_auto_import */
+  UsTerm records;   /* Name → map of its fields */
+  UsTerm empty;     /* the empty map */
   gboolean in_guard;
   GError *error;
 } UsChecker;
@@ -39,7 +39,8 @@ void us_checker_expression (UsChecker *self, UsTerm node, UsTerm visible, UsTerm
 /* Checks a guard expression, such as a size or a key in a pattern. */
 void us_checker_guard_expression (UsChecker *self, UsTerm node, UsTerm visible);
 
-/* @shadows: as in the head of a fun, its variables are new even if others of their names are visible */
+/* @shadows: as in the head of a fun, its variables are new even if others of their names are
+ * visible */
 void us_checker_pattern (UsChecker *self, UsTerm node, UsTerm visible, gboolean shadows,
                          UsTerm *fresh);
 

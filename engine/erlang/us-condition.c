@@ -28,8 +28,8 @@ refuse (Condition *self, UsTerm node)
 static UsTerm
 call_builtin (Condition *self, UsTerm node, UsTerm name, UsTerm operands)
 {
-  const UsBif *bif = us_code_find_bif (self->code, US_ATOM ("erlang"), name,
-                                       us_list_length (operands));
+  const UsBif *bif =
+      us_code_find_bif (self->code, US_ATOM ("erlang"), name, us_list_length (operands));
   g_autoptr (GArray) arguments = us_term_array_new ();
   UsCall call = { 0 };
   UsTerm value;
@@ -64,7 +64,8 @@ evaluate_call (Condition *self, UsTerm node)
   name = us_node_as_atom (callee);
 
   if (name == US_ATOM ("defined") && arity == 1
-      && (US_IS_NODE (us_head (arguments), "var", 1) || US_IS_NODE (us_head (arguments), "atom", 1)))
+      && (US_IS_NODE (us_head (arguments), "var", 1)
+          || US_IS_NODE (us_head (arguments), "atom", 1)))
     return us_boolean (us_macros_is_defined (self->macros, us_node_part (us_head (arguments), 0)));
   if (name == US_NONE || !us_builtin_is_guard (name, arity))
     return refuse (self, node);
@@ -78,7 +79,8 @@ evaluate_short_circuit (Condition *self, UsTerm node, UsTerm decisive)
 
   if (!us_is_boolean (left))
     return US_NONE;
-  return left == decisive ? left : us_literal_value (us_node_part (node, 2), evaluate_operation, self);
+  return left == decisive ? left
+                          : us_literal_value (us_node_part (node, 2), evaluate_operation, self);
 }
 
 static UsTerm

@@ -24,10 +24,10 @@ us_files_new (void)
 {
   UsFiles *self = g_new0 (UsFiles, 1);
 
-  self->contents
-      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-  self->listings
-      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
+  self->contents =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+  self->listings =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev);
   return self;
 }
 
@@ -79,11 +79,13 @@ us_files_save (UsFiles *self)
   gpointer key;
   gpointer value;
 
-  for (g_hash_table_iter_init (&iter, self->contents); g_hash_table_iter_next (&iter, &key, &value);)
+  for (g_hash_table_iter_init (&iter, self->contents);
+       g_hash_table_iter_next (&iter, &key, &value);)
     if (as_resource (key) == NULL)
       g_variant_builder_add (&contents, "(^ay@ay)", key,
                              g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, value, TRUE));
-  for (g_hash_table_iter_init (&iter, self->listings); g_hash_table_iter_next (&iter, &key, &value);)
+  for (g_hash_table_iter_init (&iter, self->listings);
+       g_hash_table_iter_next (&iter, &key, &value);)
     if (as_resource (key) == NULL && *(char **)value != NULL)
       g_variant_builder_add (&listings, "(^ay^aay)", key, value);
   return g_variant_new (US_FILES_SAVED_TYPE, &contents, &listings);

@@ -123,7 +123,8 @@ us_lexer_read_number (UsLexer *self, UsToken *token, GError **error)
       self->next++;
       read_digits (self, base, g_string_truncate (digits, 0));
       if (digits->len == 0)
-        return us_lexer_fail (self, token->place, error, _ ("this number has no digit of its base"));
+        return us_lexer_fail (self, token->place, error,
+                              _ ("this number has no digit of its base"));
     }
 
   if (self->next[0] == '.' && is_digit (self->next[1], base))

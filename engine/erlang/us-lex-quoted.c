@@ -18,7 +18,8 @@ read_hexadecimal_escape (UsLexer *self)
   guint n_digits = 0;
 
   self->next += braced;
-  for (; g_ascii_isxdigit (*self->next) && (braced || n_digits < 2) && value <= 0x10ffff; n_digits++)
+  for (; g_ascii_isxdigit (*self->next) && (braced || n_digits < 2) && value <= 0x10ffff;
+       n_digits++)
     value = value * 16 + g_ascii_xdigit_value (*self->next++);
 
   if (braced ? n_digits == 0 || *self->next != '}' : n_digits < 2)
@@ -119,7 +120,8 @@ us_lexer_read_quoted_atom (UsLexer *self, UsToken *token, GError **error)
          && us_lexer_set_atom (self, token, name->str, name->len, error);
 }
 
-/* Returns: the start of the first line after @newline that begins with @n_quotes quotes, or NULL. */
+/* Returns: the start of the first line after @newline that begins with @n_quotes quotes, or NULL.
+ */
 static const char *
 find_closing_line (const char *newline, gsize n_quotes)
 {

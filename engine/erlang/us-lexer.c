@@ -111,7 +111,8 @@ read_pid (UsLexer *self, UsToken *token)
     return FALSE;
 
   token->kind = US_TOKEN_PID;
-  token->value = us_pid_new (US_ATOM ("nonode@nohost"), number + (end[1] == '1' ? US_SYSTEM_BASE : 0));
+  token->value =
+      us_pid_new (US_ATOM ("nonode@nohost"), number + (end[1] == '1' ? US_SYSTEM_BASE : 0));
   self->next = end + 3;
   return TRUE;
 }

@@ -18,8 +18,8 @@ loader_new (UsCode *code)
   self->named = g_array_new (FALSE, FALSE, sizeof (UsNamedFile));
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify)us_source_free);
   self->sources_by_path = g_hash_table_new (g_str_hash, g_str_equal);
-  self->previews
-      = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)us_source_free);
+  self->previews =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)us_source_free);
   self->loading = g_hash_table_new (NULL, NULL);
   g_dataset_set_data (code, LOADER_KEY, self);
   return self;
@@ -84,8 +84,8 @@ build_catalog (UsLoader *self, GError **error)
 {
   g_autoptr (GPtrArray) packages = g_ptr_array_new_with_free_func ((GDestroyNotify)us_package_free);
   g_autofree char *otp_libraries = us_path_join (self->otp.root, "lib");
-  UsProjectSearch search
-      = { self->files, self->working_dir, self->otp.version, defines_test (self), packages };
+  UsProjectSearch search = { self->files, self->working_dir, self->otp.version, defines_test (self),
+                             packages };
   UsPackage *own = us_package_new (US_PACKAGE_LIBRARY, US_OWN_MODULES, "unsend");
 
   us_otp_release = us_otp_get_release (&self->otp);
@@ -128,8 +128,8 @@ us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error)
   sort_paths (self, options->paths);
   self->include_dirs = copy_strings (options->include_dirs);
   self->defines = copy_strings (options->defines);
-  self->library_dirs
-      = g_strsplit (library_path != NULL ? library_path : "", G_SEARCHPATH_SEPARATOR_S, 0);
+  self->library_dirs =
+      g_strsplit (library_path != NULL ? library_path : "", G_SEARCHPATH_SEPARATOR_S, 0);
   self->working_dir = g_get_current_dir ();
   self->files = us_files_new ();
 

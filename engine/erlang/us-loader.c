@@ -117,7 +117,8 @@ find_include (const char *name, const UsSource *includer, gboolean in_applicatio
   path = us_catalog_find_include (self->catalog, package, folders, expanded, in_application);
   if (path == NULL)
     return NULL;
-  return read_source (self, path, includer->library || g_str_has_prefix (path, otp_libraries), error);
+  return read_source (self, path, includer->library || g_str_has_prefix (path, otp_libraries),
+                      error);
 }
 
 /* Returns: (transfer container) */
@@ -151,7 +152,8 @@ static void
 insert_attribute (UsForms *forms, UsTerm name, UsTerm value)
 {
   UsTerm tree = us_forms_get_tree (forms);
-  UsTerm attribute = US_TUPLE (US_ATOM ("attribute"), us_tuple_get (us_head (tree), 1), name, value);
+  UsTerm attribute =
+      US_TUPLE (US_ATOM ("attribute"), us_tuple_get (us_head (tree), 1), name, value);
 
   us_forms_set_tree (forms, us_cons (us_term_ref (us_head (tree)),
                                      us_cons (attribute, us_term_ref (us_tail (tree)))));
@@ -160,8 +162,8 @@ insert_attribute (UsForms *forms, UsTerm name, UsTerm value)
 static UsForms *
 read_forms (UsLoader *self, const UsModuleFile *file, GError **error)
 {
-  const UsSource *source
-      = read_source (self, file->path, file->package->kind == US_PACKAGE_LIBRARY, error);
+  const UsSource *source =
+      read_source (self, file->path, file->package->kind == US_PACKAGE_LIBRARY, error);
   g_autoptr (GPtrArray) defines = list_defines (self, file->package);
   Reading reading = { self, file };
   UsPreprocessOptions options = { self->code, defines, US_NONE, find_include, &reading };
@@ -177,7 +179,8 @@ read_forms (UsLoader *self, const UsModuleFile *file, GError **error)
   if (file->package->options != US_NIL)
     insert_attribute (forms, US_ATOM ("compile"), us_term_ref (file->package->options));
   if (options.default_module != US_NONE)
-    insert_attribute (forms, US_ATOM ("export"), US_LIST (US_TUPLE (US_ATOM ("main"), US_SMALL (1))));
+    insert_attribute (forms, US_ATOM ("export"),
+                      US_LIST (US_TUPLE (US_ATOM ("main"), US_SMALL (1))));
   if (us_forms_get_attribute (forms, US_ATOM ("module")) != US_NONE)
     return g_steal_pointer (&forms);
   if (options.default_module == US_NONE)
@@ -255,7 +258,8 @@ refuse_twin (const UsLoader *self, const UsForms *forms, GError **error)
 {
   const char *first = find_named (self, module_of (forms))->path;
   g_autofree char *first_place = g_canonicalize_filename (first, self->working_dir);
-  g_autofree char *place = g_canonicalize_filename (us_forms_get_file (forms, 0), self->working_dir);
+  g_autofree char *place =
+      g_canonicalize_filename (us_forms_get_file (forms, 0), self->working_dir);
 
   return g_str_equal (first_place, place)
          || us_forms_fail (forms, US_SMALL (1), error, _ ("the module %s is also in “%s”"),
@@ -307,8 +311,8 @@ us_loader_load (UsLoader *self, UsTerm module, GError **error)
 
   if (us_code_find_module (self->code, module) != NULL)
     return US_LOAD_DONE;
-  result = load_file (self, file != NULL ? file : us_catalog_find_module (self->catalog, name), module,
-                      error);
+  result = load_file (self, file != NULL ? file : us_catalog_find_module (self->catalog, name),
+                      module, error);
   if (result == US_LOAD_MISSING)
     result = load_file (self, us_catalog_find_renamed (self->catalog, name), module, error);
   if (result == US_LOAD_MISSING)

@@ -125,7 +125,7 @@ us_macros_is_defined (UsMacros *self, UsTerm name)
   return name == US_ATOM ("LINE") || find_overloads (self, name) != NULL;
 }
 
-#define FAIL(self, token, error, ...) \
+#define FAIL(self, token, error, ...)                                                              \
   us_forms_report ((self)->forms, &(token)->place, US_ERROR_SYNTAX, (error), __VA_ARGS__)
 
 static gboolean
@@ -280,7 +280,8 @@ stringify (UsMacros *self, Slice argument)
   return string;
 }
 
-/* Appends the macro's body to @out. @use: has the place and expansion that the body's tokens get. */
+/* Appends the macro's body to @out. @use: has the place and expansion that the body's tokens get.
+ */
 static gboolean
 substitute (UsMacros *self, const Macro *macro, const GArray *arguments, UsToken use, GArray *out,
             GError **error)
@@ -317,7 +318,8 @@ enter_macro (UsMacros *self, const Macro *macro, UsToken *use, GError **error)
 {
   Expansion expansion = { macro, use->expansion };
 
-  for (guint32 i = use->expansion; i != 0; i = g_array_index (self->expansions, Expansion, i).within)
+  for (guint32 i = use->expansion; i != 0;
+       i = g_array_index (self->expansions, Expansion, i).within)
     if (g_array_index (self->expansions, Expansion, i).macro == macro)
       return FAIL (self, use, error, _ ("the macro %s is defined in a circle"),
                    us_atom_name (use->value));
@@ -363,7 +365,8 @@ expand_predefined (UsMacros *self, UsToken use, GError **error)
   return TRUE;
 }
 
-/* Returns: the overload that @name and what follows it call for. @last: gets the use's last token. */
+/* Returns: the overload that @name and what follows it call for. @last: gets the use's last token.
+ */
 static const Macro *
 choose_overload (UsMacros *self, const UsToken *name, const UsToken *end, GArray *arguments,
                  const UsToken **last, GError **error)
@@ -416,8 +419,8 @@ expand_use (UsMacros *self, const UsToken *mark, const UsToken *end, GError **er
     return last;
 
   self->depth++;
-  expanded = expand_slice (self, (Slice){ (UsToken *)body->data, (UsToken *)body->data + body->len },
-                           error);
+  expanded = expand_slice (
+      self, (Slice){ (UsToken *)body->data, (UsToken *)body->data + body->len }, error);
   self->depth--;
   return expanded ? last : NULL;
 }

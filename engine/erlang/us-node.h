@@ -29,6 +29,7 @@ us_node_part (UsTerm node, guint index)
 static inline UsTerm
 us_node_as_atom (UsTerm node)
 {
-  return US_IS_NODE (node, "atom", 1) && us_is_atom (us_node_part (node, 0)) ? us_node_part (node, 0)
-                                                                             : US_NONE;
+  return US_IS_NODE (node, "atom", 1) && us_is_atom (us_node_part (node, 0))
+             ? us_node_part (node, 0)
+             : US_NONE;
 }

@@ -8,8 +8,8 @@
 
 #define OLDEST_RELEASE 25
 
-static const char *const usual_prefixes[]
-    = { "/usr", "/usr/local", "/opt/local", "/opt/homebrew", "/opt/erlang" };
+static const char *const usual_prefixes[] = { "/usr", "/usr/local", "/opt/local", "/opt/homebrew",
+                                              "/opt/erlang" };
 
 /* Where OTP's root lies under a prefix. */
 static const char *const roots_in_prefix[] = { ".", "lib/erlang", "lib64/erlang" };
@@ -108,9 +108,10 @@ us_otp_find (UsOtp *self, const char *folder, GError **error)
                  _ ("There is no Erlang/OTP in “%s”. Name the folder that code:root_dir() gives."),
                  shown);
   else
-    g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND,
-                 _ ("Cannot find Erlang/OTP, whose library Unsend runs. Install it with its sources "
-                    "(Debian: erlang-base, erlang-src and erlang-dev), or name it with --otp."));
+    g_set_error (
+        error, US_ERROR, US_ERROR_NOT_FOUND,
+        _ ("Cannot find Erlang/OTP, whose library Unsend runs. Install it with its sources "
+           "(Debian: erlang-base, erlang-src and erlang-dev), or name it with --otp."));
   return FALSE;
 }
 

@@ -8,7 +8,8 @@ typedef struct
   char *version; /* such as "25.2.3" */
 } UsOtp;
 
-/* Finds it without starting erl: at @folder, or else through erl on the PATH or in the usual places.
+/* Finds it without starting erl: at @folder, or else through erl on the PATH or in the usual
+ * places.
  * @folder: (nullable): OTP's root, or the prefix that it is installed under */
 gboolean us_otp_find (UsOtp *self, const char *folder, GError **error);
 void us_otp_clear (UsOtp *self);

@@ -62,8 +62,10 @@ list_tree (UsFiles *files, const char *folder, guint depth, GPtrArray *folders)
 GPtrArray *
 us_package_list_folders (const UsPackage *self, UsFiles *files)
 {
-  GPtrArray *folders = g_ptr_array_copy (self->folders, (GCopyFunc)(GCallback)g_strdup, NULL);
+  GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
 
+  for (guint i = 0; i < self->folders->len; i++)
+    g_ptr_array_add (folders, g_strdup (g_ptr_array_index (self->folders, i)));
   for (guint i = 0; i < self->trees->len; i++)
     list_tree (files, g_ptr_array_index (self->trees, i), 0, folders);
   return folders;

@@ -255,7 +255,8 @@ parse_fun (UsParser *self, const UsToken *first)
   clauses = us_parser_function_clauses (self, US_TOKEN_VARIABLE, &name);
   if (name != US_NONE)
     return US_TUPLE (US_ATOM ("named_fun"), end_block (self, first), name, clauses);
-  return US_TUPLE (US_ATOM ("fun"), end_block (self, first), US_TUPLE (US_ATOM ("clauses"), clauses));
+  return US_TUPLE (US_ATOM ("fun"), end_block (self, first),
+                   US_TUPLE (US_ATOM ("clauses"), clauses));
 }
 
 UsTerm

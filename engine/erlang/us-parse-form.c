@@ -91,8 +91,8 @@ count_parameters (UsTerm signature)
   if (us_node_part (signature, 0) == US_ATOM ("bounded_fun"))
     signature = us_head (us_node_part (signature, 1));
   parameters = us_head (us_node_part (signature, 1));
-  return us_small (US_IS_NODE (parameters, "type", 2) ? us_list_length (us_node_part (parameters, 1))
-                                                      : 0);
+  return us_small (
+      US_IS_NODE (parameters, "type", 2) ? us_list_length (us_node_part (parameters, 1)) : 0);
 }
 
 static UsTerm

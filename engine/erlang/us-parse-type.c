@@ -153,7 +153,8 @@ parse_function_type (UsParser *self)
   if (us_parser_accept (self, US_TOKEN_ELLIPSIS))
     {
       us_parser_expect (self, US_TOKEN_CLOSE_PAREN);
-      arguments = US_TUPLE (US_ATOM ("type"), us_parser_annotate (self, first, first), US_ATOM ("any"));
+      arguments =
+          US_TUPLE (US_ATOM ("type"), us_parser_annotate (self, first, first), US_ATOM ("any"));
     }
   else
     {

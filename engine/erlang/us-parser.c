@@ -55,9 +55,9 @@ us_parser_unexpected (UsParser *self, const char *expected)
 
   us_token_print (text, self->token);
   if (g_utf8_strlen (text->str, -1) > MAX_QUOTED_CHARS)
-    g_string_append (
-        g_string_truncate (text, g_utf8_offset_to_pointer (text->str, MAX_QUOTED_CHARS) - text->str),
-        "…");
+    g_string_append (g_string_truncate (text, g_utf8_offset_to_pointer (text->str, MAX_QUOTED_CHARS)
+                                                  - text->str),
+                     "…");
   found = us_parser_at (self, US_TOKEN_END_OF_TEXT)
               ? g_strdup (_ ("syntax error at the end of the text"))
               : g_strdup_printf (_ ("syntax error before “%s”"), text->str);

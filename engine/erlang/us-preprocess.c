@@ -53,7 +53,7 @@ token_at (const Preprocessor *self, guint index)
 }
 
 /* Blames the directive's name. */
-#define FAIL(self, code, error, ...) \
+#define FAIL(self, code, error, ...)                                                               \
   us_forms_report ((self)->forms, &token_at ((self), 1)->place, (code), (error), __VA_ARGS__)
 
 static UsTerm
@@ -70,8 +70,9 @@ keep_string (Preprocessor *self, const char *text)
 static void
 add_attribute (Preprocessor *self, UsPlace place, UsTerm name, UsTerm value)
 {
-  us_list_builder_add (&self->tree, US_TUPLE (US_ATOM ("attribute"),
-                                              us_forms_annotate (self->forms, &place), name, value));
+  us_list_builder_add (
+      &self->tree,
+      US_TUPLE (US_ATOM ("attribute"), us_forms_annotate (self->forms, &place), name, value));
 }
 
 /* Says that the forms from here on are @file's. */
@@ -156,9 +157,9 @@ read_macro_name (Preprocessor *self, GError **error)
 static gboolean
 do_define (Preprocessor *self, File *file, GError **error)
 {
-  return us_macros_define (self->macros,
-                           token_at (self, token_at (self, 2)->kind == US_TOKEN_OPEN_PAREN ? 3 : G_MAXUINT),
-                           error);
+  return us_macros_define (
+      self->macros,
+      token_at (self, token_at (self, 2)->kind == US_TOKEN_OPEN_PAREN ? 3 : G_MAXUINT), error);
 }
 
 static gboolean
@@ -196,7 +197,8 @@ predefine (Preprocessor *self, GError **error)
 {
   us_macros_set (self->macros, US_ATOM ("MACHINE"), US_TOKEN_ATOM, US_ATOM ("BEAM"));
   us_macros_set (self->macros, US_ATOM ("BEAM"), US_TOKEN_ATOM, US_TRUE);
-  us_macros_set (self->macros, US_ATOM ("OTP_RELEASE"), US_TOKEN_INTEGER, us_small (us_otp_release));
+  us_macros_set (self->macros, US_ATOM ("OTP_RELEASE"), US_TOKEN_INTEGER,
+                 us_small (us_otp_release));
   define_from_text (self, "FEATURE_AVAILABLE(X)", "((X) == maybe_expr)");
   reserve_maybe (self, us_otp_release >= FIRST_RELEASE_WITH_MAYBE);
   if (self->options->default_module != US_NONE)
@@ -316,8 +318,8 @@ find_include (Preprocessor *self, const File *file, const char *name, GError **e
 static gboolean
 do_include (Preprocessor *self, File *file, GError **error)
 {
-  g_auto (UsTerm) arguments
-      = parse_arguments (self, US_LIST (US_ATOM ("string")), _ ("a file name in quotes"), error);
+  g_auto (UsTerm) arguments =
+      parse_arguments (self, US_LIST (US_ATOM ("string")), _ ("a file name in quotes"), error);
   g_autofree char *name = NULL;
   const UsSource *included;
 
@@ -334,7 +336,8 @@ do_include (Preprocessor *self, File *file, GError **error)
   if (included == NULL || !read_file (self, included, error))
     return FALSE;
   self->include_depth--;
-  announce_file (self, file, file->lexer.line + file->lexer.line_shift + (*file->lexer.next == '\n'));
+  announce_file (self, file,
+                 file->lexer.line + file->lexer.line_shift + (*file->lexer.next == '\n'));
   return TRUE;
 }
 
@@ -441,10 +444,11 @@ static Directive
 choose_directive (const Preprocessor *self, const File *file)
 {
   const UsToken *word = token_at (self, 1);
-  const char *name = word->kind == US_TOKEN_ATOM ? us_atom_name (word->value)
-                                                 : us_token_kind_text (word->kind);
+  const char *name =
+      word->kind == US_TOKEN_ATOM ? us_atom_name (word->value) : us_token_kind_text (word->kind);
 
-  for (gsize i = 0; token_at (self, 0)->kind == US_TOKEN_MINUS && i < G_N_ELEMENTS (directives); i++)
+  for (gsize i = 0; token_at (self, 0)->kind == US_TOKEN_MINUS && i < G_N_ELEMENTS (directives);
+       i++)
     if (strcmp (directives[i].name, name) == 0
         && (directives[i].applies == WHEN_SKIPPING_TOO || is_reading (file))
         && (directives[i].applies != IN_LIBRARY || us_forms_is_library (self->forms)))

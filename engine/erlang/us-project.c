@@ -5,8 +5,8 @@
 /* How far above a file its project's root may be, as in apps/web/src/handlers/admin. */
 #define MAX_CLIMB 5
 
-static const char *const dependency_dirs[]
-    = { "_checkouts/*", "_build/default/lib/*", "_build/*/lib/*", "deps/*" };
+static const char *const dependency_dirs[] = { "_checkouts/*", "_build/default/lib/*",
+                                               "_build/*/lib/*", "deps/*" };
 
 static gboolean
 has_folder (const UsProjectSearch *search, const char *parent, const char *name)
@@ -62,7 +62,8 @@ add_package (const UsProjectSearch *search, UsPackageKind kind, const char *root
 }
 
 static UsPackage *
-add_application (const UsProjectSearch *search, UsPackageKind kind, const char *root, GError **error)
+add_application (const UsProjectSearch *search, UsPackageKind kind, const char *root,
+                 GError **error)
 {
   g_auto (UsTerm) config = us_rebar_read_config (search, root, error);
   UsPackage *package = add_package (search, kind, root);
@@ -100,8 +101,8 @@ add_members (const UsProjectSearch *search, const char *root, GError **error)
     expand_pattern (search, root, g_ptr_array_index (patterns, i), folders);
   for (guint i = 0; i < folders->len; i++)
     {
-      UsPackage *member
-          = add_application (search, US_PACKAGE_USER, g_ptr_array_index (folders, i), error);
+      UsPackage *member =
+          add_application (search, US_PACKAGE_USER, g_ptr_array_index (folders, i), error);
 
       if (member == NULL)
         return FALSE;

@@ -1,8 +1,8 @@
 #pragma once
 #include "us-package.h"
 
-/* Works out the packages of what the user opened: a folder, a rebar3 or erlang.mk project, or a file
- * that may lie in one. */
+/* Works out the packages of what the user opened: a folder, a rebar3 or erlang.mk project, or a
+ * file that may lie in one. */
 typedef struct
 {
   UsFiles *files;

@@ -33,8 +33,8 @@ us_rebar_read_config (const UsProjectSearch *search, const char *root, GError **
 static void
 add_folder (GPtrArray *list, const char *root, UsTerm folder)
 {
-  g_autofree char *name
-      = us_string_to_utf8 (us_is_tuple_of (folder, 2) ? us_tuple_get (folder, 0) : folder);
+  g_autofree char *name =
+      us_string_to_utf8 (us_is_tuple_of (folder, 2) ? us_tuple_get (folder, 0) : folder);
 
   if (name != NULL)
     g_ptr_array_add (list, us_path_join (root, name));
@@ -124,8 +124,8 @@ us_rebar_configure (const UsProjectSearch *search, UsPackage *package, UsTerm co
                     const char *config_root)
 {
   if (search->testing && package->kind == US_PACKAGE_USER)
-    apply_profile (search, package, lookup (lookup (config, US_ATOM ("profiles")), US_ATOM ("test")),
-                   config_root);
+    apply_profile (search, package,
+                   lookup (lookup (config, US_ATOM ("profiles")), US_ATOM ("test")), config_root);
   apply_profile (search, package, config, config_root);
 }
 

@@ -218,7 +218,8 @@ term_fits (Search *search, UsTerm term, char kind)
     case 'z':
       return term == US_ATOM ("default") || fits (search, term, 'e');
     case 'u':
-      return tuple_fits (search, term, "clauses", "+c") || tuple_fits (search, term, "function", "an")
+      return tuple_fits (search, term, "clauses", "+c")
+             || tuple_fits (search, term, "function", "an")
              || tuple_fits (search, term, "function", "vve");
     default:
       return node_fits (search, term, kind);

@@ -16,7 +16,8 @@ typedef struct
   gboolean library; /* OTP's or Unsend's own */
 } UsSource;
 
-/* @contents: UTF-8, or Latin-1 if a comment on one of the first two lines says "coding: latin-1". */
+/* @contents: UTF-8, or Latin-1 if a comment on one of the first two lines says "coding: latin-1".
+ */
 UsSource *us_source_new (const char *path, GBytes *contents, gboolean library, GError **error);
 void us_source_free (UsSource *self);
 

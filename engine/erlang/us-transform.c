@@ -11,8 +11,9 @@
 
 #define MAX_SHOWN_CHARS 300
 
-/* Transforms expect {Line,Column} where Unsend keeps an annotation. On the way back, a node gets the
- * annotation of the one that had its file, position and tag; failing that, its file and position. */
+/* Transforms expect {Line,Column} where Unsend keeps an annotation. On the way back, a node gets
+ * the annotation of the one that had its file, position and tag; failing that, its file and
+ * position. */
 typedef struct
 {
   UsForms *forms;
@@ -80,8 +81,8 @@ to_annotation (Transform *self, UsTerm node)
 static gboolean
 holds_nodes (UsTerm node)
 {
-  static const char *const declarations[]
-      = { "record", "type", "opaque", "nominal", "spec", "callback", NULL };
+  static const char *const declarations[] = { "record", "type",     "opaque", "nominal",
+                                              "spec",   "callback", NULL };
 
   if (!US_IS_NODE (node, "attribute", 2))
     return !US_IS_NODE (node, "string", 1);
@@ -170,8 +171,8 @@ report_description (Transform *self, UsTerm description, GError **error)
     return fail_with_term (self, _ ("the parse transform failed"), description, error);
 
   arguments = US_LIST (us_term_ref (us_tuple_get (description, 2)));
-  words = self->call (us_tuple_get (description, 1), US_ATOM ("format_error"), arguments, self->data,
-                      NULL);
+  words = self->call (us_tuple_get (description, 1), US_ATOM ("format_error"), arguments,
+                      self->data, NULL);
   if (words == US_NONE || !us_chardata_append (text, words))
     us_term_print (g_string_truncate (text, 0), us_head (arguments), US_PRINT_READABLE,
                    MAX_SHOWN_CHARS);
@@ -213,8 +214,9 @@ static gboolean
 run_transform (Transform *self, UsTerm options, GError **error)
 {
   UsTerm end = US_LIST (US_TUPLE (US_ATOM ("eof"), US_TUPLE (US_SMALL (1), US_SMALL (1))));
-  g_auto (UsTerm) arguments = US_LIST (
-      convert_forms (self, us_forms_get_tree (self->forms), to_position, end), us_term_ref (options));
+  g_auto (UsTerm) arguments =
+      US_LIST (convert_forms (self, us_forms_get_tree (self->forms), to_position, end),
+               us_term_ref (options));
   g_autoptr (GError) failure = NULL;
   g_auto (UsTerm) result = US_NONE;
 
@@ -241,8 +243,8 @@ is_needed (const UsForms *forms, UsTerm transform)
 gboolean
 us_transform_forms (UsForms *forms, UsLoaderCall call, gpointer data, GError **error)
 {
-  g_autoptr (GHashTable) annotations
-      = g_hash_table_new_full (us_pointer_hash, us_pointer_equal, us_pointer_unref, NULL);
+  g_autoptr (GHashTable) annotations =
+      g_hash_table_new_full (us_pointer_hash, us_pointer_equal, us_pointer_unref, NULL);
   g_auto (UsTerm) original = us_term_ref (us_forms_get_tree (forms));
   Transform self = { forms, call, data, annotations };
 
