@@ -86,6 +86,9 @@ typedef struct
   UsSpan span;
   guint32 line; /* as erlc and stack traces count it */
   const UsVariable *variables;
+  gboolean opens_function; /* the first step of a clause of its function */
+  gboolean opens_clause;   /* the first step of any clause's body, or of an `after` */
+  UsTerm clauses;          /* of a receive, in the abstract format; borrowed from the source */
 
   const char *trace_file; /* interned: as stack traces name it */
   gint32 handler;         /* where in the function an exception goes on, or 0 */

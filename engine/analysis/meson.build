@@ -1,0 +1,17 @@
+engine_sources += files(
+  'us-breakpoint.c',
+  'us-console.c',
+  'us-crash.c',
+  'us-event-text.c',
+  'us-events.c',
+  'us-fold.c',
+  'us-frames.c',
+  'us-hits.c',
+  'us-locator.c',
+  'us-mismatch.c',
+  'us-phrase.c',
+  'us-probe.c',
+  'us-roles.c',
+  'us-scan.c',
+  'us-stride.c',
+)

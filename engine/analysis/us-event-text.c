@@ -1,0 +1,235 @@
+#include "us-event-text.h"
+
+#include "us-events.h"
+#include "us-frames.h"
+#include "us-phrase.h"
+#include "us-print.h"
+#include "us-text.h"
+
+#include <glib/gi18n-lib.h>
+
+static void
+add_number (GString *out, const char *before, guint32 number)
+{
+  g_autofree char *text = us_phrase_number (number);
+
+  g_string_append_printf (out, "%s%s", before, text);
+}
+
+static void
+add_message (GString *out, UsTerm message)
+{
+  g_string_append_c (out, ' ');
+  us_term_print (out, message, US_PRINT_READABLE, US_MESSAGE_LIMIT);
+}
+
+static void
+add_destination (GString *out, UsWorld *world, UsEventId id)
+{
+  const UsProcess *target = us_event_get_target (world, us_event_get (world, id));
+  UsTerm name = us_event_get_name (world, id);
+
+  g_string_append (out, " → ");
+  if (name != US_NONE)
+    us_phrase_add_term (out, name);
+  else if (target != NULL)
+    add_number (out, "", target->number);
+  else
+    g_string_append (out, _ ("nobody"));
+}
+
+static void
+add_spawn (GString *out, const UsProcess *child)
+{
+  g_autofree char *start = us_start_describe (child->start);
+
+  add_number (out, " ", child->number);
+  g_string_append_printf (out, ": %s", start);
+}
+
+static void
+add_exit (GString *out, const UsEvent *event)
+{
+  UsTerm how = us_tuple_get (event->detail, 0);
+  g_autofree char *what = us_term_describe (us_tuple_get (event->detail, 1), US_MESSAGE_LIMIT);
+
+  if (how == US_ATOM ("return"))
+    g_string_printf (out, _ ("exit, returning %s"), what);
+  else if (how == US_ATOM ("signal"))
+    g_string_printf (out, _ ("killed by a signal: %s"), what);
+  else if (how == US_ATOM ("exit"))
+    g_string_printf (out, "exit %s", what);
+  else
+    g_string_printf (out, _ ("crash: %s %s"), us_atom_name (how), what);
+}
+
+static void
+add_output (GString *out, UsTerm text)
+{
+  g_autofree char *start = g_utf8_make_valid (
+      (const char *)us_binary_data (text), (gssize)MIN (us_binary_size (text), 4 * US_TEXT_LIMIT));
+  g_auto (UsTerm) string = us_string_new (start, -1);
+
+  add_message (out, string);
+}
+
+/* The BIFs of Unsend's own module are named as the program knows them: without a module. */
+static void
+add_call (GString *out, const UsEvent *event)
+{
+  UsTerm module = us_tuple_get (event->detail, 0);
+
+  g_string_truncate (out, 0);
+  if (module != US_ATOM ("erlang") && module != US_ATOM ("unsend"))
+    g_string_append_printf (out, "%s:", us_atom_name (module));
+  us_phrase_add_term (out, us_tuple_get (event->detail, 1));
+  us_phrase_add_arguments (out, us_tuple_items (event->detail) + 2,
+                           us_tuple_size (event->detail) - 2);
+  if (event->flags & US_EVENT_RAISED)
+    g_string_append_printf (out, " %s ", _ ("fails with"));
+  else if (event->value != US_TRUE && event->value != US_ATOM ("ok"))
+    g_string_append (out, " = ");
+  else
+    return;
+  us_phrase_add_term (out, event->value);
+}
+
+static char *
+describe_idle_delivery (UsWorld *world, UsEventId id)
+{
+  guint32 signal = us_world_find_delivered_signal (world, id);
+  g_autofree char *text = us_signal_describe (world, us_world_get_signal (world, signal));
+
+  return g_strdup_printf (_ ("no effect: %s"), text);
+}
+
+char *
+us_event_describe (UsWorld *world, UsEventId id)
+{
+  const UsEvent *event = us_event_get (world, id);
+  const UsProcess *sender;
+  GString *out;
+
+  if (event->kind == US_KIND_DELIVER && !(event->flags & US_EVENT_POSTS))
+    return describe_idle_delivery (world, id);
+  out = g_string_new (us_event_kind_name (event->kind));
+  switch (event->kind)
+    {
+    case US_KIND_SPAWN:
+      add_spawn (out, us_event_get_target (world, event));
+      break;
+    case US_KIND_SEND:
+    case US_KIND_DELIVER:
+    case US_KIND_FIRE:
+      add_message (out, event->value);
+      add_destination (out, world, id);
+      break;
+    case US_KIND_RECEIVE:
+      add_message (out, event->value);
+      if ((sender = us_world_get_sender (world, event->peer)) != NULL)
+        add_number (out, " ← ", sender->number);
+      break;
+    case US_KIND_TIMEOUT:
+      add_message (out, event->value);
+      g_string_append (out, " ms");
+      break;
+    case US_KIND_EXIT:
+      add_exit (out, event);
+      break;
+    case US_KIND_EDIT:
+      g_string_append_printf (out, " %s =", us_atom_name (us_tuple_get (event->detail, 1)));
+      add_message (out, event->value);
+      break;
+    case US_KIND_OUTPUT:
+      add_output (out, event->detail);
+      break;
+    default:
+      if ((event->flags & US_EVENT_DETAILED) && us_is_tuple (event->detail))
+        add_call (out, event);
+    }
+  return us_phrase_finish (out);
+}
+
+char *
+us_event_name_action (UsWorld *world, UsEventId id)
+{
+  const UsEvent *event = us_event_get (world, id);
+  GString *out = g_string_new (us_event_kind_name (event->kind));
+  UsTerm name = us_event_get_name (world, id);
+
+  if (us_event_has_message (event))
+    add_number (out, " ", event->number);
+  else if (event->kind == US_KIND_SPAWN)
+    add_number (out, " ", us_event_get_target (world, event)->number);
+  else if (event->kind == US_KIND_EXIT)
+    add_number (out, " ", us_event_get_process (world, event)->number);
+  else if (name != US_NONE)
+    add_message (out, name);
+  else
+    g_string_append_printf (out, " #%u", id);
+  return us_phrase_finish (out);
+}
+
+typedef struct
+{
+  const UsIds *undone;
+  UsEventId other;
+  UsCause cause;
+} Blame;
+
+/* That an event follows another in its process tells the least, so any other cause is preferred. */
+static void
+note_cause (UsEventId other, UsCause cause, const UsCell *cell, gpointer data)
+{
+  Blame *blame = data;
+  guint32 place = us_ids_count_below (blame->undone, other);
+
+  if (place == blame->undone->length || blame->undone->items[place] != other)
+    return;
+  if (blame->other == US_NO_EVENT || blame->cause == US_CAUSE_ORDER || cause == US_CAUSE_MESSAGE)
+    *blame = (Blame){ blame->undone, other, cause };
+}
+
+char *
+us_event_explain_undo (UsWorld *world, UsEventId id, const UsIds *undone)
+{
+  Blame blame = { undone, US_NO_EVENT };
+  g_autofree char *other = NULL;
+
+  us_history_foreach_cause (us_world_get_history (world), id, note_cause, &blame);
+  if (blame.other == US_NO_EVENT)
+    return g_strdup (_ ("asked for"));
+  if (blame.cause == US_CAUSE_MESSAGE)
+    {
+      other = us_phrase_number (us_event_get (world, id)->number);
+      return g_strdup_printf (_ ("took message %s"), other);
+    }
+  other = us_event_name_action (world, blame.other);
+  switch (blame.cause)
+    {
+    case US_CAUSE_ORDER:
+      return g_strdup_printf (_ ("came after %s"), other);
+    case US_CAUSE_SPAWN:
+      return g_strdup_printf (_ ("its process began with %s"), other);
+    case US_CAUSE_CELL:
+      return g_strdup_printf (_ ("used the same shared state after %s"), other);
+    default:
+      return g_strdup_printf (_ ("was caused by %s"), other);
+    }
+}
+
+char *
+us_signal_describe (UsWorld *world, const UsSignal *signal)
+{
+  static const char *const names[] = {
+    [US_SIGNAL_EXIT] = N_ ("exit signal"),       [US_SIGNAL_LINK_EXIT] = N_ ("exit of a link"),
+    [US_SIGNAL_DOWN] = N_ ("monitor down"),      [US_SIGNAL_ALIAS] = N_ ("message to an alias"),
+    [US_SIGNAL_MESSAGE] = N_ ("system message"), [US_SIGNAL_NODE_STOP] = N_ ("node stopped"),
+  };
+  GString *out = g_string_new (_ (names[signal->kind]));
+
+  if (signal->value != US_NONE)
+    add_message (out, signal->value);
+  add_number (out, " → ", us_world_get_process (world, signal->to)->number);
+  return us_phrase_finish (out);
+}

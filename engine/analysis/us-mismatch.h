@@ -1,0 +1,7 @@
+#pragma once
+#include "us-machine.h"
+
+/* Says why the receive at which @machine stands does not take @message, by the clause that comes
+ * nearest: "clause 2 wants sell, not buy". The machine has already said that no clause matches.
+ * Returns: (transfer full) */
+char *us_machine_explain_mismatch (const UsMachine *machine, UsTerm message);
