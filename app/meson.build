@@ -1,3 +1,13 @@
+unsend_cli = executable('unsend-cli',
+  'cli/main.c',
+  'cli/us-debug.c',
+  'cli/us-prose.c',
+  'cli/us-run.c',
+  'cli/us-terminal.c',
+  dependencies: engine,
+  install: true,
+)
+
 
 if gui
   unsend = executable('unsend', 'unsend.c', schemas, dependencies: ui, install: true)

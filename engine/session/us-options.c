@@ -10,6 +10,7 @@ us_options_clear (UsOptions *self)
   g_free (self->log);
   g_free (self->seed);
   g_free (self->max_steps);
+  g_free (self->memory);
   g_free (self->otp);
   g_strfreev (self->include_dirs);
   g_strfreev (self->defines);
@@ -23,30 +24,43 @@ us_options_create_group (UsOptions *self)
    * locale. */
   const GOptionEntry entries[] = {
     { "call", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->call,
-      N_("The entry: any Erlang expression (default: the log’s call, else main/0)"), N_("EXPR") },
-      { "log", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->log,
-        N_("Follow a CauDEr log"), N_("DIR") },
-        { "seed", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->seed,
-          N_("Schedule at random from this seed (default: round robin)"), "N" },
-          { "max-steps", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->max_steps,
-            N_("Stop after this many steps"), "N" },
-            { "include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->include_dirs,
-              N_("Look for included files here too"), N_("DIR") },
-              { "define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->defines,
-                N_("Define a macro"), N_("NAME[=VALUE]") },
-                { "otp", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->otp,
-                  N_("Use the OTP installed in this folder"), N_("DIR") },
-                  { "delayed-delivery", 0, 0, G_OPTION_ARG_NONE, &self->delayed_delivery,
-                    N_("Let messages from different senders overtake each other") },
-                    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->paths,
-                      NULL, N_("PATH…") },
-                      G_OPTION_ENTRY_NULL,
-                  };
+      N_ ("The entry: any Erlang expression (default: the log’s call, else main/0)"), N_ ("EXPR") },
+    { "log", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->log, N_ ("Follow a CauDEr log"),
+      N_ ("DIR") },
+    { "seed", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->seed,
+      N_ ("Schedule at random from this seed (default: round robin)"), "N" },
+    { "max-steps", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->max_steps,
+      N_ ("Stop after this many steps"), "N" },
+    { "include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->include_dirs,
+      N_ ("Look for included files here too"), N_ ("DIR") },
+    { "define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->defines,
+      N_ ("Define a macro"), N_ ("NAME[=VALUE]") },
+    { "otp", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->otp,
+      N_ ("Use the OTP installed in this folder"), N_ ("DIR") },
+    { "memory", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->memory,
+      N_ ("Pause when the run and its history take this much"), N_ ("MB") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->paths, NULL,
+      N_ ("PATH…") },
+    G_OPTION_ENTRY_NULL,
+  };
   GOptionGroup *group = g_option_group_new ("open", "", "", NULL, NULL);
 
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   g_option_group_add_entries (group, entries);
   return group;
+}
+
+gboolean
+us_options_parse (GOptionContext *context, char ***arguments, GError **error)
+{
+  for (char **word = *arguments; *word != NULL && !g_str_equal (*word, "--"); word++)
+    if ((g_str_has_prefix (*word, "-I") || g_str_has_prefix (*word, "-D")) && (*word)[2] != '\0')
+      {
+        g_autofree char *joined = *word;
+
+        *word = g_strconcat (joined[1] == 'I' ? "--include=" : "--define=", joined + 2, NULL);
+      }
+  return g_option_context_parse_strv (context, arguments, error);
 }
 
 static void
@@ -79,8 +93,7 @@ us_options_to_command (const UsOptions *self)
   append_word (command, "--otp=", self->otp);
   append_words (command, "--include=", self->include_dirs);
   append_words (command, "--define=", self->defines);
-  if (self->delayed_delivery)
-    g_string_append (command, " --delayed-delivery");
+  append_word (command, "--memory=", self->memory);
   g_string_append (command, " --");
   append_words (command, "", self->paths);
   return g_string_free (command, FALSE);

@@ -10,16 +10,19 @@ typedef struct
   char *log;
   char *seed;
   char *max_steps;
+  char *memory;
   char *otp;
   char **include_dirs;
   char **defines;
-  gboolean delayed_delivery;
 } UsOptions;
 
 void us_options_clear (UsOptions *self);
 
 /* Returns: (transfer full): a main group that parses into @self, the paths included. */
 GOptionGroup *us_options_create_group (UsOptions *self);
+
+/* As g_option_context_parse_strv(), but -IDIR and -DNAME may be one word, as for erlc. */
+gboolean us_options_parse (GOptionContext *context, char ***arguments, GError **error);
 
 /* Returns: (transfer full): the `open` command that stands for @self. */
 char *us_options_to_command (const UsOptions *self);

@@ -1,0 +1,85 @@
+#include "us-config.h"
+#include "us-install.h"
+#include "us-terminal.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+
+static const UsSubcommand *const subcommands[] = {
+  &us_run_subcommand,
+  &us_debug_subcommand,
+};
+
+static void
+print_help (FILE *stream)
+{
+  (void)fputs (_ ("Usage: unsend-cli COMMAND PATH… [OPTIONS]\n\nCommands:\n"), stream);
+  for (gsize i = 0; i < G_N_ELEMENTS (subcommands); i++)
+    (void)fprintf (stream, "  %-9s%s\n", subcommands[i]->name, _ (subcommands[i]->summary));
+  (void)fputs (_ ("\n“unsend-cli COMMAND --help” lists the options.\n"), stream);
+}
+
+static gboolean
+parse_options (UsTerminal *terminal, const UsSubcommand *subcommand, char **argv, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "save", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&terminal->save,
+      N_ ("Write the run to an .unsend file"), N_ ("FILE") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &terminal->json,
+      N_ ("Print only JSON, one object to a line") },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autofree char *program = g_strconcat ("unsend-cli ", subcommand->name, NULL);
+  g_auto (GStrv) arguments = g_strdupv (argv);
+
+  g_set_prgname (program);
+  g_option_context_set_summary (context, _ (subcommand->summary));
+  g_option_context_set_description (
+      context, _ ("A PATH is an .erl file, a folder of sources or a project.\n"
+                  "Exit status: 0 all is well; 1 the program or a command failed; "
+                  "2 the input could not be used.\n"));
+  g_option_context_set_main_group (context, us_options_create_group (&terminal->options));
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (subcommand->entries != NULL)
+    g_option_context_add_main_entries (context, subcommand->entries, GETTEXT_PACKAGE);
+  return us_options_parse (context, &arguments, error);
+}
+
+static UsExit
+run_subcommand (const UsSubcommand *subcommand, char **argv)
+{
+  g_auto (UsTerminal) terminal;
+  g_autoptr (GError) error = NULL;
+
+  us_terminal_init (&terminal);
+  if (parse_options (&terminal, subcommand, argv, &error))
+    return subcommand->run (&terminal);
+  (void)fprintf (stderr, "%s\n", error->message);
+  return US_EXIT_UNUSABLE;
+}
+
+int
+main (int argc, char **argv)
+{
+  const char *name = argc > 1 ? argv[1] : "";
+
+  us_install_init_locale ();
+  for (gsize i = 0; i < G_N_ELEMENTS (subcommands); i++)
+    if (g_str_equal (name, subcommands[i]->name))
+      return (int)run_subcommand (subcommands[i], argv + 1);
+  if (g_str_equal (name, "--version"))
+    {
+      us_terminal_write ("unsend-cli " US_VERSION "\n");
+      return US_EXIT_OK;
+    }
+  if (g_str_equal (name, "--help") || g_str_equal (name, "-h"))
+    {
+      print_help (stdout);
+      return US_EXIT_OK;
+    }
+  if (argc > 1)
+    (void)fprintf (stderr, _ ("There is no command “%s”.\n"), name);
+  print_help (stderr);
+  return US_EXIT_UNUSABLE;
+}

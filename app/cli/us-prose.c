@@ -1,0 +1,165 @@
+#include "us-prose.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* Fields that only a program needs. */
+static const char *const hidden[] = {
+  "ok", "term", "index", "partner", "action", "total", "direction", "heading", "line", NULL,
+};
+
+/* Fields that a `text` beside them already puts into words. */
+static const char *const told_by_text[] = {
+  "kind", "value", "to", "from", "child", "count", "function", "crashed", NULL,
+};
+
+static char *
+format_node (JsonNode *node)
+{
+  if (json_node_get_value_type (node) == G_TYPE_STRING)
+    return json_node_dup_string (node);
+  if (json_node_get_value_type (node) == G_TYPE_BOOLEAN)
+    return g_strdup (json_node_get_boolean (node) ? _ ("yes") : _ ("no"));
+  return json_to_string (node, FALSE);
+}
+
+static char *
+format_field (JsonObject *object, const char *name)
+{
+  g_autofree char *file = NULL;
+
+  if (!json_object_has_member (object, name))
+    return g_strdup ("");
+  if (!g_str_equal (name, "file") || !json_object_has_member (object, "line"))
+    return format_node (json_object_get_member (object, name));
+  file = g_path_get_basename (json_object_get_string_member (object, name));
+  return g_strdup_printf ("%s:%" G_GINT64_FORMAT, file,
+                          json_object_get_int_member (object, "line"));
+}
+
+static gboolean
+is_shown (JsonObject *object, const char *name)
+{
+  return !g_strv_contains (hidden, name)
+         && !(json_object_has_member (object, "text") && g_strv_contains (told_by_text, name));
+}
+
+/* Returns: (transfer container) */
+static GPtrArray *
+list_columns (JsonArray *rows)
+{
+  GPtrArray *columns = g_ptr_array_new ();
+
+  for (guint i = 0; i < json_array_get_length (rows); i++)
+    {
+      JsonObject *row = json_array_get_object_element (rows, i);
+      g_autoptr (GList) names = json_object_get_members (row);
+
+      for (GList *name = names; name != NULL; name = name->next)
+        if (is_shown (row, name->data)
+            && !g_ptr_array_find_with_equal_func (columns, name->data, g_str_equal, NULL))
+          g_ptr_array_add (columns, name->data);
+    }
+  return columns;
+}
+
+static void
+append_table (GString *out, JsonArray *rows)
+{
+  g_autoptr (GPtrArray) columns = list_columns (rows);
+  g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
+  g_autofree glong *widths = g_new0 (glong, columns->len);
+
+  for (guint c = 0; c < columns->len; c++)
+    g_ptr_array_add (cells, g_ascii_strup (columns->pdata[c], -1));
+  for (guint r = 0; r < json_array_get_length (rows); r++)
+    for (guint c = 0; c < columns->len; c++)
+      g_ptr_array_add (cells,
+                       format_field (json_array_get_object_element (rows, r), columns->pdata[c]));
+  for (guint i = 0; i < cells->len; i++)
+    widths[i % columns->len] = MAX (widths[i % columns->len], g_utf8_strlen (cells->pdata[i], -1));
+  for (guint i = 0; i < cells->len; i++)
+    {
+      guint column = i % columns->len;
+      int padding = (int)(widths[column] - g_utf8_strlen (cells->pdata[i], -1));
+
+      g_string_append_printf (out, "  %s%*s", (char *)cells->pdata[i], padding, "");
+      if (column + 1 < columns->len)
+        continue;
+      while (out->len > 0 && out->str[out->len - 1] == ' ')
+        g_string_truncate (out, out->len - 1);
+      g_string_append_c (out, '\n');
+    }
+}
+
+static void
+append_line (GString *out, const char *text)
+{
+  g_string_append (out, text);
+  if (*text != '\0' && !g_str_has_suffix (text, "\n"))
+    g_string_append_c (out, '\n');
+}
+
+static void
+append_field (GString *out, const char *indent, JsonObject *object, const char *name)
+{
+  g_autofree char *value = format_field (object, name);
+
+  g_string_append_printf (out, "%s%s: %s\n", indent, name, value);
+}
+
+static void
+append_object (GString *out, const char *name, JsonObject *object)
+{
+  g_autoptr (GList) names = json_object_get_members (object);
+
+  g_string_append_printf (out, "%s:\n", name);
+  for (GList *member = names; member != NULL; member = member->next)
+    if (is_shown (object, member->data))
+      append_field (out, "  ", object, member->data);
+}
+
+static void
+append_list (GString *out, JsonObject *reply, const char *name)
+{
+  JsonArray *items = json_object_get_array_member (reply, name);
+
+  if (json_array_get_length (items) == 0)
+    {
+      if (!json_object_has_member (reply, "text"))
+        g_string_append_printf (out, _ ("%s: none\n"), name);
+    }
+  else if (JSON_NODE_HOLDS_OBJECT (json_array_get_element (items, 0)))
+    append_table (out, items);
+  else
+    append_field (out, "", reply, name);
+}
+
+char *
+us_prose_from_reply (JsonObject *reply)
+{
+  static const char *const sentences[] = { "output", "text", "notice", "error", NULL };
+  g_autoptr (GList) names = json_object_get_members (reply);
+  gboolean has_sentence = json_object_has_member (reply, "text") //
+                          || json_object_has_member (reply, "error");
+  GString *out = g_string_new (NULL);
+
+  for (GList *link = names; link != NULL; link = link->next)
+    {
+      const char *name = link->data;
+      JsonNode *node = json_object_get_member (reply, name);
+
+      if (JSON_NODE_HOLDS_ARRAY (node))
+        append_list (out, reply, name);
+      else if (has_sentence || g_strv_contains (sentences, name) || !is_shown (reply, name)
+               || g_str_equal (name, "from"))
+        continue;
+      else if (JSON_NODE_HOLDS_OBJECT (node))
+        append_object (out, name, json_node_get_object (node));
+      else
+        append_field (out, "", reply, name);
+    }
+  for (const char *const *name = sentences; *name != NULL; name++)
+    append_line (out, json_object_get_string_member_with_default (reply, *name, ""));
+  return g_string_free (out, FALSE);
+}

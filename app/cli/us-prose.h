@@ -1,0 +1,6 @@
+#pragma once
+#include <json-glib/json-glib.h>
+
+/* Returns: (transfer full): a reply as lines for people: its sentences, a table for each list, and
+ *   a "name: value" line for each other field. It needs no knowledge of the command. */
+char *us_prose_from_reply (JsonObject *reply);

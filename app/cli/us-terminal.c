@@ -1,0 +1,144 @@
+#include "us-terminal.h"
+
+#include "us-prose.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static UsEngine *interruptible;
+static gboolean mid_line;
+
+static void
+on_interrupt (int number)
+{
+  /* NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it only copies an atomic integer */
+  us_engine_pause (interruptible);
+}
+
+static void
+on_progress (UsEngine *engine, JsonObject *progress, gpointer data)
+{
+  us_terminal_write (json_object_get_string_member_with_default (progress, "output", ""));
+}
+
+void
+us_terminal_init (UsTerminal *self)
+{
+  /* Without SA_RESTART, so that Ctrl+C also ends a wait for standard input. */
+  const struct sigaction action = { .sa_handler = on_interrupt };
+
+  *self = (UsTerminal){ .engine = us_engine_new () };
+  g_signal_connect (self->engine, "progress", G_CALLBACK (on_progress), NULL);
+  interruptible = self->engine;
+  sigaction (SIGINT, &action, NULL);
+}
+
+void
+us_terminal_clear (UsTerminal *self)
+{
+  (void)signal (SIGINT, SIG_DFL);
+  g_object_unref (self->engine);
+  us_options_clear (&self->options);
+  g_free (self->save);
+}
+
+static void
+keep_reply (JsonObject *reply, gpointer place)
+{
+  *(JsonObject **)place = json_object_ref (reply);
+}
+
+JsonObject *
+us_terminal_ask (UsTerminal *self, const char *command)
+{
+  JsonObject *reply = NULL;
+
+  us_engine_post (self->engine, command, NULL, keep_reply, (gpointer)&reply, NULL);
+  while (reply == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  return reply;
+}
+
+JsonObject *
+us_terminal_demand (UsTerminal *self, const char *command)
+{
+  g_autoptr (JsonObject) reply = us_terminal_ask (self, command);
+
+  if (json_object_get_boolean_member (reply, "ok"))
+    return g_steal_pointer (&reply);
+  (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "error"));
+  return NULL;
+}
+
+gboolean
+us_terminal_open (UsTerminal *self)
+{
+  g_autofree char *command = us_options_to_command (&self->options);
+  g_autoptr (JsonObject) reply = us_terminal_demand (self, command);
+
+  if (reply != NULL && json_object_has_member (reply, "notice"))
+    (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
+  return reply != NULL;
+}
+
+gboolean
+us_terminal_save (UsTerminal *self)
+{
+  g_autofree char *path = NULL;
+  g_autofree char *command = NULL;
+  g_autoptr (JsonObject) reply = NULL;
+
+  if (self->save == NULL)
+    return TRUE;
+  path = g_shell_quote (self->save);
+  command = g_strconcat ("save ", path, NULL);
+  reply = us_terminal_demand (self, command);
+  return reply != NULL;
+}
+
+void
+us_terminal_write (const char *text)
+{
+  (void)fputs (text, stdout);
+  (void)fflush (stdout);
+  if (*text != '\0')
+    mid_line = !g_str_has_suffix (text, "\n");
+}
+
+void
+us_terminal_write_lines (const char *text)
+{
+  us_terminal_write (mid_line ? "\n" : "");
+  us_terminal_write (text);
+}
+
+void
+us_terminal_print (UsTerminal *self, JsonObject *reply)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), reply);
+  g_autofree char *text = self->json ? json_to_string (node, FALSE) : us_prose_from_reply (reply);
+
+  us_terminal_write (text);
+  if (self->json)
+    us_terminal_write ("\n");
+}
+
+char *
+us_terminal_read_line (gboolean *interrupted)
+{
+  g_autofree char *line = NULL;
+  size_t size = 0;
+
+  *interrupted = FALSE;
+  if (getline (&line, &size, stdin) >= 0)
+    {
+      if (g_str_has_suffix (line, "\r\n"))
+        memcpy (line + strlen (line) - 2, "\n", 2);
+      return g_steal_pointer (&line);
+    }
+  *interrupted = ferror (stdin) && errno == EINTR;
+  clearerr (stdin);
+  return NULL;
+}

@@ -1,0 +1,59 @@
+#pragma once
+#include "us-engine.h"
+
+/* What the subcommands of unsend-cli share: their options, an engine, and the terminal. */
+typedef struct
+{
+  UsOptions options;
+  gboolean json;
+  char *save;
+  UsEngine *engine;
+} UsTerminal;
+
+typedef enum
+{
+  US_EXIT_OK,
+  US_EXIT_FAILED,   /* the program failed, or a command did */
+  US_EXIT_UNUSABLE, /* the input could not be used */
+} UsExit;
+
+typedef struct
+{
+  const char *name;
+  const char *summary;         /* untranslated */
+  const GOptionEntry *entries; /* (nullable): its own options */
+  UsExit (*run) (UsTerminal *terminal);
+} UsSubcommand;
+
+extern const UsSubcommand us_run_subcommand;
+extern const UsSubcommand us_debug_subcommand;
+
+void us_terminal_init (UsTerminal *self);
+void us_terminal_clear (UsTerminal *self);
+
+/* Sends a command and waits for its reply. Meanwhile Ctrl+C pauses it, and the program's output is
+ * printed as it comes if the command asked for --stream.
+ * Returns: (transfer full) */
+JsonObject *us_terminal_ask (UsTerminal *self, const char *command);
+
+/* Like us_terminal_ask(), but reports a refusal on standard error and returns NULL. */
+JsonObject *us_terminal_demand (UsTerminal *self, const char *command);
+
+/* Both report a failure on standard error. Saving does nothing without --save. */
+gboolean us_terminal_open (UsTerminal *self);
+gboolean us_terminal_save (UsTerminal *self);
+
+/* Prints a reply as one line of JSON, or for people. */
+void us_terminal_print (UsTerminal *self, JsonObject *reply);
+
+/* Prints what the program wrote, as it is. */
+void us_terminal_write (const char *text);
+
+/* The same, but from the start of a line. */
+void us_terminal_write_lines (const char *text);
+
+/* Returns: (transfer full): a line of standard input with its end as LF; NULL at the end of the
+ * input, or with @interrupted set after Ctrl+C. */
+char *us_terminal_read_line (gboolean *interrupted);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsTerminal, us_terminal_clear)

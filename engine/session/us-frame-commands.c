@@ -1,0 +1,189 @@
+#include "us-dispatch.h"
+#include "us-evaluate.h"
+#include "us-event-json.h"
+#include "us-frames.h"
+#include "us-list.h"
+#include "us-print.h"
+#include "us-term-tree.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* The frame that a request names. */
+typedef struct
+{
+  UsProcess *process;
+  UsFrame frame;
+  guint level;
+} Selection;
+
+static gboolean
+select_frame (UsSession *session, UsRequest *request, Selection *selection, GError **error)
+{
+  selection->process = us_session_get_process (session, request, 0, FALSE, error);
+  return selection->process != NULL
+         && us_session_get_frame (session, request, selection->process, &selection->frame,
+                                  &selection->level, error);
+}
+
+static gboolean
+show_code (UsSession *session, UsRequest *request, GError **error)
+{
+  JsonObject *reply = request->reply;
+  Selection at;
+
+  if (!select_frame (session, request, &at, error))
+    return FALSE;
+  us_json_set_site (reply, at.frame.site);
+  json_object_set_int_member (reply, "column", at.frame.site->span.start_column);
+  json_object_set_int_member (reply, "end_line", at.frame.site->span.end_line);
+  json_object_set_int_member (reply, "end_column", at.frame.site->span.end_column);
+  us_json_take (reply, "function", us_function_describe (at.frame.site->function));
+  json_object_set_int_member (reply, "frame", at.level);
+  json_object_set_int_member (reply, "step", (gint64)at.process->track.step);
+  us_json_set_status (reply, us_world_get_status (session->world, at.process));
+  if (at.level == 0 && !us_process_has_exited (at.process))
+    us_json_take (reply, "next",
+                  us_machine_describe_next (us_world_get_machine (session->world, at.process)));
+  return TRUE;
+}
+
+static gboolean
+show_stack (UsSession *session, UsRequest *request, GError **error)
+{
+  const UsMachine *machine;
+  Selection at;
+  UsPage page;
+
+  if (!select_frame (session, request, &at, error))
+    return FALSE;
+  machine = us_world_get_machine (session->world, at.process);
+  page = us_request_add_page (request, "frames", us_machine_get_depth (machine));
+  us_machine_get_frame (machine, page.first, &at.frame);
+  for (guint level = page.first; level < page.end; level++)
+    {
+      JsonObject *item = us_json_append (page.items);
+
+      json_object_set_int_member (item, "frame", level);
+      us_json_take (item, "function", us_function_describe (at.frame.site->function));
+      us_json_take (item, "text", us_frame_describe (&at.frame));
+      us_json_set_site (item, at.frame.site);
+      json_object_set_boolean_member (item, "library", us_site_is_library (at.frame.site));
+      us_machine_get_caller (machine, &at.frame);
+    }
+  return TRUE;
+}
+
+static int
+compare_bindings (gconstpointer a, gconstpointer b)
+{
+  return strcmp (us_atom_name (us_tuple_get (*(const UsTerm *)a, 0)),
+                 us_atom_name (us_tuple_get (*(const UsTerm *)b, 0)));
+}
+
+/* Returns: (transfer full): {Name, Value} for each variable, by name. */
+static GArray *
+list_bindings (const UsFrame *frame)
+{
+  g_auto (UsTerm) bindings = us_frame_get_bindings (frame);
+  GArray *sorted = us_term_array_new ();
+
+  US_FOR_EACH (binding, bindings)
+    {
+      us_term_array_add (sorted, us_term_ref (binding));
+    }
+  g_array_sort (sorted, compare_bindings);
+  return sorted;
+}
+
+static gboolean
+show_variables (UsSession *session, UsRequest *request, GError **error)
+{
+  g_autoptr (GArray) bindings = NULL;
+  Selection at;
+  UsPage page;
+
+  if (!select_frame (session, request, &at, error))
+    return FALSE;
+  bindings = list_bindings (&at.frame);
+  page = us_request_add_page (request, "variables", bindings->len);
+  for (guint i = page.first; i < page.end; i++)
+    {
+      const UsTerm *binding = us_tuple_items (g_array_index (bindings, UsTerm, i));
+      JsonObject *item = us_json_append (page.items);
+
+      us_json_set_atom (item, "name", binding[0]);
+      us_session_add_term (session, item, binding[1]);
+    }
+  return TRUE;
+}
+
+static gboolean
+show_bindings (UsSession *session, UsRequest *request, GError **error)
+{
+  g_autoptr (GArray) bindings = NULL;
+  JsonObject *values;
+  Selection at;
+
+  if (!select_frame (session, request, &at, error))
+    return FALSE;
+  bindings = list_bindings (&at.frame);
+  values = json_object_new ();
+  for (guint i = 0; i < bindings->len; i++)
+    {
+      const UsTerm *binding = us_tuple_items (g_array_index (bindings, UsTerm, i));
+
+      us_request_set_value (request, values, us_atom_name (binding[0]), binding[1]);
+    }
+  json_object_set_object_member (request->reply, "bindings", values);
+  return TRUE;
+}
+
+static gboolean
+evaluate (UsSession *session, UsRequest *request, GError **error)
+{
+  g_auto (UsTerm) value = US_NONE;
+  JsonObject *result;
+  Selection at;
+
+  if (!select_frame (session, request, &at, error)
+      || (value = us_session_evaluate (session, request, at.process, &at.frame, error)) == US_NONE)
+    return FALSE;
+  result = json_object_new ();
+  us_session_add_term (session, result, value);
+  us_request_set_value (request, request->reply, "value", value);
+  json_object_set_object_member (request->reply, "result", result);
+  return TRUE;
+}
+
+static gboolean
+show_term (UsSession *session, UsRequest *request, GError **error)
+{
+  const char *handle = us_request_get_word (request, 0);
+  UsTerm term = us_session_find_term (session, handle, error);
+
+  if (term != US_NONE)
+    us_term_tree_add_children (session->program->code, request, term, handle);
+  return term != US_NONE;
+}
+
+static gboolean
+show_text (UsSession *session, UsRequest *request, GError **error)
+{
+  UsTerm term = us_session_find_term (session, us_request_get_word (request, 0), error);
+
+  if (term != US_NONE)
+    us_json_take (request->reply, "text", us_term_describe (term, US_PRINT_MAX));
+  return term != US_NONE;
+}
+
+const UsCommand us_frame_commands[] = {
+  { "show code", "P [--frame=F]", N_ ("Say where a process is, and what it does next"), show_code },
+  { "show stack", "P", N_ ("List a process’s frames"), show_stack },
+  { "show bindings", "P [--frame=F]", N_ ("Print a process’s variables"), show_bindings },
+  { "show variables", "P [--frame=F]", N_ ("List them as terms that unfold"), show_variables },
+  { "show term", "TERM", N_ ("List the parts of a term"), show_term },
+  { "show text", "TERM", N_ ("Print a whole term"), show_text },
+  { "eval", "P [--frame=F] EXPR", N_ ("Evaluate an expression, changing nothing"), evaluate },
+  { NULL },
+};

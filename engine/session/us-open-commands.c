@@ -1,0 +1,232 @@
+#include "us-breaks.h"
+#include "us-cauder-log.h"
+#include "us-dispatch.h"
+#include "us-list.h"
+#include "us-print.h"
+#include "us-status.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* The open program is replaced only once the new one has started. */
+static gboolean
+open_program (UsSession *session, UsRequest *request, const char *arguments, GError **error)
+{
+  guint release = us_otp_release;
+  g_autoptr (UsProgram) program = us_program_new (arguments, error);
+  gboolean needs_call = FALSE;
+  gboolean started;
+
+  session->opening = program != NULL ? program->world : NULL;
+  started = program != NULL && us_program_start (program, &session->pulse, &needs_call, error);
+  session->opening = NULL;
+  if (needs_call)
+    json_object_set_boolean_member (request->reply, "needs_call", TRUE);
+  if (!started)
+    {
+      us_otp_release = release;
+      return FALSE;
+    }
+  us_session_set_program (session, g_steal_pointer (&program));
+  if (us_world_has_delayed_message (session->world))
+    json_object_set_string_member (
+        request->reply, "notice",
+        _ ("In this run some message arrives later than it is sent, which Erlang allows."));
+  return us_status_show (session, request, error);
+}
+
+static gboolean
+open_paths (UsSession *session, UsRequest *request, GError **error)
+{
+  return open_program (session, request, request->text, error);
+}
+
+static gboolean
+reload (UsSession *session, UsRequest *request, GError **error)
+{
+  g_autofree char *command = us_options_to_command (&session->program->options);
+  g_auto (GStrv) breakpoints = us_breaks_save (session);
+
+  if (!open_program (session, request, command + strlen ("open "), error))
+    return FALSE;
+  us_breaks_restore (session, request, breakpoints);
+  return TRUE;
+}
+
+static char *
+make_call (UsTerm module, UsTerm name, gint64 arity)
+{
+  GString *call = g_string_new (NULL);
+
+  us_term_print (call, module, US_PRINT_READABLE, US_PRINT_MAX);
+  g_string_append_c (call, ':');
+  us_term_print (call, name, US_PRINT_READABLE, US_PRINT_MAX);
+  g_string_append_c (call, '(');
+  for (gint64 i = 1; i <= arity; i++)
+    g_string_append_printf (call, "%sArg%" G_GINT64_FORMAT, i > 1 ? ", " : "", i);
+  g_string_append_c (call, ')');
+  return g_string_free (call, FALSE);
+}
+
+static void
+add_exports (JsonArray *items, const UsModule *module)
+{
+  US_FOR_EACH (export, module->exports)
+    {
+      UsTerm name = us_tuple_get (export, 0);
+      gint64 arity = us_small_value (us_tuple_get (export, 1));
+      JsonObject *item;
+
+      if (name == US_ATOM ("module_info"))
+        continue;
+      item = us_json_append (items);
+      us_json_set_atom (item, "module", module->name);
+      us_json_set_atom (item, "name", name);
+      json_object_set_int_member (item, "arity", arity);
+      us_json_take (item, "call", make_call (module->name, name, arity));
+    }
+}
+
+/* A folder names no module, so all of its own are read; one that is broken offers nothing. */
+static void
+add_functions (UsProgram *program, JsonObject *reply)
+{
+  g_autoptr (GPtrArray) files = us_loader_list_user_files (program->loader);
+  GPtrArray *modules = us_code_get_modules (program->code);
+  JsonArray *items = json_array_new ();
+
+  if (g_file_test (program->options.paths[0], G_FILE_TEST_IS_DIR))
+    for (guint i = 0; i < files->len; i++)
+      us_program_load_file (program, files->pdata[i], NULL);
+  for (guint i = 0; i < modules->len; i++)
+    if (!((UsModule *)modules->pdata[i])->library)
+      add_exports (items, modules->pdata[i]);
+  json_object_set_array_member (reply, "functions", items);
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *)a, *(const char *const *)b);
+}
+
+static void
+add_logs (const char *path, JsonObject *reply)
+{
+  g_autofree char *folder =
+      g_file_test (path, G_FILE_TEST_IS_DIR) ? g_strdup (path) : g_path_get_dirname (path);
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  JsonArray *items = json_array_new ();
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    g_ptr_array_add (names, g_strdup (name));
+  g_ptr_array_sort (names, compare_names);
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autofree char *log = g_build_filename (folder, names->pdata[i], NULL);
+      JsonObject *item = us_cauder_log_exists (log) ? us_json_append (items) : NULL;
+
+      if (item == NULL)
+        continue;
+      us_json_take (item, "path", g_steal_pointer (&log));
+      us_json_take (item, "name", g_strdup (names->pdata[i]));
+    }
+  json_object_set_array_member (reply, "logs", items);
+}
+
+static gboolean
+describe_program (UsProgram *program, JsonObject *reply, GError **error)
+{
+  g_auto (UsTerm) start = US_NONE;
+
+  if (program->options.call != NULL
+      && (start = us_program_compile_call (program, program->options.call, error)) == US_NONE)
+    return FALSE;
+  add_functions (program, reply);
+  add_logs (program->options.paths[0], reply);
+  return TRUE;
+}
+
+static gboolean
+inspect (UsSession *session, UsRequest *request, GError **error)
+{
+  guint release = us_otp_release;
+  g_autoptr (UsProgram) program = us_program_new (request->text, error);
+  gboolean described = program != NULL && describe_program (program, request->reply, error);
+
+  us_otp_release = release;
+  return described;
+}
+
+/* A file that the open program does not know is one that just failed to open, with an error that
+ * the window wants to show at its line. */
+static gboolean
+show_source (UsSession *session, UsRequest *request, GError **error)
+{
+  const char *path = us_request_get_word (request, 0);
+  UsProgram *program = session->program;
+  const UsSource *source = program != NULL ? us_program_find_source (program, path, NULL) : NULL;
+  char *text = NULL;
+
+  if (source != NULL)
+    text = g_strdup (source->text);
+  else if (program != NULL && g_str_equal (path, US_CALL_ORIGIN))
+    text = g_strdup (program->call);
+  else if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return us_refuse (error, _ ("There is no file “%s”."), path);
+  else if (!g_file_get_contents (path, &text, NULL, error))
+    return FALSE;
+  us_json_take (request->reply, "file", g_strdup (source != NULL ? source->path : path));
+  us_json_take (request->reply, "text", text);
+  return TRUE;
+}
+
+static gboolean
+set_seed (UsSession *session, UsRequest *request, GError **error)
+{
+  UsProgram *program = session->program;
+  const char *word = us_request_get_word (request, 0);
+
+  return us_program_set_seed (program, g_str_equal (word, "off") ? NULL : word, error);
+}
+
+static gboolean
+set_switch (UsSession *session, UsRequest *request, gboolean *setting, GError **error)
+{
+  const char *word = us_request_get_word (request, 0);
+
+  if (!g_str_equal (word, "on") && !g_str_equal (word, "off"))
+    return us_refuse (error, _ ("Say “on” or “off”, not “%s”."), word);
+  *setting = g_str_equal (word, "on");
+  us_session_changed (session);
+  return TRUE;
+}
+
+static gboolean
+set_library (UsSession *session, UsRequest *request, GError **error)
+{
+  return set_switch (session, request, &session->library, error);
+}
+
+static gboolean
+set_system (UsSession *session, UsRequest *request, GError **error)
+{
+  return set_switch (session, request, &session->system, error);
+}
+
+const UsCommand us_open_commands[] = {
+  { "open", "PATH… [OPTIONS]", N_ ("Open a program"), open_paths, .flags = US_COMMAND_STANDALONE },
+  { "reload", "", N_ ("Open the same again, keeping the breakpoints"), reload },
+  { "inspect", "PATH… [OPTIONS]", N_ ("List a program’s functions and logs"), inspect,
+    .flags = US_COMMAND_STANDALONE },
+  { "show status", "", N_ ("Say what is open and how the run stands"), us_status_show },
+  { "show source", "FILE", N_ ("Print a source file as it was compiled"), show_source,
+    .flags = US_COMMAND_STANDALONE },
+  { "set seed", "N|off", N_ ("Schedule at random, or round robin"), set_seed },
+  { "set library", "on|off", N_ ("Step into OTP’s code"), set_library,
+    .flags = US_COMMAND_STANDALONE },
+  { "set system", "on|off", N_ ("Show system processes"), set_system,
+    .flags = US_COMMAND_STANDALONE },
+  { NULL },
+};

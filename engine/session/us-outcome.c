@@ -1,0 +1,187 @@
+#include "us-outcome.h"
+
+#include "us-console.h"
+#include "us-crash.h"
+#include "us-events.h"
+#include "us-frames.h"
+#include "us-list.h"
+#include "us-mismatch.h"
+#include "us-phrase.h"
+#include "us-print.h"
+#include "us-roles.h"
+#include "us-trace.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_TOLD_PROCESSES 10
+#define MAX_TOLD_MESSAGES 3
+#define MAX_TOLD_VALUE 100000
+
+/* @value: (out) (transfer full): may be US_NONE */
+static const char *
+get_status (UsWorld *world, UsTerm *value)
+{
+  UsProcess *entry = us_world_get_entry (world);
+  UsEventId id = us_process_get_exit (world, entry);
+  const UsEvent *exit = id != US_NO_EVENT ? us_event_get (world, id) : NULL;
+
+  *value = us_term_ref (us_world_get_halt (world));
+  if (*value != US_NONE)
+    return "halted";
+  if (exit == NULL)
+    return us_world_get_status (world, entry) == US_PROCESS_BLOCKED ? "blocked" : "ready";
+  if (us_tuple_get (exit->detail, 0) != US_ATOM ("return"))
+    {
+      *value = us_exit_get_exception (exit);
+      return "crashed";
+    }
+  *value = us_term_ref (us_tuple_get (exit->detail, 1));
+  return "returned";
+}
+
+void
+us_outcome_add (UsSession *session, UsRequest *request, gboolean cut_short)
+{
+  g_auto (UsTerm) value = US_NONE;
+  const char *status = get_status (session->world, &value);
+
+  json_object_set_string_member (request->reply, "status",
+                                 value == US_NONE && cut_short ? "limit" : status);
+  if (value != US_NONE)
+    us_request_set_value (request, request->reply, "value", value);
+}
+
+void
+us_outcome_add_totals (UsSession *session, UsRequest *request)
+{
+  JsonObject *totals = json_object_new ();
+  guint n_processes = 0;
+  gint64 n_steps = 0;
+
+  for (guint32 i = 0; i < us_world_get_n_processes (session->world); i++)
+    {
+      const UsProcess *process = us_world_get_process (session->world, i);
+
+      if (us_session_shows_process (session, process))
+        {
+          n_processes++;
+          n_steps += (gint64)(process->track.step - process->track.first_step);
+        }
+    }
+  json_object_set_int_member (totals, "processes", n_processes);
+  json_object_set_int_member (totals, "events",
+                              us_trace_count_done (session, us_trace_get (session)));
+  json_object_set_int_member (totals, "steps", n_steps);
+  json_object_set_object_member (request->reply, "totals", totals);
+}
+
+static void
+describe_wait (UsWorld *world, UsProcess *process, GString *out)
+{
+  guint32 n_waiting;
+  UsFrame frame;
+  g_autofree char *function = NULL;
+  g_autofree char *file = NULL;
+
+  us_machine_find_own_frame (us_world_get_machine (world, process), &frame);
+  function = us_function_describe (frame.site->function);
+  file = g_filename_display_basename (frame.site->file);
+  g_string_append (out, "  ");
+  g_string_append_printf (out, _ ("process %u waits in %s (%s:%u)\n"), process->number, function,
+                          file, frame.site->span.start_line);
+  us_world_list_mailbox (world, process, &n_waiting);
+  for (guint32 i = 0; i < MIN (n_waiting, MAX_TOLD_MESSAGES); i++)
+    {
+      UsTerm message =
+          us_event_get (world, us_world_list_mailbox (world, process, &n_waiting)[i])->value;
+      g_autofree char *text = us_term_describe (message, US_MESSAGE_LIMIT);
+      g_autofree char *why =
+          us_machine_explain_mismatch (us_world_get_machine (world, process), message);
+
+      g_string_append (out, "    ");
+      g_string_append_printf (out, _ ("it leaves %s: %s\n"), text, why);
+    }
+}
+
+static void
+describe_waits (UsSession *session, GString *out)
+{
+  guint n_blocked = 0;
+
+  for (guint32 i = 0; i < us_world_get_n_processes (session->world); i++)
+    {
+      UsProcess *process = us_world_get_process (session->world, i);
+
+      if (us_session_shows_process (session, process)
+          && us_world_get_status (session->world, process) == US_PROCESS_BLOCKED
+          && ++n_blocked <= MAX_TOLD_PROCESSES)
+        describe_wait (session->world, process, out);
+    }
+  if (n_blocked > MAX_TOLD_PROCESSES)
+    g_string_append_printf (out,
+                            ngettext ("  and %u more process\n", "  and %u more processes\n",
+                                      n_blocked - MAX_TOLD_PROCESSES),
+                            n_blocked - MAX_TOLD_PROCESSES);
+}
+
+/* The output lacks these reports, which the Console has. */
+static void
+describe_crashes (UsWorld *world, GString *out)
+{
+  guint n_told = 0;
+
+  for (guint32 i = 1; i < us_world_get_n_processes (world) && n_told < MAX_TOLD_PROCESSES; i++)
+    {
+      UsProcess *process = us_world_get_process (world, i);
+      UsEventId exit = us_process_get_exit (world, process);
+      g_autofree char *report = exit != US_NO_EVENT && process != us_world_get_entry (world)
+                                    ? us_console_report (world, exit)
+                                    : NULL;
+
+      n_told += report != NULL;
+      g_string_append (out, report != NULL ? report : "");
+    }
+}
+
+static void
+describe_stack (UsWorld *world, GString *out)
+{
+  UsEventId exit = us_process_get_exit (world, us_world_get_entry (world));
+
+  US_FOR_EACH (entry, us_exit_get_stack (us_event_get (world, exit)))
+    {
+      g_autofree char *text = us_stack_entry_describe (entry);
+
+      g_string_append_printf (out, "    %s\n", text);
+    }
+}
+
+char *
+us_outcome_describe (UsSession *session, UsRequest *request)
+{
+  const char *status = json_object_get_string_member (request->reply, "status");
+  g_auto (UsTerm) value = US_NONE;
+  GString *out = g_string_new (NULL);
+  g_autofree char *text = NULL;
+
+  get_status (session->world, &value);
+  text = value != US_NONE ? us_term_describe (value, MAX_TOLD_VALUE) : NULL;
+  describe_crashes (session->world, out);
+  if (g_str_equal (status, "returned"))
+    g_string_append_printf (out, _ ("Returned %s\n"), text);
+  else if (g_str_equal (status, "halted"))
+    g_string_append_printf (out, _ ("Halted with status %s\n"), text);
+  else if (g_str_equal (status, "crashed"))
+    {
+      g_string_append_printf (out, _ ("Crashed with %s\n"), text);
+      describe_stack (session->world, out);
+    }
+  else if (g_str_equal (status, "blocked"))
+    {
+      g_string_append (out, _ ("Blocked: no process can move.\n"));
+      describe_waits (session, out);
+    }
+  else
+    g_string_append (out, _ ("Stopped before the end.\n"));
+  return g_string_free (out, FALSE);
+}

@@ -1,0 +1,47 @@
+#pragma once
+#include "us-loader.h"
+#include "us-options.h"
+#include "us-pulse.h"
+#include "us-world.h"
+
+/* An opened program: its code, where that comes from, and its run. Engine thread only. */
+typedef struct
+{
+  UsOptions options;
+  char *call; /* the entry, as text */
+  gboolean seeded;
+  guint64 seed;
+  guint64 max_steps;
+  UsCode *code;
+  UsLoader *loader;
+  UsWorld *world;
+} UsProgram;
+
+/* The file that the sites of a typed entry call name. */
+#define US_CALL_ORIGIN "call"
+
+/* Reads the files that @arguments, those of `open`, name. There is no process yet. */
+UsProgram *us_program_new (const char *arguments, GError **error);
+void us_program_free (UsProgram *self);
+
+/* Makes the entry process, and follows the log if there is one.
+ * @needs_call: (out): it failed only because there is no entry to choose by default */
+gboolean us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call,
+                           GError **error);
+
+/* Returns: (transfer full): what us_world_start() takes for the Erlang expression @call. */
+UsTerm us_program_compile_call (UsProgram *self, const char *call, GError **error);
+
+/* Sets the scheduler from now on. @seed: (nullable): a number; NULL for round robin */
+gboolean us_program_set_seed (UsProgram *self, const char *seed, GError **error);
+
+/* Another world for the same code, with no process yet. */
+UsWorld *us_program_create_world (UsProgram *self);
+
+/* Returns: (transfer none): the source at @path, which may be only its last components. */
+const UsSource *us_program_find_source (UsProgram *self, const char *path, GError **error);
+
+/* Loads the module in the user's file @path, unless it is loaded or the file is a header. */
+gboolean us_program_load_file (UsProgram *self, const char *path, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsProgram, us_program_free)

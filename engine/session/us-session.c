@@ -1,0 +1,315 @@
+#include "us-session.h"
+
+#include "us-events.h"
+#include "us-frames.h"
+#include "us-places.h"
+#include "us-roll-log.h"
+#include "us-term-tree.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#define REPORT_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
+#define MAX_MEMOS 12
+
+typedef struct
+{
+  char *key;
+  guint64 stamp;
+  UsIds ids;
+} Memo;
+
+static void
+memo_free (gpointer data)
+{
+  Memo *memo = data;
+
+  us_ids_clear (&memo->ids);
+  g_free (memo->key);
+  g_free (memo);
+}
+
+static void
+report_progress (UsSession *self, UsWorld *world)
+{
+  JsonObject *progress = json_object_new ();
+
+  json_object_set_int_member (progress, "steps", (gint64)us_world_count_steps (world));
+  json_object_set_int_member (progress, "events", us_world_get_history (world)->n_done);
+  json_object_set_int_member (progress, "processes", us_world_get_n_processes (world));
+  if (self->stream != NULL)
+    {
+      us_json_take (progress, "output",
+                    g_utf8_make_valid (self->stream->str, (gssize)self->stream->len));
+      g_string_truncate (self->stream, 0);
+    }
+  self->client.report (progress, self->client.data);
+}
+
+static gboolean
+beat (gpointer data)
+{
+  UsSession *self = data;
+  gint64 now = g_get_monotonic_time ();
+
+  if (self->next_report != 0 && now >= self->next_report)
+    report_progress (self, self->opening != NULL ? self->opening : self->world);
+  if (now >= self->next_report)
+    self->next_report = now + REPORT_INTERVAL;
+  return !self->client.is_paused (self->client.data);
+}
+
+UsSession *
+us_session_new (const UsClient *client)
+{
+  UsSession *self = g_new0 (UsSession, 1);
+
+  self->client = *client;
+  self->pulse = (UsPulse){ beat, self };
+  self->breakpoints = g_ptr_array_new_with_free_func ((GDestroyNotify)us_breakpoint_free);
+  self->shown = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->held = us_term_array_new ();
+  return self;
+}
+
+static void
+close_program (UsSession *self)
+{
+  us_session_changed (self);
+  g_queue_clear_full (&self->memos, memo_free);
+  g_ptr_array_set_size (self->breakpoints, 0);
+  g_hash_table_remove_all (self->shown);
+  g_clear_pointer (&self->places, us_places_free);
+  g_clear_pointer (&self->roll_log, us_roll_log_free);
+  g_clear_pointer (&self->program, us_program_free);
+  self->reader = self->last_shown = NULL;
+}
+
+void
+us_session_free (UsSession *self)
+{
+  close_program (self);
+  g_ptr_array_unref (self->breakpoints);
+  g_hash_table_unref (self->shown);
+  g_array_unref (self->held);
+  g_free (self);
+}
+
+void
+us_session_set_program (UsSession *self, UsProgram *program)
+{
+  close_program (self);
+  self->program = program;
+  self->world = program->world;
+  self->places = us_places_new ();
+  self->roll_log = us_roll_log_new ();
+}
+
+void
+us_session_changed (UsSession *self)
+{
+  self->moves++;
+  self->first_held += self->held->len;
+  g_array_set_size (self->held, 0);
+}
+
+static int
+compare_memo_key (gconstpointer memo, gconstpointer key)
+{
+  return strcmp (((const Memo *)memo)->key, key);
+}
+
+/* Steps are only lost together with a new event, so the counts tell one run from the next. */
+static guint64
+stamp_run (UsSession *self)
+{
+  const UsHistory *history = us_world_get_history (self->world);
+  guint64 n_steps = 0;
+
+  for (guint32 i = 0; i < history->tracks->len; i++)
+    n_steps += us_history_track (history, i)->last_step;
+  return ((guint64)history->n_events << 32) + (n_steps << 1) + (self->system ? 1 : 0);
+}
+
+const UsIds *
+us_session_recall (UsSession *self, const char *key, UsMemoLife life, UsMemoFunc fill,
+                   gpointer data)
+{
+  guint64 stamp = life == US_MEMO_CUT ? self->moves : stamp_run (self);
+  GList *link = g_queue_find_custom (&self->memos, key, compare_memo_key);
+  Memo *memo = link != NULL ? link->data : NULL;
+
+  if (link != NULL)
+    g_queue_delete_link (&self->memos, link);
+  if (memo == NULL || memo->stamp != stamp)
+    {
+      g_clear_pointer (&memo, memo_free);
+      memo = g_new (Memo, 1);
+      *memo = (Memo){ g_strdup (key), stamp };
+      if (!fill (self, data, &memo->ids))
+        {
+          memo_free (memo);
+          return NULL;
+        }
+    }
+  g_queue_push_head (&self->memos, memo);
+  if (self->memos.length > MAX_MEMOS)
+    memo_free (g_queue_pop_tail (&self->memos));
+  return &memo->ids;
+}
+
+void
+us_session_add_term (UsSession *self, JsonObject *object, UsTerm term)
+{
+  g_autofree char *handle =
+      g_strdup_printf ("held:%" G_GUINT64_FORMAT, self->first_held + self->held->len);
+
+  us_term_array_add (self->held, us_term_ref (term));
+  us_term_tree_fill (self->program->code, object, term, handle);
+}
+
+static UsTerm
+find_root_term (UsSession *self, const char *root)
+{
+  const UsHistory *history = us_world_get_history (self->world);
+  const char *colon = strchr (root, ':');
+  guint64 number;
+
+  if (colon == NULL || !us_parse_number (colon + 1, &number, NULL))
+    return US_NONE;
+  if (g_str_has_prefix (root, "held:") && number - self->first_held < self->held->len)
+    return g_array_index (self->held, UsTerm, number - self->first_held);
+  if (g_str_has_prefix (root, "event:") && number < history->n_events
+      && !us_event_is_dropped (us_history_event (history, number)))
+    return us_event_get_term (us_history_event (history, number));
+  return US_NONE;
+}
+
+/* A handle is a root and then the position of a child at each level: "event:31/0/2". */
+UsTerm
+us_session_find_term (UsSession *self, const char *handle, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (handle, "/", -1);
+  UsTerm term = parts[0] != NULL ? find_root_term (self, parts[0]) : US_NONE;
+  guint64 position;
+
+  for (guint i = 1; term != US_NONE && parts[i] != NULL; i++)
+    term = us_parse_number (parts[i], &position, NULL)
+               ? us_term_tree_get_child (self->program->code, term, position)
+               : US_NONE;
+  if (term == US_NONE)
+    us_refuse (error, _ ("There is no term “%s” now."), handle);
+  return term;
+}
+
+gboolean
+us_session_shows_event (UsSession *self, UsEventId id)
+{
+  const UsEvent *event = us_event_get (self->world, id);
+
+  return !us_event_is_dropped (event) && (self->system || !us_event_is_system (self->world, event));
+}
+
+gboolean
+us_session_shows_process (UsSession *self, const UsProcess *process)
+{
+  return !process->dropped && (self->system || !us_process_is_system (process))
+         && us_world_is_spawned (self->world, process);
+}
+
+/* Also reads a system number as texts print it, "s3". One too big for any run becomes one that is
+ * in none. */
+static gboolean
+read_number (UsRequest *request, guint position, guint32 *number, GError **error)
+{
+  const char *word = us_request_get_word (request, position);
+  gboolean system = word[0] == 's' && g_ascii_isdigit (word[1]);
+  guint64 read = 0;
+
+  if (!us_parse_number (word + system, &read, error))
+    return FALSE;
+  *number = MIN (read + (system ? US_SYSTEM_BASE : 0), G_MAXINT32);
+  return TRUE;
+}
+
+UsProcess *
+us_session_get_process (UsSession *self, UsRequest *request, guint position, gboolean unborn_too,
+                        GError **error)
+{
+  const char *word = us_request_get_word (request, position);
+  UsProcess *process;
+  guint32 number;
+
+  if (!read_number (request, position, &number, error))
+    return NULL;
+  if ((process = us_world_find_process (self->world, number)) == NULL)
+    us_refuse (error, _ ("There is no process %s."), word);
+  else if (unborn_too || us_world_is_spawned (self->world, process))
+    return process;
+  else
+    us_refuse (error, _ ("Process %s is not spawned yet."), word);
+  return NULL;
+}
+
+UsEventId
+us_session_get_event (UsSession *self, UsRequest *request, guint position, GError **error)
+{
+  guint32 id;
+
+  if (!read_number (request, position, &id, error))
+    return US_NO_EVENT;
+  if (id >= us_world_get_history (self->world)->n_events)
+    us_refuse (error, _ ("There is no event %s."), us_request_get_word (request, position));
+  else if (us_event_is_dropped (us_event_get (self->world, id)))
+    us_refuse (error, _ ("Event %u was replaced by another future."), id);
+  else
+    return id;
+  return US_NO_EVENT;
+}
+
+UsEventId
+us_session_get_send (UsSession *self, UsRequest *request, guint position, GError **error)
+{
+  guint32 number;
+  UsEventId id;
+
+  if (!read_number (request, position, &number, error))
+    return US_NO_EVENT;
+  if ((id = us_world_find_message (self->world, number)) == US_NO_EVENT)
+    us_refuse (error, _ ("There is no message %s."), us_request_get_word (request, position));
+  return id;
+}
+
+guint
+us_session_get_default_frame (UsSession *self, UsProcess *process, UsFrame *frame)
+{
+  const UsMachine *machine = us_world_get_machine (self->world, process);
+
+  *frame = us_machine_get_top_frame (machine);
+  return self->library ? 0 : us_machine_find_own_frame (machine, frame);
+}
+
+gboolean
+us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process, UsFrame *frame,
+                      guint *level, GError **error)
+{
+  guint64 wanted;
+
+  if (process->failed)
+    return us_refuse (error, _ ("Process %u never ran: its node was not running."),
+                      process->number);
+  wanted = us_session_get_default_frame (self, process, frame);
+  if (!us_request_get_number_option (request, "frame", &wanted, error))
+    return FALSE;
+  if (!us_machine_get_frame (us_world_get_machine (self->world, process), wanted, frame))
+    return us_refuse (error, _ ("Process %u has no frame %s."), process->number,
+                      us_request_get_option (request, "frame"));
+  *level = wanted;
+  return TRUE;
+}
+
+gboolean
+us_refuse_paused (GError **error)
+{
+  return us_refuse (error, _ ("Paused before the search was done."));
+}

@@ -1,0 +1,100 @@
+#pragma once
+#include "us-breakpoint.h"
+#include "us-move.h"
+#include "us-program.h"
+#include "us-request.h"
+
+/* Whoever sends the requests. Both functions are called on the session's thread. */
+typedef struct
+{
+  gboolean (*is_paused) (gpointer data);
+  void (*report) (JsonObject *progress, gpointer data); /* @progress: (transfer full) */
+  gpointer data;
+} UsClient;
+
+/* All that commands work on. One thread only. */
+typedef struct
+{
+  UsClient client;
+  UsPulse pulse; /* reports progress, and gives up when the client pauses */
+  gboolean library;
+  gboolean system;
+
+  /* These go with the program, and are NULL or empty while none is open. */
+  UsProgram *program;
+  UsWorld *world;
+  GPtrArray *breakpoints;
+  guint last_breakpoint;
+  struct _UsPlaces *places;
+  struct _UsRollLog *roll_log;
+  GHashTable *shown; /* process to the step at which a move last showed it, boxed */
+  UsProcess *last_shown;
+  gboolean shown_forwards; /* the direction of the latest search for a breakpoint */
+  UsProcess *reader;       /* the process that last stopped for input */
+
+  /* These last for one request. */
+  UsWorld *opening; /* the world that progress is about, in place of @world */
+  GString *stream;  /* output that progress has yet to pass on, if it is to */
+  gint64 next_report;
+
+  /* private */
+  guint moves;
+  GQueue memos;
+  GArray *held;
+  guint64 first_held;
+} UsSession;
+
+UsSession *us_session_new (const UsClient *client);
+void us_session_free (UsSession *self);
+
+/* Puts @program (transfer full), which is started, in place of the one that is open. */
+void us_session_set_program (UsSession *self, UsProgram *program);
+
+/* Call after changing the cut, the events or what is shown of them: views are then made anew. */
+void us_session_changed (UsSession *self);
+
+/* Long lists are worked out once, and kept for the pages that follow. */
+typedef enum
+{
+  US_MEMO_CUT, /* until the next change */
+  US_MEMO_RUN, /* until a step or an event is added or dropped, or more is shown */
+} UsMemoLife;
+
+/* Returns: FALSE if it gave up. */
+typedef gboolean (*UsMemoFunc) (UsSession *session, gpointer data, UsIds *ids);
+
+/* Returns: (transfer none): the list called @key, good for this request; NULL if @fill gave up. */
+const UsIds *us_session_recall (UsSession *self, const char *key, UsMemoLife life, UsMemoFunc fill,
+                                gpointer data);
+
+/* Sets `text`, `children` and `term` in @object, with a handle that lasts until the next change. */
+void us_session_add_term (UsSession *self, JsonObject *object, UsTerm term);
+
+/* Returns: (transfer none): the term of a handle, or US_NONE. */
+UsTerm us_session_find_term (UsSession *self, const char *handle, GError **error);
+
+/* Whether lists show it: it is not dropped, nor a system one while those are hidden. */
+gboolean us_session_shows_event (UsSession *self, UsEventId id);
+
+/* The same, and it is spawned by now. */
+gboolean us_session_shows_process (UsSession *self, const UsProcess *process);
+
+/* Read the word at @position of @request. An unborn process is refused unless it is @unborn_too. */
+UsProcess *us_session_get_process (UsSession *self, UsRequest *request, guint position,
+                                   gboolean unborn_too, GError **error);
+UsEventId us_session_get_event (UsSession *self, UsRequest *request, guint position,
+                                GError **error);
+UsEventId us_session_get_send (UsSession *self, UsRequest *request, guint position, GError **error);
+
+/* The frame to show unless another is asked for: the innermost, or while OTP's code is hidden the
+ * innermost of the user's. Returns: its level. */
+guint us_session_get_default_frame (UsSession *self, UsProcess *process, UsFrame *frame);
+
+/* The same, or the one that --frame names. */
+gboolean us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process,
+                               UsFrame *frame, guint *level, GError **error);
+
+/* Refuses a request that was paused before it had an answer. Returns: FALSE */
+gboolean us_refuse_paused (GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsSession, us_session_free)

@@ -1,0 +1,115 @@
+#include "us-shared-lists.h"
+
+#include "us-events.h"
+#include "us-roles.h"
+
+#define NS_PER_MS 1000000
+
+static gboolean
+shows_pid (UsSession *session, UsTerm pid)
+{
+  return session->system || us_pid_number (pid) < US_SYSTEM_BASE;
+}
+
+static int
+compare_timers (gconstpointer a, gconstpointer b)
+{
+  gint64 first = ((const UsTimer *)a)->due;
+  gint64 second = ((const UsTimer *)b)->due;
+
+  return (first > second) - (first < second);
+}
+
+GArray *
+us_session_list_timers (UsSession *session)
+{
+  UsWorld *world = session->world;
+  GArray *timers = g_array_new (FALSE, FALSE, sizeof (UsTimer));
+  gint64 now = us_world_get_time (world);
+
+  US_TABLE_FOREACH (cell, us_world_get_table (world, US_ATOM ("timers")))
+    {
+      UsTerm creator = us_tuple_get (cell->value, 3);
+      UsTimer timer = { MAX (us_small_value (us_tuple_get (cell->value, 0)) - now, 0) / NS_PER_MS,
+                        us_world_find_process (world, us_pid_number (creator)), cell };
+
+      if (shows_pid (session, creator))
+        g_array_append_val (timers, timer);
+    }
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      UsTimer timer = { .process = us_world_get_process (world, i) };
+
+      if (us_session_shows_process (session, timer.process)
+          && us_world_get_status (world, timer.process) == US_PROCESS_BLOCKED
+          && (timer.due = us_process_get_time_left (world, timer.process)) >= 0)
+        g_array_append_val (timers, timer);
+    }
+  g_array_sort (timers, compare_timers);
+  return timers;
+}
+
+GArray *
+us_session_list_tables (UsSession *session)
+{
+  g_autoptr (GArray) all = us_ets_list (session->world);
+  GArray *shown = g_array_new (FALSE, FALSE, sizeof (UsEtsView));
+
+  for (guint i = 0; i < all->len; i++)
+    if (shows_pid (session, g_array_index (all, UsEtsView, i).owner))
+      g_array_append_val (shown, g_array_index (all, UsEtsView, i));
+  return shown;
+}
+
+GArray *
+us_session_list_signals (UsSession *session)
+{
+  GArray *shown = g_array_new (FALSE, FALSE, sizeof (UsSignal));
+  g_auto (UsIds) pending = { 0 };
+
+  us_world_list_pending_signals (session->world, &pending);
+  for (guint32 i = 0; i < pending.length; i++)
+    {
+      const UsSignal *signal = us_world_get_signal (session->world, pending.items[i]);
+
+      if (shows_pid (session, us_world_get_process (session->world, signal->to)->pid))
+        g_array_append_vals (shown, signal, 1);
+    }
+  return shown;
+}
+
+static gboolean
+list_starts (UsSession *session, gpointer data, UsIds *starts)
+{
+  const UsHistory *history = us_world_get_history (session->world);
+
+  for (UsEventId id = 0; id < history->n_events; id++)
+    {
+      const UsEvent *event = us_history_event (history, id);
+
+      if (event->kind == US_KIND_START && !us_event_is_dropped (event) && event->value == US_TRUE)
+        us_ids_append (starts, id);
+    }
+  return TRUE;
+}
+
+static gboolean
+list_latest_starts (UsSession *session, gpointer data, UsIds *latest)
+{
+  const UsIds *starts = us_session_recall (session, "starts", US_MEMO_RUN, list_starts, NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (guint32 i = starts->length; i-- > 0;)
+    if (us_event_is_done (us_event_get (session->world, starts->items[i]))
+        && g_hash_table_add (
+            seen, GSIZE_TO_POINTER (us_event_get_name (session->world, starts->items[i]))))
+      us_ids_append (latest, starts->items[i]);
+  us_ids_sort (latest);
+  return TRUE;
+}
+
+const UsIds *
+us_session_list_node_starts (UsSession *session)
+{
+  return us_session_recall (session, "nodes", US_MEMO_CUT, list_latest_starts, NULL);
+}

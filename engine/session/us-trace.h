@@ -1,0 +1,13 @@
+#pragma once
+#include "us-session.h"
+
+/* Lists of events in the order of the trace: the past, and then the future, each by id. */
+
+/* Returns: (transfer none): all that are shown, good for this request. */
+const UsIds *us_trace_get (UsSession *session);
+
+/* Appends the rising @ids to @trace in that order. */
+void us_trace_arrange (UsSession *session, const UsIds *ids, UsIds *trace);
+
+/* How many of a list in that order are done. */
+guint32 us_trace_count_done (UsSession *session, const UsIds *trace);

@@ -1,0 +1,259 @@
+#include "us-trip.h"
+
+#include "us-console.h"
+#include "us-dispatch.h"
+#include "us-event-json.h"
+#include "us-events.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_LISTED_EVENTS 1000
+
+void
+us_trip_clear (UsTrip *self)
+{
+  us_ids_clear (&self->events);
+  g_free (self->notice);
+}
+
+static void
+add_events (UsTrip *self, const UsIds *events)
+{
+  for (guint32 i = 0; i < events->length; i++)
+    us_ids_append (&self->events, events->items[i]);
+}
+
+void
+us_trip_move (UsTrip *self, const UsMove *move)
+{
+  UsWorld *world = self->session->world;
+
+  us_world_move (world, move);
+  add_events (self, &move->events);
+  self->forwards = move->forwards;
+  if (move->process != NULL)
+    self->process = move->process;
+}
+
+void
+us_trip_seek (UsTrip *self, UsProcess *process, guint64 step)
+{
+  g_auto (UsMove) move = { 0 };
+
+  self->process = process;
+  if (step == process->track.step && us_world_is_spawned (self->session->world, process))
+    return;
+  us_world_plan_seek (self->session->world, process, step, &move);
+  us_trip_move (self, &move);
+}
+
+void
+us_trip_restore (UsTrip *self, const UsCut *cut)
+{
+  UsWorld *world = self->session->world;
+  guint64 steps_before = us_world_count_steps (world);
+  g_auto (UsIds) undone = { 0 };
+  g_auto (UsIds) redone = { 0 };
+
+  us_world_restore_cut (world, cut, &undone, &redone);
+  self->forwards = undone.length != redone.length ? redone.length > undone.length
+                                                  : us_world_count_steps (world) >= steps_before;
+  add_events (self, self->forwards ? &redone : &undone);
+}
+
+void
+us_trip_add_new_events (UsTrip *self, UsEventId first)
+{
+  for (UsEventId id = first; id < us_world_get_history (self->session->world)->n_events; id++)
+    us_ids_append (&self->events, id);
+}
+
+void
+us_trip_notify (UsTrip *self, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_free (self->notice);
+  self->notice = g_strdup_vprintf (format, args);
+  va_end (args);
+}
+
+static void
+note_stop (UsTrip *self, UsRunStop stop, const UsRun *run, const GError *error)
+{
+  g_autofree char *size = NULL;
+
+  switch (stop)
+    {
+    case US_STOP_SLICE:
+      self->stopped = "paused";
+      break;
+    case US_STOP_INPUT:
+      self->stopped = "input";
+      self->process = self->session->reader = run->process;
+      break;
+    case US_STOP_MEMORY:
+      self->stopped = "limit";
+      size = g_format_size (us_world_get_bytes (self->session->world));
+      us_trip_notify (self,
+                      _ ("Paused: the run has used up its memory budget (%s). You can still go "
+                         "back and look; --memory raises the budget."),
+                      size);
+      break;
+    case US_STOP_ERROR:
+      self->stopped = "unsupported";
+      self->process = run->process;
+      us_trip_notify (self, "%s", error->message);
+      us_dispatch_add_place (self->request->reply, error->message);
+      break;
+    default:
+      break;
+    }
+}
+
+UsRunStop
+us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
+{
+  UsSession *session = self->session;
+  g_autoptr (GError) error = NULL;
+  UsRunStop stop;
+
+  run->done = &self->events;
+  do
+    {
+      guint32 n_before = self->events.length;
+
+      stop = process != NULL ? us_world_step (session->world, process, run, &error)
+                             : us_world_run (session->world, run, &error);
+      for (guint32 i = n_before; session->stream != NULL && i < self->events.length; i++)
+        us_console_append_event (session->world, self->events.items[i], session->stream);
+    }
+  while (stop == US_STOP_SLICE && session->pulse.func (session->pulse.data));
+  note_stop (self, stop, run, error);
+  return stop;
+}
+
+guint
+us_session_filter_events (UsSession *session, UsIds *events)
+{
+  g_autofree guint8 *seen = g_new0 (guint8, us_world_get_n_processes (session->world));
+  const UsHistory *history = us_world_get_history (session->world);
+  guint n_processes = 0;
+  guint32 kept = 0;
+
+  for (guint32 i = 0; i < events->length; i++)
+    {
+      const UsEvent *event = us_history_event (history, events->items[i]);
+      const UsProcess *process;
+
+      if (us_event_is_dropped (event))
+        continue;
+      process = us_event_get_process (session->world, event);
+      if (process != NULL && !session->system && us_process_is_system (process))
+        continue;
+      events->items[kept++] = events->items[i];
+      if (process != NULL && !seen[process->index])
+        {
+          seen[process->index] = TRUE;
+          n_processes++;
+        }
+    }
+  events->length = kept;
+  return n_processes;
+}
+
+static char *
+describe (UsTrip *self, guint n_processes, guint64 steps_before)
+{
+  guint64 steps_after = us_world_count_steps (self->session->world);
+  gulong n_steps = MAX (steps_after, steps_before) - MIN (steps_after, steps_before);
+  guint n = self->events.length;
+  g_autofree char *where = NULL;
+
+  if (n == 0 && n_steps == 0)
+    return g_strdup (_ ("Nothing moved"));
+  if (n == 0)
+    return g_strdup_printf (self->forwards
+                                ? ngettext ("Took %lu step", "Took %lu steps", n_steps)
+                                : ngettext ("Went back %lu step", "Went back %lu steps", n_steps),
+                            n_steps);
+  /* Translators: the end of "Did 9 events in 3 processes". */
+  where = g_strdup_printf (ngettext ("in %u process", "in %u processes", n_processes), n_processes);
+  return g_strdup_printf (self->forwards ? ngettext ("Did %u event %s", "Did %u events %s", n)
+                                         : ngettext ("Undid %u event %s", "Undid %u events %s", n),
+                          n, where);
+}
+
+static void
+sort_if_needed (UsIds *ids)
+{
+  for (guint32 i = 1; i < ids->length; i++)
+    if (ids->items[i - 1] > ids->items[i])
+      {
+        us_ids_sort (ids);
+        return;
+      }
+}
+
+/* The process of the event nearest to where the move ended; else the entry. */
+static UsProcess *
+choose_process (UsTrip *self)
+{
+  UsWorld *world = self->session->world;
+  const UsIds *events = &self->events;
+  UsProcess *process = self->process;
+
+  if (process == NULL && events->length > 0)
+    process = us_event_get_process (
+        world, us_event_get (world, events->items[self->forwards ? events->length - 1 : 0]));
+  return process != NULL && us_world_is_spawned (world, process) ? process : NULL;
+}
+
+static gboolean
+has_moved_on (gpointer process, gpointer step, gpointer data)
+{
+  return ((UsProcess *)process)->track.step != *(guint64 *)step;
+}
+
+/* Breakpoints do not stop again where the user has just been shown a process. */
+static void
+note_shown (UsTrip *self)
+{
+  UsSession *session = self->session;
+
+  g_hash_table_foreach_remove (session->shown, has_moved_on, NULL);
+  session->last_shown = self->process;
+  if (self->process != NULL)
+    g_hash_table_insert (session->shown, self->process,
+                         g_memdup2 (&self->process->track.step, sizeof (guint64)));
+}
+
+void
+us_trip_finish (UsTrip *self, guint64 steps_before)
+{
+  JsonObject *reply = self->request->reply;
+  guint n_processes = us_session_filter_events (self->session, &self->events);
+  const UsProcess *process;
+
+  us_session_changed (self->session);
+  sort_if_needed (&self->events);
+  note_shown (self);
+  if (!self->brief)
+    {
+      JsonArray *items = json_array_new ();
+
+      json_object_set_int_member (reply, "count", self->events.length);
+      json_object_set_array_member (reply, "events", items);
+      us_event_json_append (
+          self->session, self->request, items, self->events.items,
+          MIN (self->events.length, MIN (self->request->count, MAX_LISTED_EVENTS)));
+      json_object_set_string_member (reply, "direction", self->forwards ? "forward" : "back");
+      json_object_set_int_member (reply, "processes", n_processes);
+      if ((process = choose_process (self)) != NULL)
+        json_object_set_int_member (reply, "process", process->number);
+      us_json_take (reply, "text", describe (self, n_processes, steps_before));
+    }
+  us_json_take (reply, "stopped", g_strdup (self->stopped));
+  us_json_take (reply, "notice", g_strdup (self->notice));
+}

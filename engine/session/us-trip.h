@@ -1,0 +1,44 @@
+#pragma once
+#include "us-run.h"
+#include "us-session.h"
+
+/* One move of the user's, which may be made of several of the world's, and what it did. */
+typedef struct
+{
+  UsSession *session;
+  UsRequest *request;
+  gboolean forwards;
+  UsIds events;        /* done or undone so far */
+  UsProcess *process;  /* (nullable): the one concerned */
+  const char *stopped; /* why it ended early, as the reply says it */
+  char *notice;
+  gboolean brief; /* the reply lists no events, and its text is already set */
+} UsTrip;
+
+void us_trip_clear (UsTrip *self);
+
+/* Makes a planned move. */
+void us_trip_move (UsTrip *self, const UsMove *move);
+
+/* Puts @process before its step @step. */
+void us_trip_seek (UsTrip *self, UsProcess *process, guint64 step);
+
+/* Goes to a saved cut. If that both undoes and redoes, the reply tells of the greater part. */
+void us_trip_restore (UsTrip *self, const UsCut *cut);
+
+/* Counts as done the events from id @first on, which the caller has just made. */
+void us_trip_add_new_events (UsTrip *self, UsEventId first);
+
+/* Runs @process, or with NULL the scheduler, with progress, until it stops for any reason but the
+ * end of a slice. A pause, a limit, a wait for input or an error is noted in @stopped. */
+UsRunStop us_trip_run (UsTrip *self, UsProcess *process, UsRun *run);
+
+void us_trip_notify (UsTrip *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Writes the reply, and leaves in @events those that are shown, sorted. */
+void us_trip_finish (UsTrip *self, guint64 steps_before);
+
+/* Drops from @events those that are not shown. Returns: to how many processes the rest belong. */
+guint us_session_filter_events (UsSession *session, UsIds *events);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsTrip, us_trip_clear)
