@@ -2,7 +2,7 @@
 # The Debian packages that each kind of work needs.
 
 build_packages=(
-  gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils python3
+  gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils shared-mime-info python3
   libglib2.0-dev libjson-glib-dev libgmp-dev libpcre2-dev zlib1g-dev libpango1.0-dev
   libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   erlang-base erlang-dev erlang-src

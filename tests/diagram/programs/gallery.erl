@@ -1,0 +1,42 @@
+%% Each kind of mark and arrow.
+-module(gallery).
+-export([main/0, markup/0, crowd/1]).
+
+main() ->
+    Main = self(),
+    Table = ets:new(stock, [public]),
+    register(boss, Main),
+    {Clerk, Ref} = spawn_monitor(fun() -> clerk(Table) end),
+    Idler = spawn(fun() -> receive never -> ok end end),
+    Victim = spawn(fun() -> receive never -> ok end end),
+    ets:insert(Table, {tea, 3}),
+    Clerk ! {order, tea},
+    receive {left, N} -> io:format("~b left~n", [N]) end,
+    receive {'DOWN', Ref, _, _, _} -> Clerk ! too_late end,
+    Idler ! unread,
+    exit(Victim, kill),
+    erlang:send_after(10, Main, ring),
+    receive ring -> ok end,
+    Main ! note,
+    catch unregister(nobody),
+    receive note -> ok end,
+    receive after 5 -> done end.
+
+clerk(Table) ->
+    receive
+        {order, What} ->
+            [{_, N}] = ets:lookup(Table, What),
+            whereis(boss) ! {left, N - 1},
+            1 = N
+    end.
+
+markup() ->
+    Reader = spawn(fun() -> receive _ -> ok end end),
+    Reader ! '<b>&"é"</b>',
+    io:put_chars([1, 16#ffff, "]]>"]).
+
+crowd(N) ->
+    Main = self(),
+    [spawn(fun() -> Main ! {hello, I} end) || I <- lists:seq(1, N)],
+    [receive {hello, _} -> ok end || _ <- lists:seq(1, N)],
+    ok.
