@@ -1,6 +1,8 @@
 engine_sources += files(
   'us-break-commands.c',
   'us-choice-commands.c',
+  'us-diagram-commands.c',
+  'us-diagram-state.c',
   'us-dispatch.c',
   'us-engine.c',
   'us-evaluate.c',

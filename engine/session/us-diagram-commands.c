@@ -28,12 +28,13 @@ label_lane (JsonArray *lanes, guint position, JsonNode *node, gpointer data)
 {
   UsSession *session = data;
   JsonObject *lane = json_node_get_object (node);
-  const UsProcess *process
-      = us_world_find_process (session->world, json_object_get_int_member (lane, "process"));
+  const UsProcess *process =
+      us_world_find_process (session->world, json_object_get_int_member (lane, "process"));
 
   us_json_take (lane, "name", us_phrase_number (process->number));
   if (process->name.value != US_NONE)
-    us_json_take (lane, "text", us_term_tree_describe (session->program->code, process->name.value));
+    us_json_take (lane, "text",
+                  us_term_tree_describe (session->program->code, process->name.value));
   else if (process == us_world_get_entry (session->world))
     us_json_take (lane, "text", g_strdup (session->program->call));
   else
@@ -136,7 +137,8 @@ show_lane (UsSession *session, UsRequest *request, GError **error)
   layout = get_diagram (session)->layout;
   if ((lane = us_layout_get_lane (layout, process->index)) == NULL)
     return us_refuse (error, _ ("The diagram does not show that process."));
-  if ((id = us_layout_find_mark (layout, lane, (gint64)process->track.n_done - 1, -1)) == US_NO_EVENT)
+  if ((id = us_layout_find_mark (layout, lane, (gint64)process->track.n_done - 1, -1))
+      == US_NO_EVENT)
     id = us_layout_find_mark (layout, lane, process->track.n_done, 1);
   set_place (request->reply, layout, lane, find_present (layout, lane), id);
   return TRUE;
@@ -283,7 +285,8 @@ choose_region (const UsLayout *layout, UsFormat format)
   for (guint i = 0; i < layout->lanes->len; i++)
     {
       const UsLane *lane = &g_array_index (layout->lanes, UsLane, i);
-      UsEventId id = us_layout_find_mark (layout, lane, (gint64)lane->process->track.n_done - 1, -1);
+      UsEventId id =
+          us_layout_find_mark (layout, lane, (gint64)lane->process->track.n_done - 1, -1);
 
       if (id != US_NO_EVENT && us_layout_get_y (layout, id) > y)
         {
@@ -323,7 +326,8 @@ export_diagram (UsSession *session, UsRequest *request, GError **error)
 
   if (format == US_FORMAT_SVG && !g_str_has_suffix (lower, ".svg"))
     return us_refuse (error, _ ("“%s” must end in .svg or .png."), name);
-  contents = render (session, request, format, choose_region (get_diagram (session)->layout, format));
+  contents =
+      render (session, request, format, choose_region (get_diagram (session)->layout, format));
   if (contents == NULL)
     return us_refuse (error, _ ("There is not enough memory for the picture."));
   if (!g_file_set_contents (path, g_bytes_get_data (contents, NULL),
@@ -339,14 +343,15 @@ const UsCommand us_diagram_commands[] = {
   { "lane hide", "P", N_ ("Leave a process out of the diagram"), hide_lane },
   { "lane fold", "P", N_ ("Narrow a lane to its messages, spawns and signals"), fold_lane },
   { "lane unfold", "P", N_ ("Show a folded or hidden lane in full"), unfold_lane },
-  { "lane focus", "P", N_ ("Hide the lanes that have no arrow to or from this one"), focus_on_lane },
+  { "lane focus", "P", N_ ("Hide the lanes that have no arrow to or from this one"),
+    focus_on_lane },
   { "lane all", "", N_ ("Show every lane in full"), show_all_lanes },
   { "drag", "P [N]", N_ ("Go to just after the first N events of a process, or before its spawn"),
     .plan = plan_drag, .flags = US_COMMAND_GLIDES },
   { "show diagram", "[--left=X] [--top=Y] [--right=X] [--bottom=Y]",
     N_ ("List the lanes, marks and arrows in a part of the diagram"), show_diagram },
   { "show lane", "P", N_ ("Show where a process is now in the diagram"), show_lane },
-  { "show mark", "ID [WAY]", N_ ("Show where an event, or the next one that way, is in the diagram"),
-    show_mark },
+  { "show mark", "ID [WAY]",
+    N_ ("Show where an event, or the next one that way, is in the diagram"), show_mark },
   { NULL },
 };

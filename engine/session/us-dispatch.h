@@ -42,6 +42,7 @@ typedef struct
   X (frame)                                                                                        \
   X (event)                                                                                        \
   X (shared)                                                                                       \
+  X (diagram)                                                                                      \
   X (break)
 
 #define AS_DECLARATION(area) extern const UsCommand us_##area##_commands[];

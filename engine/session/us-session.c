@@ -1,5 +1,6 @@
 #include "us-session.h"
 
+#include "us-diagram-state.h"
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-places.h"
@@ -81,6 +82,7 @@ close_program (UsSession *self)
   g_hash_table_remove_all (self->shown);
   g_clear_pointer (&self->places, us_places_free);
   g_clear_pointer (&self->roll_log, us_roll_log_free);
+  g_clear_pointer (&self->diagram, us_diagram_state_free);
   g_clear_pointer (&self->program, us_program_free);
   self->reader = self->last_shown = NULL;
 }
@@ -103,6 +105,7 @@ us_session_set_program (UsSession *self, UsProgram *program)
   self->world = program->world;
   self->places = us_places_new ();
   self->roll_log = us_roll_log_new ();
+  self->diagram = us_diagram_state_new (self->world);
 }
 
 void

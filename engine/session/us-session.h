@@ -27,6 +27,7 @@ typedef struct
   guint last_breakpoint;
   struct _UsPlaces *places;
   struct _UsRollLog *roll_log;
+  struct _UsDiagramState *diagram;
   GHashTable *shown; /* process to the step at which a move last showed it, boxed */
   UsProcess *last_shown;
   gboolean shown_forwards; /* the direction of the latest search for a breakpoint */

@@ -48,7 +48,8 @@ static UsSession *
 run (const char *call, const char *options)
 {
   UsSession *session = us_session_new (&(UsClient){ is_never_paused, drop_progress });
-  g_autofree char *file = g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests/diagram/programs/gallery.erl", NULL);
+  g_autofree char *file =
+      g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests/diagram/programs/gallery.erl", NULL);
   g_autofree char *path = g_shell_quote (file);
 
   TELL (session, "open %s --call 'gallery:%s' %s", path, call, options);
@@ -72,8 +73,8 @@ static const UsSceneMark *
 find_text (const UsScene *scene, const char *start)
 {
   FOR_EACH (mark, scene, marks)
-    if (mark->text != NULL && g_str_has_prefix (mark->text, start))
-      return mark;
+  if (mark->text != NULL && g_str_has_prefix (mark->text, start))
+    return mark;
   g_error ("No label starts with %s", start);
 }
 
@@ -81,8 +82,8 @@ static const UsSceneArrow *
 find_arrow (const UsScene *scene, const UsSceneMark *from)
 {
   FOR_EACH (arrow, scene, arrows)
-    if (arrow->from == from->id)
-      return arrow;
+  if (arrow->from == from->id)
+    return arrow;
   return NULL;
 }
 
@@ -96,9 +97,9 @@ test_vocabulary (void)
   guint kinds = 0;
 
   FOR_EACH (mark, scene, marks)
-    shapes |= 1U << mark->shape;
+  shapes |= 1U << mark->shape;
   FOR_EACH (arrow, scene, arrows)
-    kinds |= 1U << arrow->kind;
+  kinds |= 1U << arrow->kind;
   g_assert_cmphex (shapes, ==, (2U << US_SHAPE_CRASH) - 1);
   g_assert_cmphex (kinds, ==, (2U << US_ARROW_CONFLICT) - 1);
 
@@ -115,23 +116,23 @@ static void
 assert_readable (const UsScene *scene)
 {
   FOR_EACH (arrow, scene, arrows)
-    g_assert_cmpfloat (arrow->y1, <, arrow->y2);
+  g_assert_cmpfloat (arrow->y1, <, arrow->y2);
   FOR_EACH (mark, scene, marks)
-    {
-      const UsSceneLane *lane = us_scene_find_lane (scene, mark->process);
+  {
+    const UsSceneLane *lane = us_scene_find_lane (scene, mark->process);
 
-      g_assert_cmpint (mark->y < lane->now, ==, mark->done);
-      g_assert_cmpfloat (mark->y, >, lane->birth);
-      g_assert_cmpfloat (mark->y, <, scene->height);
-      FOR_EACH (other, scene, marks)
-        {
-          if (other->process == mark->process)
-            g_assert_cmpint (other->y < mark->y, ==, other->index < mark->index);
-          if (other->y == mark->y && other->x > mark->x && mark->text != NULL && other->text != NULL)
-            g_assert_cmpfloat (mark->x + MAX (0, mark->side * mark->room), <=,
-                               other->x + MIN (0, other->side * other->room));
-        }
+    g_assert_cmpint (mark->y < lane->now, ==, mark->done);
+    g_assert_cmpfloat (mark->y, >, lane->birth);
+    g_assert_cmpfloat (mark->y, <, scene->height);
+    FOR_EACH (other, scene, marks)
+    {
+      if (other->process == mark->process)
+        g_assert_cmpint (other->y < mark->y, ==, other->index < mark->index);
+      if (other->y == mark->y && other->x > mark->x && mark->text != NULL && other->text != NULL)
+        g_assert_cmpfloat (mark->x + MAX (0, mark->side * mark->room), <=,
+                           other->x + MIN (0, other->side * other->room));
     }
+  }
 }
 
 /* Whatever the schedule, the lanes and the cut: arrows go down, no label meets another, and the
@@ -176,7 +177,7 @@ test_drag (void)
   g_assert_true (find_text (back, "{order,tea}")->done);
   g_assert_false (find_text (back, "\"2 left")->done);
   FOR_EACH (mark, whole, marks)
-    g_assert_cmpfloat (us_scene_find_mark (back, mark->id)->y, ==, mark->y);
+  g_assert_cmpfloat (us_scene_find_mark (back, mark->id)->y, ==, mark->y);
 
   TELL (session, "drag 1");
   unborn = look (session, "");
@@ -267,12 +268,12 @@ test_excerpt (void)
 
   g_assert_cmpuint (whole->n_marks, ==, 600 * 4 + 1);
   FOR_EACH (mark, whole, marks)
-    if (us_region_holds (&region, mark->x, mark->y))
-      {
-        g_assert_nonnull (us_scene_find_mark (part, mark->id));
-        g_assert_true (mark->shape != US_SHAPE_SEND || find_arrow (part, mark) != NULL);
-        n_inside++;
-      }
+  if (us_region_holds (&region, mark->x, mark->y))
+    {
+      g_assert_nonnull (us_scene_find_mark (part, mark->id));
+      g_assert_true (mark->shape != US_SHAPE_SEND || find_arrow (part, mark) != NULL);
+      n_inside++;
+    }
   g_assert_cmpuint (n_inside, >, 10);
   g_assert_cmpuint (part->n_marks, ==, n_inside);
   g_assert_cmpuint (part->n_lanes, <=, 1000 / US_LANE_WIDTH + 3);
@@ -300,9 +301,11 @@ test_neighbours (void)
 
   g_assert_cmpint (find_neighbour (session, lookup, "up"), ==, receive);
   g_assert_cmpint (find_neighbour (session, receive, "down"), ==, lookup);
-  g_assert_cmpint (find_neighbour (session, receive, "left"), ==, find_text (scene, "{order,tea}")->id);
+  g_assert_cmpint (find_neighbour (session, receive, "left"), ==,
+                   find_text (scene, "{order,tea}")->id);
   /* The lane between has no event. */
-  g_assert_cmpint (us_scene_find_mark (scene, find_neighbour (session, receive, "right"))->process, ==, 3);
+  g_assert_cmpint (us_scene_find_mark (scene, find_neighbour (session, receive, "right"))->process,
+                   ==, 3);
   assert_refused (session, "show mark 0 up", "no event that way");
   assert_refused (session, "show mark 0 sideways", "none of");
 }
@@ -321,7 +324,8 @@ export_to (UsSession *session, const char *name, const char *options)
 }
 
 static void
-collect_text (GMarkupParseContext *context, const char *text, gsize length, gpointer texts, GError **error)
+collect_text (GMarkupParseContext *context, const char *text, gsize length, gpointer texts,
+              GError **error)
 {
   if (g_str_equal (g_markup_parse_context_get_element (context), "text"))
     g_string_append_c (g_string_append_len (texts, text, (gssize)length), '\n');
@@ -350,7 +354,8 @@ test_svg (void)
 static guint32
 get_pixel (cairo_surface_t *image, double x, double y)
 {
-  const guchar *row = cairo_image_surface_get_data (image) + lround (y) * cairo_image_surface_get_stride (image);
+  const guchar *row =
+      cairo_image_surface_get_data (image) + lround (y) * cairo_image_surface_get_stride (image);
   guint32 pixel;
 
   memcpy (&pixel, row + lround (x) * 4, sizeof pixel);
@@ -416,7 +421,8 @@ test_painting (void)
   g_assert_cmphex (paint_and_probe (&picture, mark, -8, 0), ==, palette.paper);
   g_assert_cmphex (paint_and_probe (&picture, mark, -12, 6), ==, palette.paper);
   mark->done = FALSE;
-  g_assert_cmphex (paint_and_probe (&picture, mark, 0, 0), ==, us_palette_tint (&palette, colour, palette.faded));
+  g_assert_cmphex (paint_and_probe (&picture, mark, 0, 0), ==,
+                   us_palette_tint (&palette, colour, palette.faded));
   mark->race = TRUE;
   g_assert_cmphex (paint_and_probe (&picture, mark, -12, 6), !=, palette.paper);
   picture.previewed = previewed;

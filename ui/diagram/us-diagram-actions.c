@@ -90,12 +90,12 @@ export_chosen (GtkNativeDialog *dialog, int response, gpointer data)
 static void
 export_as (GSimpleAction *action, GVariant *extension, gpointer view)
 {
-  GtkFileChooserNative *dialog
-      = gtk_file_chooser_native_new (_ ("Export the Diagram"), GTK_WINDOW (gtk_widget_get_root (view)),
-                                     GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
+      _ ("Export the Diagram"), GTK_WINDOW (gtk_widget_get_root (view)),
+      GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
   /* Translators: the name offered for a file. */
-  g_autofree char *name = g_strconcat (C_ ("file name", "diagram"), ".",
-                                       g_variant_get_string (extension, NULL), NULL);
+  g_autofree char *name =
+      g_strconcat (C_ ("file name", "diagram"), ".", g_variant_get_string (extension, NULL), NULL);
 
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
@@ -103,26 +103,27 @@ export_as (GSimpleAction *action, GVariant *extension, gpointer view)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
 }
 
-GActionGroup *
+GSimpleActionGroup *
 us_diagram_actions_new (UsDiagramView *view)
 {
   static const GActionEntry entries[] = {
-    { "zoom-in", zoom_in },         { "zoom-out", zoom_out },       { "zoom-reset", zoom_reset },
-    { "zoom-to-fit", zoom_to_fit }, { "go-to-now", go_to_now },     { "fold", change_lane, "x" },
-    { "unfold", change_lane, "x" }, { "hide", change_lane, "x" },   { "focus", change_lane, "x" },
+    { "zoom-in", zoom_in },         { "zoom-out", zoom_out },     { "zoom-reset", zoom_reset },
+    { "zoom-to-fit", zoom_to_fit }, { "go-to-now", go_to_now },   { "fold", change_lane, "x" },
+    { "unfold", change_lane, "x" }, { "hide", change_lane, "x" }, { "focus", change_lane, "x" },
     { "show-all", show_all },       { "export", export_as, "s" },
   };
   GSimpleActionGroup *group = g_simple_action_group_new ();
 
   g_action_map_add_action_entries (G_ACTION_MAP (group), entries, G_N_ELEMENTS (entries), view);
-  return G_ACTION_GROUP (group);
+  return group;
 }
 
 static void
 append_lane_item (GMenu *menu, const char *label, const char *action, const char *key,
                   const UsSceneLane *lane)
 {
-  g_autoptr (GMenuItem) item = us_menu_item_new (label, action, g_variant_new_int64 (lane->process));
+  g_autoptr (GMenuItem) item =
+      us_menu_item_new (label, action, g_variant_new_int64 (lane->process));
 
   g_menu_item_set_attribute (item, "accel", "s", key);
   g_menu_append_item (menu, item);

@@ -4,7 +4,7 @@
 
 /* Returns: (transfer full): the actions on @view, to be inserted as "diagram". Those on one lane
  * take its process. */
-GActionGroup *us_diagram_actions_new (UsDiagramView *view);
+GSimpleActionGroup *us_diagram_actions_new (UsDiagramView *view);
 
 /* Returns: (transfer full): the menu of what can be done to @lane. */
 GMenuModel *us_diagram_build_lane_menu (const UsSceneLane *lane);

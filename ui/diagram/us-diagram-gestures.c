@@ -28,7 +28,7 @@ typedef struct
   double pinched_zoom;
 } Gestures;
 
-G_DEFINE_QUARK (us_diagram_gestures, gestures)
+#define GESTURES_KEY "us-diagram-gestures"
 
 static UsDebugger *
 get_debugger (Gestures *self)
@@ -85,8 +85,8 @@ us_diagram_pick (UsDiagramView *view, double x, double y)
   hit.lane = us_scene_get_lane_at (scene, (x + viewport.left) / viewport.zoom / viewport.stretch);
   if (hit.is_header)
     return hit;
-  hit.is_now
-      = hit.lane != NULL && fabs (us_viewport_get_y (&viewport, hit.lane->now) - y) <= NOW_REACH;
+  hit.is_now =
+      hit.lane != NULL && fabs (us_viewport_get_y (&viewport, hit.lane->now) - y) <= NOW_REACH;
   if (!hit.is_now)
     hit.mark = pick_mark (scene, &viewport, x, y);
   if (hit.mark != NULL)
@@ -105,7 +105,7 @@ format_move (const UsSceneMark *mark)
 static void
 show_tooltip (gpointer view, JsonObject *reply)
 {
-  Gestures *self = g_object_get_qdata (view, gestures_quark ());
+  Gestures *self = g_object_get_data (view, GESTURES_KEY);
   JsonObject *event = us_field_object (reply, "event");
   g_autofree char *place = NULL;
   g_autofree char *text = NULL;
@@ -124,8 +124,8 @@ static void
 hover_settled (gpointer data)
 {
   Gestures *self = data;
-  const UsSceneMark *mark
-      = us_scene_find_mark (us_diagram_view_get_scene (self->view), self->hovered);
+  const UsSceneMark *mark =
+      us_scene_find_mark (us_diagram_view_get_scene (self->view), self->hovered);
   g_autofree char *move = NULL;
 
   self->hover_timer = 0;
@@ -261,8 +261,8 @@ drag_began (Gestures *self, double x, double y)
   if (!hit.is_now)
     return;
   self->dragged = hit.lane->process;
-  self->edge_tick
-      = gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_at_edge, self, NULL);
+  self->edge_tick =
+      gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_at_edge, self, NULL);
   us_diagram_view_hold (self->view, TRUE);
 }
 
@@ -296,8 +296,9 @@ drag_ended (Gestures *self)
 static gboolean
 wheel_turned (Gestures *self, double dx, double dy, GtkEventController *controller)
 {
-  gboolean is_wheel = gtk_event_controller_scroll_get_unit (GTK_EVENT_CONTROLLER_SCROLL (controller))
-                      == GDK_SCROLL_UNIT_WHEEL;
+  gboolean is_wheel =
+      gtk_event_controller_scroll_get_unit (GTK_EVENT_CONTROLLER_SCROLL (controller))
+      == GDK_SCROLL_UNIT_WHEEL;
 
   hover (self, NULL);
   if (!(gtk_event_controller_get_current_event_state (controller) & GDK_CONTROL_MASK))
@@ -348,7 +349,7 @@ us_diagram_add_gestures (UsDiagramView *view)
   gpointer controller;
 
   *self = (Gestures){ .view = view, .hovered = US_ABSENT, .dragged = US_ABSENT };
-  g_object_set_qdata_full (G_OBJECT (view), gestures_quark (), self, free_gestures);
+  g_object_set_data_full (G_OBJECT (view), GESTURES_KEY, self, free_gestures);
   g_signal_connect_swapped (view, "unmap", G_CALLBACK (pointer_left), self);
 
   controller = add_controller (self, gtk_event_controller_motion_new ());

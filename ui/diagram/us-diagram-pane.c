@@ -31,8 +31,8 @@ static void
 show_notices (UsDiagramPane *self, JsonObject *excerpt)
 {
   guint n_hidden = us_field_count (excerpt, "hidden");
-  g_autofree char *label
-      = g_strdup_printf (ngettext ("Show %u Hidden Lane", "Show %u Hidden Lanes", n_hidden), n_hidden);
+  g_autofree char *label = g_strdup_printf (
+      ngettext ("Show %u Hidden Lane", "Show %u Hidden Lanes", n_hidden), n_hidden);
   const char *notice = self->filter_error;
 
   if (notice == NULL && us_field_flag (excerpt, "sampled"))
@@ -55,8 +55,8 @@ filter_answered (gpointer owner, JsonObject *reply)
   if (self->view == NULL)
     return;
   if (!us_field_flag (reply, "ok"))
-    self->filter_error
-        = g_strdup (us_field_text (reply, us_field_exists (reply, "cause") ? "cause" : "error"));
+    self->filter_error =
+        g_strdup (us_field_text (reply, us_field_exists (reply, "cause") ? "cause" : "error"));
   us_widget_set_css_class (GTK_WIDGET (self->filter), "error", self->filter_error != NULL);
   us_diagram_view_refresh (self->view, us_pane_get_debugger (self),
                            US_CHANGE_RUN | US_CHANGE_POSITION);
@@ -159,8 +159,8 @@ static void
 open_menu_by_key (UsDiagramPane *self, const UsSceneLane *lane)
 {
   UsViewport viewport = us_diagram_view_get_viewport (self->view);
-  const UsSceneMark *mark = us_scene_find_mark (us_diagram_view_get_scene (self->view),
-                                                us_debugger_get_event (us_pane_get_debugger (self)));
+  const UsSceneMark *mark = us_scene_find_mark (
+      us_diagram_view_get_scene (self->view), us_debugger_get_event (us_pane_get_debugger (self)));
 
   point_menu_at (self, us_viewport_get_x (&viewport, lane->x),
                  mark != NULL ? us_viewport_get_y (&viewport, mark->y)
@@ -224,7 +224,8 @@ key_pressed (UsDiagramPane *self, guint keyval, guint keycode, GdkModifierType s
       select_neighbour (self, ways[keyval - GDK_KEY_Left]);
       return TRUE;
     }
-  return us_row_press_key (self->row, keyval, modifiers) || press_lane_key (self, keyval, modifiers);
+  return us_row_press_key (self->row, keyval, modifiers)
+         || press_lane_key (self, keyval, modifiers);
 }
 
 /* The pane */
@@ -286,7 +287,7 @@ us_diagram_pane_class_init (UsDiagramPaneClass *klass)
 static void
 us_diagram_pane_init (UsDiagramPane *self)
 {
-  g_autoptr (GActionGroup) actions = NULL;
+  g_autoptr (GSimpleActionGroup) actions = NULL;
   g_autoptr (GPropertyAction) filter = NULL;
 
   gtk_widget_init_template (GTK_WIDGET (self));
@@ -297,7 +298,7 @@ us_diagram_pane_init (UsDiagramPane *self)
   actions = us_diagram_actions_new (self->view);
   filter = g_property_action_new ("filter", self->filter_bar, "search-mode-enabled");
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (filter));
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "diagram", actions);
-  gtk_widget_insert_action_group (self->tools, "diagram", actions);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "diagram", G_ACTION_GROUP (actions));
+  gtk_widget_insert_action_group (self->tools, "diagram", G_ACTION_GROUP (actions));
   g_object_set (self, "tools", self->tools, NULL);
 }

@@ -110,9 +110,10 @@ us_diagram_view_get_viewport (UsDiagramView *self)
 
   if (self->tile != NULL && has_same_scale (tile, &viewport))
     {
-      viewport.left
-          = MAX (tile->left, MIN (viewport.left, tile->left + tile->width - viewport.width));
-      viewport.top = MAX (tile->top, MIN (viewport.top, tile->top + tile->height - viewport.height));
+      viewport.left =
+          MAX (tile->left, MIN (viewport.left, tile->left + tile->width - viewport.width));
+      viewport.top =
+          MAX (tile->top, MIN (viewport.top, tile->top + tile->height - viewport.height));
     }
   return viewport;
 }
@@ -450,8 +451,8 @@ set_adjustment (UsDiagramView *self, GtkOrientation axis, GtkAdjustment *adjustm
   if (self->adjustments[axis] != NULL)
     g_signal_handlers_disconnect_by_data (self->adjustments[axis], self);
   g_clear_object (&self->adjustments[axis]);
-  self->adjustments[axis]
-      = g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  self->adjustments[axis] =
+      g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   us_connect (self->adjustments[axis], "value-changed", update, self);
 }
 

@@ -24,8 +24,8 @@ paint (const Job *job)
   int stride = cairo_format_stride_for_width (CAIRO_FORMAT_ARGB32, width);
   guchar *pixels = g_malloc0_n (height, stride);
   g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, (gsize)height * stride);
-  cairo_surface_t *surface
-      = cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, width, height, stride);
+  cairo_surface_t *surface =
+      cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, width, height, stride);
   g_auto (UsCanvas) canvas = { 0 };
 
   cairo_surface_set_device_scale (surface, job->scale, job->scale);
