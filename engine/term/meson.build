@@ -9,6 +9,7 @@ engine_sources += files(
   'us-hash.c',
   'us-heap.c',
   'us-jenkins.c',
+  'us-key-hash.c',
   'us-list.c',
   'us-map-order.c',
   'us-map.c',

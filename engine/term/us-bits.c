@@ -116,6 +116,12 @@ get_bits (UsTerm bits, gsize position, guint size)
   return us_bytes_get_bits (us_buffer (view->buffer)->bytes, view->start + position, size);
 }
 
+guint
+us_bits_get_odd (UsTerm bits)
+{
+  return get_bits (bits, 8 * us_binary_size (bits), us_bits_size (bits) % 8);
+}
+
 int
 us_bits_compare (UsTerm a, UsTerm b)
 {

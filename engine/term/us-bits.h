@@ -63,6 +63,9 @@ UsTerm us_binary_new (gconstpointer data, gsize size);
  */
 const guint8 *us_binary_data (UsTerm bits);
 
+/* Returns: the value of the bits after the last whole byte. */
+guint us_bits_get_odd (UsTerm bits);
+
 /* These share the buffer. The range must lie inside. */
 UsTerm us_binary_slice (UsTerm bits, gsize position, gsize size);
 UsTerm us_bits_slice (UsTerm bits, gsize position, gsize size);

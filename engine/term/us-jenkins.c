@@ -1,4 +1,6 @@
 #include "us-jenkins.h"
+#include "us-bits.h"
+#include "us-number.h"
 
 #include <string.h>
 
@@ -26,8 +28,8 @@ us_jenkins_mix (guint32 hash, guint32 first, guint32 second, guint salt)
   return state[2];
 }
 
-guint32
-us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size)
+static guint32
+mix_bytes (guint32 hash, const guint8 *bytes, gsize size)
 {
   guint32 state[3] = { US_GOLDEN_RATIO, US_GOLDEN_RATIO, hash };
 
@@ -45,4 +47,27 @@ us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size)
       stir (state);
     }
   return state[2];
+}
+
+guint32
+us_jenkins_mix_bits (guint32 hash, UsTerm bits)
+{
+  hash += 13 * US_GOLDEN_RATIO;
+  if (us_bits_size (bits) > 0)
+    hash = mix_bytes (hash, us_binary_data (bits), us_binary_size (bits));
+  return us_is_binary (bits)
+             ? hash
+             : us_jenkins_mix (hash, us_bits_size (bits) % 8, us_bits_get_odd (bits), 15);
+}
+
+guint32
+us_jenkins_mix_limbs (guint32 hash, UsTerm integer)
+{
+  UsIntegerView view;
+  mpz_srcptr value = us_integer_view (integer, &view);
+  const mp_limb_t *limbs = mpz_limbs_read (value);
+
+  for (gsize i = 0; i < mpz_size (value); i++)
+    hash = us_jenkins_mix (hash, limbs[i], limbs[i] >> 32, mpz_sgn (value) < 0 ? 10 : 11);
+  return hash;
 }

@@ -1,5 +1,5 @@
 #pragma once
-#include <glib.h>
+#include "us-term.h"
 
 /* Bob Jenkins's hash of 1996, from which the BEAM builds its own. */
 
@@ -9,4 +9,7 @@
  * the golden ratio. */
 guint32 us_jenkins_mix (guint32 hash, guint32 first, guint32 second, guint salt);
 
-guint32 us_jenkins_hash_bytes (guint32 hash, const guint8 *bytes, gsize size);
+guint32 us_jenkins_mix_bits (guint32 hash, UsTerm bits);
+
+/* As for a big integer, whatever the size of @integer. */
+guint32 us_jenkins_mix_limbs (guint32 hash, UsTerm integer);

@@ -126,6 +126,15 @@ us_number_to_double (UsTerm term, double *value)
   return isfinite (*value);
 }
 
+guint64
+us_float_bits (UsTerm number)
+{
+  guint64 bits;
+
+  memcpy (&bits, &((UsFloat *)us_unbox (number))->value, sizeof bits);
+  return bits;
+}
+
 UsTerm
 us_integer_from_double (double value)
 {

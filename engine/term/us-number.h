@@ -40,6 +40,9 @@ mpz_srcptr us_integer_view (UsTerm integer, UsIntegerView *view);
 /* Returns: FALSE unless @term is a number within the range of floats. */
 gboolean us_number_to_double (UsTerm term, double *value);
 
+/* Returns: the float as IEEE 754 lays it out. */
+guint64 us_float_bits (UsTerm number);
+
 /* @value is finite; its fraction is dropped. */
 UsTerm us_integer_from_double (double value);
 

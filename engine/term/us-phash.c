@@ -5,8 +5,6 @@
 #include "us-number.h"
 #include "us-walk.h"
 
-#include <string.h>
-
 /* The modes of visits. */
 enum
 {
@@ -67,17 +65,7 @@ starts_with_byte (UsTerm list)
 static guint64
 float_bits (UsTerm term)
 {
-  double value = us_float_value (term);
-  guint64 bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return value == 0 ? 0 : bits;
-}
-
-static guint
-odd_bits (UsTerm bits)
-{
-  return us_binary_data (bits)[us_binary_size (bits)] >> (8 - us_bits_size (bits) % 8);
+  return us_float_value (term) == 0 ? 0 : us_float_bits (term);
 }
 
 /* phash2 */
@@ -91,19 +79,14 @@ mix (Hasher *self, guint32 first, guint32 second, guint salt)
 static void
 mix_integer (Hasher *self, UsTerm integer)
 {
-  UsIntegerView view;
-  mpz_srcptr value = us_integer_view (integer, &view);
-
-  if (us_is_small_in (integer, -(1 << 27), (1 << 27) - 1))
+  if (!us_is_small_in (integer, -(1 << 27), (1 << 27) - 1))
     {
-      if (us_small_value (integer) < 0)
-        mix (self, -us_small_value (integer), 0, 1);
-      mix (self, us_small_value (integer), 0, 1);
+      self->hash = us_jenkins_mix_limbs (self->hash, integer);
       return;
     }
-  for (gsize i = 0; i < mpz_size (value); i++)
-    mix (self, mpz_limbs_read (value)[i], mpz_limbs_read (value)[i] >> 32,
-         mpz_sgn (value) < 0 ? 10 : 11);
+  if (us_small_value (integer) < 0)
+    mix (self, -us_small_value (integer), 0, 1);
+  mix (self, us_small_value (integer), 0, 1);
 }
 
 static void
@@ -121,16 +104,6 @@ mix_list (Hasher *self, UsTerm list)
     word = word << 8 | us_small_value (us_head (list));
   mix (self, word, 0, 4);
   push (self, TERM, list);
-}
-
-static void
-mix_bits (Hasher *self, UsTerm bits)
-{
-  self->hash += 13 * US_GOLDEN_RATIO;
-  if (us_bits_size (bits) > 0)
-    self->hash = us_jenkins_hash_bytes (self->hash, us_binary_data (bits), us_binary_size (bits));
-  if (!us_is_binary (bits))
-    mix (self, us_bits_size (bits) % 8, odd_bits (bits), 15);
 }
 
 static void
@@ -188,7 +161,7 @@ mix_top (Hasher *self, UsTerm term)
       mix_list (self, term);
       break;
     case US_TYPE_BITS:
-      mix_bits (self, term);
+      self->hash = us_jenkins_mix_bits (self->hash, term);
       break;
     }
 }
@@ -253,7 +226,7 @@ step_bits (Hasher *self, UsTerm bits)
     step (self, 1, us_binary_data (bits)[i]);
   if (!us_is_binary (bits))
     {
-      step (self, 1, odd_bits (bits));
+      step (self, 1, us_bits_get_odd (bits));
       step (self, 12, us_bits_size (bits) % 8);
     }
   step (self, 4, us_binary_size (bits));

@@ -1,4 +1,5 @@
 #include "us-print.h"
+#include "us-map-order.h"
 #include "us-number.h"
 #include "us-text.h"
 #include "us-walk.h"
@@ -13,6 +14,7 @@ typedef struct
   gsize counted_bytes; /* the text up to here has been counted */
   gsize n_chars;
   UsWalk walk;
+  GPtrArray *reordered; /* the entries of large maps; may be NULL */
 } Printer;
 
 /* Returns: how many more characters it would take to pass the limit. */
@@ -185,8 +187,7 @@ print_bits (Printer *self, UsTerm bits)
     for (gsize i = 0; i < size && room (self) > 0; i++)
       g_string_append_printf (self->out, i > 0 ? ",%u" : "%u", bytes[i]);
   if (odd != 0)
-    g_string_append_printf (self->out, "%s%u:%u", size > 0 ? "," : "", bytes[size] >> (8 - odd),
-                            odd);
+    g_string_append_printf (self->out, "%s%u:%u", size > 0 ? "," : "", us_bits_get_odd (bits), odd);
   g_string_append (self->out, ">>");
 }
 
@@ -195,6 +196,33 @@ open_term (Printer *self, UsTerm term, const char *bracket)
 {
   g_string_append (self->out, bracket);
   us_walk_push (&self->walk, (UsVisit){ term, term });
+}
+
+/* The exact text has a large map in the BEAM's order, unless sorting would outlast the limit. */
+static void
+open_map (Printer *self, UsTerm map)
+{
+  open_term (self, map, "#{");
+  if (self->readable || us_map_size (map) <= US_MAP_MAX_FLAT || us_map_size (map) > room (self))
+    return;
+
+  UsPair *pairs = us_map_get_pairs (map, US_MAP_ORDER_ITERATOR);
+
+  if (self->reordered == NULL)
+    self->reordered = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_add (self->reordered, pairs);
+  us_walk_top (&self->walk)->mode = self->reordered->len;
+}
+
+static UsTerm
+get_child (Printer *self, const UsVisit *visit, guint32 index)
+{
+  if (visit->mode == 0)
+    return us_term_get_child (visit->term, index);
+
+  const UsPair *pairs = g_ptr_array_index (self->reordered, visit->mode - 1);
+
+  return index % 2 == 0 ? pairs[index / 2].key : pairs[index / 2].value;
 }
 
 static void
@@ -211,7 +239,7 @@ print_top (Printer *self, UsTerm term)
   else if (us_is_tuple (term))
     open_term (self, term, "{");
   else if (us_is_map (term))
-    open_term (self, term, "#{");
+    open_map (self, term);
   else if (!us_is_list (term))
     us_identifier_print (self->out, term);
   else if (term == US_NIL || !self->readable || !print_as_string (self, term))
@@ -219,7 +247,7 @@ print_top (Printer *self, UsTerm term)
 }
 
 /* Prints the next child of the innermost open term, or closes it. For a list, the visit's other
- * term is what remains. */
+ * term is what remains. For a map, its mode counts from 1 in self->reordered, or is 0. */
 static void
 print_next (Printer *self)
 {
@@ -244,7 +272,7 @@ print_next (Printer *self)
     {
       if (index > 0)
         g_string_append (self->out, us_is_map (visit->term) && index % 2 == 1 ? " => " : ",");
-      print_top (self, us_term_get_child (visit->term, index));
+      print_top (self, get_child (self, visit, index));
     }
 }
 
@@ -259,6 +287,7 @@ us_term_print (GString *out, UsTerm term, UsPrintStyle style, gsize limit)
   while (self.walk.depth > 0 && room (&self) > 0)
     print_next (&self);
   us_walk_clear (&self.walk);
+  g_clear_pointer (&self.reordered, g_ptr_array_unref);
 
   if (room (&self) > 0)
     return TRUE;

@@ -1,0 +1,6 @@
+foreach folder : ['bifs', 'library', 'random', 'otp']
+  test('differential-' + folder, python,
+    args: [files('run.py'), meson.current_source_dir() / folder],
+    kwargs: cli_test,
+  )
+endforeach
