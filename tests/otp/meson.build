@@ -1,0 +1,1 @@
+test('otp', python, args: files('test_otp.py'), kwargs: cli_test)
