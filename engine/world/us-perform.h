@@ -72,8 +72,12 @@ UsEventId us_world_find_match (UsWorld *self, UsProcess *process);
 UsEventId us_world_receive (UsWorld *self, UsProcess *process, UsEventId posting);
 UsEventId us_world_time_out (UsWorld *self, UsProcess *process);
 
-/* Delivers a pending signal, after those before it from the same sender. */
+/* Delivers a pending signal, after those before it from the same sender. A delivery that is in the
+ * future is replayed. Nothing here delivers an urgent signal by itself, as the scheduler does. */
 UsEventId us_world_deliver (UsWorld *self, guint32 signal, const UsChoice *choice);
+
+/* Delivers the urgent signals that the event @id sent. */
+void us_world_deliver_urgent (UsWorld *self, UsEventId id);
 
 /* Fires the timer @ref, a live key of the table `timers`. The clock jumps to it if it is behind. */
 UsEventId us_world_fire (UsWorld *self, UsTerm ref, const UsChoice *choice);

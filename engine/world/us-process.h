@@ -9,21 +9,47 @@ typedef struct
   guint32 head;
   guint32 n_seen; /* after @head: how many the receive at @seen_step is known not to match */
   guint64 seen_step;
-  gboolean untidy; /* the cut moved: @queue may have stale entries, and be out of order */
-  UsIds upcoming;  /* future posting events, and stale entries */
-  UsCell count;    /* touched only once process_info has looked at the mailbox */
+  gboolean untidy;    /* the cut moved: @queue may have stale entries, and be out of order */
+  guint32 counted_at; /* the world's number of moves when process_info last looked, plus one */
+  UsIds upcoming;     /* future posting events, and stale entries */
+  UsCell count;       /* touched only once process_info has looked at the mailbox */
 } UsMailbox;
 
-/* A process, from its spawn on; it stays when the spawn is undone. Read-only outside the world. */
+/* A simulated node. Whether it runs is a cell of the table `nodes`. */
+typedef struct
+{
+  UsTerm name;
+  UsTable *names;    /* its registry */
+  UsCell population; /* each spawn and exit writes a part of it */
+  UsTable watchers;  /* Pid: how many times it called monitor_node */
+} UsNode;
+
+/* When the scheduler is to wake a process or fire a timer. */
+typedef struct
+{
+  gint64 time;
+  UsEventId rank; /* what set it: of two for the same time, the earlier set goes first */
+  guint32 track;  /* of the process, or US_NO_TRACK */
+  UsTerm timer;   /* owned: the timer's reference, or US_NONE */
+} UsAlarm;
+
+/* A process, from its spawn on; it stays when the spawn is undone. Read-only outside the world.
+ * What a send or a receive touches comes first, to share cache lines. */
 typedef struct
 {
   UsTrack track;
   guint32 index;  /* its track in events */
   guint32 number; /* as users see it */
   UsTerm pid;
-  UsTerm start;     /* a fun, or {Module, Function, Args} */
-  gboolean dropped; /* its spawn was replaced by another future: skip it */
-  gboolean failed;  /* it was spawned on a node that was not running, and only exits */
+
+  /* private */
+  UsMachine *machine;   /* NULL, or at some position on its track */
+  guint32 machine_done; /* how many events @machine has been through */
+  guint32 n_pending;    /* signals on their way here */
+  guint64 next_checkpoint;
+  GHashTable *channels; /* sender's index: UsIds of the signals that it sent here */
+  gboolean queued;
+  UsMailbox mailbox;
 
   UsCell exit;         /* its reason once it has exited: the design's `alive` */
   UsCell trap_exit;    /* true, or absent */
@@ -35,20 +61,20 @@ typedef struct
   UsTable watching;    /* its monitors and aliases. Ref: see us-monitors.h */
   UsTable owned;       /* its ETS tables; see us-ets.h */
 
+  UsNode *node;
+  UsTerm start;     /* a fun, or {Module, Function, Args} */
+  gboolean dropped; /* its spawn was replaced by another future: skip it */
+  gboolean failed;  /* it was spawned on a node that was not running, and only exits */
+
   /* private */
-  UsMailbox mailbox;
-  UsMachine *machine;   /* NULL, or at some position on its track */
-  guint32 machine_done; /* how many events @machine has been through */
-  guint64 next_checkpoint;
   GArray *checkpoints;
-  GHashTable *channels; /* sender's index: UsIds of the signals that it sent here */
-  guint32 n_pending;    /* signals on their way here */
-  gboolean queued;
-  guint64 waiting_step; /* one more than the step of the receive that @deadline is for */
-  gint64 deadline;
-  guint64 deadline_rank;
-  gint64 alarm; /* of its entry among the scheduler's alarms, or -1 */
+  UsAlarm *alarm; /* its entry among the scheduler's alarms, or NULL */
+  gboolean busy;  /* it is in the middle of a call outside the run */
 } UsProcess;
+
+/* @start: (transfer full) */
+UsProcess *us_process_new (UsNode *node, guint32 number, UsTerm start, UsTerm group_leader);
+void us_process_free (UsProcess *self);
 
 static inline gboolean
 us_process_is_system (const UsProcess *self)
@@ -60,4 +86,11 @@ static inline gboolean
 us_process_has_exited (const UsProcess *self)
 {
   return self->exit.value != US_NONE;
+}
+
+/* Whether some of its events or steps are known and not done. */
+static inline gboolean
+us_process_has_future (const UsProcess *self)
+{
+  return self->track.n_done < self->track.events.length || self->track.step < self->track.last_step;
 }

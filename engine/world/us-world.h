@@ -93,6 +93,9 @@ const UsEventId *us_world_list_mailbox (UsWorld *self, UsProcess *process, guint
 /* Output events, in order: future and dropped ones too. */
 const UsIds *us_world_list_outputs (UsWorld *self);
 
+/* What on_load functions and parse transforms printed, before the run. UTF-8. */
+const char *us_world_get_prelude (UsWorld *self);
+
 /* Virtual time, in ns from the start of the run. */
 gint64 us_world_get_time (UsWorld *self);
 gint64 us_world_get_event_time (UsWorld *self, UsEventId id);
@@ -144,6 +147,8 @@ typedef struct
   UsTerm origin;       /* the pid that it names as its sender */
   UsTerm ref;
   UsTerm value;
+  gboolean urgent; /* its effect is seen before the sender's next step, as of one to itself */
+  gboolean listed; /* private */
 } UsSignal;
 
 #define US_NO_SIGNAL G_MAXUINT32

@@ -1,0 +1,224 @@
+#include "us-constraints.h"
+#include "us-rebuild.h"
+
+/* One sender's messages to one receiver. They arrive in order, so only the first that matches a
+ * receive can be a rival there. */
+typedef struct
+{
+  UsIds postings; /* in the order of sending; US_NO_EVENT once taken */
+  guint32 head;
+  UsEventId rival; /* at the latest receive; its constraint is not listed yet */
+} UsStream;
+
+typedef struct
+{
+  UsWorld *world;
+  GArray *constraints;
+  GArray *streams;
+  UsConstraint latest; /* what the latest receive says of its rivals */
+} UsReceiver;
+
+static void
+clear_stream (gpointer stream)
+{
+  us_ids_clear (&((UsStream *)stream)->postings);
+}
+
+static UsEventId
+get_sent (UsWorld *world, UsEventId posting)
+{
+  guint32 signal = us_world_find_delivered_signal (world, posting);
+
+  return signal != US_NO_SIGNAL ? us_world_get_signal (world, signal)->sent : posting;
+}
+
+static guint32
+get_sender (UsWorld *world, UsEventId posting)
+{
+  const UsProcess *sender = us_world_get_sender (world, posting);
+
+  return sender != NULL ? sender->index : US_NO_TRACK;
+}
+
+static int
+compare_postings (gconstpointer a, gconstpointer b, gpointer world)
+{
+  UsEventId ids[] = { *(const UsEventId *)a, *(const UsEventId *)b };
+  guint64 keys[2];
+
+  for (int i = 0; i < 2; i++)
+    keys[i] = (guint64)get_sender (world, ids[i]) << 32 | get_sent (world, ids[i]);
+  return (keys[0] > keys[1]) - (keys[0] < keys[1]);
+}
+
+static void
+make_streams (UsReceiver *self, UsIds *postings)
+{
+  UsStream *stream = NULL;
+
+  g_qsort_with_data (postings->items, (int)postings->length, sizeof (UsEventId), compare_postings,
+                     self->world);
+  for (guint32 i = 0; i < postings->length; i++)
+    {
+      UsEventId posting = postings->items[i];
+
+      if (i > 0 && get_sender (self->world, posting) == get_sender (self->world, postings->items[i - 1]))
+        {
+          UsConstraint in_order = { posting, postings->items[i - 1], TRUE, US_NO_EVENT };
+
+          g_array_append_val (self->constraints, in_order);
+        }
+      else
+        {
+          g_array_set_size (self->streams, self->streams->len + 1);
+          stream = &g_array_index (self->streams, UsStream, self->streams->len - 1);
+          stream->rival = US_NO_EVENT;
+        }
+      us_ids_append (&stream->postings, posting);
+    }
+}
+
+static void
+list_rival (UsReceiver *self, UsEventId rival)
+{
+  UsConstraint constraint = self->latest;
+
+  constraint.posting = rival;
+  if (rival != US_NO_EVENT && constraint.earlier != US_NO_EVENT)
+    g_array_append_val (self->constraints, constraint);
+}
+
+/* Returns: the place of its first untaken message that matches, or NULL. */
+static UsEventId *
+find_first_match (UsWorld *world, UsStream *stream, UsMachine *machine, UsEventId taken)
+{
+  UsEventId *postings = stream->postings.items;
+
+  while (stream->head < stream->postings.length && postings[stream->head] == US_NO_EVENT)
+    stream->head++;
+  for (guint32 i = stream->head; i < stream->postings.length; i++)
+    if (postings[i] != US_NO_EVENT
+        && (postings[i] == taken
+            || us_machine_matches (machine, us_world_event (world, postings[i])->value)))
+      return &postings[i];
+  return NULL;
+}
+
+static gboolean
+was_rival (const UsReceiver *self, UsEventId posting)
+{
+  for (guint i = 0; posting != US_NO_EVENT && i < self->streams->len; i++)
+    if (g_array_index (self->streams, UsStream, i).rival == posting)
+      return TRUE;
+  return FALSE;
+}
+
+/* A message that loses to one winner and then to the next, which itself lost to the first, needs
+ * only the last constraint. That keeps their number near that of the receives.
+ * Returns: FALSE if an earlier message of @taken's sender matches. */
+static gboolean
+add_receive (UsReceiver *self, UsMachine *machine, UsEventId taken, UsConstraint outcome)
+{
+  gboolean is_chained = was_rival (self, taken);
+  gboolean is_first_match = taken == US_NO_EVENT;
+
+  for (guint i = self->streams->len; i-- > 0;)
+    {
+      UsStream *stream = &g_array_index (self->streams, UsStream, i);
+      UsEventId *match = find_first_match (self->world, stream, machine, taken);
+      UsEventId rival = match != NULL && *match != taken ? *match : US_NO_EVENT;
+
+      if (!is_chained || rival != stream->rival)
+        list_rival (self, stream->rival);
+      stream->rival = rival;
+      if (match != NULL && *match == taken)
+        {
+          *match = US_NO_EVENT;
+          is_first_match = TRUE;
+        }
+      if (stream->head == stream->postings.length)
+        g_array_remove_index_fast (self->streams, i);
+    }
+  self->latest = outcome;
+  return is_first_match;
+}
+
+static UsEventId
+add_events (UsReceiver *self, UsProcess *process, guint32 n_events)
+{
+  g_auto (UsCursor) cursor = { 0 };
+
+  for (guint32 i = 0; i < n_events && self->streams->len > 0; i++)
+    {
+      UsEventId id = process->track.events.items[i];
+      const UsEvent *event = us_world_event (self->world, id);
+      gboolean takes = event->kind == US_KIND_RECEIVE;
+
+      if (!takes && event->kind != US_KIND_TIMEOUT)
+        continue;
+      if (cursor.machine == NULL)
+        us_cursor_init (&cursor, self->world, process, event->step);
+      us_cursor_advance (&cursor, event->step);
+      if (!add_receive (self, cursor.machine, event->peer,
+                        (UsConstraint){ 0, takes ? event->peer : id, takes, id }))
+        return id;
+    }
+  return US_NO_EVENT;
+}
+
+/* A proposed timeout can come straight after the process's last event. */
+static gboolean
+add_proposal (UsReceiver *self, const UsProposal *proposal)
+{
+  UsProcess *process = proposal->process;
+  gboolean takes = proposal->posting != US_NO_EVENT;
+  UsEventId earlier =
+      takes ? proposal->posting : us_process_get_event_before (process, process->track.n_done);
+
+  return add_receive (self, us_world_get_machine (self->world, process), proposal->posting,
+                      (UsConstraint){ 0, earlier, takes, US_PROPOSAL });
+}
+
+static UsEventId
+list_for_receiver (UsWorld *world, UsProcess *process, UsIds *postings, const UsProposal *proposal,
+                   GArray *constraints)
+{
+  g_autoptr (GArray) streams = g_array_new (FALSE, TRUE, sizeof (UsStream));
+  UsReceiver self = { world, constraints, streams };
+  UsEventId misfit;
+
+  g_array_set_clear_func (streams, clear_stream);
+  make_streams (&self, postings);
+  misfit = add_events (&self, process,
+                       proposal != NULL ? process->track.n_done : process->track.events.length);
+  if (misfit == US_NO_EVENT && proposal != NULL && proposal->process == process
+      && !add_proposal (&self, proposal))
+    misfit = US_PROPOSAL;
+  for (guint i = 0; i < streams->len; i++)
+    list_rival (&self, g_array_index (streams, UsStream, i).rival);
+  return misfit;
+}
+
+UsEventId
+us_world_list_constraints (UsWorld *self, const UsProposal *proposal, GArray *constraints)
+{
+  guint32 n_processes = us_world_get_n_processes (self);
+  g_autofree UsIds *postings = g_new0 (UsIds, n_processes);
+  UsEventId misfit = US_NO_EVENT;
+
+  for (UsEventId id = 0; id < self->history->n_events; id++)
+    {
+      const UsEvent *event = us_world_event (self, id);
+
+      if ((event->flags & US_EVENT_POSTS) && us_event_is_considered (event, proposal))
+        us_ids_append (&postings[event->target], id);
+    }
+  for (guint32 i = 0; i < n_processes; i++)
+    {
+      if (misfit == US_NO_EVENT && postings[i].length > 0)
+        misfit =
+            list_for_receiver (self, us_world_track (self, i), &postings[i], proposal, constraints);
+      us_ids_clear (&postings[i]);
+    }
+  return misfit;
+}

@@ -1,0 +1,77 @@
+#pragma once
+#include "us-commit.h"
+
+/* The world's own BIFs, a file to each subject, and what those files offer each other. */
+
+#define US_ADD_BIFS(code, table) us_code_add_bifs (code, table, G_N_ELEMENTS (table))
+
+/* us-send.c */
+
+void us_send_install (UsCode *code);
+
+/* Makes the action's value a message to @destination: a pid, an alias, a name on @node, or
+ * {Name, Node}. Returns: FALSE if it is none of these, or is a bare name that nobody has. */
+gboolean us_action_address (UsAction *self, UsNode *node, UsTerm destination, UsTerm message);
+
+/* us-spawn.c */
+
+void us_spawn_install (UsCode *code);
+
+/* us-registry.c */
+
+void us_registry_install (UsCode *code);
+
+/* Returns: (transfer none): the pid that has @name on @node, or US_NONE. */
+UsTerm us_action_look_up_name (UsAction *self, UsNode *node, UsTerm name);
+void us_action_unregister (UsAction *self, UsProcess *process, UsTerm name);
+
+/* us-link.c */
+
+void us_link_install (UsCode *code);
+void us_action_link (UsAction *self, UsProcess *other);
+
+/* Why a link or monitor finds no process for @node: noproc, or noconnection. */
+UsTerm us_action_explain_absence (UsAction *self, UsTerm node);
+
+/* us-flags.c */
+
+void us_flags_install (UsCode *code);
+
+/* For the flags that a process keeps in its table. Returns: (transfer full): the value that @flag
+ * has unless it is set, or US_NONE if there is no such flag. */
+UsTerm us_flag_get_default (UsTerm flag);
+gboolean us_flag_accepts (UsTerm flag, UsTerm value);
+
+/* Returns: (transfer full) */
+UsTerm us_action_read_flag (UsAction *self, UsProcess *process, UsTerm flag);
+
+/* us-process-info.c */
+
+void us_process_info_install (UsCode *code);
+
+/* us-timers.c */
+
+void us_timers_install (UsCode *code);
+
+/* us-nodes.c */
+
+void us_nodes_install (UsCode *code);
+gboolean us_action_is_running (UsAction *self, UsTerm node);
+
+/* us-console.c */
+
+void us_console_install (UsCode *code);
+
+/* Makes the action an output of @text, a UTF-8 binary. */
+void us_action_print (UsAction *self, UsTerm text);
+
+/* us-exit.c */
+
+/* Makes the action the exit of its process. @reason, @detail: (transfer full), as in its event. */
+void us_action_exit (UsAction *self, UsTerm reason, UsTerm detail);
+
+/* Works out the exit that @process stands at. */
+UsAction *us_world_work_out_exit (UsWorld *self, UsProcess *process, const UsStop *stop);
+
+/* Makes the action the end of its process by a signal from @origin. @reason is borrowed. */
+void us_action_die (UsAction *self, UsTerm reason, UsTerm origin);

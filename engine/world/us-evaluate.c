@@ -1,0 +1,90 @@
+/* Evaluating an expression as a process would, without changing the run. */
+#include "us-commit.h"
+#include "us-error.h"
+#include "us-text.h"
+
+#include <glib/gi18n-lib.h>
+
+static gboolean
+only_reads (const UsAction *action)
+{
+  for (guint i = 0; i < action->touches->len; i++)
+    if (g_array_index (action->touches, UsTouch, i).mode != US_ACCESS_READ)
+      return FALSE;
+  return !action->is_message && action->signals->len == 0 && !action->waits
+         && action->kind != US_KIND_WAKE
+         && (action->finish == NULL || action->kind == US_KIND_OUTPUT);
+}
+
+static gboolean
+answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop, GString *output,
+        GError **error)
+{
+  const UsBif *bif = stop->bif;
+  UsAction *action = us_world_work_out_call (self, process, stop, NULL);
+
+  us_action_abandon (action);
+  if (action->refusal != NULL)
+    {
+      g_set_error_literal (error, US_ERROR, US_ERROR_UNSUPPORTED, action->refusal);
+      return FALSE;
+    }
+  if (!only_reads (action))
+    {
+      g_set_error (error, US_ERROR, US_ERROR_REFUSED,
+                   _("%s:%s/%u would change the run, so it cannot be evaluated."), bif->module,
+                   bif->name, bif->arity);
+      return FALSE;
+    }
+  if (action->kind == US_KIND_OUTPUT && output != NULL)
+    us_chardata_append (output, action->detail);
+  if (action->flags & US_EVENT_RAISED)
+    us_machine_raise (machine, us_term_steal (&action->value));
+  else
+    us_machine_answer (machine, us_term_steal (&action->value));
+  return TRUE;
+}
+
+static gboolean
+go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop, GString *output,
+       GError **error)
+{
+  switch (stop->status)
+    {
+    case US_MACHINE_EFFECT:
+      return answer (self, process, machine, stop, output, error);
+    case US_MACHINE_LOAD:
+      return us_world_ensure_loaded (self, stop->module, error);
+    case US_MACHINE_RECEIVE:
+      g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED,
+                           _("A receive would change the run, so it cannot be evaluated."));
+      return FALSE;
+    case US_MACHINE_UNSUPPORTED:
+      g_set_error_literal (error, US_ERROR, US_ERROR_UNSUPPORTED, stop->message);
+      return FALSE;
+    default:
+      return TRUE;
+    }
+}
+
+UsTerm
+us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm fun, guint64 max_steps,
+                   GString *output, GError **error)
+{
+  g_autoptr (UsMachine) machine = us_machine_new (self->code, process->pid, fun, US_NIL);
+
+  us_machine_copy_dictionary (machine, us_world_sync (self, process));
+  while (us_machine_get_steps (machine) < max_steps)
+    {
+      const UsStop *stop = us_machine_run (machine, max_steps);
+
+      if (stop->status == US_MACHINE_FINISHED)
+        return US_TUPLE (US_ATOM ("ok"), us_term_ref (stop->value));
+      if (stop->status == US_MACHINE_CRASHED)
+        return US_TUPLE (stop->class, us_term_ref (stop->value), us_term_ref (stop->stack));
+      if (!go_on (self, process, machine, stop, output, error))
+        return US_NONE;
+    }
+  g_set_error_literal (error, US_ERROR, US_ERROR_LIMIT, _("The expression takes too long."));
+  return US_NONE;
+}

@@ -1,0 +1,90 @@
+/* Links and exit/2. A link is a cell at each end; an exit leaves the far one for its signal. */
+#include "us-effects.h"
+#include "us-list.h"
+
+void
+us_action_link (UsAction *self, UsProcess *other)
+{
+  us_action_write (self, us_table_cell (&self->process->links, other->pid), US_TRUE);
+  us_action_write (self, us_table_cell (&other->links, self->process->pid), US_TRUE);
+}
+
+UsTerm
+us_action_explain_absence (UsAction *self, UsTerm node)
+{
+  return us_action_is_running (self, node) ? US_ATOM ("noproc") : US_ATOM ("noconnection");
+}
+
+static UsTerm
+link_to_nobody (UsAction *action, const UsProcess *dead, UsTerm pid)
+{
+  UsProcess *caller = action->process;
+
+  if (us_pid_node (pid) == caller->node->name
+      && us_action_read (action, &caller->trap_exit) == US_NONE)
+    return us_action_raise (action, US_ATOM ("noproc"));
+  us_action_signal (action, dead != NULL ? dead : caller, caller,
+                    (UsSignal){ US_SIGNAL_EXIT, .origin = pid,
+                                .value = us_action_explain_absence (action, us_pid_node (pid)) });
+  return US_TRUE;
+}
+
+static UsTerm
+link_process (UsAction *action, const UsTerm *args)
+{
+  UsProcess *other = us_is_pid (args[0]) ? us_world_find_pid (action->world, args[0]) : NULL;
+
+  if (!us_is_pid (args[0]))
+    return us_action_badarg (action);
+  if (other == action->process || (other != NULL && us_action_await (action, other))
+      || us_action_read (action, us_table_cell (&action->process->links, args[0])) != US_NONE)
+    return US_TRUE;
+  if (us_action_find_alive (action, args[0]) == NULL)
+    return link_to_nobody (action, other, args[0]);
+  us_action_link (action, other);
+  return US_TRUE;
+}
+
+static UsTerm
+unlink_process (UsAction *action, const UsTerm *args)
+{
+  UsProcess *other;
+  UsCell *own;
+
+  if (!us_is_pid (args[0]))
+    return us_action_badarg (action);
+  other = us_world_find_pid (action->world, args[0]);
+  own = us_table_cell (&action->process->links, args[0]);
+  if (us_action_read (action, own) == US_NONE)
+    return US_TRUE;
+  us_action_write (action, own, US_NONE);
+  if (other != NULL)
+    us_action_write (action, us_table_cell (&other->links, action->process->pid), US_NONE);
+  return US_TRUE;
+}
+
+static UsTerm
+send_exit (UsAction *action, const UsTerm *args)
+{
+  UsProcess *target;
+
+  if (!us_is_pid (args[0]))
+    return us_action_badarg (action);
+  target = us_world_find_pid (action->world, args[0]);
+  if (target != NULL)
+    us_action_signal (action, action->process, target,
+                      (UsSignal){ US_SIGNAL_EXIT, .value = us_term_ref (args[1]) });
+  return US_TRUE;
+}
+
+static const UsBif bifs[] = {
+  { "erlang", "link", 1, .effect = US_EFFECT (LINK, link_process) },
+  { "erlang", "unlink", 1, .effect = US_EFFECT (UNLINK, unlink_process) },
+  { "erlang", "exit", 2, .effect = US_EFFECT (SIGNAL, send_exit) },
+};
+
+void
+us_link_install (UsCode *code)
+{
+  US_ADD_BIFS (code, bifs);
+}

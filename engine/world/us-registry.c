@@ -1,0 +1,124 @@
+/* Registered names. Each has two cells: its own, with {Pid, TupleId}, and that of its process. */
+#include "us-effects.h"
+#include "us-list.h"
+
+UsTerm
+us_action_look_up_name (UsAction *self, UsNode *node, UsTerm name)
+{
+  UsTerm entry = us_action_read (self, us_table_cell (node->names, name));
+
+  return entry != US_NONE ? us_tuple_get (entry, 0) : US_NONE;
+}
+
+void
+us_action_unregister (UsAction *self, UsProcess *process, UsTerm name)
+{
+  UsCell *cell = us_table_cell (process->node->names, name);
+
+  self->removed_tuple = us_small_value (us_tuple_get (cell->value, 1));
+  us_action_write (self, cell, US_NONE);
+  us_action_write (self, &process->name, US_NONE);
+}
+
+static void
+list_registration (UsAction *action, UsEventId id)
+{
+  GArray *all = action->world->registrations;
+  UsRegistration registration = { action->args[0], action->args[1], all->len, id, US_NO_EVENT };
+
+  g_array_append_val (all, registration);
+}
+
+static UsTerm
+register_name (UsAction *action, const UsTerm *args)
+{
+  UsNode *node = action->process->node;
+  UsProcess *process;
+  gboolean is_taken;
+  guint32 tuple = US_SYSTEM_BASE;
+
+  if (!us_is_atom (args[0]) || args[0] == US_ATOM ("undefined") || !us_is_pid (args[1])
+      || us_pid_node (args[1]) != node->name)
+    return us_action_badarg (action);
+  is_taken = us_action_look_up_name (action, node, args[0]) != US_NONE;
+  process = us_action_find_alive (action, args[1]);
+  if (process == NULL || us_action_read (action, &process->name) != US_NONE || is_taken)
+    return us_action_badarg (action);
+
+  if (!us_process_is_system (process) && !us_action_is_outside (action))
+    {
+      tuple = action->world->registrations->len;
+      action->finish = list_registration;
+    }
+  us_action_write (action, us_table_cell (node->names, args[0]),
+                   US_TUPLE (process->pid, us_small (tuple)));
+  us_action_write (action, &process->name, args[0]);
+  return US_TRUE;
+}
+
+static UsTerm
+unregister_name (UsAction *action, const UsTerm *args)
+{
+  UsTerm pid = us_is_atom (args[0])
+                   ? us_action_look_up_name (action, action->process->node, args[0])
+                   : US_NONE;
+
+  if (pid == US_NONE)
+    return us_action_badarg (action);
+  us_action_unregister (action, us_world_find_pid (action->world, pid), args[0]);
+  return US_TRUE;
+}
+
+static UsTerm
+whereis (UsAction *action, const UsTerm *args)
+{
+  UsTerm pid;
+
+  if (!us_is_atom (args[0]))
+    return us_action_badarg (action);
+  pid = us_action_look_up_name (action, action->process->node, args[0]);
+  return pid != US_NONE ? pid : US_ATOM ("undefined");
+}
+
+static UsTerm
+registered (UsAction *action, const UsTerm *args)
+{
+  UsTable *names = action->process->node->names;
+  UsListBuilder list = { 0 };
+
+  us_action_read_table (action, names);
+  US_TABLE_FOREACH (cell, names)
+    us_list_builder_add (&list, cell->key);
+  return us_list_builder_end (&list, US_NIL);
+}
+
+GArray *
+us_world_list_registrations (UsWorld *self)
+{
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (UsRegistration));
+
+  for (guint i = 0; i < self->registrations->len; i++)
+    {
+      UsRegistration registration = g_array_index (self->registrations, UsRegistration, i);
+
+      if (registration.removal != US_NO_EVENT
+          && us_event_is_dropped (us_world_event (self, registration.removal)))
+        registration.removal = US_NO_EVENT;
+      if (us_world_is_done (self, registration.added))
+        g_array_append_val (list, registration);
+    }
+  return list;
+}
+
+static const UsBif bifs[] = {
+  { "erlang", "register", 2, .effect = US_EFFECT (REGISTER, register_name) },
+  { "erlang", "unregister", 1, .effect = US_EFFECT (UNREGISTER, unregister_name) },
+  { "erlang", "whereis", 1, .effect = US_EFFECT (WHEREIS, whereis) },
+  { "erlang", "registered", 0, .effect = US_EFFECT (REGISTERED, registered) },
+};
+
+void
+us_registry_install (UsCode *code)
+{
+  US_ADD_BIFS (code, bifs);
+}

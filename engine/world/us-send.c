@@ -1,0 +1,91 @@
+#include "us-effects.h"
+#include "us-list.h"
+#include "us-mailbox.h"
+
+static void
+address_alias (UsAction *self, UsTerm alias, UsTerm message)
+{
+  UsTerm creator = us_reference (alias)->creator;
+  UsProcess *owner = us_is_pid (creator) ? us_world_find_pid (self->world, creator) : NULL;
+
+  us_action_post (self, owner);
+  self->posts = FALSE;
+  if (owner != NULL)
+    us_action_signal (
+        self, self->process, owner,
+        (UsSignal){ US_SIGNAL_ALIAS, .ref = us_term_ref (alias), .value = us_term_ref (message) });
+}
+
+gboolean
+us_action_address (UsAction *self, UsNode *node, UsTerm destination, UsTerm message)
+{
+  UsTerm pid = destination;
+
+  if (us_is_reference (destination))
+    {
+      address_alias (self, destination, message);
+      return TRUE;
+    }
+  if (us_is_tuple_of (destination, 2) && us_is_atom (us_tuple_get (destination, 0))
+      && us_is_atom (us_tuple_get (destination, 1)))
+    pid = us_action_look_up_name (self,
+                                  us_world_get_node (self->world, us_tuple_get (destination, 1)),
+                                  us_tuple_get (destination, 0));
+  else
+    {
+      if (us_is_atom (destination))
+        pid = us_action_look_up_name (self, node, destination);
+      if (!us_is_pid (pid))
+        return FALSE;
+    }
+  us_action_post (self, pid != US_NONE ? us_world_find_pid (self->world, pid) : NULL);
+  return TRUE;
+}
+
+/* The event's value is the message, whatever the call answers. */
+static UsTerm
+send_message (UsAction *action, const UsTerm *args)
+{
+  if (!us_action_address (action, action->process->node, args[0], args[1]))
+    return us_action_badarg (action);
+  return us_term_ref (args[1]);
+}
+
+static UsTerm
+send_with_options (UsAction *action, const UsTerm *args)
+{
+  if (us_list_length (args[2]) < 0)
+    return us_action_badarg (action);
+  US_FOR_EACH (option, args[2])
+    if (option != US_ATOM ("noconnect") && option != US_ATOM ("nosuspend")
+        && (option != US_ATOM ("priority") || us_otp_release < 28))
+      return us_action_badarg (action);
+  return send_message (action, args);
+}
+
+static UsTerm
+wake (UsAction *action, const UsTerm *args)
+{
+  UsEventId message = us_world_find_first_message (action->world, action->process);
+
+  if (action->bif->arity == 3
+      && (!us_is_atom (args[0]) || !us_is_atom (args[1]) || us_list_length (args[2]) < 0))
+    return us_action_badarg (action);
+  if (message != US_NO_EVENT)
+    us_ids_append (&action->causes, message);
+  return US_ATOM ("ok");
+}
+
+static const UsBif bifs[] = {
+  { "erlang", "!", 2, .effect = US_EFFECT (SEND, send_message) },
+  { "erlang", "send", 2, .effect = US_EFFECT (SEND, send_message) },
+  { "erlang", "send", 3, .effect = US_EFFECT (SEND, send_with_options) },
+  { "erlang", "hibernate", 0, .effect = US_EFFECT (WAKE, wake) },
+  { "erlang", "hibernate", 3, .effect = US_EFFECT (WAKE, wake) },
+};
+
+void
+us_send_install (UsCode *code)
+{
+  US_ADD_BIFS (code, bifs);
+}

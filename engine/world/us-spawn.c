@@ -1,0 +1,157 @@
+/* Every form of spawn: [Node,] Fun or M, F, Args [, Options]. */
+#include "us-effects.h"
+#include "us-list.h"
+#include "us-monitors.h"
+
+typedef struct
+{
+  gboolean link;
+  gboolean monitor;
+  gboolean system;
+  UsMonitorOptions monitor_options;
+  UsTerm flags; /* the list of options, for those that set a flag of the child */
+} UsSpawnOptions;
+
+static gboolean
+sets_flag (UsTerm option)
+{
+  return us_is_tuple_of (option, 2)
+         && us_flag_accepts (us_tuple_get (option, 0), us_tuple_get (option, 1));
+}
+
+static gboolean
+parse_options (UsTerm list, UsSpawnOptions *options)
+{
+  options->flags = list;
+  US_FOR_EACH (option, list)
+    {
+      if (option == US_ATOM ("link"))
+        options->link = TRUE;
+      else if (option == US_ATOM ("unsend_system"))
+        options->system = TRUE;
+      else if (option == US_ATOM ("monitor")
+               || (us_is_record (option, US_ATOM ("monitor"), 2)
+                   && us_monitor_parse_options (us_tuple_get (option, 1),
+                                                &options->monitor_options)))
+        options->monitor = TRUE;
+      else if (!sets_flag (option))
+        return FALSE;
+    }
+  return us_list_length (list) >= 0;
+}
+
+/* Returns: (transfer full): what a process starts with, or US_NONE if the arguments are wrong. */
+static UsTerm
+parse_start (const UsTerm *args, guint n_args)
+{
+  UsTerm arguments = n_args == 3 ? args[2] : US_NONE;
+
+  if (n_args == 1)
+    return us_is_fun (args[0]) ? us_term_ref (args[0]) : US_NONE;
+  if (!us_is_atom (args[0]) || !us_is_atom (args[1]) || us_list_length (arguments) < 0)
+    return US_NONE;
+  if (args[0] == US_ATOM ("erlang") && args[1] == US_ATOM ("apply")
+      && us_list_length (arguments) == 2 && us_is_fun (us_head (arguments))
+      && us_head (us_tail (arguments)) == US_NIL)
+    return us_term_ref (us_head (arguments));
+  return US_TUPLE (args[0], args[1], us_term_ref (arguments));
+}
+
+static UsProcess *
+make_child (UsAction *action, UsTerm node_name, UsTerm start, const UsSpawnOptions *options)
+{
+  UsWorld *world = action->world;
+  UsNode *node = action->process->node;
+  gboolean failed = !us_action_is_running (action, node_name) || action->choice->fails;
+  guint32 number = action->choice->numbered
+                       ? action->choice->number
+                       : us_world_get_next_process_number (world, options->system);
+  UsTerm group_leader = options->system ? world->console->pid
+                                        : us_action_read (action, &action->process->group_leader);
+  UsProcess *child;
+
+  /* As on the BEAM, the caller gets a local process that only exits. */
+  if (failed)
+    us_term_replace (&start, US_TUPLE (US_ATOM ("erlang"), US_ATOM ("exit"),
+                                       US_LIST (US_ATOM ("noconnection"))));
+  else if (node_name != node->name)
+    node = us_world_get_node (world, node_name);
+
+  child = us_process_new (node, number, start, group_leader);
+  child->failed = failed;
+  US_FOR_EACH (option, options->flags)
+    if (sets_flag (option))
+      us_term_unref (us_cell_exchange (us_table_cell (&child->flags, us_tuple_get (option, 0)),
+                                       us_term_ref (us_tuple_get (option, 1))));
+  return child;
+}
+
+/* @n_args: without the options */
+static UsTerm
+spawn_with (UsAction *action, const UsTerm *args, guint n_args, const UsSpawnOptions *options)
+{
+  guint n_node_args = n_args % 2 == 0 ? 1 : 0;
+  UsTerm node = n_node_args > 0 ? args[0] : action->process->node->name;
+  UsTerm start = us_is_atom (node) ? parse_start (args + n_node_args, n_args - n_node_args) : US_NONE;
+  UsProcess *child;
+
+  if (start == US_NONE)
+    return us_action_badarg (action);
+  child = action->child = make_child (action, node, start, options);
+  us_action_touch (action, &child->node->population, US_ACCESS_WRITE_PART, US_NONE);
+  if (options->link)
+    us_action_link (action, child);
+  if (!options->monitor)
+    return child->pid;
+  return US_TUPLE (child->pid,
+                   us_action_monitor (action, child, child->pid, &options->monitor_options));
+}
+
+static UsTerm
+spawn (UsAction *action, const UsTerm *args)
+{
+  return spawn_with (action, args, action->bif->arity, &(UsSpawnOptions){ 0 });
+}
+
+static UsTerm
+spawn_link (UsAction *action, const UsTerm *args)
+{
+  return spawn_with (action, args, action->bif->arity, &(UsSpawnOptions){ .link = TRUE });
+}
+
+static UsTerm
+spawn_monitor (UsAction *action, const UsTerm *args)
+{
+  return spawn_with (action, args, action->bif->arity, &(UsSpawnOptions){ .monitor = TRUE });
+}
+
+static UsTerm
+spawn_opt (UsAction *action, const UsTerm *args)
+{
+  UsSpawnOptions options = { 0 };
+  guint n_args = action->bif->arity - 1;
+
+  if (!parse_options (args[n_args], &options))
+    return us_action_badarg (action);
+  return spawn_with (action, args, n_args, &options);
+}
+
+#define SPAWN_FORMS(name, n_options)                                                               \
+  { "erlang", #name, 1 + (n_options), .effect = US_EFFECT (SPAWN, name) },                         \
+  { "erlang", #name, 2 + (n_options), .effect = US_EFFECT (SPAWN, name) },                         \
+  { "erlang", #name, 3 + (n_options), .effect = US_EFFECT (SPAWN, name) },                         \
+  { "erlang", #name, 4 + (n_options), .effect = US_EFFECT (SPAWN, name) }
+
+static const UsBif bifs[] = {
+  SPAWN_FORMS (spawn, 0),
+  SPAWN_FORMS (spawn_link, 0),
+  SPAWN_FORMS (spawn_monitor, 0),
+  SPAWN_FORMS (spawn_opt, 1),
+  { "unsend", "spawn", 5, .effect = US_EFFECT (SPAWN, spawn_opt) },
+};
+
+void
+us_spawn_install (UsCode *code)
+{
+  US_ADD_BIFS (code, bifs);
+}

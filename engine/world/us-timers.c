@@ -1,0 +1,153 @@
+/* Timers and clocks. A timer is a cell of the table `timers`; see us_world_get_table(). */
+#include "us-effects.h"
+#include "us-scheduler.h"
+
+/* About 36 years: a deadline must be a small integer. */
+#define MAX_TIMER_MS (US_SMALL_MAX / US_NS_PER_MS / 2)
+
+enum
+{
+  DEADLINE,
+  DESTINATION,
+  MESSAGE,
+  CREATOR
+};
+
+static void
+set_alarm (UsAction *action, UsEventId id)
+{
+  UsWorld *world = action->world;
+
+  us_scheduler_add_timer (world, us_table_cell (world->timers, us_world_event (world, id)->value),
+                          id);
+}
+
+static UsTerm
+start_timer (UsAction *action, const UsTerm *args)
+{
+  UsWorld *world = action->world;
+  gboolean is_local = us_is_pid (args[1]) && us_pid_node (args[1]) == action->process->node->name;
+  UsTerm message;
+  UsTerm ref;
+  gint64 deadline;
+
+  if (!us_is_small_in (args[0], 0, MAX_TIMER_MS) || (!us_is_atom (args[1]) && !is_local))
+    return us_action_badarg (action);
+  ref = us_action_make_ref (action);
+  deadline = us_clock_next_time (&world->clock) + us_small_value (args[0]) * US_NS_PER_MS;
+  message = us_term_ref (args[2]);
+  if (args[3] == US_TRUE)
+    message = US_TUPLE (US_ATOM ("timeout"), us_term_ref (ref), message);
+  us_action_write (action, us_table_cell (world->timers, ref),
+                   US_TUPLE (us_small (deadline), args[1], message, action->process->pid));
+  if (action->choice->result == US_NONE)
+    action->finish = set_alarm;
+  return ref;
+}
+
+static UsTerm
+read_timer (UsAction *action, const UsTerm *args)
+{
+  UsTerm timer;
+  gint64 left;
+
+  if (!us_is_reference (args[0]))
+    return us_action_badarg (action);
+  timer = us_action_read (action, us_table_cell (action->world->timers, args[0]));
+
+  /* A timer ends with the process that it is for. */
+  if (timer == US_NONE
+      || (us_is_pid (us_tuple_get (timer, DESTINATION))
+          && us_action_find_alive (action, us_tuple_get (timer, DESTINATION)) == NULL))
+    return US_FALSE;
+  left = us_small_value (us_tuple_get (timer, DEADLINE)) - us_world_get_time (action->world);
+  return us_small ((MAX (left, 0) + US_NS_PER_MS - 1) / US_NS_PER_MS);
+}
+
+static UsTerm
+cancel_timer (UsAction *action, const UsTerm *args)
+{
+  UsTerm left = read_timer (action, args);
+
+  if (us_is_small (left))
+    us_action_write (action, us_table_cell (action->world->timers, args[0]), US_NONE);
+  return left;
+}
+
+UsEventId
+us_world_fire (UsWorld *self, UsTerm ref, const UsChoice *choice)
+{
+  UsAction *action = us_world_begin_action (self, NULL, US_KIND_FIRE, choice);
+  UsCell *cell = us_table_cell (self->timers, ref);
+  const UsTerm *timer = us_tuple_items (cell->value);
+  UsProcess *creator = us_world_find_pid (self, timer[CREATOR]);
+  UsEventId start = us_world_find_timer_start (self, cell);
+
+  us_clock_pass (&self->clock, us_small_value (timer[DEADLINE]));
+  action->sender = creator;
+  if (start != US_NO_EVENT)
+    action->site = us_world_event (self, start)->site;
+  action->value = us_term_ref (timer[MESSAGE]);
+  if (!us_action_address (action, creator != NULL ? creator->node : self->home, timer[DESTINATION],
+                          timer[MESSAGE]))
+    us_action_post (action, NULL);
+  us_action_write (action, cell, US_NONE);
+  return us_action_commit (action);
+}
+
+UsEventId
+us_world_post (UsWorld *self, UsProcess *process, UsTerm message, const UsChoice *choice)
+{
+  UsAction *action = us_world_begin_action (self, NULL, US_KIND_FIRE, choice);
+
+  action->value = us_term_ref (message);
+  us_action_post (action, process);
+  return us_action_commit (action);
+}
+
+void
+us_world_pass_time (UsWorld *self, gint64 time)
+{
+  us_clock_pass (&self->clock, time);
+}
+
+/* The event keeps the exact time, so that the clock never resumes from before what was read. */
+static UsTerm
+monotonic_time (UsAction *action, const UsTerm *args)
+{
+  UsClock *clock = &action->world->clock;
+
+  us_clock_pass (clock, us_clock_now (clock));
+  return us_small (us_clock_now (clock));
+}
+
+static UsTerm
+unique_integer (UsAction *action, const UsTerm *args)
+{
+  UsWorld *world = action->world;
+
+  /* A saved run brings integers of its own, which a new one must pass. */
+  for (; world->unique_seen < world->history->n_events; world->unique_seen++)
+    {
+      const UsEvent *event = us_world_event (world, world->unique_seen);
+
+      if (event->kind == US_KIND_INPUT && us_is_small (event->value)
+          && us_tuple_get (event->detail, 1) == US_ATOM ("unique_integer"))
+        world->next_unique = MAX (world->next_unique, us_small_value (event->value) + 1);
+    }
+  return us_small (us_action_is_outside (action) ? world->next_unique++ : world->next_unique);
+}
+
+static const UsBif bifs[] = {
+  { "unsend", "start_timer", 4, .effect = US_EFFECT (TIMER, start_timer) },
+  { "unsend", "read_timer", 1, .effect = US_EFFECT (INSPECT, read_timer) },
+  { "unsend", "cancel_timer", 1, .effect = US_EFFECT (CANCEL, cancel_timer) },
+  { "unsend", "monotonic_time", 0, .effect = US_EFFECT (INPUT, monotonic_time) },
+  { "unsend", "unique_integer", 0, .effect = US_EFFECT (INPUT, unique_integer) },
+};
+
+void
+us_timers_install (UsCode *code)
+{
+  US_ADD_BIFS (code, bifs);
+}
