@@ -20,6 +20,7 @@ struct _UsModule
   UsTerm attributes;   /* as module_info(attributes) gives them */
   UsTerm records;      /* #{Name => [FieldName]} */
   UsFunction *on_load; /* or NULL */
+  guint prepared;      /* the world's: its place in the order in which set-ups ended, or 0 */
 
   GHashTable *functions;
 

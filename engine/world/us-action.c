@@ -327,7 +327,7 @@ us_action_check (UsAction *self, GError **error)
     }
   else if (self->wants_input)
     g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED,
-                         _("The program is waiting for a line of input."));
+                         _ ("The program is waiting for a line of input."));
   else
     return TRUE;
   us_action_abandon (self);

@@ -222,13 +222,15 @@ find_order (UsOrdering *self, gboolean delaying)
       const UsEvent *event = us_world_event (self->world, id);
 
       if (us_event_is_considered (event, self->proposal)
-          && !walk_from (self, (event->flags & US_EVENT_POSTS) ? get_arrival_vertex (self, id) : id))
+          && !walk_from (self,
+                         (event->flags & US_EVENT_POSTS) ? get_arrival_vertex (self, id) : id))
         return blame_cycle (self);
     }
   return US_NO_EVENT;
 }
 
-/* Each mailbox's messages swap ids as keys, so those that stay in place need no key of their own. */
+/* Each mailbox's messages swap ids as keys, so those that stay in place need no key of their own.
+ */
 static void
 adopt_order (UsOrdering *self)
 {

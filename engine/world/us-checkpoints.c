@@ -191,7 +191,7 @@ us_world_thin_checkpoints (UsWorld *self)
   /* Those that stay hold about as much, each, as those that went. */
   all->last_live_bytes = us_term_live_bytes ();
   freed = bytes_before - all->last_live_bytes - all->bytes;
-  all->held_bytes = MIN (freed / MAX (1, n_before - all->n_kept) * all->n_kept,
-                         US_CHECKPOINT_CAP / 4 * 3);
+  all->held_bytes =
+      MIN (freed / MAX (1, n_before - all->n_kept) * all->n_kept, US_CHECKPOINT_CAP / 4 * 3);
   return all->n_kept < n_before;
 }

@@ -97,7 +97,8 @@ fill_event (UsAction *self, UsEventId id)
   else if (self->detail != US_NONE || (self->bif != NULL && !self->is_message))
     {
       event->flags |= US_EVENT_DETAILED;
-      event->detail = self->detail != US_NONE ? us_term_steal (&self->detail) : describe_call (self);
+      event->detail =
+          self->detail != US_NONE ? us_term_steal (&self->detail) : describe_call (self);
     }
   else
     {

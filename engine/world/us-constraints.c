@@ -62,7 +62,8 @@ make_streams (UsReceiver *self, UsIds *postings)
     {
       UsEventId posting = postings->items[i];
 
-      if (i > 0 && get_sender (self->world, posting) == get_sender (self->world, postings->items[i - 1]))
+      if (i > 0
+          && get_sender (self->world, posting) == get_sender (self->world, postings->items[i - 1]))
         {
           UsConstraint in_order = { posting, postings->items[i - 1], TRUE, US_NO_EVENT };
 

@@ -1,5 +1,9 @@
 #include "us-effects.h"
+#include "us-ets.h"
+#include "us-input.h"
 #include "us-monitors.h"
+#include "us-refusals.h"
+#include "us-shared.h"
 
 void
 us_world_install_bifs (UsCode *code)
@@ -14,4 +18,11 @@ us_world_install_bifs (UsCode *code)
   us_timers_install (code);
   us_nodes_install (code);
   us_console_install (code);
+  us_ets_install (code);
+  us_persistent_term_install (code);
+  us_atomics_install (code);
+  us_environment_install (code);
+  us_files_install (code);
+  us_modules_install (code);
+  us_refusals_install (code);
 }

@@ -32,7 +32,7 @@ answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *sto
   if (!only_reads (action))
     {
       g_set_error (error, US_ERROR, US_ERROR_REFUSED,
-                   _("%s:%s/%u would change the run, so it cannot be evaluated."), bif->module,
+                   _ ("%s:%s/%u would change the run, so it cannot be evaluated."), bif->module,
                    bif->name, bif->arity);
       return FALSE;
     }
@@ -57,7 +57,7 @@ go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop
       return us_world_ensure_loaded (self, stop->module, error);
     case US_MACHINE_RECEIVE:
       g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED,
-                           _("A receive would change the run, so it cannot be evaluated."));
+                           _ ("A receive would change the run, so it cannot be evaluated."));
       return FALSE;
     case US_MACHINE_UNSUPPORTED:
       g_set_error_literal (error, US_ERROR, US_ERROR_UNSUPPORTED, stop->message);
@@ -68,10 +68,10 @@ go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop
 }
 
 UsTerm
-us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm fun, guint64 max_steps,
+us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_steps,
                    GString *output, GError **error)
 {
-  g_autoptr (UsMachine) machine = us_machine_new (self->code, process->pid, fun, US_NIL);
+  g_autoptr (UsMachine) machine = us_world_start_machine (self, process->pid, start);
 
   us_machine_copy_dictionary (machine, us_world_sync (self, process));
   while (us_machine_get_steps (machine) < max_steps)
@@ -85,6 +85,6 @@ us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm fun, guint64 max_st
       if (!go_on (self, process, machine, stop, output, error))
         return US_NONE;
     }
-  g_set_error_literal (error, US_ERROR, US_ERROR_LIMIT, _("The expression takes too long."));
+  g_set_error_literal (error, US_ERROR, US_ERROR_LIMIT, _ ("The expression takes too long."));
   return US_NONE;
 }

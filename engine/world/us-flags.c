@@ -14,7 +14,7 @@ is_size (UsTerm value)
 static UsTerm
 get_default_heap_limit (void)
 {
-  g_auto (UsTerm) limit = us_map_new ();
+  g_auto (UsTerm) limit = us_map_new (0, NULL);
 
   us_term_replace (&limit, us_map_put (limit, US_ATOM ("error_logger"), US_TRUE));
   us_term_replace (&limit, us_map_put (limit, US_ATOM ("kill"), US_TRUE));
@@ -85,7 +85,7 @@ process_flag (UsAction *action, const UsTerm *args)
   if (!us_flag_accepts (args[0], args[1]))
     return us_action_badarg (action);
   if (args[0] == US_ATOM ("error_handler") && args[1] != args[0])
-    return us_action_refuse (action, _("Unsend does not support changing the error_handler."));
+    return us_action_refuse (action, _ ("Unsend does not support changing the error_handler."));
   old = us_action_read_flag (action, process, args[0]);
   us_action_write (action, us_table_cell (&process->flags, args[0]), us_term_ref (args[1]));
   return old;

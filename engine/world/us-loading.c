@@ -18,7 +18,7 @@ run_setup (UsWorld *self, const UsModule *module, GError **error)
   if (outcome == US_NONE || us_tuple_size (outcome) == 2)
     return outcome != US_NONE;
   text = us_term_describe (outcome, 1000);
-  g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED, _("The module %s could not be set up: %s"),
+  g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED, _ ("The module %s could not be set up: %s"),
                us_atom_name (module->name), text);
   return FALSE;
 }

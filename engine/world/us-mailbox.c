@@ -175,7 +175,8 @@ us_world_find_first_message (UsWorld *self, UsProcess *process)
 gboolean
 us_world_is_asleep (UsWorld *self, UsProcess *process, const UsStop *stop)
 {
-  return us_stop_is_hibernation (stop) && us_world_find_first_message (self, process) == US_NO_EVENT;
+  return us_stop_is_hibernation (stop)
+         && us_world_find_first_message (self, process) == US_NO_EVENT;
 }
 
 void

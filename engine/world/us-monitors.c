@@ -181,7 +181,7 @@ alias (UsAction *action, const UsTerm *args)
   US_FOR_EACH (option, list)
     {
       if (option == US_ATOM ("priority") && us_otp_release >= 28)
-        return us_action_refuse (action, _("Unsend does not support priority messages."));
+        return us_action_refuse (action, _ ("Unsend does not support priority messages."));
       if (option != US_ATOM ("explicit_unalias") && option != US_ATOM ("reply"))
         return us_action_badarg (action);
       options.alias = option;

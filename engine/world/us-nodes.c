@@ -98,7 +98,8 @@ monitor_node (UsAction *action, const UsTerm *args)
       us_action_send_message (action, action->process, US_TUPLE (US_ATOM ("nodedown"), args[0]));
       return US_TRUE;
     }
-  cell = us_table_cell (&us_world_get_node (action->world, args[0])->watchers, action->process->pid);
+  cell =
+      us_table_cell (&us_world_get_node (action->world, args[0])->watchers, action->process->pid);
   old = us_action_read (action, cell);
   count = (old != US_NONE ? us_small_value (old) : 0) + (args[1] == US_TRUE ? 1 : -1);
   us_action_write (action, cell, count > 0 ? us_small (count) : US_NONE);

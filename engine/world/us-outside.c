@@ -112,7 +112,7 @@ give_up (const UsOutside *self, UsError code, const char *reason, GError **error
   g_autofree char *call = us_term_describe (self->caller->start, 80);
 
   /* Translators: the first %s is an Erlang function, the second says what went wrong. */
-  g_set_error (error, US_ERROR, code, _("While loading, %s %s"), call, reason);
+  g_set_error (error, US_ERROR, code, _ ("While loading, %s %s"), call, reason);
   return FALSE;
 }
 
@@ -129,13 +129,13 @@ run_until_quiet (UsOutside *self, GError **error)
       if (!run_round (self, &moved, &wake_time, error))
         return FALSE;
       if (world->work > self->work_limit || us_world_get_bytes (world) > world->budget)
-        return give_up (self, US_ERROR_LIMIT, _("took too long or too much memory."), error);
+        return give_up (self, US_ERROR_LIMIT, _ ("took too long or too much memory."), error);
       if (moved)
         continue;
       if (us_process_has_exited (self->caller))
         return TRUE;
       if (wake_time == G_MAXINT64)
-        return give_up (self, US_ERROR_UNSUPPORTED, _("waited for a message that never came."),
+        return give_up (self, US_ERROR_UNSUPPORTED, _ ("waited for a message that never came."),
                         error);
       us_clock_pass (&world->clock, wake_time);
     }

@@ -94,7 +94,8 @@ us_world_advance_to_stop (UsWorld *self, UsProcess *process, guint64 step_limit,
 
   for (;;)
     {
-      guint64 wanted = CLAMP (step_limit, process->track.step, process->track.step + MAX_STEPS_AT_ONCE);
+      guint64 wanted =
+          CLAMP (step_limit, process->track.step, process->track.step + MAX_STEPS_AT_ONCE);
       guint64 limit = wanted;
 
       us_world_sync (self, process);
@@ -144,9 +145,12 @@ us_world_forecast (UsWorld *self, UsProcess *process, UsForecast *forecast, GErr
   if (!us_action_check (action, error))
     return FALSE;
   us_action_abandon (action);
-  *forecast = (UsForecast){ action->kind,  action->value,
-                            action->target, action->waits,
-                            (const UsTouch *)action->touches->data, action->touches->len };
+  *forecast = (UsForecast){ action->kind,
+                            action->value,
+                            action->target,
+                            action->waits,
+                            (const UsTouch *)action->touches->data,
+                            action->touches->len };
   return TRUE;
 }
 

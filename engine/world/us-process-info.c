@@ -158,7 +158,8 @@ is_hibernating (UsAction *action, UsProcess *process)
 {
   const UsStop *stop = us_world_get_stop (action->world, process);
 
-  return stop->status == US_MACHINE_EFFECT && us_stop_is_hibernation (stop) && stop->bif->arity == 3;
+  return stop->status == US_MACHINE_EFFECT && us_stop_is_hibernation (stop)
+         && stop->bif->arity == 3;
 }
 
 static UsTerm
@@ -306,9 +307,10 @@ get_item (UsAction *action, UsProcess *process, UsTerm item)
       if (!g_str_equal (items[i].name, us_atom_name (item)) || us_otp_release < items[i].since)
         continue;
       if (items[i].get == NULL && items[i].value == US_NONE)
-        return us_action_refuse (action, _("Unsend does not support the item %s of process_info."),
+        return us_action_refuse (action, _ ("Unsend does not support the item %s of process_info."),
                                  items[i].name);
-      return US_TUPLE (item, items[i].get != NULL ? items[i].get (action, process) : items[i].value);
+      return US_TUPLE (item,
+                       items[i].get != NULL ? items[i].get (action, process) : items[i].value);
     }
   return us_action_badarg (action);
 }
@@ -334,13 +336,13 @@ get_items (UsAction *action, UsProcess *process, UsTerm list)
 static UsTerm
 get_usual_items (UsAction *action, UsProcess *process)
 {
-  g_auto (UsTerm) usual = US_LIST (
-      US_ATOM ("registered_name"), US_ATOM ("current_function"), US_ATOM ("initial_call"),
-      US_ATOM ("status"), US_ATOM ("message_queue_len"), US_ATOM ("links"), US_ATOM ("dictionary"),
-      US_ATOM ("trap_exit"), US_ATOM ("error_handler"), US_ATOM ("priority"),
-      US_ATOM ("group_leader"), US_ATOM ("total_heap_size"), US_ATOM ("heap_size"),
-      US_ATOM ("stack_size"), US_ATOM ("reductions"), US_ATOM ("garbage_collection"),
-      US_ATOM ("suspending"));
+  g_auto (UsTerm) usual =
+      US_LIST (US_ATOM ("registered_name"), US_ATOM ("current_function"), US_ATOM ("initial_call"),
+               US_ATOM ("status"), US_ATOM ("message_queue_len"), US_ATOM ("links"),
+               US_ATOM ("dictionary"), US_ATOM ("trap_exit"), US_ATOM ("error_handler"),
+               US_ATOM ("priority"), US_ATOM ("group_leader"), US_ATOM ("total_heap_size"),
+               US_ATOM ("heap_size"), US_ATOM ("stack_size"), US_ATOM ("reductions"),
+               US_ATOM ("garbage_collection"), US_ATOM ("suspending"));
   gboolean is_named = get_registered_name (action, process) != US_NIL;
 
   return get_items (action, process, is_named ? usual : us_tail (usual));
@@ -360,8 +362,8 @@ find_local (UsAction *action, UsTerm pid, UsProcess **process)
       us_action_badarg (action);
       return FALSE;
     }
-  *process = known == NULL || us_action_await (action, known) ? NULL
-                                                              : us_action_find_alive (action, pid);
+  *process =
+      known == NULL || us_action_await (action, known) ? NULL : us_action_find_alive (action, pid);
   return TRUE;
 }
 

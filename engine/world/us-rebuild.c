@@ -1,22 +1,21 @@
 #include "us-rebuild.h"
 #include "us-checkpoints.h"
 
-static UsMachine *
-start_machine (UsWorld *world, const UsProcess *process)
+UsMachine *
+us_world_start_machine (UsWorld *self, UsTerm pid, UsTerm start)
 {
-  UsTerm start = process->start;
-
   if (!us_is_tuple (start))
-    return us_machine_new (world->code, process->pid, start, US_NIL);
-  return us_machine_new_mfa (world->code, process->pid, us_tuple_get (start, 0),
-                             us_tuple_get (start, 1), us_tuple_get (start, 2));
+    return us_machine_new (self->code, pid, start, US_NIL);
+  return us_machine_new_mfa (self->code, pid, us_tuple_get (start, 0), us_tuple_get (start, 1),
+                             us_tuple_get (start, 2));
 }
 
 static void
 start_from (UsCursor *self, const UsCheckpoint *checkpoint)
 {
   self->machine = checkpoint != NULL ? us_snapshot_restore (checkpoint->snapshot)
-                                     : start_machine (self->world, self->process);
+                                     : us_world_start_machine (self->world, self->process->pid,
+                                                               self->process->start);
   self->n_done = checkpoint != NULL ? checkpoint->n_done : 0;
 }
 

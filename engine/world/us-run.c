@@ -34,7 +34,8 @@ is_signals_turn (UsWorld *self)
   guint32 n_choices = n_signals + us_id_queue_length (&self->scheduler.queue);
 
   return n_signals > 0
-         && (random == NULL || (guint32)g_rand_int_range (random, 0, (gint32)n_choices) < n_signals);
+         && (random == NULL
+             || (guint32)g_rand_int_range (random, 0, (gint32)n_choices) < n_signals);
 }
 
 static void

@@ -92,7 +92,8 @@ spawn_with (UsAction *action, const UsTerm *args, guint n_args, const UsSpawnOpt
 {
   guint n_node_args = n_args % 2 == 0 ? 1 : 0;
   UsTerm node = n_node_args > 0 ? args[0] : action->process->node->name;
-  UsTerm start = us_is_atom (node) ? parse_start (args + n_node_args, n_args - n_node_args) : US_NONE;
+  UsTerm start =
+      us_is_atom (node) ? parse_start (args + n_node_args, n_args - n_node_args) : US_NONE;
   UsProcess *child;
 
   if (start == US_NONE)
@@ -138,9 +139,11 @@ spawn_opt (UsAction *action, const UsTerm *args)
 
 #define SPAWN_FORMS(name, n_options)                                                               \
   { "erlang", #name, 1 + (n_options), .effect = US_EFFECT (SPAWN, name) },                         \
-  { "erlang", #name, 2 + (n_options), .effect = US_EFFECT (SPAWN, name) },                         \
-  { "erlang", #name, 3 + (n_options), .effect = US_EFFECT (SPAWN, name) },                         \
-  { "erlang", #name, 4 + (n_options), .effect = US_EFFECT (SPAWN, name) }
+      { "erlang", #name, 2 + (n_options), .effect = US_EFFECT (SPAWN, name) },                     \
+      { "erlang", #name, 3 + (n_options), .effect = US_EFFECT (SPAWN, name) },                     \
+  {                                                                                                \
+    "erlang", #name, 4 + (n_options), .effect = US_EFFECT (SPAWN, name)                            \
+  }
 
 static const UsBif bifs[] = {
   SPAWN_FORMS (spawn, 0),

@@ -14,17 +14,17 @@ typedef struct
 
 typedef struct
 {
-  GArray *all;      /* of UsSignal */
-  UsIds sends;      /* each one's sending event, which stays here when it is dropped */
-  UsIds deliveries; /* the events that delivered a signal, in order... */
-  UsIds delivered;  /* ...and which */
+  GArray *all;       /* of UsSignal */
+  UsIds sends;       /* each one's sending event, which stays here when it is dropped */
+  UsIds deliveries;  /* the events that delivered a signal, in order... */
+  UsIds delivered;   /* ...and which */
   UsIdQueue pending; /* sent and not delivered; and stale entries */
 } UsSignals;
 
 typedef struct
 {
-  gboolean stale; /* the cut has moved: the queue and the alarms are empty, and to be rebuilt */
-  UsIdQueue queue; /* tracks that may be able to move */
+  gboolean stale;     /* the cut has moved: the queue and the alarms are empty, and to be rebuilt */
+  UsIdQueue queue;    /* tracks that may be able to move */
   UsProcess *current; /* whose turn it is */
   guint64 turn_end;   /* the step at which that ends */
   GTree *alarms;      /* of UsAlarm */
@@ -51,8 +51,8 @@ struct _UsWorld
   UsSignals signals;
   UsCheckpoints checkpoints;
 
-  UsIds trackless;      /* the events of no track, by position */
-  UsIds trackless_done; /* a bit for each */
+  UsIds trackless;        /* the events of no track, by position */
+  UsIds trackless_done;   /* a bit for each */
   UsEventId first_future; /* no event before it is future */
   guint32 n_moves;
   UsIds *journal; /* nullable: gets each event as it is done */
@@ -89,7 +89,7 @@ struct _UsWorld
   guint64 n_outside_refs;
   GString *prelude;
   GHashTable *bif_names; /* the address of a name: its atom */
-  GPtrArray *actions; /* one to each depth of outside calls */
+  GPtrArray *actions;    /* one to each depth of outside calls */
 };
 
 /* Processes made outside the run are numbered apart, so that the run's numbers do not depend on
@@ -179,6 +179,9 @@ UsEventId us_world_find_first_future (UsWorld *self);
 guint32 us_world_count_events_before (UsWorld *self, const UsProcess *process, guint64 step);
 
 /* us-rebuild.c */
+
+/* @start: as for us_world_start(), but borrowed */
+UsMachine *us_world_start_machine (UsWorld *self, UsTerm pid, UsTerm start);
 
 void us_world_rebuild (UsWorld *self, UsProcess *process);
 

@@ -60,9 +60,9 @@ us_world_new (UsCode *code, UsLoadFunc load, gpointer load_data)
   self->next_unique = 1;
 
   self->home = us_world_get_node (self, US_ATOM ("nonode@nohost"));
-  self->console = us_process_new (
-      self->home, US_SYSTEM_BASE + self->n_outside_processes++,
-      US_TUPLE (US_ATOM ("unsend_console"), US_ATOM ("serve"), US_NIL), US_NONE);
+  self->console =
+      us_process_new (self->home, US_SYSTEM_BASE + self->n_outside_processes++,
+                      US_TUPLE (US_ATOM ("unsend_console"), US_ATOM ("serve"), US_NIL), US_NONE);
   self->console->group_leader.value = self->console->pid;
   us_world_add_process (self, self->console);
   return self;
@@ -306,6 +306,23 @@ us_world_get_sent_name (UsWorld *self, UsEventId send)
   return name;
 }
 
+/* Its future often shows that it can move, which saves rebuilding its machine. */
+static gboolean
+is_known_to_move (UsWorld *self, const UsProcess *process)
+{
+  UsEventId id = us_process_get_next_event (process);
+  const UsEvent *next = id != US_NO_EVENT ? us_world_event (self, id) : NULL;
+
+  if (next == NULL)
+    return process->track.step < process->track.last_step;
+  if (process->track.step < next->step)
+    return TRUE;
+  if (next->kind == US_KIND_RECEIVE)
+    return us_world_is_done (self, next->peer) && process->n_pending == 0;
+  return next->kind != US_KIND_TIMEOUT && next->kind != US_KIND_WAKE
+         && !(next->flags & US_EVENT_STEPLESS);
+}
+
 UsProcessStatus
 us_world_get_status (UsWorld *self, UsProcess *process)
 {
@@ -317,6 +334,8 @@ us_world_get_status (UsWorld *self, UsProcess *process)
     return US_PROCESS_EXITED;
   if (us_scheduler_is_dormant (self, process))
     return US_PROCESS_BLOCKED;
+  if (is_known_to_move (self, process))
+    return US_PROCESS_READY;
 
   stop = us_world_get_stop (self, process);
   if (stop->status == US_MACHINE_EFFECT)

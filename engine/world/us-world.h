@@ -35,10 +35,10 @@ gboolean us_world_ensure_loaded (UsWorld *self, UsTerm module, GError **error);
  * or needs something unsupported. */
 UsTerm us_world_call_outside (UsWorld *self, UsTerm start, GError **error);
 
-/* Runs @fun as @process would now, for at most @max_steps, and changes nothing: an action that
- * only reads is answered, output is appended to @output, and any other is refused by name.
- * Returns as us_world_call_outside(). */
-UsTerm us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm fun, guint64 max_steps,
+/* Runs @start (borrowed) as @process would now, for at most @max_steps, and changes nothing: an
+ * action that only reads is answered, output is appended to @output, and any other is refused by
+ * name. Returns as us_world_call_outside(). */
+UsTerm us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_steps,
                           GString *output, GError **error);
 
 /* Looking */
