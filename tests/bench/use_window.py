@@ -1,0 +1,111 @@
+"""Use the diagram of a large run, and print the longest turns of the window's main loop.
+
+Usage: use_window.py LOOP_METER ARGUMENTS_OF_UNSEND...
+"""
+
+import json
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import harness
+from harness import xdotool
+
+VIEW = "Space-Time Diagram"
+HEADER = 46
+OUTCOME = re.compile(r"^(Undid|Did|Replayed) ")
+
+
+def sweep(dx: int, dy: int, moves: int = 40) -> None:
+    """Drag from where the pointer is, at about the pace of a hand."""
+    xdotool("mousedown", 1, *["mousemove_relative", "--", dx, dy, "sleep", 0.03] * moves,
+            "mouseup", 1)
+
+
+class User:
+    def __init__(self, app: harness.App, log: Path) -> None:
+        self.app = app
+        self.log = log
+        self.view = app.find(VIEW)
+        self.width, self.height = self.view.box.width, self.view.box.height
+
+    def point_at(self, x: int, y: int) -> None:
+        self.app.hover(self.view, at=(x, y))
+
+    def settle(self) -> None:
+        """Wait until the main loop has been still for a second."""
+        size = -1
+        while size != self.log.stat().st_size:
+            size = self.log.stat().st_size
+            time.sleep(1)
+
+    def measure(self, activity: Callable[[], None]) -> tuple[int, int, int]:
+        self.settle()
+        before = len(self.log.read_text(encoding="ascii").splitlines())
+        activity()
+        self.settle()
+        turns = [line.split() for line in self.log.read_text(encoding="ascii").splitlines()[before:]]
+        return max(int(cpu) for cpu, _ in turns), max(int(clock) for _, clock in turns), len(turns)
+
+    def scroll(self) -> None:
+        self.point_at(self.width // 2, self.height // 2)
+        for wheel in 4, 7, 5, 6:
+            xdotool("click", "--repeat", 25, "--delay", 30, wheel)
+        self.point_at(self.width - 5, self.height - 30)
+        sweep(0, -self.height // 45)
+
+    def select(self) -> None:
+        self.point_at(self.width // 2, 20)
+        xdotool("click", 1)
+        self.settle()
+        xdotool("key", "--delay", 100, *["Up"] * 10, *["Right", "Up"] * 10, *["Left"] * 5)
+        for step in range(30):
+            self.point_at(self.width // 2 + (step - 15) * 12, self.height // 2)
+            xdotool("click", 1, "sleep", 0.3 if step % 5 == 0 else 0.05)
+
+    def drag_now(self) -> None:
+        sweep(0, -12, 60)
+
+    def zoom_out(self) -> None:
+        xdotool("key", "--delay", 150, *["minus"] * 11)
+        self.scroll()
+
+    def point_at_now(self) -> None:
+        """Roll back, scroll away, and come back to "now", which is then in the middle."""
+        self.app.key("n")
+        self.settle()
+        xdotool("key", "--delay", 200, *["Up"] * 4, "BackSpace")
+        self.settle()
+        xdotool("click", "--repeat", 60, "--delay", 10, 4)
+        self.app.key("n")
+        self.point_at(self.width // 2, (self.height + HEADER) // 2)
+
+
+def main() -> None:
+    harness.use_private_display()
+    with tempfile.NamedTemporaryFile() as log:
+        app = harness.App(*sys.argv[2:], env={"LD_PRELOAD": sys.argv[1], "UNSEND_LOOP_LOG": log.name})
+        app.resize(1900, 1060)
+        app.click("Continue")
+        app.find(re.compile("returned"))
+        app.key("alt+0")
+        app.find(VIEW)
+        app.click(VIEW, at=(2, 2))
+        app.key("F11")
+        app.wait(lambda: app.find(VIEW).box.width > 1800, "the diagram to fill the window")
+        user = User(app, Path(log.name))
+        figures = {"scrolling": user.measure(user.scroll), "selecting": user.measure(user.select)}
+        user.point_at_now()
+        told = app.find(OUTCOME).name
+        figures["dragging “now”"] = user.measure(user.drag_now)
+        app.wait(lambda: app.find(OUTCOME).name != told, "the drag to have moved the line")
+        figures["zooming out and scrolling"] = user.measure(user.zoom_out)
+        app.close()
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,153 @@
+"""The space-time diagram, with a real pointer and keys."""
+
+import json
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import harness
+
+GALLERY = harness.SOURCE_DIR / "tests/diagram/programs/gallery.erl"
+VIEW = "Space-Time Diagram"
+HEADER = 46
+ROW = 28
+
+
+class Diagram(harness.WindowTest):
+    def open(self, call="crowd(2)"):
+        """Run the call, and learn from the terminal program where the marks must be."""
+        arguments = [GALLERY, "--call", f"gallery:{call}"]
+        replies = subprocess.check_output(
+            [harness.UNSEND.with_name("unsend-cli"), "debug", *arguments, "--json"],
+            input="continue\nshow diagram\n", text=True)
+        self.scene = json.loads(replies.splitlines()[-1])
+        self.app = self.launch(*arguments)
+        self.app.click("Continue")
+        self.app.find(re.compile(r"^exit, returning"), within="History")
+        self.app.click("Diagram", role="page tab")
+        self.stretch = self.app.find(VIEW).box.width / self.scene["width"]
+        self.assertTrue(0.8 <= self.stretch <= 2)
+
+    def point(self, x, y):
+        return round(x * self.stretch), round(y + HEADER)
+
+    def mark(self, text):
+        mark = next(mark for mark in self.scene["marks"] if mark.get("text") == text)
+        return self.point(mark["x"], mark["y"])
+
+    def name_of_lane(self, process):
+        return self.point(self.scene["lanes"][process]["x"], -HEADER / 2)
+
+    def assert_selected(self, text):
+        self.app.wait(lambda: self.app.description(VIEW) == text, f"{text} to be selected")
+
+    def colour_at(self, point):
+        """The colour of the screen there, as red, green and blue."""
+        self.app.hover(VIEW, at=(0, 0))
+        place = dict(re.findall(r"(\w+)=(\d+)", harness.xdotool("getmouselocation", "--shell")))
+        crop = f"1x1+{int(place['X']) + point[0]}+{int(place['Y']) + point[1]}"
+        return tuple(subprocess.check_output(["import", "-silent", "-window", "root", "-crop", crop,
+                                              "-depth", "8", "rgb:-"]))
+
+    def test_pointer(self):
+        self.open()
+        app = self.app
+        hello = self.mark("{hello,1}")
+        app.wait(lambda: self.colour_at(hello) == (0xc6, 0x46, 0x00), "the mark in its colour")
+
+        app.click(VIEW, at=hello)
+        self.assert_selected("send {hello,1} → 0")
+        app.find(re.compile(r"undo 5 events"))
+        app.click("Roll back send 0", within="Diagram")
+        app.find(re.compile(r"^Undid 5 events"))
+        app.wait(lambda: min(self.colour_at(hello)) > 0x80, "the mark to be dimmed")
+
+        app.click(VIEW, at=hello, times=2)
+        app.find(re.compile(r"^(Did|Redid|Replayed) 1 event"))
+
+        app.right_click(VIEW, at=self.mark("{hello,2}"))
+        app.click("Go to the Receiver")
+        self.assert_selected("receive {hello,2} ← 2")
+
+    def test_drag_now(self):
+        self.open()
+        app = self.app
+        lane = self.scene["lanes"][2]
+        line = self.point(lane["x"], lane["now"])
+        above_send = self.mark("{hello,2}")[1] - ROW // 2
+        app.wait(lambda: min(self.colour_at((line[0] + 30, line[1]))) < 0xa0, "the line")
+
+        app.drag(VIEW, at=line, by=(0, above_send - line[1]))
+        app.click(VIEW, at=self.name_of_lane(0))
+        app.click("History", role="page tab")
+        app.find("Replay receive 1")
+        app.find("Roll back receive 0")
+
+    def test_keyboard(self):
+        self.open()
+        app = self.app
+        app.click(VIEW, at=self.name_of_lane(1))
+        for key, text in (("Up", "exit, returning {hello,1}"), ("Up", "send {hello,1} → 0"),
+                          ("Right", "send {hello,2} → 0"), ("g", "receive {hello,2} ← 2")):
+            app.key(key)
+            self.assert_selected(text)
+        app.key("BackSpace")
+        app.find(re.compile(r"^Undid 2 events"))
+
+        app.key("h")
+        app.find("Show 1 Hidden Lane", role="push button")
+        app.key("a")
+        app.gone("Show 1 Hidden Lane")
+
+    def test_lanes_filter_and_export(self):
+        self.open()
+        app = self.app
+        app.right_click(VIEW, at=self.name_of_lane(2))
+        app.click("Hide Lane")
+        app.find("Show 1 Hidden Lane", role="push button")
+
+        app.click("Filter Messages")
+        app.find("Message Pattern")
+        app.type("{bye")
+        app.find(re.compile("syntax"), within="Diagram")
+        app.type("}")
+        app.find("No message matches")
+        app.key("ctrl+a")
+        app.type("{hello, _}")
+        app.gone("No message matches")
+
+        app.click("Diagram Menu", role="toggle button")
+        app.click("Export as SVG…")
+        app.find("Export", role="push button")
+        app.key("ctrl+a")
+        app.type(f"{self.scratch}/it's a run.svg\n")
+        app.find(re.compile("^Exported the diagram"))
+        labels = [text.text for text in ElementTree.parse(self.scratch / "it's a run.svg").iter(
+            "{http://www.w3.org/2000/svg}text")]
+        self.assertIn("{hello,1}", labels)
+        self.assertIn("receive {hello,2} ← 2", labels)
+        self.assertFalse([label for label in labels if label.startswith("spawn")])
+
+    def test_zoom_pan_and_fold(self):
+        self.open()
+        app = self.app
+        x, y = self.mark("{hello,2}")
+        app.click(VIEW, at=self.name_of_lane(1), times=2)
+        folded = self.scene["width"] - 120 + 36
+        stretch = min(2, app.find(VIEW).box.width / folded)
+        moved = round((self.scene["lanes"][2]["x"] - 120 + 36) * stretch), y
+        app.wait(lambda: self.colour_at(moved) == (0x1a, 0x8a, 0x55), "lane 2 to move left")
+
+        app.key("a", *["plus"] * 6)
+        app.drag(VIEW, at=(10, 300), by=(300, 300))
+        app.drag(VIEW, at=(10, 300), by=(300, 300))
+        spawn = self.scene["marks"][0]
+        app.click(VIEW, at=(spawn["x"] * 3, spawn["y"] * 3 + HEADER))
+        app.wait(lambda: app.description(VIEW).startswith("spawn 1"), "the spawn, at 300%")
+
+        app.key("0")
+        app.wait(lambda: self.colour_at((x, y)) == (0x1a, 0x8a, 0x55), "the usual size")
+
+
+if __name__ == "__main__":
+    harness.main()
