@@ -1,0 +1,204 @@
+%% Compiles the user's modules, and those of OTP that send, receive or reach the outside, with their
+%% instrumentation, and loads them. Compiling is slow, so the results are kept in a cache folder.
+-module(unsend_code).
+
+-export([start/2, load_entry/1, ensure/1]).
+-export_type([source/0]).
+
+-include("unsend_probe.hrl").
+
+%% A user's module: its file, and its options for the compiler.
+-type source() :: {file:filename(), [compile:option()]}.
+
+-record(code, {sources :: #{module() => source()}, cache :: file:filename()}).
+
+%% The binary, and the atoms in its code.
+-type compiled() :: {binary(), [atom()]}.
+
+-spec start(#{module() => source()}, file:filename()) -> ok.
+start(Sources, Cache) ->
+    Own = maps:filter(fun(_, {File, _}) -> not loads_nif(File) end, Sources),
+    Code = #code{sources = Own, cache = Cache},
+    persistent_term:put(?MODULE, {spawn_link(fun() -> serve(Code) end), Code}),
+    lists:foreach(fun({Module, Source}) -> load_native(Module, Source) end,
+                  maps:to_list(maps:without(maps:keys(Own), Sources))).
+
+-spec loads_nif(file:filename()) -> boolean().
+loads_nif(File) ->
+    case file:read_file(File) of
+        {ok, Text} -> re:run(Text, "^[^%]*erlang:load_nif\\(", [multiline]) =/= nomatch;
+        {error, _} -> false
+    end.
+
+%% One that was built is left to the code server, which finds its library beside it.
+-spec load_native(module(), source()) -> ok.
+load_native(Module, Source) ->
+    _ = code:which(Module) =:= non_existing andalso catch load_plain(Module, Source),
+    ok.
+
+%% Makes unsend_entry:main/0 of the user's call, and loads all that it is seen to reach. Doing that
+%% later, while the program runs, would change its timing.
+-spec load_entry(string()) -> ok | {error, unicode:chardata()}.
+load_entry(Call) ->
+    request({entry, Call}).
+
+%% Loads a module if it is to be instrumented. One that does not compile is left undefined.
+-spec ensure(module()) -> unsend_routes:kind().
+ensure(Module) ->
+    try ets:lookup_element(?KNOWN, Module, 2)
+    catch
+        error:badarg ->
+            {_, Code} = persistent_term:get(?MODULE),
+            _ = kind(Module, Code) =:= instrumented andalso request({module, Module}),
+            ets:insert(?KNOWN, {Module, kind(Module, Code)}),
+            kind(Module, Code)
+    end.
+
+-spec request(tuple()) -> ok | {error, unicode:chardata()}.
+request(Request) ->
+    {Server, _} = persistent_term:get(?MODULE),
+    Ref = make_ref(),
+    Server ! {Request, self(), Ref},
+    receive {Ref, Reply} -> Reply end.
+
+-spec serve(#code{}) -> no_return().
+serve(Code) ->
+    receive
+        {{entry, Call}, From, Ref} ->
+            From ! {Ref, load_call(Call, Code)};
+        {{module, Module}, From, Ref} ->
+            From ! {Ref, load_reached([Module], Code)}
+    end,
+    serve(Code).
+
+-spec kind(module(), #code{}) -> unsend_routes:kind().
+kind(Module, #code{sources = Sources}) when is_map_key(Module, Sources) -> instrumented;
+kind(unsend_entry, _Code) -> instrumented;
+kind(Module, _Code) -> unsend_routes:library_kind(Module).
+
+-spec load_call(string(), #code{}) -> ok | {error, unicode:chardata()}.
+load_call(Call, Code) ->
+    try
+        {ok, Tokens, End} = erl_scan:string(Call),
+        {ok, Body} = erl_parse:parse_exprs([T || T <- Tokens, element(1, T) =/= dot] ++ [{dot, End}]),
+        Anno = erl_anno:new(1),
+        Forms = [{attribute, Anno, module, unsend_entry},
+                 {attribute, Anno, export, [{main, 0}]},
+                 {function, Anno, main, 0, [{clause, Anno, [], [], Body}]}],
+        {Binary, Atoms} = compile_cached("entry", Forms, Code),
+        load(unsend_entry, Binary),
+        load_reached(Atoms, Code)
+    catch
+        error:{badmatch, {error, {_, Module, Why}}} -> {error, Module:format_error(Why)};
+        error:{badmatch, {error, {_, Module, Why}, _}} -> {error, Module:format_error(Why)};
+        throw:Text -> {error, Text}
+    end.
+
+%% Each wave of modules is compiled in parallel.
+-spec load_reached([atom()], #code{}) -> ok | {error, unicode:chardata()}.
+load_reached([], _Code) ->
+    ok;
+load_reached(Atoms, Code) ->
+    Wave = [Module || Module <- lists:usort(Atoms), kind(Module, Code) =:= instrumented,
+                      not ets:member(?KNOWN, Module)],
+    Jobs = [{Module, spawn_monitor(fun() -> exit({done, catch compile(Module, Code)}) end)}
+            || Module <- Wave],
+    Results = [receive {'DOWN', Ref, _, _, {done, Result}} -> {Module, Result} end
+               || {Module, {_, Ref}} <- Jobs],
+    _ = [load(Module, Binary) || {Module, {Binary, _}} <- Results, is_binary(Binary)],
+    ets:insert(?KNOWN, [{Module, instrumented} || Module <- Wave]),
+    _ = [unsend_trace ! {entry, 0, {broken, Module, describe(Fault)}}
+         || {Module, Fault} <- Results, not is_compiled(Fault)],
+    load_reached(lists:append([Reached || {_, {_, Reached} = R} <- Results, is_compiled(R)]), Code).
+
+-spec is_compiled(term()) -> boolean().
+is_compiled(Result) ->
+    is_tuple(Result) andalso is_binary(element(1, Result)).
+
+-spec describe(term()) -> binary().
+describe({'EXIT', Reason}) -> describe(io_lib:format("~0tp", [Reason]));
+describe(Text) -> << <<Char/utf8>> || Char <- unicode:characters_to_list(Text) >>.
+
+-spec load(module(), binary()) -> term().
+load(Module, Binary) ->
+    _ = code:unstick_mod(Module),
+    code:load_binary(Module, atom_to_list(Module) ++ ".beam", Binary).
+
+-spec compile(module(), #code{}) -> compiled().
+compile(Module, #code{sources = Sources} = Code) when is_map_key(Module, Sources) ->
+    {File, _} = Source = map_get(Module, Sources),
+    Name = io_lib:format("~.36b", [erlang:phash2(filename:absname(File), 1 bsl 32)]),
+    compile_cached(Name, read_source(Source, Code), Code);
+compile(Module, Code) ->
+    Beam = code:which(Module),
+    Beam =/= non_existing orelse throw("there is no such module"),
+    cached(atom_to_list(Module), beam_lib:md5(Beam), Code,
+           fun() -> compile_forms(instrument(read_debug_info(Beam), Code#code{sources = #{}})) end).
+
+-spec read_debug_info(file:filename()) -> [erl_parse:abstract_form()].
+read_debug_info(Beam) ->
+    case beam_lib:chunks(Beam, [abstract_code]) of
+        {ok, {_, [{abstract_code, {_, Forms}}]}} -> Forms;
+        _ -> throw([Beam, " has no debug information"])
+    end.
+
+%% The forms after the preprocessor and the parse transforms, which may be the user's own.
+-spec read_source(source(), #code{}) -> [erl_parse:abstract_form()].
+read_source({File, Options} = Source, #code{sources = Sources} = Code) ->
+    case compile:file(File, [to_pp, binary, return_errors | Options]) of
+        {ok, _, Forms} ->
+            Forms;
+        {error, [{_, [{_, compile, {undef_parse_transform, Module}}]}], _}
+          when is_map_key(Module, Sources) ->
+            _ = [catch load_plain(Name, Helper) || {Name, Helper} <- maps:to_list(Sources),
+                                                   not erlang:module_loaded(Name)],
+            read_source(Source, Code#code{sources = maps:remove(Module, Sources)});
+        {error, Errors, _} ->
+            throw(format_errors(Errors))
+    end.
+
+-spec load_plain(module(), source()) -> term().
+load_plain(Module, {File, Options}) ->
+    {ok, _, Binary} = compile:file(File, [binary | Options]),
+    load(Module, Binary).
+
+-spec compile_cached(iodata(), [erl_parse:abstract_form()], #code{}) -> compiled().
+compile_cached(Name, Forms, Code) ->
+    Instrumented = instrument(Forms, Code),
+    cached(Name, erlang:md5(term_to_binary(Instrumented)), Code,
+           fun() -> compile_forms(Instrumented) end).
+
+-spec instrument([erl_parse:abstract_form()], #code{}) -> {[erl_parse:abstract_form()], [atom()]}.
+instrument(Forms, Code) ->
+    unsend_instrument:module(Forms, fun(Module) -> kind(Module, Code) end).
+
+-spec compile_forms({[erl_parse:abstract_form()], [atom()]}) -> compiled().
+compile_forms({Forms, Atoms}) ->
+    case compile:forms(Forms, [binary, return_errors]) of
+        {ok, _, Binary} -> {Binary, Atoms};
+        {error, Errors, _} -> throw(format_errors(Errors))
+    end.
+
+-spec format_errors(list()) -> unicode:chardata().
+format_errors([{File, [{Location, Module, Why} | _]} | _]) ->
+    Place = case Location of
+                {Line, Column} -> io_lib:format(":~b:~b", [Line, Column]);
+                Line when is_integer(Line) -> io_lib:format(":~b", [Line]);
+                _ -> ""
+            end,
+    [File, Place, ": ", Module:format_error(Why)].
+
+%% The cache is only a help: a file that cannot be read or written is compiled again.
+-spec cached(iodata(), term(), #code{}, fun(() -> compiled())) -> compiled().
+cached(Name, Key, #code{cache = Cache}, Compile) ->
+    Path = filename:join(Cache, lists:flatten([Name, ".compiled"])),
+    case catch binary_to_term(element(2, file:read_file(Path))) of
+        {Key, Compiled} ->
+            Compiled;
+        _ ->
+            Compiled = Compile(),
+            Draft = Path ++ os:getpid(),
+            _ = file:write_file(Draft, term_to_binary({Key, Compiled})) =:= ok
+                andalso file:rename(Draft, Path),
+            Compiled
+    end.

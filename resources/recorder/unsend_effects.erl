@@ -1,0 +1,263 @@
+%% The functions of module erlang that replay performs again: each is made and then noted, as the
+%% primitives that Unsend runs it with (see unsend_patch_erlang).
+%%
+%% A note is {op, Name, Mode, Ordered, Seen, Args, Outcome}. Seen is the process that the call
+%% involved, or `none'. The mode says what replay does with the outcome:
+%%   exact      it waits until its own is the same
+%%   unordered  the same, but for the order of a list, which it takes from the note
+%%   loose      it takes the noted one
+%%   input      it does not make the call, which was about something that is not recorded
+-module(unsend_effects).
+
+-export([call/3, before_monitor/1, after_monitor/2]).
+
+-include("unsend_probe.hrl").
+
+-import(unsend_probe, [attempt/4, begin_event/1, conclude/1, is_known/1, note/2]).
+
+-type probe() :: unsend_probe:probe().
+-type mode() :: exact | unordered | loose | input.
+
+-spec call(module(), atom(), list()) -> term().
+call(Module, Function, Args) ->
+    case get(?PROBE) of
+        #probe{} = Probe ->
+            begin_event(Probe),
+            effect(Probe, Function, Args);
+        _ ->
+            _ = Function =:= exit andalso expose(hd(Args)),
+            apply(Module, Function, Args)
+    end.
+
+%% Says that a process got a signal that replay will not see being sent.
+-spec expose(term()) -> term().
+expose(Pid) ->
+    [unsend_trace ! {entry, Number, {exposed}} || {_, Number, _} <- ets:lookup(?KNOWN, Pid)].
+
+-spec effect(probe(), atom(), list()) -> term().
+effect(Probe, Spawn, Args) when Spawn =:= spawn; Spawn =:= spawn_link; Spawn =:= spawn_monitor ->
+    Options = [link || Spawn =:= spawn_link] ++ [monitor || Spawn =:= spawn_monitor],
+    start(Probe, Args, Options, {Spawn, Args});
+effect(Probe, spawn_opt, Args) ->
+    start(Probe, lists:droplast(Args), lists:last(Args), {spawn_opt, Args});
+effect(Probe, send, [To, Message, Options]) ->
+    unsend_probe:send(Probe, To, Message, Options);
+effect(Probe, Send, [To, Message]) when Send =:= send; Send =:= '!' ->
+    unsend_probe:send(Probe, To, Message, none);
+effect(Probe, send_nosuspend, [To, Message | _]) ->
+    unsend_probe:send(Probe, To, Message, []) =:= ok;
+effect(Probe, Name, Args) when Name =:= register; Name =:= unregister; Name =:= whereis;
+                               Name =:= registered ->
+    unsend_probe:lock(),
+    Outcome = use_name(Probe, Name, Args),
+    unsend_probe:unlock(),
+    conclude(Outcome);
+effect(Probe, link, [Pid]) ->
+    Outcome = attempt(Probe, erlang, link, [Pid]),
+    %% One that traps exits cannot tell from the result whether the other was alive.
+    Name = case process_info(self(), trap_exit) of
+               {_, true} -> trapping_link;
+               {_, false} -> link
+           end,
+    conclude(note_op(Probe, Name, mode_for(Pid), Pid, [Pid], Outcome));
+effect(Probe, unlink, [Pid]) ->
+    Outcome = attempt(Probe, erlang, unlink, [Pid]),
+    _ = process_info(self(), trap_exit) =:= {trap_exit, true} andalso note_exit_messages(Probe, Pid),
+    conclude(note_op(Probe, unlink, mode_for(Pid), none, [Pid], Outcome));
+effect(Probe, process_flag, [trap_exit, _] = Args) ->
+    Outcome = attempt(Probe, erlang, process_flag, Args),
+    _ = {Outcome, Args} =:= {{ok, true}, [trap_exit, false]} andalso note_exit_messages(Probe, any),
+    conclude(note_op(Probe, process_flag, exact, none, Args, Outcome));
+effect(_Probe, monitor, Args) ->
+    Watched = before_monitor(Args),
+    after_monitor(Watched, apply(erlang, monitor, Args));
+effect(Probe, demonitor, [Ref]) ->
+    effect(Probe, demonitor, [Ref, []]);
+effect(Probe, demonitor, [Ref, Options]) when is_reference(Ref) ->
+    stop_watching(Probe, Ref, Options);
+effect(Probe, exit, [Pid, _] = Args) when is_pid(Pid); is_port(Pid) ->
+    %% Noted first, as the caller may not live to do it afterwards.
+    _ = note_op(Probe, exit, mode_for(Pid), none, Args, {ok, true}),
+    apply(erlang, exit, Args);
+effect(Probe, is_process_alive, [Pid]) ->
+    Outcome = attempt(Probe, erlang, is_process_alive, [Pid]),
+    conclude(note_op(Probe, is_process_alive, mode_for(Pid), seen_if(Outcome =:= {ok, true}, Pid),
+                     [Pid], Outcome));
+effect(Probe, process_info, [Pid | _] = Args) ->
+    conclude(inspect(Probe, Pid, Args, attempt(Probe, erlang, process_info, Args)));
+effect(Probe, Start, [Time, To, Message | Options]) when Start =:= send_after;
+                                                         Start =:= start_timer ->
+    start_timer(Probe, Start, Time, To, Message, Options);
+effect(Probe, Ask, [Timer | Options]) when Ask =:= cancel_timer; Ask =:= read_timer ->
+    ask_timer(Probe, Ask, Timer, lists:append(Options));
+effect(_Probe, Indirect, [_, _, _] = Args) when Indirect =:= apply; Indirect =:= make_fun ->
+    apply(unsend_probe, Indirect, Args);
+effect(_Probe, hibernate, [_, _, _] = Call) ->
+    erlang:hibernate(unsend_probe, apply, Call);
+effect(Probe, Halt, _Args) when Halt =:= halt; Halt =:= stop ->
+    note(Probe, {halt}),
+    unsend_recorder ! halted,
+    receive after infinity -> ok end;
+effect(_Probe, get, []) ->
+    hide_keys(get());
+effect(_Probe, get_keys, Args) ->
+    apply(erlang, get_keys, Args) -- ?KEYS;
+effect(_Probe, erase, []) ->
+    [{Key, erase(Key)} || {Key, _} <- hide_keys(get())];
+effect(Probe, Name, Args) ->
+    Mode = if Name =:= alias; Name =:= unalias -> exact; true -> loose end,
+    conclude(note_op(Probe, Name, Mode, none, [], attempt(Probe, erlang, Name, Args))).
+
+-spec note_op(probe(), atom(), mode(), term(), list(), Outcome) -> Outcome.
+note_op(Probe, Name, Mode, Seen, Args, Outcome) ->
+    note(Probe, {op, Name, Mode, false, Seen, Args, Outcome}),
+    Outcome.
+
+-spec mode_for(term()) -> exact | input.
+mode_for(Subject) ->
+    case (is_pid(Subject) orelse is_port(Subject)) andalso not is_known(Subject) of
+        true -> input;
+        false -> exact
+    end.
+
+-spec seen_if(boolean(), term()) -> term().
+seen_if(true, Pid) -> Pid;
+seen_if(false, _Pid) -> none.
+
+%% Spawning
+
+-spec start(probe(), list(), list(), {atom(), list()}) -> term().
+start(Probe, [Node | What], Options, Call) when Node =:= node(), length(What) rem 2 =:= 1 ->
+    start(Probe, What, Options, Call);
+start(Probe, [Fun], Options, _Call) when is_function(Fun) ->
+    start_recorded(Probe, Fun, {erlang, apply, 2}, Options);
+start(Probe, [M, F, Args], Options, _Call) when is_atom(M), is_atom(F), length(Args) >= 0 ->
+    start_recorded(Probe, fun() -> unsend_probe:apply(M, F, Args) end, {M, F, length(Args)}, Options);
+start(Probe, _What, _Options, {Function, Args}) ->
+    conclude(attempt(Probe, erlang, Function, Args)).
+
+-spec start_recorded(probe(), function(), mfa(), list()) -> term().
+start_recorded(#probe{trace = Trace, delays = Delays} = Probe, Fun, InitialCall, Options) ->
+    Result = spawn_opt(fun() -> unsend_probe:enter(Trace, Delays, InitialCall), Fun() end, Options),
+    Child = case Result of {Pid, _Monitor} -> Pid; Pid -> Pid end,
+    _ = unsend_probe:know(Child, InitialCall),
+    note(Probe, {spawn, Child, Result}),
+    Result.
+
+%% Names
+
+-spec use_name(probe(), atom(), list()) -> unsend_probe:outcome().
+use_name(Probe, Function, Args) ->
+    Before = [whereis(Name) || Name <- lists:sublist(Args, 1), is_atom(Name)],
+    Outcome = attempt(Probe, erlang, Function, Args),
+    Seen = case {Function, Args, Outcome} of
+               {register, [_, Pid], {ok, _}} -> Pid;
+               {whereis, _, {ok, Pid}} -> Pid;
+               {unregister, _, {error, _, _}} -> none;
+               _ -> hd(Before ++ [none])
+           end,
+    Mode = case Function of registered -> loose; _ -> mode_for(Seen) end,
+    note(Probe, {op, Function, Mode, true, Seen, Args, Outcome}),
+    Outcome.
+
+%% Links and monitors
+
+%% Signals that have become messages outlive the link or the flag that made them so.
+-spec note_exit_messages(probe(), term()) -> [ok].
+note_exit_messages(Probe, From) ->
+    {messages, Messages} = process_info(self(), messages),
+    [note(Probe, {arrived, Message})
+     || {'EXIT', Pid, _} = Message <- Messages, From =:= any orelse From =:= Pid, is_known(Pid)].
+
+%% These two go around a call of erlang:monitor that stays in place, so that the compiler still
+%% lets a receive of its reference skip older messages.
+-spec before_monitor(list()) -> {probe(), boolean(), term(), list()} | unrecorded.
+before_monitor([Type, Item | _] = Args) ->
+    case {get(?PROBE), Item} of
+        {#probe{} = Probe, {Name, Node}} when is_atom(Name), Node =:= node() ->
+            before_named_monitor(Probe, Type, Name, Args);
+        {#probe{} = Probe, Name} when is_atom(Name) ->
+            before_named_monitor(Probe, Type, Name, Args);
+        {#probe{} = Probe, _} ->
+            begin_event(Probe),
+            {Probe, false, Item, Args};
+        _ ->
+            unrecorded
+    end.
+
+-spec before_named_monitor(probe(), term(), atom(), list()) -> {probe(), boolean(), term(), list()}.
+before_named_monitor(Probe, process, Name, Args) ->
+    begin_event(Probe),
+    unsend_probe:lock(),
+    {Probe, true, whereis(Name), Args};
+before_named_monitor(Probe, _Type, Name, Args) ->
+    {Probe, false, Name, Args}.
+
+-spec after_monitor({probe(), boolean(), term(), list()} | unrecorded, reference()) -> reference().
+after_monitor({Probe, Locked, Seen, Args}, Ref) ->
+    case Locked andalso Seen =:= undefined orelse is_pid(Seen) andalso is_known(Seen) of
+        true -> note(Probe, {op, monitor, exact, Locked, Seen, [], {ok, Ref}});
+        false -> note(Probe, {op, monitor, input, Locked, none, Args, {ok, Ref}})
+    end,
+    _ = Locked andalso unsend_probe:unlock(),
+    Ref;
+after_monitor(unrecorded, Ref) ->
+    Ref.
+
+-spec stop_watching(probe(), reference(), list()) -> boolean().
+stop_watching(Probe, Ref, Options) ->
+    _ = Options -- [flush, flush, info, info] =:= [] orelse error(badarg, [Ref, Options]),
+    Removed = demonitor(Ref, [info]),
+    _ = note_op(Probe, demonitor, exact, none, [], {ok, Removed}),
+    _ = not Removed andalso lists:member(flush, Options) andalso
+        receive
+            {_, Ref, _, _, _} = Down -> unsend_probe:received(Down)
+        after 0 -> unsend_probe:timed_out()
+        end,
+    Removed orelse not lists:member(info, Options).
+
+%% Looking at a process
+
+-spec inspect(probe(), term(), list(), unsend_probe:outcome()) -> unsend_probe:outcome().
+inspect(Probe, Pid, Args, {ok, Info}) when Info =/= undefined ->
+    Mode = case mode_for(Pid) of exact -> loose; input -> input end,
+    note_op(Probe, process_info, Mode, Pid, Args, {ok, hide(Pid, Info)});
+inspect(Probe, Pid, Args, Outcome) ->
+    note_op(Probe, process_info, mode_for(Pid), none, Args, Outcome).
+
+-spec hide(pid(), term()) -> term().
+hide(Pid, Items) when is_list(Items) ->
+    [hide(Pid, Item) || Item <- Items];
+hide(_Pid, {dictionary, Pairs}) ->
+    {dictionary, hide_keys(Pairs)};
+hide(Pid, {initial_call, _} = Item) ->
+    hd([{initial_call, Call} || {_, _, Call} <- ets:lookup(?KNOWN, Pid)] ++ [Item]);
+hide(_Pid, Item) ->
+    Item.
+
+-spec hide_keys([{term(), term()}]) -> [{term(), term()}].
+hide_keys(Pairs) ->
+    [Pair || {Key, _} = Pair <- Pairs, not lists:member(Key, ?KEYS)].
+
+%% Timers
+
+-spec start_timer(probe(), atom(), term(), term(), term(), [list()]) -> reference().
+start_timer(Probe, Start, Time, To, Message, Options) ->
+    Delay = case lists:member({abs, true}, lists:append(Options)) of
+                true -> max(0, Time - unsend_probe:outside(erlang, monotonic_time, [millisecond]));
+                false -> Time
+            end,
+    Timer = erlang:Start(Delay, To, Message),
+    Args = [Delay, To, Message, Start =:= start_timer],
+    conclude(note_op(Probe, start_timer, mode_for(To), none, Args, {ok, Timer})).
+
+-spec ask_timer(probe(), atom(), term(), list()) -> term().
+ask_timer(Probe, Ask, Timer, Options) ->
+    Left = erlang:Ask(Timer),
+    Mode = case Left of false -> exact; _ -> loose end,
+    _ = note_op(Probe, Ask, Mode, none, [Timer], {ok, Left}),
+    case {lists:member({info, false}, Options), lists:member({async, true}, Options)} of
+        {true, _} -> ok;
+        {false, true} -> _ = unsend_probe:send(self(), {Ask, Timer, Left}), ok;
+        {false, false} -> Left
+    end.

@@ -1,0 +1,20 @@
+%% What a recorded process keeps in its dictionary. unsend_effects hides these keys from it.
+
+%% A #probe{}; `outside' during a call that is not recorded; absent in any other process.
+-define(PROBE, '$unsend').
+%% How many messages it has sent.
+-define(SENT, '$unsend_sent').
+%% Its reductions when it last gave way.
+-define(SLICE, '$unsend_slice').
+%% `timed' in a receive that will time out, and `delayed' in a delay of ours.
+-define(WAITING, '$unsend_waiting').
+
+-define(KEYS, [?PROBE, ?SENT, ?SLICE, ?WAITING]).
+
+%% The table of what is recorded: {Pid, Number, InitialCall}, {{Module, Identity}} for shared
+%% memory, {Module, Kind} for code; and the lock.
+-define(KNOWN, unsend_known).
+
+-record(probe, {trace :: pid(),
+                number :: non_neg_integer(),
+                delays :: boolean()}).

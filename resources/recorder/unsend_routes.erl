@@ -1,0 +1,97 @@
+%% Decides how each function is called while recording.
+-module(unsend_routes).
+
+-export([route/4, library_kind/1]).
+-export_type([route/0, kind/0]).
+
+%% A handler is called with the module, the function and the list of arguments.
+-type route() :: plain | {module(), atom()}.
+
+%% Replay interprets a pure module as it is, and an instrumented one against its notes. It makes no
+%% call to an outside one.
+-type kind() :: pure | instrumented | outside.
+
+-define(OUTSIDE, {unsend_probe, outside}).
+-define(UNPORTABLE, {unsend_probe, unportable}).
+-define(EFFECT, {unsend_effects, call}).
+-define(MEMORY, {unsend_memory, call}).
+
+-spec route(module(), atom(), arity(), fun((module()) -> kind())) -> route().
+route(Module, Function, Arity, KindOf) ->
+    case special(Module, Function, Arity) of
+        none ->
+            case KindOf(Module) of
+                outside -> ?OUTSIDE;
+                _ -> plain
+            end;
+        Route ->
+            Route
+    end.
+
+-spec special(module(), atom(), arity()) -> route() | none.
+special(erlang, Function, Arity) -> erlang_route(Function, Arity);
+special(init, stop, _) -> ?EFFECT;
+special(ets, Function, _) -> ets_route(Function);
+special(_Module, module_info, _) -> none;
+special(persistent_term, _, _) -> ?MEMORY;
+special(atomics, _, _) -> ?MEMORY;
+special(counters, _, _) -> ?MEMORY;
+special(maps, Function, 1) when Function =:= keys; Function =:= values; Function =:= to_list ->
+    ?UNPORTABLE;
+special(erts_internal, map_next, 3) -> ?UNPORTABLE;
+special(io_lib, Function, _) when Function =:= format; Function =:= fwrite; Function =:= write;
+                                  Function =:= print ->
+    ?UNPORTABLE;
+special(_Module, _Function, _Arity) -> none.
+
+-spec erlang_route(atom(), arity()) -> route().
+erlang_route(Function, Arity) ->
+    Effects = [spawn, spawn_link, spawn_monitor, spawn_opt, send, '!', send_nosuspend, register,
+               unregister, whereis, registered, link, unlink, monitor, demonitor, alias, unalias,
+               is_process_alive, process_info, processes, group_leader, send_after, start_timer,
+               cancel_timer, read_timer, halt, get_keys],
+    Sized = [{exit, 2}, {process_flag, 2}, {hibernate, 3}, {apply, 3}, {make_fun, 3}, {get, 0},
+             {erase, 0}],
+    Unportable = [phash, phash2, ref_to_list, fun_to_list, port_to_list, term_to_binary,
+                  term_to_iovec, external_size],
+    case lists:member(Function, Effects) orelse lists:member({Function, Arity}, Sized) of
+        true -> ?EFFECT;
+        false -> first_of(Function, [{Unportable, ?UNPORTABLE}, {erlang_inputs(), ?OUTSIDE}], plain)
+    end.
+
+-spec erlang_inputs() -> [atom()].
+erlang_inputs() ->
+    [monotonic_time, system_time, time_offset, timestamp, now, date, time, localtime, universaltime,
+     localtime_to_universaltime, universaltime_to_localtime, unique_integer, statistics, memory,
+     system_info, system_flag, system_monitor, process_flag, process_display, garbage_collect,
+     display, nodes, is_alive, monitor_node, disconnect_node, get_cookie, set_cookie, spawn_request,
+     spawn_request_abandon, function_exported, module_loaded, loaded, pre_loaded, check_old_code,
+     check_process_code, load_module, delete_module, purge_module, open_port, ports, port_close,
+     port_command, port_connect, port_control, port_call, port_info, suspend_process,
+     resume_process, trace, trace_pattern, trace_info, trace_delivered, decode_packet].
+
+-spec ets_route(atom()) -> route() | none.
+ets_route(Function) ->
+    Primitives = [new, delete, rename, give_away, setopts, whereis, all, info, safe_fixtable, insert,
+                  insert_new, lookup, member, lookup_element, take, delete_object, update_element,
+                  update_counter, select, select_reverse, match, match_object, tab2list,
+                  select_count, select_delete, select_replace, first, last, next, prev,
+                  first_lookup, last_lookup, next_lookup, prev_lookup, slot, delete_all_objects],
+    first_of(Function, [{Primitives, ?MEMORY}, {[tab2file, i], ?OUTSIDE}], none).
+
+-spec first_of(atom(), [{[atom()], Answer}], Answer) -> Answer.
+first_of(Name, Choices, Default) ->
+    hd([Answer || {Names, Answer} <- Choices, lists:member(Name, Names)] ++ [Default]).
+
+%% For a module that is not the user's. Outside is always safe, so it is the default.
+-spec library_kind(module()) -> kind().
+library_kind(Module) ->
+    Pure = [array, base64, binary, dict, erl_anno, erl_internal, erl_parse, erl_pp, erl_scan,
+            gb_sets, gb_trees, io_lib, io_lib_format, io_lib_fread, io_lib_pretty, lists, math,
+            orddict, ordsets, proplists, queue, re, sofs, string, unicode, unicode_util,
+            uri_string],
+    Instrumented = [calendar, digraph, digraph_utils, erl_eval, ets, eval_bits, gen, gen_event,
+                    gen_fsm, gen_server, gen_statem, json, maps, pg, proc_lib, rand, random, sets,
+                    supervisor, supervisor_bridge, sys, timer, eunit, eunit_data, eunit_lib,
+                    eunit_listener, eunit_proc, eunit_serial, eunit_server, eunit_test, eunit_tty],
+    first_of(Module, [{Pure, pure}, {Instrumented, instrumented}], outside).

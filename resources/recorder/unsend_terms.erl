@@ -1,0 +1,115 @@
+%% Terms on their way from the BEAM to Unsend.
+-module(unsend_terms).
+
+-export([encode/1, pid_number/1, fingerprint/1, is_portable/3, evaluate/3]).
+
+%% As in us-recorded-terms.c.
+-define(FINGERPRINT_TERMS, 24).
+-define(FINGERPRINT_BYTES, 64).
+
+-define(IS_FRAME(T), tuple_size(T) =:= 4, is_atom(element(1, T)), is_atom(element(2, T)),
+        is_list(element(4, T))).
+
+%% A closure means nothing outside this BEAM, so it becomes a token that tells it from others.
+-spec encode(term()) -> binary().
+encode(Term) ->
+    term_to_binary(case any(fun is_function/1, Term) of
+                       true -> without_closures(Term);
+                       false -> Term
+                   end).
+
+-spec without_closures(term()) -> term().
+without_closures([Head | Tail]) ->
+    [without_closures(Head) | without_closures(Tail)];
+without_closures(Tuple) when is_tuple(Tuple) ->
+    list_to_tuple(without_closures(tuple_to_list(Tuple)));
+without_closures(Map) when is_map(Map) ->
+    maps:from_list(without_closures(maps:to_list(Map)));
+without_closures(Fun) when is_function(Fun) ->
+    case erlang:fun_info(Fun, type) of
+        {type, external} -> Fun;
+        {type, local} -> {'$unsend_fun', erlang:md5(term_to_binary(Fun))}
+    end;
+without_closures(Term) ->
+    Term.
+
+-spec any(fun((term()) -> boolean()), term()) -> boolean().
+any(_Test, Term) when is_atom(Term); is_number(Term); is_bitstring(Term); Term =:= [] ->
+    false;
+any(Test, Term) ->
+    Test(Term) orelse any_inside(Test, Term).
+
+-spec any_inside(fun((term()) -> boolean()), term()) -> boolean().
+any_inside(Test, [Head | Tail]) -> any(Test, Head) orelse any(Test, Tail);
+any_inside(Test, Tuple) when is_tuple(Tuple) -> any(Test, tuple_to_list(Tuple));
+any_inside(Test, Map) when is_map(Map) -> any(Test, maps:keys(Map) ++ maps:values(Map));
+any_inside(_Test, _Term) -> false.
+
+%% The number under which Unsend reads a pid.
+-spec pid_number(pid()) -> non_neg_integer().
+pid_number(Pid) ->
+    Bytes = term_to_binary(Pid),
+    <<Id:32, Serial:32, _Creation:32>> = binary_part(Bytes, byte_size(Bytes), -12),
+    Id + (Serial bsl 15).
+
+%% A hash of the first parts of a message, by which replay checks that it sends the same. It leaves
+%% out what replay makes anew: references, funs and stack traces.
+-spec fingerprint(term()) -> non_neg_integer().
+fingerprint(Term) ->
+    visit(Term, ?FINGERPRINT_TERMS) bsr 5.
+
+%% A state is the hash, above five bits that count the terms left to visit.
+-spec visit(term(), non_neg_integer()) -> non_neg_integer().
+visit(_Term, State) when State band 31 =:= 0 -> State;
+visit(Leaf, State) when is_atom(Leaf); is_number(Leaf) -> mix(erlang:phash2(Leaf), State);
+visit(Tuple, State) when is_tuple(Tuple) -> visit_elements(Tuple, 1, mix(tuple_size(Tuple), State));
+visit([Frame | _], State) when ?IS_FRAME(Frame) -> mix(0, State);
+visit([Head | Tail], State) -> visit(Tail, visit(Head, mix(1, State)));
+visit(Bits, State) when byte_size(Bits) =< ?FINGERPRINT_BYTES -> mix(erlang:phash2(Bits), State);
+visit(Bits, State) when is_bitstring(Bits) -> mix(bit_size(Bits), State);
+visit(Map, State) when is_map(Map) -> mix(map_size(Map), State);
+visit(_Other, State) -> mix(0, State).
+
+-spec visit_elements(tuple(), pos_integer(), non_neg_integer()) -> non_neg_integer().
+visit_elements(Tuple, Index, State) when Index > tuple_size(Tuple); State band 31 =:= 0 ->
+    State;
+visit_elements(Tuple, Index, State) ->
+    visit_elements(Tuple, Index + 1, visit(element(Index, Tuple), State)).
+
+-spec mix(non_neg_integer(), non_neg_integer()) -> non_neg_integer().
+mix(Value, State) ->
+    ((((State bsr 5) * 31 + Value) band 16#ffffff) bsl 5) bor (State band 31 - 1).
+
+%% Whether Unsend gets the same result from this call of a pure function.
+-spec is_portable(module(), atom(), list()) -> boolean().
+is_portable(erts_internal, map_next, [_Path, Map, _Kind]) -> is_in_order(Map);
+is_portable(maps, _Function, [Map]) -> is_in_order(Map);
+is_portable(io_lib, _Function, Args) -> not any(fun prints_otherwise/1, Args);
+is_portable(erlang, _Function, Args) -> not any(fun(T) -> is_pid(T) orelse prints_otherwise(T) end, Args).
+
+-spec prints_otherwise(term()) -> boolean().
+prints_otherwise(Term) when is_reference(Term); is_function(Term); is_port(Term) -> true;
+prints_otherwise(Frame) when ?IS_FRAME(Frame) -> true;
+prints_otherwise(Term) -> not is_in_order(Term).
+
+%% Unsend keeps every map in the order of its keys, and numbers references in its own way.
+-spec is_in_order(term()) -> boolean().
+is_in_order(Map) when map_size(Map) > 32 ->
+    false;
+is_in_order(Map) when map_size(Map) > 1 ->
+    Keys = maps:keys(Map),
+    Keys =:= lists:sort(Keys) andalso not any(fun is_reference/1, Keys);
+is_in_order(_Other) ->
+    true.
+
+%% An iterator's path means nothing to Unsend, so all its entries are given at once.
+-spec evaluate(module(), atom(), list()) -> term().
+evaluate(erts_internal, map_next, [Path, Map, iterator]) ->
+    unroll(erts_internal:map_next(Path, Map, iterator));
+evaluate(Module, Function, Args) ->
+    apply(Module, Function, Args).
+
+-spec unroll(term()) -> term().
+unroll({Key, Value, Rest}) -> {Key, Value, unroll(Rest)};
+unroll([Path | Map]) -> evaluate(erts_internal, map_next, [Path, Map, iterator]);
+unroll(none) -> none.
