@@ -93,3 +93,14 @@ us_map_get_first (UsTerm map)
       first = &entries[i];
   return *first->pair;
 }
+
+UsTerm
+us_map_list_pairs (UsTerm map, UsMapOrder order)
+{
+  g_autofree UsPair *pairs = us_map_get_pairs (map, order);
+  UsTerm list = US_NIL;
+
+  for (gsize i = us_map_size (map); i-- > 0;)
+    list = us_cons (US_TUPLE (us_term_ref (pairs[i].key), us_term_ref (pairs[i].value)), list);
+  return list;
+}

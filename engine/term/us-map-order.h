@@ -18,5 +18,8 @@ typedef enum
 /* Returns: (transfer container): us_map_size() pairs. */
 UsPair *us_map_get_pairs (UsTerm map, UsMapOrder order);
 
+/* Returns: (transfer full): [{Key,Value}]. */
+UsTerm us_map_list_pairs (UsTerm map, UsMapOrder order);
+
 /* Returns: (transfer none): the iterator's first entry. @map is not empty. */
 UsPair us_map_get_first (UsTerm map);

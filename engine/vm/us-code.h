@@ -9,6 +9,11 @@ typedef struct _UsModule UsModule;
 typedef struct _UsFunction UsFunction;
 typedef struct _UsVariable UsVariable;
 
+/* See us-bytecode.h. */
+typedef struct _UsInstruction UsInstruction;
+typedef struct _UsOwned UsOwned;
+typedef struct _UsHandler UsHandler;
+
 struct _UsModule
 {
   UsCode *code;
@@ -23,6 +28,7 @@ struct _UsModule
   guint prepared;      /* the world's: its place in the order in which set-ups ended, or 0 */
 
   GHashTable *functions;
+  guint32 n_functions; /* with those that only its patch can call */
 
   /* Compiles a function when it is first needed. */
   gboolean (*compile) (UsFunction *function, GError **error);
@@ -32,24 +38,25 @@ struct _UsModule
 
 struct _UsFunction
 {
-  const gint32 *instructions; /* NULL until it is compiled */
+  const UsInstruction *instructions; /* NULL until it is compiled */
   guint32 n_slots;
   guint32 arity;
+  guint32 n_captured;
   UsTerm name; /* for a fun, such as '-main/0-fun-1-' */
   UsModule *module;
   UsFunction *parent; /* the named function that a fun is written in, else NULL */
   gboolean exported;
-  guint32 index;     /* in its module; for a fun, among those of its parent */
+  guint32 index;     /* tells it from the other functions and funs of its module */
   guint32 site;      /* of its first clause, once it is compiled */
   UsTerm definition; /* borrowed from the module's source */
-  UsTerm literals;   /* a list that keeps the constants of its instructions alive */
+  gpointer origin;   /* the compiler's: where @definition comes from */
 };
 
 /* A variable in scope, and through @previous those bound before it. An inner one may hide an outer
  * one of the same name. */
 struct _UsVariable
 {
-  UsTerm name;
+  UsTerm name; /* an atom, unless the compiler made the variable up */
   guint32 slot;
   const UsVariable *previous;
 };
@@ -65,7 +72,7 @@ typedef enum
   US_SITE_SEND,
   US_SITE_RECEIVE,
   US_SITE_GENERATOR, /* a comprehension takes its next element */
-  US_SITE_BUILD,     /* a map or binary is built, or a record updated */
+  US_SITE_BUILD,     /* a map or binary is built, a record updated, or a clause has no other step */
   US_SITE_OTHER,     /* not a step: a process is seen here only if it crashed here */
 } UsSiteKind;
 
@@ -77,7 +84,7 @@ typedef struct
 } UsSpan;
 
 /* A place where a process can be. Functions are compiled as they are needed, so an id means
- * nothing to another UsCode. */
+ * nothing to another UsCode. The ids of a function's steps rise in the order of evaluation. */
 typedef struct
 {
   guint32 id;
@@ -87,13 +94,15 @@ typedef struct
   UsSpan span;
   guint32 line; /* as erlc and stack traces count it */
   const UsVariable *variables;
-  gboolean opens_function; /* the first step of a clause of its function */
-  gboolean opens_clause;   /* the first step of any clause's body, or of an `after` */
-  UsTerm clauses;          /* of a receive, in the abstract format; borrowed from the source */
+  gboolean opens_clause;   /* it is the first step in the body of a clause, or of an after */
+  gboolean opens_function; /* and that clause is a function's or a fun's */
+  UsTerm clauses;          /* of a receive, in the abstract format */
 
-  const char *trace_file; /* interned: as stack traces name it */
-  gint32 handler;         /* where in the function an exception goes on, or 0 */
-  guint32 handler_slot;
+  /* private */
+  const UsOwned *owned;     /* the slots that hold a reference before its instruction */
+  const UsOwned *kept;      /* the same once the operands are consumed, as during a call */
+  const UsHandler *handler; /* where an exception goes on in this function, or NULL */
+  UsTerm trace_entry;       /* {M,F,Arity,Location}, once a stack trace has needed it */
 } UsSite;
 
 /* It has the pure BIFs from the start. */
@@ -103,6 +112,10 @@ void us_code_free (UsCode *self);
 /* Only before the first module is added. @bifs: static. */
 void us_code_add_bifs (UsCode *self, const UsBif *bifs, gsize n_bifs);
 
+/* Makes each remote call of a function stop as an effect, with a UsBif that is marked as
+ * intercepted. Only before the first module is added. */
+void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity);
+
 /* @module, @name: atoms. Returns: NULL if there is none. */
 const UsBif *us_code_find_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);
 UsModule *us_code_find_module (UsCode *self, UsTerm name);
@@ -110,7 +123,7 @@ UsModule *us_code_find_module (UsCode *self, UsTerm name);
 /* Returns: (transfer none) (element-type UsModule): in the order of their loading. */
 GPtrArray *us_code_get_modules (UsCode *self);
 
-/* From now on a call to @module raises undef, even if it is loaded: its on_load may have failed. */
+/* From now on a call to @module, which does not exist or whose on_load failed, raises undef. */
 void us_code_set_missing (UsCode *self, UsTerm module);
 gboolean us_code_is_missing (UsCode *self, UsTerm module);
 
@@ -126,5 +139,8 @@ UsTerm us_function_make_fun (const UsFunction *self);
 
 /* Returns: the code of a closure, or NULL for any other term. */
 const UsFunction *us_function_of_fun (UsTerm fun);
+
+/* Returns: the code of the closures with this module and index, if any has been made; or NULL. */
+const UsFunction *us_code_find_closure (UsCode *self, UsTerm module, guint32 index);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsCode, us_code_free)

@@ -57,6 +57,9 @@ guint64 us_machine_get_work (const UsMachine *self);
 void us_machine_answer (UsMachine *self, UsTerm value);
 void us_machine_raise (UsMachine *self, UsTerm reason);
 
+/* EFFECT, for an intercepted call: lets it go on as usual. Takes no step. */
+void us_machine_decline (UsMachine *self);
+
 /* EFFECT, for erlang:hibernate/3: drops the stack, and goes on with this call. */
 void us_machine_restart (UsMachine *self, UsTerm module, UsTerm name, UsTerm args);
 
@@ -85,7 +88,7 @@ UsMachine *us_snapshot_restore (const UsSnapshot *self);
 guint64 us_snapshot_get_steps (const UsSnapshot *self);
 guint64 us_snapshot_get_work (const UsSnapshot *self);
 
-/* Returns: the bytes that taking it allocated. */
+/* Returns: its own bytes. Callers' frames are shared, and count in us_term_live_bytes(). */
 gsize us_snapshot_get_size (const UsSnapshot *self);
 void us_snapshot_free (UsSnapshot *self);
 
@@ -99,6 +102,7 @@ void us_machine_set_watch (UsMachine *self, UsWatchFunc watch, gpointer data);
 
 /* Looking at a stopped machine. */
 
+UsCode *us_machine_get_code (const UsMachine *self);
 UsTerm us_machine_get_pid (const UsMachine *self);
 const UsSite *us_machine_get_site (const UsMachine *self);
 
@@ -110,7 +114,7 @@ typedef struct
 {
   const UsSite *site;  /* the next step, or in a caller the call that it waits for */
   const UsTerm *slots; /* the first site->function->arity are the arguments */
-  gconstpointer segment;
+  gconstpointer chunk; /* private */
 } UsFrame;
 
 UsFrame us_machine_get_top_frame (const UsMachine *self);

@@ -1,6 +1,7 @@
 /* term_to_binary/1, binary_to_term/1 and their kin. */
 #include "us-external.h"
 #include "us-list.h"
+#include "us-machine.h"
 #include "us-pure.h"
 
 #define DEFAULT_COMPRESSION 6
@@ -55,10 +56,18 @@ bif_external_size_2 (UsCall *call, const UsTerm *args)
   return binary != US_NONE ? US_SMALL (us_binary_size (binary)) : US_NONE;
 }
 
+static gconstpointer
+find_code (UsTerm module, UsTerm name, guint arity, guint32 index, guint n_captured, gpointer data)
+{
+  const UsFunction *code = us_code_find_closure (us_machine_get_code (data), module, index);
+
+  return code != NULL && code->arity == arity && code->n_captured == n_captured ? code : NULL;
+}
+
 static UsTerm
 bif_binary_to_term_2 (UsCall *call, const UsTerm *args)
 {
-  UsDecoding decoding = { 0 };
+  UsDecoding decoding = { .find_code = find_code, .data = call->machine };
   gboolean wants_used = FALSE;
 
   if (!us_is_binary (args[0]) || us_list_length (args[1]) < 0)

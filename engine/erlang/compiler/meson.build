@@ -1,0 +1,15 @@
+engine_sources += files(
+  'us-compile-bits.c',
+  'us-compile-call.c',
+  'us-compile-clauses.c',
+  'us-compile-comprehension.c',
+  'us-compile-control.c',
+  'us-compile-expression.c',
+  'us-compile-function.c',
+  'us-compile-guard.c',
+  'us-compile-module.c',
+  'us-compile-pattern.c',
+  'us-compile-record.c',
+  'us-emitter.c',
+  'us-syntax.c',
+)

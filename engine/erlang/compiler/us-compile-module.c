@@ -1,0 +1,439 @@
+/* Modules, their patches, and typed expressions: see us-compiler.h. */
+
+#include "us-bits.h"
+#include "us-compile.h"
+#include "us-compiler.h"
+#include "us-map.h"
+#include "us-text.h"
+
+#include <glib/gi18n-lib.h>
+
+/* Units */
+
+/* A module's source is the array of its units; the first is the module's own. */
+static UsUnit *
+add_unit (UsModule *module, UsForms *forms, UsUnit *outer)
+{
+  UsUnit *unit = g_new (UsUnit, 1);
+
+  *unit =
+      (UsUnit){ us_forms_ref (forms), module, outer, us_function_table_new (), us_map_new (0, NULL),
+                us_map_new (0, NULL) };
+  g_ptr_array_add (module->source, unit);
+  return unit;
+}
+
+static void
+free_unit (gpointer data)
+{
+  UsUnit *unit = data;
+
+  us_forms_unref (unit->forms);
+  g_hash_table_unref (unit->functions);
+  us_term_unref (unit->records);
+  us_term_unref (unit->imports);
+  g_free (unit);
+}
+
+static UsModule *
+new_module (UsCode *code, UsTerm name, const UsForms *forms)
+{
+  UsModule *module = us_code_new_module (code, name, us_forms_get_file (forms, 0));
+
+  module->library = us_forms_is_library (forms);
+  module->compile = us_compile_function;
+  module->source = g_ptr_array_new_with_free_func (free_unit);
+  module->free_source = (GDestroyNotify)g_ptr_array_unref;
+  return module;
+}
+
+/* @clauses: must last as long as the code. */
+static UsFunction *
+new_function (UsUnit *unit, UsTerm name, guint arity, UsTerm clauses)
+{
+  UsFunction *function = us_code_alloc (unit->module->code, sizeof *function);
+
+  function->arity = arity;
+  function->name = name;
+  function->module = unit->module;
+  function->index = unit->module->n_functions++;
+  function->definition = clauses;
+  function->origin = unit;
+  return function;
+}
+
+static void
+put (UsTerm *map, UsTerm key, UsTerm value)
+{
+  us_term_replace (map, us_map_put (*map, key, value));
+}
+
+/* Returns: the function of @unit that @signature, a {Name,Arity}, names; or NULL. */
+static UsFunction *
+find_function (const UsUnit *unit, UsTerm signature)
+{
+  UsTerm arity = us_node_get (signature, 1);
+
+  return us_is_small_in (arity, 0, US_MAX_ARITY) ? us_function_table_find (
+             unit->functions, us_node_get (signature, 0), us_small_value (arity))
+                                                 : NULL;
+}
+
+/* Returns: (transfer container): the functions of @unit, in order. */
+static GPtrArray *
+declare_functions (UsUnit *unit)
+{
+  GPtrArray *functions = g_ptr_array_new ();
+
+  US_FOR_EACH (form,
+               us_code_keep (unit->module->code, us_term_ref (us_forms_get_tree (unit->forms))))
+    if (US_NODE_IS (form, "function") && us_is_atom (us_node_get (form, 2))
+        && us_is_small_in (us_node_get (form, 3), 0, G_MAXUINT16))
+      {
+        UsFunction *function =
+            new_function (unit, us_node_get (form, 2), us_small_value (us_node_get (form, 3)),
+                          us_node_get (form, 4));
+
+        g_hash_table_add (unit->functions, function);
+        g_ptr_array_add (functions, function);
+      }
+  return functions;
+}
+
+/* Attributes */
+
+static gboolean
+has_option (UsTerm options, UsTerm option)
+{
+  US_FOR_EACH (each, options)
+    if (each == option)
+      return TRUE;
+  return options == option;
+}
+
+static void
+export_functions (UsUnit *unit, UsTerm signatures)
+{
+  US_FOR_EACH (signature, signatures)
+    {
+      UsFunction *function = find_function (unit, signature);
+
+      if (function != NULL)
+        function->exported = TRUE;
+    }
+}
+
+static void
+export_function (gpointer function, gpointer value, gpointer data)
+{
+  ((UsFunction *)function)->exported = TRUE;
+}
+
+/* Whether module_info(attributes) has the attributes called @name. */
+static gboolean
+is_kept (UsTerm name)
+{
+  static const char *const dropped[] = {
+    "module", "export", "import",    "record",      "file", "compile",  "on_load",
+    "type",   "opaque", "nominal",   "export_type", "spec", "callback", "optional_callbacks",
+    "doc",    "nifs",   "moduledoc", NULL,
+  };
+
+  return us_is_atom (name) && !g_strv_contains (dropped, us_atom_name (name));
+}
+
+static void
+apply_attribute (UsUnit *unit, UsTerm name, UsTerm value)
+{
+  UsTerm first = us_node_get (value, 0);
+
+  if (name == US_ATOM ("export"))
+    export_functions (unit, value);
+  else if (name == US_ATOM ("compile") && has_option (value, US_ATOM ("export_all")))
+    g_hash_table_foreach (unit->functions, export_function, NULL);
+  else if (name == US_ATOM ("on_load") && unit->outer == NULL)
+    unit->module->on_load = find_function (unit, value);
+  else if (name == US_ATOM ("import") && us_is_atom (first))
+    US_FOR_EACH (signature, us_node_get (value, 1))
+      put (&unit->imports, signature, first);
+  else if (name == US_ATOM ("record"))
+    {
+      g_auto (UsTerm) names = us_record_list_names (us_node_get (value, 1));
+
+      put (&unit->records, first, us_node_get (value, 1));
+      put (&unit->module->records, first, names);
+    }
+}
+
+/* Returns: (transfer full): those that module_info(attributes) has. */
+static UsTerm
+apply_attributes (UsUnit *unit)
+{
+  UsListBuilder kept = { 0 };
+
+  US_FOR_EACH (form, us_forms_get_tree (unit->forms))
+    if (US_NODE_IS (form, "attribute"))
+      {
+        UsTerm name = us_node_get (form, 2);
+        UsTerm value = us_node_get (form, 3);
+
+        apply_attribute (unit, name, value);
+        if (is_kept (name))
+          us_list_builder_add (&kept,
+                               US_TUPLE (name, us_is_list (value) ? us_term_ref (value)
+                                                                  : US_LIST (us_term_ref (value))));
+      }
+  return us_list_builder_end (&kept, US_NIL);
+}
+
+/* The functions that every module has */
+
+static UsTerm
+make_clause (UsTerm model, UsTerm patterns, UsTerm expression)
+{
+  return US_NODE ("clause", model, patterns, US_NIL, US_LIST (expression));
+}
+
+static UsTerm
+make_info_clause (UsTerm model, UsTerm key, UsTerm value)
+{
+  return make_clause (model, US_LIST (US_NODE ("atom", model, key)),
+                      US_NODE ("value", model, us_term_ref (value)));
+}
+
+static void
+add_generated (UsUnit *unit, GPtrArray *functions, UsTerm name, guint arity, UsTerm clauses)
+{
+  UsFunction *function =
+      new_function (unit, name, arity, us_code_keep (unit->module->code, clauses));
+
+  function->exported = TRUE;
+  g_hash_table_add (unit->functions, function);
+  g_ptr_array_add (functions, function);
+}
+
+/* Returns: (transfer full): the [{Name,Arity}] of @functions, or of those that are exported. */
+static UsTerm
+list_signatures (const GPtrArray *functions, gboolean all)
+{
+  UsListBuilder signatures = { 0 };
+
+  for (guint i = 0; i < functions->len; i++)
+    {
+      const UsFunction *function = g_ptr_array_index (functions, i);
+
+      if (all || function->exported)
+        us_list_builder_add (&signatures, US_TUPLE (function->name, us_small (function->arity)));
+    }
+  return us_list_builder_end (&signatures, US_NIL);
+}
+
+static UsTerm
+describe_module (const UsModule *module)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
+  g_autofree char *path = g_filename_display_name (module->path);
+  guint8 digest[16];
+  gsize size = sizeof digest;
+
+  /* There is no object code to sum, but a sum should tell modules apart. */
+  g_checksum_update (checksum, (const guchar *)us_atom_name (module->name), -1);
+  g_checksum_get_digest (checksum, digest, &size);
+  return US_LIST (US_TUPLE (US_ATOM ("module"), module->name),
+                  US_TUPLE (US_ATOM ("exports"), us_term_ref (module->exports)),
+                  US_TUPLE (US_ATOM ("attributes"), us_term_ref (module->attributes)),
+                  US_TUPLE (US_ATOM ("compile"),
+                            US_LIST (US_TUPLE (US_ATOM ("options"), US_NIL),
+                                     US_TUPLE (US_ATOM ("source"), us_string_new (path, -1)))),
+                  US_TUPLE (US_ATOM ("md5"), us_binary_new (digest, size)));
+}
+
+/* @model: the form whose place they take. */
+static void
+add_module_info (UsUnit *unit, GPtrArray *functions, UsTerm model)
+{
+  UsModule *module = unit->module;
+  UsListBuilder clauses = { 0 };
+
+  add_generated (unit, functions, US_ATOM ("module_info"), 0, US_NIL);
+  add_generated (unit, functions, US_ATOM ("module_info"), 1, US_NIL);
+  module->exports = list_signatures (functions, FALSE);
+
+  g_auto (UsTerm) info = describe_module (module);
+  g_auto (UsTerm) signatures = list_signatures (functions, TRUE);
+  UsFunction **added = (UsFunction **)&functions->pdata[functions->len - 2];
+
+  US_FOR_EACH (item, info)
+    us_list_builder_add (&clauses,
+                         make_info_clause (model, us_tuple_get (item, 0), us_tuple_get (item, 1)));
+  us_list_builder_add (&clauses, make_info_clause (model, US_ATOM ("functions"), signatures));
+  us_list_builder_add (&clauses, make_info_clause (model, US_ATOM ("nifs"), US_NIL));
+  us_list_builder_add (&clauses, make_info_clause (model, US_ATOM ("native"), US_FALSE));
+  us_list_builder_add (
+      &clauses,
+      make_clause (model, US_LIST (US_NODE ("var", model, US_ATOM ("_"))),
+                   US_NODE ("call", model,
+                            US_NODE ("remote", model, US_NODE ("atom", model, US_ATOM ("erlang")),
+                                     US_NODE ("atom", model, US_ATOM ("error"))),
+                            US_LIST (US_NODE ("atom", model, US_ATOM ("badarg"))))));
+  added[0]->definition = us_code_keep (
+      module->code,
+      US_LIST (make_clause (model, US_NIL, US_NODE ("value", model, us_term_ref (info)))));
+  added[1]->definition = us_code_keep (module->code, us_list_builder_end (&clauses, US_NIL));
+}
+
+static UsTerm
+list_callbacks (const UsUnit *unit, gboolean optional)
+{
+  UsListBuilder signatures = { 0 };
+
+  US_FOR_EACH (form, us_forms_get_tree (unit->forms))
+    if (US_NODE_IS (form, "attribute"))
+      {
+        UsTerm name = us_node_get (form, 2);
+        UsTerm value = us_node_get (form, 3);
+
+        if (name == US_ATOM ("callback") && !optional)
+          us_list_builder_add (&signatures, us_term_ref (us_node_get (value, 0)));
+        else if (name == US_ATOM ("optional_callbacks") && optional)
+          US_FOR_EACH (signature, value)
+            us_list_builder_add (&signatures, us_term_ref (signature));
+      }
+  return us_list_builder_end (&signatures, US_NIL);
+}
+
+static void
+add_behaviour_info (UsUnit *unit, GPtrArray *functions, UsTerm model)
+{
+  g_auto (UsTerm) callbacks = list_callbacks (unit, FALSE);
+  g_auto (UsTerm) optional = list_callbacks (unit, TRUE);
+
+  if (callbacks != US_NIL)
+    add_generated (unit, functions, US_ATOM ("behaviour_info"), 1,
+                   US_LIST (make_info_clause (model, US_ATOM ("callbacks"), callbacks),
+                            make_info_clause (model, US_ATOM ("optional_callbacks"), optional)));
+}
+
+/* Modules */
+
+static void
+apply_patch (UsUnit *unit, GPtrArray *functions, UsForms *forms)
+{
+  UsUnit *patch = add_unit (unit->module, forms, unit);
+  g_autoptr (GPtrArray) patched = declare_functions (patch);
+
+  us_term_unref (apply_attributes (patch));
+  for (guint i = 0; i < patched->len; i++)
+    {
+      UsFunction *function = g_ptr_array_index (patched, i);
+      UsFunction *old = us_function_table_find (unit->functions, function->name, function->arity);
+
+      if (!function->exported)
+        continue;
+      if (old != NULL)
+        g_ptr_array_remove (functions, old);
+      g_ptr_array_add (functions, function);
+      g_hash_table_add (unit->functions, function);
+    }
+}
+
+static gboolean
+compile_all (UsCode *code, const GPtrArray *functions, guint count, GError **error)
+{
+  guint32 n_sites = us_code_count_sites (code);
+
+  for (guint i = 0; i < count; i++)
+    if (!us_compile_function (g_ptr_array_index (functions, i), error))
+      {
+        us_code_drop_sites (code, n_sites);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static UsTerm
+find_module_attribute (const UsForms *forms)
+{
+  US_FOR_EACH (form, us_forms_get_tree (forms))
+    if (US_NODE_IS (form, "attribute") && us_node_get (form, 2) == US_ATOM ("module")
+        && us_is_atom (us_node_get (form, 3)))
+      return form;
+  return US_NIL;
+}
+
+UsModule *
+us_compile_module (UsCode *code, UsForms *forms, UsForms *patch, GError **error)
+{
+  UsTerm heading = find_module_attribute (forms);
+
+  if (heading == US_NIL)
+    {
+      us_forms_fail (forms, US_NIL, error, _ ("no module definition"));
+      return NULL;
+    }
+
+  UsModule *module = new_module (code, us_node_get (heading, 3), forms);
+  UsUnit *unit = add_unit (module, forms, NULL);
+  g_autoptr (GPtrArray) functions = declare_functions (unit);
+  guint n_written = functions->len;
+
+  module->attributes = apply_attributes (unit);
+  if (patch != NULL)
+    apply_patch (unit, functions, patch);
+  add_behaviour_info (unit, functions, heading);
+  add_module_info (unit, functions, heading);
+  for (guint i = 0; i < functions->len; i++)
+    g_hash_table_add (module->functions, g_ptr_array_index (functions, i));
+
+  if (!module->library && !compile_all (code, functions, n_written, error))
+    return NULL;
+  us_code_add_module (code, module);
+  return module;
+}
+
+/* Typed expressions */
+
+/* @clauses: (transfer full) */
+static UsTerm
+compile_typed (UsCode *code, UsForms *forms, UsModule *context, guint arity, UsTerm clauses,
+               GError **error)
+{
+  UsModule *module = new_module (code, US_ATOM ("erl_eval"), forms);
+  UsUnit *outer = context != NULL && context->source != NULL
+                      ? g_ptr_array_index ((GPtrArray *)context->source, 0)
+                      : NULL;
+  UsFunction *function = new_function (add_unit (module, forms, outer), US_ATOM ("expr"), arity,
+                                       us_code_keep (code, clauses));
+
+  module->typed = TRUE;
+  if (context != NULL)
+    us_term_replace (&module->records, us_term_ref (context->records));
+  function->index = us_code_next_typed_index (code);
+  return us_compile_function (function, error) ? us_function_make_fun (function) : US_NONE;
+}
+
+UsTerm
+us_compile_expressions (UsCode *code, UsForms *expressions, UsModule *context, UsTerm names,
+                        GError **error)
+{
+  UsTerm body = us_forms_get_tree (expressions);
+  UsTerm first = us_node_nth (body, 0);
+  UsListBuilder patterns = { 0 };
+
+  US_FOR_EACH (name, names)
+    us_list_builder_add (&patterns, US_NODE ("var", first, name));
+  return compile_typed (code, expressions, context, us_node_count (names),
+                        US_LIST (US_NODE ("clause", first, us_list_builder_end (&patterns, US_NIL),
+                                          US_NIL, us_term_ref (body))),
+                        error);
+}
+
+UsTerm
+us_compile_pattern (UsCode *code, UsForms *clause, UsModule *context, GError **error)
+{
+  UsTerm matching = us_forms_get_tree (clause);
+  UsTerm other = make_clause (matching, US_LIST (US_NODE ("var", matching, US_ATOM ("_"))),
+                              US_NODE ("atom", matching, US_FALSE));
+
+  return compile_typed (code, clause, context, 1, US_LIST (us_term_ref (matching), other), error);
+}

@@ -1,0 +1,288 @@
+#pragma once
+#include "us-code.h"
+
+/* The bytecode, for the interpreter and the compiler.
+ *
+ * A frame is an array of slots: the arguments, for a fun then its closure, and then variables and
+ * temporaries. Which slots hold a reference is known for each site when it is compiled. Other slots
+ * are unset, or borrow from a term that the frame owns. So taking a term apart counts no
+ * references, and a frame is never cleared. */
+
+/* Each has the code that runs it in us-interpreter.c, then its operands and what it does. "Fails"
+ * means that it goes to its jump. A result is owned unless it is said to be borrowed. */
+#define US_OPCODES(X)                                                                              \
+  X (PAUSE, pause) /* [value]: nothing, but it is a step */                                        \
+  X (JUMP, jump)                                                                                   \
+  X (LEAVE, leave)       /* [value]: releases slots down to detail.owned, then jumps */            \
+  X (LEND, lend)         /* value: a borrowed result */                                            \
+  X (MOVE, move)         /* value */                                                               \
+  X (REPLACE, replace)   /* value: releases what the result's slot held */                         \
+  X (RELEASE, release)   /* value */                                                               \
+  X (OPEN_FUN, open_fun) /* closure: what it captured, as borrowed results */                      \
+  X (SWITCH, switch)     /* value, sorted keys: takes the JUMP, of those after it, for its key */  \
+  X (BRANCH, branch)     /* value: fails if false; raises {detail.term,Value} unless true */       \
+  X (IS_SAME, is_same)   /* slot, constant: fails unless they are the same word */                 \
+  X (IS_EXACT, is_exact) /* a, b: fails unless =:= is as detail.expected */                        \
+  X (IS_EQUAL, is_equal) /* a, b: the same for == */                                               \
+  X (IS_LESS, is_less)   /* a, b: the same for < */                                                \
+  X (IS_TYPE, is_type)   /* value: fails unless its UsType is among detail.types */                \
+  X (SPLIT_CONS, split_cons) /* list: head and tail as borrowed results, or fails */               \
+  X (SPLIT_TUPLE,                                                                                  \
+     split_tuple)           /* tuple, size, indexes: the same; detail.term is its tag or none */   \
+  X (FIND_KEY, find_key)    /* map, key: a borrowed result, or fails */                            \
+  X (READ_BITS, read_bits)  /* bits, position, segment, size: advances the position, or fails */   \
+  X (END_BITS, end_bits)    /* bits, position: fails unless nothing is left */                     \
+  X (CONS, cons)            /* head, tail */                                                       \
+  X (TUPLE, tuple)          /* elements */                                                         \
+  X (FIELD, field)          /* record, size, index: detail.term is its tag */                      \
+  X (LIST, operation)       /* elements, tail */                                                   \
+  X (REVERSE, operation)    /* list */                                                             \
+  X (MAP, operation)        /* key, value, key, value... */                                        \
+  X (UPDATE_MAP, operation) /* map, then for each entry: whether it is :=, key, value */           \
+  X (MAP_PAIRS, operation)  /* map: [{Key,Value}] */                                               \
+  X (UPDATE_RECORD, operation) /* record, size, index, value, index, value...: as for FIELD */     \
+  X (BITS, operation)          /* for each segment: segment, value, size */                        \
+  X (CLOSURE, operation)       /* captured terms: detail.function is its code */                   \
+  X (CAUGHT, operation)        /* class, reason, stack: the value of a catch */                    \
+  X (RAISE, raise)             /* [value]: the error detail.term, or {detail.term,Value} */        \
+  X (RETHROW, rethrow)         /* class, reason, stack: unless the class is [] */                  \
+  X (BIF, bif)                 /* arguments: calls detail.bif */                                   \
+  X (ADD, add) /* from here to SELF: as BIF, with a short way for the usual case */                \
+  X (SUBTRACT, subtract)                                                                           \
+  X (MULTIPLY, multiply)                                                                           \
+  X (DIV, div)                                                                                     \
+  X (REM, rem)                                                                                     \
+  X (BAND, band)                                                                                   \
+  X (BOR, bor)                                                                                     \
+  X (BXOR, bxor)                                                                                   \
+  X (BSR, bsr)                                                                                     \
+  X (ELEMENT, element)                                                                             \
+  X (SELF, self)                                                                                   \
+  X (EFFECT, effect)      /* arguments: stops for detail.bif */                                    \
+  X (CALL_LOCAL, resolve) /* arguments: detail.function. Becomes one of the next two */            \
+  X (CALL, call)          /* arguments: detail.function, which is compiled */                      \
+  X (TAIL_CALL, tail_call)                                                                         \
+  X (CALL_REMOTE, resolve)  /* arguments: detail.entry. May become one of the two above */         \
+  X (CALL_DYNAMIC, resolve) /* arguments, module, name */                                          \
+  X (CALL_FUN, call_fun)    /* arguments, fun */                                                   \
+  X (RETURN, return )       /* value */                                                            \
+  X (RECEIVE, receive)      /* timeout: stops. A message is a borrowed result; a timeout fails */  \
+  X (ACCEPT, accept)        /* a clause matches the message, which the frame now owns */           \
+  X (REJECT, reject)        /* none does */
+
+#define US_AS_OPCODE(name, code) US_OP_##name,
+typedef enum
+{
+  US_OPCODES (US_AS_OPCODE) US_N_OPS
+} UsOp;
+#undef US_AS_OPCODE
+
+/* A constant term, or a slot: no term has the four low bits clear. An instruction consumes the
+ * reference in a temporary's slot, unless it raises, and borrows its other operands. */
+typedef guint64 UsOperand;
+
+#define US_OPERAND_TEMPORARY 16U
+#define US_OPERAND_SHIFT 5
+#define US_MAX_ARITY 255
+
+/* A function by name, as remote calls see it. */
+typedef struct
+{
+  UsTerm module;
+  UsTerm name;
+  guint arity;
+  gboolean applies; /* it is erlang:apply/2 or /3 */
+  const UsBif *bif;
+  const UsBif *interception;
+  UsFunction *function; /* once it has been found */
+} UsEntry;
+
+typedef union
+{
+  UsTerm term;
+  gboolean expected;
+  guint types;
+  const UsBif *bif;
+  UsFunction *function;
+  UsEntry *entry; /* of a dynamic call, the last one that it called */
+  const UsOwned *owned;
+} UsDetail;
+
+struct _UsInstruction
+{
+  guint8 dispatch; /* @op, plus US_N_OPS for a step */
+  guint8 op;
+  guint8 is_tail; /* a RETURN follows, for a callee that turns out to be a BIF */
+  guint32 n_operands;
+  guint32 result; /* a slot, or the first of several */
+  union
+  {
+    gint32 jump;        /* in bytes, from this instruction */
+    guint32 frame_size; /* of a call: the slots below the callee's frame */
+  };
+  union
+  {
+    const UsSite *site;   /* of those that are a step, stop or may raise */
+    const UsOwned *owned; /* of LEAVE and ACCEPT: the slots owned before it */
+  };
+  UsDetail detail;
+  UsOperand operands[];
+};
+
+/* A list of slots, the latest first. Lists share their ends. */
+struct _UsOwned
+{
+  guint32 slot;
+  const UsOwned *next;
+};
+
+/* An exception releases slots down to @owned and, except in a guard, is put in three slots. */
+struct _UsHandler
+{
+  const UsInstruction *target;
+  const UsOwned *owned;
+  guint32 slot;
+  gboolean is_guard;
+};
+
+typedef enum
+{
+  US_SEGMENT_INTEGER,
+  US_SEGMENT_FLOAT,
+  US_SEGMENT_BITS,
+  US_SEGMENT_REST, /* a binary or bitstring without a size */
+  US_SEGMENT_UTF,  /* its unit is the width */
+} UsSegmentKind;
+
+/* How a segment of a bitstring is laid out. As an operand it is a small integer. */
+typedef union
+{
+  struct
+  {
+    guint8 kind;
+    guint8 flags;
+    guint16 unit;
+  };
+  guint32 packed;
+} UsSegment;
+
+static inline gboolean
+us_operand_is_slot (UsOperand operand)
+{
+  return (operand & 15) == 0;
+}
+
+static inline gboolean
+us_operand_is_temporary (UsOperand operand)
+{
+  return (operand & 31) == US_OPERAND_TEMPORARY;
+}
+
+static inline guint32
+us_operand_slot (UsOperand operand)
+{
+  return operand >> US_OPERAND_SHIFT;
+}
+
+static inline UsOperand
+us_slot_operand (guint32 slot)
+{
+  return (UsOperand)slot << US_OPERAND_SHIFT;
+}
+
+/* Returns: (transfer none): its value. */
+static inline UsTerm
+us_operand_read (const UsTerm *slots, UsOperand operand)
+{
+  return us_operand_is_slot (operand) ? slots[operand >> US_OPERAND_SHIFT] : operand;
+}
+
+/* @values: gets the operands, borrowed */
+static inline void
+us_instruction_read (const UsInstruction *self, const UsTerm *slots, UsTerm *values)
+{
+  for (guint i = 0; i < self->n_operands; i++)
+    values[i] = us_operand_read (slots, self->operands[i]);
+}
+
+static inline const UsInstruction *
+us_instruction_next (const UsInstruction *self)
+{
+  return (const UsInstruction *)(self->operands + self->n_operands);
+}
+
+static inline const UsInstruction *
+us_instruction_target (const UsInstruction *self)
+{
+  return (const UsInstruction *)((const char *)self + self->jump);
+}
+
+static inline gboolean
+us_instruction_is_step (const UsInstruction *self)
+{
+  return self->dispatch >= US_N_OPS;
+}
+
+static inline void
+us_instruction_set_op (UsInstruction *self, UsOp op, gboolean is_step)
+{
+  self->op = op;
+  self->dispatch = is_step ? op + US_N_OPS : op;
+}
+
+/* Returns: the innermost variable called @name, from @variables down to @until, or NULL. */
+static inline const UsVariable *
+us_variable_find (const UsVariable *variables, const UsVariable *until, UsTerm name)
+{
+  for (; variables != until; variables = variables->previous)
+    if (variables->name == name)
+      return variables;
+  return NULL;
+}
+
+/* What a SWITCH goes by: the first element of a tuple or list, or else the term itself. */
+static inline UsTerm
+us_switch_key (UsTerm term)
+{
+  if (us_is_cons (term))
+    return us_head (term);
+  return us_is_tuple (term) && us_tuple_size (term) > 0 ? us_tuple_get (term, 0) : term;
+}
+
+/* Runs CONS, TUPLE or an instruction whose code is "operation", borrowing its operands, like a BIF.
+ * @slots: (nullable): not needed if every operand is a constant. */
+UsTerm us_instruction_operate (const UsInstruction *self, const UsTerm *slots, UsCall *call);
+
+/* READ_BITS. Returns: (transfer full): the segment's value, or US_NONE. */
+UsTerm us_instruction_read_bits (const UsInstruction *self, UsTerm *slots);
+
+/* Making code. Memory from us_code_alloc() is zeroed, and lasts as long as @self. */
+gpointer us_code_alloc (UsCode *self, gsize size);
+
+/* Keeps a constant alive. @term: (transfer full). Returns: (transfer none): @term. */
+UsTerm us_code_keep (UsCode *self, UsTerm term);
+
+UsSite *us_code_add_site (UsCode *self);
+
+/* Forgets the sites from @first on, after a compilation has failed. */
+void us_code_drop_sites (UsCode *self, guint32 first);
+
+UsEntry *us_code_get_entry (UsCode *self, UsTerm module, UsTerm name, guint arity);
+
+/* Returns: (transfer none): a module that calls cannot reach until us_code_add_module(). */
+UsModule *us_code_new_module (UsCode *self, UsTerm name, const char *path);
+void us_code_add_module (UsCode *self, UsModule *module);
+
+/* For us_code_find_closure(). */
+void us_code_add_closure (UsCode *self, const UsFunction *function);
+
+/* Returns: a number that no other fun of a typed expression has. */
+guint32 us_code_next_typed_index (UsCode *self);
+
+/* The code that starts a process: it calls the fun in its first slot with the list in the second.
+ */
+const UsFunction *us_code_get_starter (UsCode *self);
+
+/* A set of UsFunction, by name and arity. */
+GHashTable *us_function_table_new (void);
+UsFunction *us_function_table_find (GHashTable *table, UsTerm name, guint arity);

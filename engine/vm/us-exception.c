@@ -1,0 +1,185 @@
+/* Raising and catching exceptions, and their stack traces. */
+
+#include "us-list.h"
+#include "us-machine-private.h"
+#include "us-map.h"
+#include "us-text.h"
+
+#include <glib/gi18n-lib.h>
+
+static UsTerm
+make_trace_entry (const UsSite *site)
+{
+  const UsFunction *function = site->function;
+  g_autofree char *file = g_filename_display_basename (site->file);
+
+  return US_TUPLE (function->module->name, function->name, us_small (function->arity),
+                   US_LIST (US_TUPLE (US_ATOM ("file"), us_string_new (file, -1)),
+                            US_TUPLE (US_ATOM ("line"), us_small (site->line))));
+}
+
+static UsTerm
+get_trace_entry (UsCode *code, const UsSite *site)
+{
+  if (site->trace_entry == US_NONE)
+    ((UsSite *)site)->trace_entry = us_code_keep (code, make_trace_entry (site));
+  return us_term_ref (site->trace_entry);
+}
+
+/* Returns: at most @count entries, from the top frame or from its caller. As on the BEAM, a run of
+ * frames that wait at the same call gives one entry. */
+static UsTerm
+trace_frames (const UsMachine *self, gboolean with_top, guint count)
+{
+  UsCode *code = self->state.code;
+  const UsSite *top = self->state.next->site;
+  UsCaller frame = { .slots = self->stack.slots };
+  const UsInstruction *previous = NULL;
+  UsListBuilder entries = { 0 };
+
+  if (with_top && top->function != us_code_get_starter (code))
+    {
+      us_list_builder_add (&entries, get_trace_entry (code, top));
+      count--;
+    }
+  for (; count > 0 && us_stack_walk (&self->stack, &frame); previous = frame.call)
+    if (frame.call != previous)
+      {
+        us_list_builder_add (&entries, get_trace_entry (code, frame.call->site));
+        count--;
+      }
+  return us_list_builder_end (&entries, US_NIL);
+}
+
+UsTerm
+us_machine_get_stack_trace (const UsMachine *self)
+{
+  return trace_frames (self, TRUE, US_TRACE_DEPTH);
+}
+
+UsTerm
+us_machine_trace_with_args (const UsMachine *self, UsTerm args, UsTerm more)
+{
+  g_auto (UsTerm) top = get_trace_entry (self->state.code, self->state.next->site);
+  const UsTerm *items = us_tuple_items (top);
+
+  return us_cons (US_TUPLE (items[0], items[1], us_term_ref (us_is_list (args) ? args : items[2]),
+                            us_list_append (items[3], more)),
+                  trace_frames (self, FALSE, US_TRACE_DEPTH - 1));
+}
+
+/* Returns: how many frames are above the first that catches exceptions, or -1. */
+static gssize
+find_handler (const UsMachine *self)
+{
+  UsCaller frame = { self->state.next, self->stack.slots };
+  gssize level = 0;
+
+  for (; frame.call->site->handler == NULL; level++)
+    if (!us_stack_walk (&self->stack, &frame))
+      return -1;
+  return level;
+}
+
+/* Returns: the handler, at which the machine now is. */
+static const UsHandler *
+unwind (UsMachine *self, gsize n_frames)
+{
+  const UsSite *site = self->state.next->site;
+  const UsOwned *owned = site->owned;
+
+  for (gsize i = 0; i < n_frames; i++)
+    {
+      us_slots_release (self->stack.slots, owned, NULL);
+      site = us_stack_pop (&self->stack)->site;
+      owned = site->kept;
+    }
+  us_slots_release (self->stack.slots, owned, site->handler->owned);
+  self->state.next = site->handler->target;
+  return site->handler;
+}
+
+UsOutcome
+us_machine_throw (UsMachine *self, UsTerm class, UsTerm reason, UsTerm stack)
+{
+  gssize level = find_handler (self);
+
+  if (level < 0)
+    {
+      self->state.crash = US_TUPLE (class, reason, stack);
+      return US_OUTCOME_CRASH;
+    }
+
+  const UsHandler *handler = unwind (self, level);
+  UsTerm *slots = self->stack.slots + handler->slot;
+
+  slots[0] = class;
+  slots[1] = reason;
+  slots[2] = stack;
+  return US_OUTCOME_GO_ON;
+}
+
+UsOutcome
+us_machine_fail (UsMachine *self, UsTerm reason)
+{
+  return us_machine_fail_call (self, &(UsCall){ self, .reason = reason }, NULL, NULL);
+}
+
+/* The module of OTP's that explains the errors of @module's BIFs. */
+static UsTerm
+get_explainer (UsTerm module)
+{
+  if (module == US_ATOM ("erlang") || module == US_ATOM ("erts_internal")
+      || module == US_ATOM ("atomics") || module == US_ATOM ("persistent_term"))
+    return US_ATOM ("erl_erts_errors");
+  return module == US_ATOM ("os") ? US_ATOM ("erl_kernel_errors") : US_ATOM ("erl_stdlib_errors");
+}
+
+static UsTerm
+trace_bif (const UsMachine *self, const UsBif *bif, const UsTerm *args)
+{
+  UsTerm module = us_atom (bif->module);
+  UsTerm info = us_map_new (1, (UsTerm[]){ US_ATOM ("module"), get_explainer (module) });
+
+  return us_cons (US_TUPLE (module, us_atom (bif->name), us_list_from_array (bif->arity, args),
+                            US_LIST (US_TUPLE (US_ATOM ("error_info"), info))),
+                  trace_frames (self, TRUE, US_TRACE_DEPTH - 1));
+}
+
+UsOutcome
+us_machine_fail_call (UsMachine *self, UsCall *call, const UsBif *bif, const UsTerm *args)
+{
+  const UsHandler *handler = self->state.next->site->handler;
+
+  if (call->unsupported != NULL)
+    {
+      g_autofree char *message =
+          g_strdup_printf (_ ("Unsend does not support %s."), call->unsupported);
+
+      self->stop.message = g_intern_string (message);
+      return us_machine_stop (self, US_MACHINE_UNSUPPORTED);
+    }
+
+  self->state.bif_work += call->work;
+  if (handler != NULL && handler->is_guard)
+    {
+      us_term_unref (call->reason);
+      unwind (self, 0);
+      return US_OUTCOME_GO_ON;
+    }
+
+  if (call->stack == US_NONE)
+    call->stack = bif != NULL ? trace_bif (self, bif, args) : us_machine_get_stack_trace (self);
+  return us_machine_throw (self, call->class != US_NONE ? call->class : US_ATOM ("error"),
+                           call->reason, call->stack);
+}
+
+UsOutcome
+us_machine_fail_undefined (UsMachine *self, const UsEntry *entry, const UsTerm *args)
+{
+  UsTerm top =
+      US_TUPLE (entry->module, entry->name, us_list_from_array (entry->arity, args), US_NIL);
+  UsTerm callers = trace_frames (self, !self->state.next->is_tail, US_TRACE_DEPTH - 1);
+
+  return us_machine_throw (self, US_ATOM ("error"), US_ATOM ("undef"), us_cons (top, callers));
+}

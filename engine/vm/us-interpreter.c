@@ -1,0 +1,505 @@
+/* The interpreter's loop. It is one function so that the instruction, the frame and the steps left
+ * stay in registers, and it has only what is frequent: the rest is called through SLOWLY. */
+
+#include "us-bits.h"
+#include "us-compare.h"
+#include "us-list.h"
+#include "us-machine-private.h"
+#include "us-map.h"
+
+#define ALWAYS_INLINE static inline __attribute__ ((always_inline))
+
+/* Returns: (transfer full): the value of @operand. */
+ALWAYS_INLINE UsTerm
+take (const UsTerm *slots, UsOperand operand)
+{
+  UsTerm value = us_operand_read (slots, operand);
+
+  if (us_is_counted (value) && !us_operand_is_temporary (operand))
+    us_box (value)->refs++;
+  return value;
+}
+
+ALWAYS_INLINE void
+take_all (const UsInstruction *instruction, const UsTerm *slots, UsTerm *values)
+{
+  guint count = instruction->n_operands;
+
+  for (guint i = 0; i < count; i++)
+    values[i] = take (slots, instruction->operands[i]);
+}
+
+/* Consumes the operand, whose value is @value. */
+ALWAYS_INLINE void
+drop (UsOperand operand, UsTerm value)
+{
+  if (us_operand_is_temporary (operand))
+    us_term_unref (value);
+}
+
+ALWAYS_INLINE gboolean
+both_small (UsTerm a, UsTerm b)
+{
+  return (((a ^ US_TAG_SMALL) | (b ^ US_TAG_SMALL)) & 3) == 0;
+}
+
+/* A small integer's value, times four. */
+ALWAYS_INLINE gint64
+untagged (UsTerm small)
+{
+  return (gint64)(small - US_TAG_SMALL);
+}
+
+ALWAYS_INLINE UsType
+type_of (UsTerm term)
+{
+  if (us_is_small (term))
+    return US_TYPE_INTEGER;
+  if (us_is_atom (term))
+    return US_TYPE_ATOM;
+  return us_is_cons (term) ? US_TYPE_CONS : us_term_type (term);
+}
+
+ALWAYS_INLINE gboolean
+is_tagged (UsTerm term, UsTerm size, UsTerm tag)
+{
+  return us_is_tuple_of (term, us_small_value (size))
+         && (tag == US_NONE || us_tuple_get (term, 0) == tag);
+}
+
+static const UsInstruction *
+choose_by_key (const UsInstruction *instruction, UsTerm key)
+{
+  const UsOperand *keys = instruction->operands + 1;
+  guint low = 0;
+
+  for (guint count = instruction->n_operands - 1; count > 1; count -= count / 2)
+    if (keys[low + count / 2] <= key)
+      low += count / 2;
+  return us_instruction_target (keys[low] == key ? us_instruction_next (instruction) + low
+                                                 : instruction);
+}
+
+static UsOutcome
+operate (UsMachine *self)
+{
+  UsCall call = { self };
+  UsTerm value = us_instruction_operate (self->state.next, self->stack.slots, &call);
+
+  if (value == US_NONE)
+    return us_machine_fail_call (self, &call, NULL, NULL);
+  self->state.bif_work += call.work;
+  us_machine_complete (self, value);
+  return US_OUTCOME_GO_ON;
+}
+
+static UsOutcome
+call_bif (UsMachine *self)
+{
+  UsTerm args[US_MAX_ARITY];
+
+  us_instruction_read (self->state.next, self->stack.slots, args);
+  return us_machine_call_bif (self, self->state.next->detail.bif, args);
+}
+
+/* Raises {@tag,@value}. */
+static UsOutcome
+fail_with (UsMachine *self, UsTerm tag, UsTerm value)
+{
+  return us_machine_fail (self, US_TUPLE (tag, us_term_ref (value)));
+}
+
+static UsOutcome
+raise_error (UsMachine *self)
+{
+  const UsInstruction *instruction = self->state.next;
+  UsTerm tag = instruction->detail.term;
+
+  if (instruction->n_operands > 0)
+    return fail_with (self, tag, us_operand_read (self->stack.slots, instruction->operands[0]));
+  if (tag != US_ATOM ("function_clause"))
+    return us_machine_fail (self, tag);
+
+  g_auto (UsTerm) args = us_list_from_array (instruction->site->function->arity, self->stack.slots);
+
+  return us_machine_throw (self, US_ATOM ("error"), tag,
+                           us_machine_trace_with_args (self, args, US_NIL));
+}
+
+/* At a RETURN with no live frame below. */
+static UsOutcome
+find_caller (UsMachine *self)
+{
+  const UsInstruction *instruction = self->state.next;
+
+  if (self->stack.depth == 1)
+    {
+      self->stop.value = us_operand_read (self->stack.slots, instruction->operands[0]);
+      return us_machine_stop (self, US_MACHINE_FINISHED);
+    }
+  us_stack_thaw (&self->stack, instruction->site->function->n_slots);
+  return US_OUTCOME_GO_ON;
+}
+
+/* A step that is the world's to complete is reported even at the limit. */
+static void
+stop_at_limit (UsMachine *self)
+{
+  UsOp op = self->state.next->op;
+
+  self->stop.status = US_MACHINE_LIMIT;
+  if (op == US_OP_RETURN && self->stack.depth == 1)
+    find_caller (self);
+  else if (op == US_OP_CALL_REMOTE || op == US_OP_CALL_DYNAMIC || op == US_OP_CALL_FUN)
+    us_machine_stop_at_call (self);
+}
+
+/* The labels and the macros below are beyond clang-format. */
+/* clang-format off */
+
+#define AS_PLAIN_ADDRESS(name, code) __extension__ &&run_##code,
+#define AS_STEP_ADDRESS(name, code) __extension__ &&step_##code,
+
+/* Code has two entries: an instruction that is a step pays for it first. */
+#define CODE(code) \
+  step_##code: if (G_UNLIKELY (--fuel < 0)) goto out_of_fuel; \
+  run_##code
+
+#define GO_TO(instruction) G_STMT_START { pc = (instruction); goto *addresses[pc->dispatch]; } G_STMT_END
+
+/* Goes on after an instruction with @n operands; a constant is quicker than pc->n_operands. */
+#define NEXT(n) GO_TO ((const UsInstruction *)(pc->operands + (n)))
+#define FAIL() GO_TO (us_instruction_target (pc))
+#define TEST(passes, n) G_STMT_START { if (passes) NEXT (n); FAIL (); } G_STMT_END
+#define GIVE(value, n) G_STMT_START { slots[pc->result] = (value); NEXT (n); } G_STMT_END
+
+#define READ(i) us_operand_read (slots, pc->operands[i])
+#define READ_TWO() (a = READ (0), b = READ (1))
+#define DROP_TWO() (drop (pc->operands[0], a), drop (pc->operands[1], b))
+#define SAVE() (self->state.next = pc, self->stack.slots = slots)
+#define SLOWLY(call) G_STMT_START { SAVE (); outcome = (call); goto resume; } G_STMT_END
+
+/* An operator on small integers, unless @fits is false. Else its BIF works it out. */
+#define SMALL_OPERATOR(fits, value) \
+  READ_TWO (); \
+  if (G_LIKELY (both_small (a, b) && (fits))) GIVE (value, 2); \
+  goto run_bif
+
+void
+us_machine_interpret (UsMachine *self, guint64 n_steps)
+{
+  static const void *const addresses[] = {
+    US_OPCODES (AS_PLAIN_ADDRESS)
+    US_OPCODES (AS_STEP_ADDRESS)
+  };
+  const UsInstruction *pc;
+  UsTerm *slots = self->stack.slots;
+  gint64 fuel = (gint64)MIN (n_steps, G_MAXINT64);
+  guint64 work_limit = self->state.bif_work + US_BIF_WORK_PER_RUN;
+  const UsFunction *callee;
+  UsOutcome outcome;
+  gboolean passes;
+  gint64 number;
+  UsTerm a;
+  UsTerm b;
+
+  /* What is left of the fuel is given back at the end. */
+  self->state.steps += fuel;
+  GO_TO (self->state.next);
+
+  /* Moving values */
+
+  CODE (pause):
+    NEXT (pc->n_operands);
+
+  CODE (jump):
+    FAIL ();
+
+  CODE (leave):
+    if (pc->n_operands > 0)
+      slots[pc->result] = take (slots, pc->operands[0]);
+    us_slots_release (slots, pc->owned, pc->detail.owned);
+    FAIL ();
+
+  CODE (lend):
+    GIVE (READ (0), 1);
+
+  CODE (move):
+    GIVE (take (slots, pc->operands[0]), 1);
+
+  CODE (replace):
+    us_term_replace (&slots[pc->result], take (slots, pc->operands[0]));
+    NEXT (1);
+
+  CODE (release):
+    us_term_unref (READ (0));
+    NEXT (1);
+
+  CODE (open_fun):
+    a = READ (0);
+    for (guint i = 0; i < us_fun_n_captured (a); i++)
+      slots[pc->result + i] = us_fun (a)->captured[i];
+    NEXT (1);
+
+  /* Tests and patterns */
+
+  CODE (switch):
+    GO_TO (choose_by_key (pc, us_switch_key (READ (0))));
+
+  CODE (branch):
+    a = READ (0);
+    if (G_UNLIKELY (!us_is_boolean (a)))
+      SLOWLY (fail_with (self, pc->detail.term, a));
+    TEST (a == US_TRUE, 1);
+
+  CODE (is_same):
+    TEST (slots[us_operand_slot (pc->operands[0])] == pc->operands[1], 2);
+
+  CODE (is_exact):
+    READ_TWO ();
+    passes = us_equal (a, b);
+    goto compared;
+
+  CODE (is_equal):
+    READ_TWO ();
+    passes = a == b || (us_is_counted (a | b) && us_compare (a, b) == 0);
+    goto compared;
+
+  CODE (is_less):
+    READ_TWO ();
+    if (G_LIKELY (both_small (a, b)))
+      TEST (((gint64)a < (gint64)b) == pc->detail.expected, 2);
+    passes = us_compare (a, b) < 0;
+  compared:
+    DROP_TWO ();
+    TEST (passes == pc->detail.expected, 2);
+
+  CODE (is_type):
+    a = READ (0);
+    passes = (pc->detail.types >> type_of (a) & 1) != 0;
+    drop (pc->operands[0], a);
+    TEST (passes, 1);
+
+  CODE (split_cons):
+    a = READ (0);
+    if (!us_is_cons (a))
+      FAIL ();
+    slots[pc->result + 1] = us_tail (a);
+    GIVE (us_head (a), 1);
+
+  CODE (split_tuple):
+    a = READ (0);
+    if (!is_tagged (a, pc->operands[1], pc->detail.term))
+      FAIL ();
+    for (guint i = 2; i < pc->n_operands; i++)
+      slots[pc->result + i - 2] = us_tuple_get (a, us_small_value (pc->operands[i]));
+    NEXT (pc->n_operands);
+
+  CODE (find_key):
+    b = READ (1);
+    a = us_map_get (READ (0), b);
+    drop (pc->operands[1], b);
+    if (a == US_NONE)
+      FAIL ();
+    GIVE (a, 2);
+
+  CODE (read_bits):
+    a = us_instruction_read_bits (pc, slots);
+    drop (pc->operands[3], READ (3));
+    if (a == US_NONE)
+      FAIL ();
+    GIVE (a, 4);
+
+  CODE (end_bits):
+    TEST (us_bits_size (READ (0)) == (gsize)us_small_value (READ (1)), 2);
+
+  /* Building terms */
+
+  CODE (cons):
+    a = take (slots, pc->operands[0]);
+    b = take (slots, pc->operands[1]);
+    GIVE (us_cons (a, b), 2);
+
+  CODE (tuple):
+    a = us_tuple_alloc (pc->n_operands);
+    take_all (pc, slots, us_tuple_items (a));
+    GIVE (a, pc->n_operands);
+
+  CODE (field):
+    a = READ (0);
+    if (G_UNLIKELY (!is_tagged (a, pc->operands[1], pc->detail.term)))
+      SLOWLY (fail_with (self, US_ATOM ("badrecord"), a));
+    b = us_term_ref (us_tuple_get (a, us_small_value (pc->operands[2])));
+    drop (pc->operands[0], a);
+    GIVE (b, 3);
+
+  CODE (operation):
+    SLOWLY (operate (self));
+
+  /* Exceptions */
+
+  CODE (raise):
+    SLOWLY (raise_error (self));
+
+  CODE (rethrow):
+    if (READ (0) == US_NIL)
+      NEXT (3);
+    SLOWLY (us_machine_throw (self, READ (0), us_term_ref (READ (1)), us_term_ref (READ (2))));
+
+  /* BIFs */
+
+  CODE (bif):
+    SLOWLY (call_bif (self));
+
+  CODE (add):
+    SMALL_OPERATOR (!__builtin_add_overflow ((gint64)a, untagged (b), &number), number);
+
+  CODE (subtract):
+    SMALL_OPERATOR (!__builtin_sub_overflow ((gint64)a, untagged (b), &number), number);
+
+  CODE (multiply):
+    SMALL_OPERATOR (!__builtin_mul_overflow (us_small_value (a), untagged (b), &number),
+                    number + US_TAG_SMALL);
+
+  CODE (div):
+    SMALL_OPERATOR (untagged (b) > 0, us_small (untagged (a) / untagged (b)));
+
+  CODE (rem):
+    SMALL_OPERATOR (untagged (b) > 0, untagged (a) % untagged (b) + US_TAG_SMALL);
+
+  CODE (band):
+    SMALL_OPERATOR (TRUE, a & b);
+
+  CODE (bor):
+    SMALL_OPERATOR (TRUE, a | b);
+
+  CODE (bxor):
+    SMALL_OPERATOR (TRUE, a ^ b ^ US_TAG_SMALL);
+
+  CODE (bsr):
+    SMALL_OPERATOR (us_is_small_in (b, 0, 62), us_small (us_small_value (a) >> us_small_value (b)));
+
+  CODE (element):
+    READ_TWO ();
+    if (G_UNLIKELY (!us_is_tuple (b) || !us_is_small_in (a, 1, us_tuple_size (b))))
+      goto run_bif;
+    a = us_term_ref (us_tuple_get (b, us_small_value (a) - 1));
+    drop (pc->operands[1], b);
+    GIVE (a, 2);
+
+  CODE (self):
+    GIVE (self->state.pid, 0);
+
+  CODE (effect):
+    /* The compiler leaves room above the frame for the operands of a call. */
+    us_instruction_read (pc, slots, us_slots_above (slots, pc));
+    self->stop.status = US_MACHINE_EFFECT;
+    self->stop.bif = pc->detail.bif;
+    self->stop.args = us_slots_above (slots, pc);
+    goto stop;
+
+  /* Calls */
+
+  CODE (resolve):
+    SLOWLY (us_machine_call (self));
+
+  CODE (call_fun):
+    a = READ (pc->n_operands - 1);
+    callee = us_is_fun (a) ? us_fun (a)->code : NULL;
+    if (callee == NULL || callee->parent == NULL || callee->arity != pc->n_operands - 1)
+      goto run_resolve;
+    if (pc->is_tail)
+      goto replace_frame;
+    goto push_frame;
+
+  CODE (call):
+    callee = pc->detail.function;
+  push_frame:
+    take_all (pc, slots, us_slots_above (slots, pc));
+    slots = us_slots_above (slots, pc);
+    slots[-1] = (UsTerm)pc;
+    self->stack.depth++;
+    if (G_UNLIKELY (slots + callee->n_slots > self->stack.end))
+      goto grow;
+    GO_TO (callee->instructions);
+
+  CODE (tail_call):
+    callee = pc->detail.function;
+  replace_frame:
+    {
+      /* Being volatile keeps the loop below from becoming a call of memmove(). */
+      volatile UsTerm *args = us_slots_above (slots, pc);
+      guint count = pc->n_operands;
+
+      take_all (pc, slots, us_slots_above (slots, pc));
+      us_slots_release (slots, pc->site->kept, NULL);
+      for (guint i = 0; i < count; i++)
+        slots[i] = args[i];
+    }
+    if (G_LIKELY (slots + callee->n_slots <= self->stack.end))
+      GO_TO (callee->instructions);
+  grow:
+    SAVE ();
+    us_stack_grow (&self->stack, callee->n_slots);
+    slots = self->stack.slots;
+    GO_TO (callee->instructions);
+
+  CODE (return):
+    if (G_UNLIKELY (us_slots_get_header (slots) == NULL))
+      {
+        SAVE ();
+        outcome = find_caller (self);
+        if (outcome != US_OUTCOME_GO_ON)
+          goto resume;
+        slots = self->stack.slots;
+      }
+    a = take (slots, pc->operands[0]);
+    us_slots_release (slots, pc->site->kept, NULL);
+    pc = us_slots_get_header (slots);
+    slots = us_slots_below (slots, pc);
+    self->stack.depth--;
+    GIVE (a, pc->n_operands);
+
+  /* Receiving: us-machine.c runs the clauses, from after RECEIVE to ACCEPT or REJECT. */
+
+  CODE (receive):
+    /* A bad timeout raises only if no message matches. */
+    self->stop.status = US_MACHINE_RECEIVE;
+    self->stop.timeout = us_timeout_is_valid (READ (0)) ? READ (0) : us_small (0);
+    goto stop;
+
+  CODE (accept):
+  CODE (reject):
+    SAVE ();
+    self->state.steps -= fuel;
+    return;
+
+  /* Leaving the loop */
+
+  resume:
+    slots = self->stack.slots;
+    if (G_UNLIKELY (self->state.bif_work > work_limit))
+      {
+        self->state.steps -= fuel;
+        fuel = 0;
+      }
+    if (G_LIKELY (outcome == US_OUTCOME_GO_ON))
+      GO_TO (self->state.next);
+    if (outcome == US_OUTCOME_STOP && us_instruction_is_step (pc))
+      fuel++;
+    goto stop;
+
+  out_of_fuel:
+    fuel = 0;
+    SAVE ();
+    stop_at_limit (self);
+    slots = self->stack.slots;
+
+  stop:
+    SAVE ();
+    self->state.steps -= fuel;
+    self->stop.site = pc->site->id;
+    self->at_site = TRUE;
+}
+
+/* clang-format on */

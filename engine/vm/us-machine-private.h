@@ -1,0 +1,124 @@
+#pragma once
+#include "us-machine.h"
+#include "us-stack.h"
+
+/* After this much work in BIFs, a run gives way at the next step. */
+#define US_BIF_WORK_PER_RUN 250000
+
+/* The BEAM's default backtrace_depth. */
+#define US_TRACE_DEPTH 8
+
+/* What a snapshot copies, beside the stack. */
+typedef struct
+{
+  const UsInstruction *next;
+  UsCode *code;
+  UsTerm pid;
+  guint64 steps;
+  guint64 bif_work;
+  guint64 n_references;
+  gboolean declined; /* the next call is not to be intercepted */
+  UsTerm dictionary; /* a map, or US_NONE until the first put */
+  UsTerm edited;     /* a list of the terms that slots may borrow since the user's edits */
+  UsTerm crash;      /* {Class,Reason,Stack} of an exception that nothing caught, or US_NONE */
+} UsMachineState;
+
+struct _UsMachine
+{
+  UsMachineState state;
+  UsStack stack;
+
+  /* Whether it is at an instruction with a site. Only there is it known which slots are owned. */
+  gboolean at_site;
+  UsStop stop;
+
+  UsWatchFunc watch;
+  gpointer watch_data;
+  guint64 watched_step; /* one more than the step that @watch was last asked about */
+};
+
+/* How an instruction that left the interpreter ended. */
+typedef enum
+{
+  US_OUTCOME_GO_ON,
+  US_OUTCOME_STOP,  /* before the instruction, as the machine's stop says */
+  US_OUTCOME_CRASH, /* the instruction was run, and nothing caught its exception */
+} UsOutcome;
+
+/* us-interpreter.c */
+
+/* Takes up to @n_steps steps, and stops before the next. */
+void us_machine_interpret (UsMachine *self, guint64 n_steps);
+
+/* us-calls.c; each is for the next instruction */
+
+/* Makes any call. */
+UsOutcome us_machine_call (UsMachine *self);
+
+/* Stops before a call that may turn out to be an effect. */
+void us_machine_stop_at_call (UsMachine *self);
+
+/* us-exception.c; terms are consumed */
+
+UsOutcome us_machine_throw (UsMachine *self, UsTerm class, UsTerm reason, UsTerm stack);
+
+/* Raises an error in the top frame. */
+UsOutcome us_machine_fail (UsMachine *self, UsTerm reason);
+
+/* After @call has failed. @bif: (nullable): with its @args, the top of the stack trace. */
+UsOutcome us_machine_fail_call (UsMachine *self, UsCall *call, const UsBif *bif,
+                                const UsTerm *args);
+
+/* Raises undef. @args: (transfer none) */
+UsOutcome us_machine_fail_undefined (UsMachine *self, const UsEntry *entry, const UsTerm *args);
+
+/* Returns: the stack trace, with the list @args in place of the top frame's arity and the list
+ * @more after its location. Both are borrowed. */
+UsTerm us_machine_trace_with_args (const UsMachine *self, UsTerm args, UsTerm more);
+
+/* Releases the temporaries among the operands of @instruction. */
+static inline void
+us_instruction_consume (const UsInstruction *instruction, const UsTerm *slots)
+{
+  for (guint i = 0; i < instruction->n_operands; i++)
+    if (us_operand_is_temporary (instruction->operands[i]))
+      us_term_unref (slots[us_operand_slot (instruction->operands[i])]);
+}
+
+/* Ends the next instruction. @value: (transfer full): its result. */
+static inline void
+us_machine_complete (UsMachine *self, UsTerm value)
+{
+  const UsInstruction *instruction = self->state.next;
+
+  us_instruction_consume (instruction, self->stack.slots);
+  self->stack.slots[instruction->result] = value;
+  self->state.next = us_instruction_next (instruction);
+}
+
+/* The next instruction calls the pure @bif. @args: (transfer none) */
+static inline UsOutcome
+us_machine_call_bif (UsMachine *self, const UsBif *bif, const UsTerm *args)
+{
+  UsCall call = { self };
+  UsTerm value = bif->pure (&call, args);
+
+  if (G_UNLIKELY (value == US_NONE))
+    return us_machine_fail_call (self, &call, bif, args);
+  self->state.bif_work += call.work;
+  us_machine_complete (self, value);
+  return US_OUTCOME_GO_ON;
+}
+
+static inline UsOutcome
+us_machine_stop (UsMachine *self, UsMachineStatus status)
+{
+  self->stop.status = status;
+  return US_OUTCOME_STOP;
+}
+
+static inline gboolean
+us_timeout_is_valid (UsTerm timeout)
+{
+  return us_is_small_in (timeout, 0, G_MAXUINT32) || timeout == US_ATOM ("infinity");
+}

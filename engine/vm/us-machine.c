@@ -1,0 +1,344 @@
+/* A machine's life: starting, running, the answers to its stops, and snapshots. */
+
+#include "us-list.h"
+#include "us-machine-private.h"
+
+#include <string.h>
+
+struct _UsSnapshot
+{
+  UsMachineState state;
+  UsCaller frozen;
+  guint depth;
+  guint n_slots;
+  UsTerm slots[]; /* of the top frame */
+};
+
+static void
+copy_state (UsMachineState *copy, const UsMachineState *state)
+{
+  *copy = *state;
+  us_term_ref (state->dictionary);
+  us_term_ref (state->edited);
+  us_term_ref (state->crash);
+}
+
+static void
+clear_state (UsMachineState *state)
+{
+  us_term_unref (state->dictionary);
+  us_term_unref (state->edited);
+  us_term_unref (state->crash);
+}
+
+/* @fun, @args: (transfer full) */
+static void
+start (UsMachine *self, UsTerm fun, UsTerm args)
+{
+  const UsFunction *starter = us_code_get_starter (self->state.code);
+
+  us_stack_init (&self->stack, starter->n_slots, NULL, 1);
+  self->stack.slots[0] = fun;
+  self->stack.slots[1] = args;
+  self->state.next = starter->instructions;
+  self->at_site = TRUE;
+}
+
+static UsMachine *
+machine_alloc (void)
+{
+  UsMachine *self = g_new (UsMachine, 1);
+
+  self->at_site = TRUE;
+  self->stop = (UsStop){ US_MACHINE_LIMIT };
+  self->watch = NULL;
+  self->watched_step = 0;
+  return self;
+}
+
+UsMachine *
+us_machine_new (UsCode *code, UsTerm pid, UsTerm fun, UsTerm args)
+{
+  UsMachine *self = machine_alloc ();
+
+  self->state = (UsMachineState){ .code = code, .pid = pid, .edited = US_NIL };
+  start (self, us_term_ref (fun), us_term_ref (args));
+  return self;
+}
+
+static UsTerm
+make_external_fun (UsTerm module, UsTerm name, UsTerm args)
+{
+  return us_external_fun_new (module, name, us_list_length (args));
+}
+
+UsMachine *
+us_machine_new_mfa (UsCode *code, UsTerm pid, UsTerm module, UsTerm name, UsTerm args)
+{
+  g_auto (UsTerm) fun = make_external_fun (module, name, args);
+
+  return us_machine_new (code, pid, fun, args);
+}
+
+/* Returns: the slots that the top frame owns. */
+static const UsOwned *
+settle (UsMachine *self)
+{
+  if (!self->at_site)
+    us_machine_interpret (self, 0);
+  return self->state.next->site->owned;
+}
+
+void
+us_machine_free (UsMachine *self)
+{
+  us_stack_clear (&self->stack, settle (self));
+  clear_state (&self->state);
+  g_free (self);
+}
+
+/* Running */
+
+static void
+run_plainly (UsMachine *self, guint64 n_steps)
+{
+  if (G_LIKELY (self->state.crash == US_NONE))
+    us_machine_interpret (self, n_steps);
+  if (G_UNLIKELY (self->state.crash != US_NONE))
+    {
+      const UsTerm *crash = us_tuple_items (self->state.crash);
+
+      self->stop = (UsStop){ US_MACHINE_CRASHED, self->state.next->site->id, .class = crash[0],
+                             .value = crash[1], .stack = crash[2] };
+    }
+}
+
+static gboolean
+watch_objects (UsMachine *self)
+{
+  if (self->watched_step == self->state.steps + 1)
+    return FALSE;
+  self->watched_step = self->state.steps + 1;
+  return self->watch (self, self->state.next->site, self->watch_data);
+}
+
+static void
+run_watched (UsMachine *self, guint64 step_limit)
+{
+  guint64 work_limit = self->state.bif_work + US_BIF_WORK_PER_RUN;
+
+  for (run_plainly (self, 0);; run_plainly (self, 1))
+    {
+      UsMachineStatus status = self->stop.status;
+
+      if (status == US_MACHINE_LOAD || status == US_MACHINE_UNSUPPORTED)
+        return;
+      if (status == US_MACHINE_LIMIT
+          && (self->state.steps >= step_limit || self->state.bif_work > work_limit))
+        return;
+      if (watch_objects (self))
+        self->stop.status = US_MACHINE_WATCH;
+      if (self->stop.status != US_MACHINE_LIMIT)
+        return;
+    }
+}
+
+const UsStop *
+us_machine_run (UsMachine *self, guint64 step_limit)
+{
+  if (G_UNLIKELY (self->watch != NULL))
+    run_watched (self, step_limit);
+  else
+    run_plainly (self, step_limit - MIN (step_limit, self->state.steps));
+  return &self->stop;
+}
+
+void
+us_machine_set_watch (UsMachine *self, UsWatchFunc watch, gpointer data)
+{
+  self->watch = watch;
+  self->watch_data = data;
+}
+
+guint64
+us_machine_get_steps (const UsMachine *self)
+{
+  return self->state.steps;
+}
+
+guint64
+us_machine_get_work (const UsMachine *self)
+{
+  return self->state.steps + self->state.bif_work;
+}
+
+UsTerm
+us_machine_make_ref (UsMachine *self)
+{
+  return us_reference_new (self->state.pid, self->state.n_references++);
+}
+
+/* Completing the world's steps */
+
+static inline void
+end_step (UsMachine *self)
+{
+  self->state.steps++;
+  self->state.declined = FALSE;
+  self->stop.status = US_MACHINE_LIMIT;
+  self->at_site = self->state.crash != US_NONE;
+}
+
+void
+us_machine_answer (UsMachine *self, UsTerm value)
+{
+  us_machine_complete (self, value);
+  end_step (self);
+}
+
+void
+us_machine_raise (UsMachine *self, UsTerm reason)
+{
+  us_machine_fail_call (self, &(UsCall){ self, .reason = reason }, self->stop.bif, self->stop.args);
+  end_step (self);
+}
+
+void
+us_machine_decline (UsMachine *self)
+{
+  self->state.declined = TRUE;
+}
+
+void
+us_machine_restart (UsMachine *self, UsTerm module, UsTerm name, UsTerm args)
+{
+  UsTerm fun = make_external_fun (module, name, args);
+
+  us_term_ref (args);
+  us_stack_clear (&self->stack, self->state.next->site->owned);
+  end_step (self);
+  start (self, fun, args);
+}
+
+/* Runs the clauses of the receive. Returns: the ACCEPT that they reach, or NULL. */
+static inline const UsInstruction *
+try_message (UsMachine *self, UsTerm message)
+{
+  const UsInstruction *receive = self->state.next;
+  guint64 bif_work = self->state.bif_work;
+
+  self->stack.slots[receive->result] = message;
+  self->state.next = us_instruction_next (receive);
+  us_machine_interpret (self, 0);
+
+  const UsInstruction *end = self->state.next;
+
+  /* How many messages were looked at must leave no trace: a replay looks at one. */
+  self->state.bif_work = bif_work;
+  self->state.next = receive;
+  return end->op == US_OP_ACCEPT ? end : NULL;
+}
+
+gboolean
+us_machine_take (UsMachine *self, UsTerm message)
+{
+  const UsInstruction *accept = try_message (self, message);
+
+  if (accept == NULL)
+    return FALSE;
+  us_term_ref (message);
+  self->state.next = us_instruction_next (accept);
+  end_step (self);
+  return TRUE;
+}
+
+gboolean
+us_machine_matches (UsMachine *self, UsTerm message)
+{
+  const UsInstruction *accept = try_message (self, message);
+
+  if (accept != NULL)
+    us_slots_release (self->stack.slots, accept->owned, self->state.next->site->owned);
+  return accept != NULL;
+}
+
+void
+us_machine_time_out (UsMachine *self)
+{
+  const UsInstruction *receive = self->state.next;
+
+  if (us_timeout_is_valid (us_operand_read (self->stack.slots, receive->operands[0])))
+    self->state.next = us_instruction_target (receive);
+  else
+    us_machine_fail (self, US_ATOM ("timeout_value"));
+  end_step (self);
+}
+
+/* Snapshots */
+
+UsSnapshot *
+us_machine_snapshot (UsMachine *self)
+{
+  const UsOwned *owned = settle (self);
+  guint n_slots = self->state.next->site->function->n_slots;
+  UsSnapshot *snapshot = g_malloc (sizeof *snapshot + n_slots * sizeof (UsTerm));
+
+  if (self->stop.status == US_MACHINE_EFFECT)
+    {
+      /* The stop lends the arguments, which are above the frame and must move with it. */
+      gsize first = self->stop.args - self->stack.slots;
+
+      us_stack_freeze (&self->stack, MAX (n_slots, first + self->stop.bif->arity));
+      self->stop.args = self->stack.slots + first;
+    }
+  else
+    us_stack_freeze (&self->stack, n_slots);
+
+  copy_state (&snapshot->state, &self->state);
+  snapshot->frozen = self->stack.frozen;
+  snapshot->depth = self->stack.depth;
+  snapshot->n_slots = n_slots;
+  memcpy (snapshot->slots, self->stack.slots, n_slots * sizeof (UsTerm));
+  us_slots_ref (snapshot->slots, owned);
+  us_chunk_ref (snapshot->frozen.chunk);
+  return snapshot;
+}
+
+UsMachine *
+us_snapshot_restore (const UsSnapshot *self)
+{
+  UsMachine *machine = machine_alloc ();
+
+  copy_state (&machine->state, &self->state);
+  us_stack_init (&machine->stack, self->n_slots, &self->frozen, self->depth);
+  memcpy (machine->stack.slots, self->slots, self->n_slots * sizeof (UsTerm));
+  us_slots_ref (self->slots, self->state.next->site->owned);
+  return machine;
+}
+
+guint64
+us_snapshot_get_steps (const UsSnapshot *self)
+{
+  return self->state.steps;
+}
+
+guint64
+us_snapshot_get_work (const UsSnapshot *self)
+{
+  return self->state.steps + self->state.bif_work;
+}
+
+gsize
+us_snapshot_get_size (const UsSnapshot *self)
+{
+  return sizeof *self + self->n_slots * sizeof (UsTerm);
+}
+
+void
+us_snapshot_free (UsSnapshot *self)
+{
+  us_slots_release (self->slots, self->state.next->site->owned, NULL);
+  us_chunk_unref (self->frozen.chunk);
+  clear_state (&self->state);
+  g_free (self);
+}
