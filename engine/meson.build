@@ -9,8 +9,10 @@ engine_libraries = [
 ]
 
 # Lowest first. Each layer's meson.build adds to engine_sources.
-layers = ['term', 'vm', 'vm/bifs', 'erlang', 'history', 'world', 'log', 'analysis', 'diagram', 'session']
-layers = ['term', 'vm', 'vm/bifs', 'erlang', 'erlang/compiler', 'history', 'world', 'log', 'diagram', 'session']
+layers = [
+  'term', 'vm', 'vm/bifs', 'erlang', 'erlang/compiler', 'history', 'world', 'log', 'analysis',
+  'diagram', 'session',
+]
 
 engine_sources = []
 foreach layer : layers
