@@ -22,7 +22,8 @@ engine_test = {'suite': 'engine', 'env': test_environment, 'timeout': 180}
 cli_test = {'suite': 'cli', 'env': test_environment, 'timeout': 180}
 window_test = {'suite': 'window', 'env': test_environment, 'timeout': 300, 'priority': 1}
 
-foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli']
+foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli',
+                'differential']
   subdir(area)
 endforeach
 if gui
