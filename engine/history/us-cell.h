@@ -63,5 +63,5 @@ UsCell *us_table_next (UsTable *self, UsTerm key);
 UsCell *us_table_previous (UsTable *self, UsTerm key);
 
 #define US_TABLE_FOREACH(cell, table)                                                              \
-  for (UsCell *cell = us_table_next (table, US_NONE); cell != NULL;                                \
-       cell = us_table_next (table, cell->key))
+  for (UsCell * (cell) = us_table_next (table, US_NONE); (cell) != NULL;                           \
+       (cell) = us_table_next (table, (cell)->key))

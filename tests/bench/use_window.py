@@ -47,7 +47,8 @@ class User:
         before = len(self.log.read_text(encoding="ascii").splitlines())
         activity()
         self.settle()
-        turns = [line.split() for line in self.log.read_text(encoding="ascii").splitlines()[before:]]
+        lines = self.log.read_text(encoding="ascii").splitlines()
+        turns = [line.split() for line in lines[before:]]
         return max(int(cpu) for cpu, _ in turns), max(int(clock) for _, clock in turns), len(turns)
 
     def scroll(self) -> None:
@@ -87,7 +88,8 @@ class User:
 def main() -> None:
     harness.use_private_display()
     with tempfile.NamedTemporaryFile() as log:
-        app = harness.App(*sys.argv[2:], env={"LD_PRELOAD": sys.argv[1], "UNSEND_LOOP_LOG": log.name})
+        app = harness.App(*sys.argv[2:],
+                          env={"LD_PRELOAD": sys.argv[1], "UNSEND_LOOP_LOG": log.name})
         app.resize(1900, 1060)
         app.click("Continue")
         app.find(re.compile("returned"))

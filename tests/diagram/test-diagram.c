@@ -370,9 +370,10 @@ test_png (void)
 
   for (int dark = 0; dark < 2; dark++)
     {
-      g_autofree char *png = export_to (session, "run.png", dark ? "--dark" : "");
-      cairo_surface_t *image = cairo_image_surface_create_from_png (path);
+      cairo_surface_t *image;
 
+      g_free (export_to (session, "run.png", dark ? "--dark" : ""));
+      image = cairo_image_surface_create_from_png (path);
       g_assert_cmpint (cairo_image_surface_get_width (image), >, 4L * US_LANE_WIDTH);
       g_assert_cmphex (get_pixel (image, 1, 1), ==, us_palette_get (dark, FALSE).paper);
       cairo_surface_destroy (image);
