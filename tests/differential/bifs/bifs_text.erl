@@ -41,9 +41,9 @@ pool(old_name) -> ["abc", "no one has made this atom", lists:duplicate(256, $a)]
 pool(binary_name) -> [<<"abc">>, <<>>, <<"é"/utf8>>, <<233>>, binary:copy(<<"é"/utf8>>, 200)];
 pool(old_binary_name) -> [list_to_binary(Name) || Name <- pool(old_name)];
 pool(function) -> [fun lists:sort/1, fun 'A':'b c'/0];
-pool(reference) -> [list_to_ref("#Ref<0.1.2.3>")];
+pool(reference) -> [list_to_ref("#Ref<0.0.1.3>")];
 pool(identifier) ->
-    ["<0.5.0>", "<0.5.1>", "<0.5>", "<0.-5.0>", "<0.5.0> ", "#Port<0.9>", "#Port<0.>", "#Ref<0.4.5.6>"];
+    ["<0.5.0>", "<0.5.1>", "<0.5>", "<0.-5.0>", "<0.5.0> ", "#Port<0.9>", "#Port<0.>", "#Ref<0.0.1.6>"];
 pool(chardata) ->
     ["abc", <<"é"/utf8>>, [16#1f600, [<<"x">>] | <<"y">>], [<<195>>, <<169>>], <<"a", 226, 130>>,
      [<<"a", 226>>, [<<130>>]], <<"a", 255, "b">>, [$a, [<<"b", 255>>, $c], $d], [$a, 16#d800, $b],
