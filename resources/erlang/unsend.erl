@@ -3,7 +3,7 @@
 -module(unsend).
 
 -export([write/2, read_line/0, console/0, spawn/5, demonitor/1, halt/1]).
--export([start_node/1, stop_node/1, nodes/0, monitor_node/2, first_node/0]).
+-export([start_node/1, stop_node/1, nodes/0, monitor_node/2, monitor_nodes/2, first_node/0]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([read_file/1, file_info/2, list_dir/1, read_link/1, current_dir/0]).
 -export([otp_root/0, user_files/0, application/1, refuse/2]).
@@ -68,6 +68,10 @@ nodes() -> erlang:nif_error(undefined).
 
 -spec monitor_node(node(), boolean()) -> true.
 monitor_node(_Node, _Subscribe) -> erlang:nif_error(undefined).
+
+%% Subscribes to {nodeup, Node} and {nodedown, Node}, plain or with a third element each.
+-spec monitor_nodes(boolean(), plain | {UpInfo :: term(), DownInfo :: term()}) -> ok.
+monitor_nodes(_Subscribe, _Info) -> erlang:nif_error(undefined).
 
 %% The node of the entry call.
 -spec first_node() -> node().

@@ -10,6 +10,7 @@
 -export([date/0, time/0, localtime/0, universaltime/0]).
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
 -export([statistics/1, system_info/1, display/1, get_cookie/0, set_cookie/1, set_cookie/2]).
+-export([match_spec_test/3]).
 -export([garbage_collect/0, garbage_collect/2, bump_reductions/1, dt_spread_tag/1, dt_restore_tag/1]).
 
 -compile(no_auto_import).
@@ -80,7 +81,7 @@ nodes(Kinds, Wanted) ->
 
 -spec describe_node(node()) -> map().
 describe_node(Node) when Node =:= erlang:node() -> #{node_type => this, connection_id => undefined};
-describe_node(Node) -> #{node_type => visible, connection_id => erlang:phash2(Node)}.
+describe_node(_Node) -> #{node_type => visible, connection_id => 1}.
 
 -spec monitor_node(node(), boolean()) -> true.
 monitor_node(Node, Subscribe) ->
@@ -283,6 +284,20 @@ set_cookie(Node, Cookie) when erlang:is_atom(Node), erlang:is_atom(Cookie) ->
     true;
 set_cookie(Node, Cookie) ->
     erlang:error(badarg, [Node, Cookie]).
+
+-spec match_spec_test(term(), term(), table | trace) ->
+          {ok, term(), [], []} | {error, [{error, string()}]}.
+match_spec_test(Object, Spec, table) when erlang:is_tuple(Object) ->
+    try ets:match_spec_run([Object], ets:match_spec_compile(Spec)) of
+        [Result] -> {ok, Result, [], []};
+        [] -> {ok, false, [], []}
+    catch
+        error:badarg -> {error, [{error, "Not a valid match specification."}]}
+    end;
+match_spec_test(_Args, _Spec, trace) ->
+    unsend:refuse(tracing, "erlang:match_spec_test/3 (trace)");
+match_spec_test(Object, Spec, Kind) ->
+    erlang:error(badarg, [Object, Spec, Kind]).
 
 %% Terms are freed as soon as they are dead, which leaves nothing to collect.
 -spec garbage_collect() -> true.

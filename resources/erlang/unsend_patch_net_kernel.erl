@@ -38,13 +38,25 @@ connect_node(Node) when is_atom(Node) ->
     Node =:= node() orelse lists:member(Node, nodes()).
 
 -spec monitor_nodes(boolean()) -> ok.
-monitor_nodes(_Subscribe) -> unsend:refuse(runtime, "net_kernel:monitor_nodes/1").
+monitor_nodes(Subscribe) -> unsend:monitor_nodes(Subscribe, plain).
 
+%% No node is hidden, so a subscription to those alone is never told anything.
 -spec monitor_nodes(boolean(), list() | map()) -> ok.
-monitor_nodes(Subscribe, Options) when Options =:= []; Options =:= #{} ->
+monitor_nodes(Subscribe, []) ->
     monitor_nodes(Subscribe);
-monitor_nodes(_Subscribe, _Options) ->
-    unsend:refuse(runtime, "net_kernel:monitor_nodes/2").
+monitor_nodes(Subscribe, Options) when is_list(Options) ->
+    subscribe(Subscribe, proplists:to_map(Options), fun maps:to_list/1);
+monitor_nodes(Subscribe, Options) ->
+    subscribe(Subscribe, Options, fun(Info) -> Info end).
+
+-spec subscribe(boolean(), map(), fun((map()) -> list() | map())) -> ok.
+subscribe(_Subscribe, #{node_type := hidden}, _Shape) ->
+    ok;
+subscribe(Subscribe, Options, Shape) ->
+    Wanted = [Key || {Key, Value} <- maps:to_list(Options), Value =/= false],
+    Down = maps:with(Wanted, #{node_type => visible, connection_id => 1,
+                               nodedown_reason => connection_closed}),
+    unsend:monitor_nodes(Subscribe, {Shape(maps:remove(nodedown_reason, Down)), Shape(Down)}).
 
 -spec dflag_unicode_io(pid()) -> true.
 dflag_unicode_io(_Server) -> true.
