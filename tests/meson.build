@@ -23,8 +23,7 @@ cli_test = {'suite': 'cli', 'env': test_environment, 'timeout': 180}
 window_test = {'suite': 'window', 'env': test_environment, 'timeout': 300, 'priority': 1}
 
 foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli',
-                'differential']
-foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli', 'otp']
+                'differential', 'otp']
   subdir(area)
 endforeach
 if gui
