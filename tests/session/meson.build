@@ -1,0 +1,10 @@
+test('session',
+  executable('test-session',
+    'test-engine.c',
+    'test-monkey.c',
+    'test-scripts.c',
+    'test-session.c',
+    dependencies: engine,
+  ),
+  kwargs: engine_test,
+)
