@@ -1,7 +1,10 @@
 #include "us-terminal.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 #include <unistd.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Returns: (transfer full): the next command, or NULL if there is no more. */
 static char *
@@ -10,6 +13,7 @@ read_command (gboolean interactive)
   for (;;)
     {
       g_autofree char *line = NULL;
+      const char *command;
       gboolean interrupted;
 
       if (interactive)
@@ -19,10 +23,14 @@ read_command (gboolean interactive)
         us_terminal_write ("\n");
       if (line == NULL && interactive && interrupted)
         continue;
-      if (line == NULL || g_str_equal (g_strstrip (line), "quit"))
+      if (line == NULL)
         return NULL;
-      if (*line != '\0' && *line != '#')
-        return g_steal_pointer (&line);
+      command = g_strstrip (
+          line + (g_str_has_prefix (line, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0));
+      if (g_str_equal (command, "quit"))
+        return NULL;
+      if (*command != '\0' && *command != '#')
+        return g_strdup (command);
     }
 }
 

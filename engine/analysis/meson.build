@@ -1,6 +1,6 @@
 engine_sources += files(
   'us-breakpoint.c',
-  'us-console.c',
+  'us-transcript.c',
   'us-crash.c',
   'us-event-text.c',
   'us-events.c',

@@ -70,7 +70,7 @@ is_hunted (UsHunt *self, const UsProcess *process)
 static UsHit
 make_step_hit (UsHunt *self, UsProcess *process, guint64 step)
 {
-  guint32 before = us_process_count_events_before (self->world, process, step);
+  guint32 before = us_world_count_events_before (self->world, process, step);
   UsEventId after = before > 0 ? process->track.events.items[before - 1] : process->track.spawn;
 
   return (UsHit){ process, step, after == US_NO_EVENT ? 0 : after + 1 };

@@ -1,5 +1,6 @@
 #include "us-roles.h"
 
+#include "us-clock.h"
 #include "us-events.h"
 #include "us-list.h"
 #include "us-map.h"
@@ -7,7 +8,6 @@
 #include <string.h>
 
 #define NOBODY G_MAXUINT32
-#define NS_PER_MS 1000000
 
 /* Behaviours leave their callback module in the dictionary, as {Module, init, 1} or
  * {supervisor, Module, 1}. */
@@ -119,7 +119,7 @@ us_process_get_time_left (UsWorld *world, UsProcess *process)
     return -1;
   if (process->waiting_step != process->track.step + 1)
     return us_small_value (timeout);
-  return CLAMP ((process->deadline - us_world_get_time (world)) / NS_PER_MS, 0,
+  return CLAMP ((process->deadline - us_world_get_time (world)) / US_NS_PER_MS, 0,
                 us_small_value (timeout));
 }
 

@@ -146,21 +146,3 @@ us_scan_all (UsScan *self, UsProcess *process, guint64 low, guint64 high, GArray
   for (guint64 step; steps->len < most && (step = walk_next (&walk)) != US_NO_STEP;)
     g_array_append_val (steps, step);
 }
-
-guint32
-us_process_count_events_before (UsWorld *world, const UsProcess *process, guint64 step)
-{
-  guint32 low = 0;
-  guint32 high = process->track.events.length;
-
-  while (low < high)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (us_event_get (world, process->track.events.items[middle])->step < step)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}

@@ -23,6 +23,3 @@ guint64 us_scan_last (UsScan *self, UsProcess *process, guint64 low, guint64 hig
 /* Appends all of them to @steps, a GArray of guint64, until it holds @most. */
 void us_scan_all (UsScan *self, UsProcess *process, guint64 low, guint64 high, GArray *steps,
                   guint most);
-
-/* How many of the events of @process lie before its step @step. */
-guint32 us_process_count_events_before (UsWorld *world, const UsProcess *process, guint64 step);

@@ -1,4 +1,3 @@
-#include "us-console.h"
 #include "us-dispatch.h"
 #include "us-event-json.h"
 #include "us-event-text.h"
@@ -6,6 +5,7 @@
 #include "us-fold.h"
 #include "us-probe.h"
 #include "us-trace.h"
+#include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -238,14 +238,14 @@ search_pattern (UsSession *session, UsRequest *request, GError **error)
 static gboolean
 show_output (UsSession *session, UsRequest *request, GError **error)
 {
-  us_json_take (request->reply, "output", us_console_get_text (session->world));
+  us_json_take (request->reply, "output", us_transcript_get_text (session->world));
   return TRUE;
 }
 
 static gboolean
 index_console (UsSession *session, gpointer data, UsIds *index)
 {
-  us_console_index (session->world, index);
+  us_transcript_index (session->world, index);
   return TRUE;
 }
 
@@ -253,19 +253,20 @@ static gboolean
 show_console (UsSession *session, UsRequest *request, GError **error)
 {
   const UsIds *index = us_session_recall (session, "console", US_MEMO_CUT, index_console, NULL);
-  UsPage page = us_request_add_page (request, "lines", us_console_count_lines (index));
+  UsPage page = us_request_add_page (request, "lines", us_transcript_count_lines (index));
 
   for (guint i = page.first; i < page.end; i++)
     {
       JsonObject *item = us_json_append (page.items);
       UsEventId id;
-      char *text = us_console_get_line (session->world, index, i, &id);
-      const UsEvent *event = us_event_get (session->world, id);
+      char *text = us_transcript_get_line (session->world, index, i, &id);
+      const UsEvent *event = id != US_NO_EVENT ? us_event_get (session->world, id) : NULL;
 
-      us_json_set_process (item, "process", us_event_get_process (session->world, event));
+      us_json_set_process (item, "process",
+                           event != NULL ? us_event_get_process (session->world, event) : NULL);
       us_json_set_event (item, "event", id);
       us_json_take (item, "text", text);
-      if (event->kind == US_KIND_EXIT)
+      if (event != NULL && event->kind == US_KIND_EXIT)
         json_object_set_boolean_member (item, "crashed", TRUE);
     }
   return TRUE;

@@ -1,6 +1,5 @@
 #include "us-outcome.h"
 
-#include "us-console.h"
 #include "us-crash.h"
 #include "us-events.h"
 #include "us-frames.h"
@@ -10,6 +9,7 @@
 #include "us-print.h"
 #include "us-roles.h"
 #include "us-trace.h"
+#include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -130,12 +130,12 @@ describe_crashes (UsWorld *world, GString *out)
 {
   guint n_told = 0;
 
-  for (guint32 i = 1; i < us_world_get_n_processes (world) && n_told < MAX_TOLD_PROCESSES; i++)
+  for (guint32 i = 0; i < us_world_get_n_processes (world) && n_told < MAX_TOLD_PROCESSES; i++)
     {
       UsProcess *process = us_world_get_process (world, i);
       UsEventId exit = us_process_get_exit (world, process);
       g_autofree char *report = exit != US_NO_EVENT && process != us_world_get_entry (world)
-                                    ? us_console_report (world, exit)
+                                    ? us_transcript_report (world, exit)
                                     : NULL;
 
       n_told += report != NULL;

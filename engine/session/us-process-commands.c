@@ -4,6 +4,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-mismatch.h"
+#include "us-monitors.h"
 #include "us-roles.h"
 
 #include <glib/gi18n-lib.h>
@@ -108,7 +109,7 @@ add_peer (JsonArray *peers, UsTerm pid)
 }
 
 static void
-add_ties (UsSession *session, JsonObject *reply, UsProcess *process)
+add_ties (JsonObject *reply, UsProcess *process)
 {
   JsonArray *links = json_array_new ();
   JsonArray *monitors = json_array_new ();
@@ -122,17 +123,9 @@ add_ties (UsSession *session, JsonObject *reply, UsProcess *process)
     {
       add_peer (watchers, cell->value);
     }
-  for (guint32 i = 0; i < us_world_get_n_processes (session->world); i++)
+  US_TABLE_FOREACH (cell, &process->watching)
     {
-      UsProcess *other = us_world_get_process (session->world, i);
-
-      if (other->watchers.n_live == 0 || us_process_has_exited (other))
-        continue;
-      US_TABLE_FOREACH (cell, &other->watchers)
-        {
-          if (cell->value == process->pid)
-            add_peer (monitors, other->pid);
-        }
+      add_peer (monitors, us_tuple_get (cell->value, US_WATCH_TARGET));
     }
   json_object_set_array_member (reply, "links", links);
   json_object_set_array_member (reply, "monitors", monitors);
@@ -149,7 +142,7 @@ show_process (UsSession *session, UsRequest *request, GError **error)
   if (process == NULL)
     return FALSE;
   fill_process (session, request->reply, process);
-  add_ties (session, request->reply, process);
+  add_ties (request->reply, process);
   if ((state = us_process_get_server_state (session->world, process)) != US_NONE)
     {
       JsonObject *object = json_object_new ();

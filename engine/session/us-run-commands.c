@@ -1,10 +1,10 @@
 #include "us-breaks.h"
-#include "us-console.h"
 #include "us-dispatch.h"
 #include "us-events.h"
 #include "us-outcome.h"
 #include "us-scan.h"
 #include "us-trace.h"
+#include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -182,7 +182,7 @@ continue_run (UsTrip *trip, GError **error)
   if (stream != NULL)
     us_json_take (request->reply, "output", g_utf8_make_valid (stream->str, (gssize)stream->len));
   else if (!us_request_is_paged (request))
-    us_json_take (request->reply, "output", us_console_get_text (session->world));
+    us_json_take (request->reply, "output", us_transcript_get_text (session->world));
   us_outcome_add_totals (session, request);
   if (trip->brief && stream != NULL)
     us_json_take (request->reply, "text", us_outcome_describe (session, request));

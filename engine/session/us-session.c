@@ -85,6 +85,7 @@ close_program (UsSession *self)
   g_clear_pointer (&self->diagram, us_diagram_state_free);
   g_clear_pointer (&self->program, us_program_free);
   self->reader = self->last_shown = NULL;
+  self->prelude_streamed = 0;
 }
 
 void

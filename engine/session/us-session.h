@@ -32,6 +32,7 @@ typedef struct
   UsProcess *last_shown;
   gboolean shown_forwards; /* the direction of the latest search for a breakpoint */
   UsProcess *reader;       /* the process that last stopped for input */
+  gsize prelude_streamed;
 
   /* These last for one request. */
   UsWorld *opening; /* the world that progress is about, in place of @world */

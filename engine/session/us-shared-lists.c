@@ -1,9 +1,8 @@
 #include "us-shared-lists.h"
 
+#include "us-clock.h"
 #include "us-events.h"
 #include "us-roles.h"
-
-#define NS_PER_MS 1000000
 
 static gboolean
 shows_pid (UsSession *session, UsTerm pid)
@@ -30,7 +29,8 @@ us_session_list_timers (UsSession *session)
   US_TABLE_FOREACH (cell, us_world_get_table (world, US_ATOM ("timers")))
     {
       UsTerm creator = us_tuple_get (cell->value, 3);
-      UsTimer timer = { MAX (us_small_value (us_tuple_get (cell->value, 0)) - now, 0) / NS_PER_MS,
+      UsTimer timer = { MAX (us_small_value (us_tuple_get (cell->value, 0)) - now, 0)
+                            / US_NS_PER_MS,
                         us_world_find_process (world, us_pid_number (creator)), cell };
 
       if (shows_pid (session, creator))

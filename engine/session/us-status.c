@@ -1,6 +1,5 @@
 #include "us-status.h"
 
-#include "us-console.h"
 #include "us-crash.h"
 #include "us-event-json.h"
 #include "us-events.h"
@@ -9,6 +8,7 @@
 #include "us-places.h"
 #include "us-shared-lists.h"
 #include "us-trace.h"
+#include "us-transcript.h"
 
 static void
 add_path (JsonArray *array, const char *path)
@@ -53,12 +53,12 @@ add_processes (UsSession *session, JsonObject *reply)
           process->dropped ? US_PROCESS_UNBORN : us_world_get_status (session->world, process);
 
       counts[status] += us_session_shows_process (session, process);
-      n_ready += status == US_PROCESS_READY && process->track.spawn != US_NO_EVENT;
+      n_ready += status == US_PROCESS_READY;
     }
   json_object_set_int_member (reply, "ready", counts[US_PROCESS_READY]);
   json_object_set_int_member (reply, "blocked", counts[US_PROCESS_BLOCKED]);
   json_object_set_int_member (reply, "exited", counts[US_PROCESS_EXITED]);
-  return MAX (n_ready, counts[US_PROCESS_READY]);
+  return n_ready;
 }
 
 static guint
@@ -117,7 +117,7 @@ add_input (UsSession *session, JsonObject *reply)
     return;
   input = json_object_new ();
   us_json_set_process (input, "process", session->reader);
-  us_json_take (input, "prompt", us_console_get_prompt (session->world));
+  us_json_take (input, "prompt", us_transcript_get_prompt (session->world));
   json_object_set_object_member (reply, "input", input);
 }
 

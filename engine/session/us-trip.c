@@ -1,11 +1,12 @@
 #include "us-trip.h"
 
-#include "us-console.h"
 #include "us-dispatch.h"
 #include "us-event-json.h"
 #include "us-events.h"
+#include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #define MAX_LISTED_EVENTS 1000
 
@@ -112,6 +113,19 @@ note_stop (UsTrip *self, UsRunStop stop, const UsRun *run, const GError *error)
     }
 }
 
+/* Modules load as they are needed, so what their loading prints can come at any time. */
+static void
+stream_output (UsTrip *self, guint32 first)
+{
+  UsSession *session = self->session;
+  const char *prelude = us_world_get_prelude (session->world);
+
+  g_string_append (session->stream, prelude + session->prelude_streamed);
+  session->prelude_streamed = strlen (prelude);
+  for (guint32 i = first; i < self->events.length; i++)
+    us_transcript_append_event (session->world, self->events.items[i], session->stream);
+}
+
 UsRunStop
 us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
 {
@@ -126,8 +140,8 @@ us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
 
       stop = process != NULL ? us_world_step (session->world, process, run, &error)
                              : us_world_run (session->world, run, &error);
-      for (guint32 i = n_before; session->stream != NULL && i < self->events.length; i++)
-        us_console_append_event (session->world, self->events.items[i], session->stream);
+      if (session->stream != NULL)
+        stream_output (self, n_before);
     }
   while (stop == US_STOP_SLICE && session->pulse.func (session->pulse.data));
   note_stop (self, stop, run, error);

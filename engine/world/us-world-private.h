@@ -175,9 +175,6 @@ UsEventId us_world_find_first_future (UsWorld *self);
 
 /* us-move.c */
 
-/* How many of its events, done or not, it meets before it has taken @step steps. */
-guint32 us_world_count_events_before (UsWorld *self, const UsProcess *process, guint64 step);
-
 /* us-rebuild.c */
 
 /* @start: as for us_world_start(), but borrowed */

@@ -79,6 +79,9 @@ typedef enum
 
 gboolean us_world_is_spawned (UsWorld *self, const UsProcess *process);
 
+/* How many of its events, done or not, it meets before it has taken @step steps. */
+guint32 us_world_count_events_before (UsWorld *self, const UsProcess *process, guint64 step);
+
 /* May rebuild its machine, so ask only for the processes in view. */
 UsProcessStatus us_world_get_status (UsWorld *self, UsProcess *process);
 

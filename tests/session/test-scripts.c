@@ -84,6 +84,23 @@ test_script (gconstpointer path)
     }
 }
 
+static char *
+read_manual (void)
+{
+  g_autoptr (GDir) pages = g_dir_open ("../../docs", 0, NULL);
+  GString *manual = g_string_new (NULL);
+
+  for (const char *name; (name = g_dir_read_name (pages)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename ("../../docs", name, NULL);
+      g_autofree char *text = NULL;
+
+      if (g_str_has_suffix (name, ".md") && g_file_get_contents (path, &text, NULL, NULL))
+        g_string_append (manual, text);
+    }
+  return g_string_free (manual, FALSE);
+}
+
 /* The manual says `roll ACTION` once for all actions, and the same of `replay`. */
 static void
 test_manual_has_every_command (void)
@@ -91,9 +108,8 @@ test_manual_has_every_command (void)
   g_autoptr (UsSession) session = create_session (NULL);
   g_autoptr (JsonObject) reply = us_dispatch (session, "help");
   JsonArray *commands = json_object_get_array_member (reply, "commands");
-  g_autofree char *manual = NULL;
+  g_autofree char *manual = read_manual ();
 
-  g_assert_true (g_file_get_contents ("../../docs/commands.md", &manual, NULL, NULL));
   g_assert_cmpuint (json_array_get_length (commands), >, 50);
   for (guint i = 0; i < json_array_get_length (commands); i++)
     {
@@ -104,7 +120,7 @@ test_manual_has_every_command (void)
       g_autofree char *pattern = g_strdup_printf ("`(roll |replay )?%s[ `]", parts[1]);
 
       if (!g_regex_match_simple (pattern, manual, 0, 0))
-        g_test_fail_printf ("docs/commands.md lacks “%s”", usage);
+        g_test_fail_printf ("The manual lacks “%s”", usage);
     }
 }
 

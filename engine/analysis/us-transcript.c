@@ -1,4 +1,4 @@
-#include "us-console.h"
+#include "us-transcript.h"
 
 #include "us-bits.h"
 #include "us-crash.h"
@@ -14,10 +14,10 @@
 #define MAX_REPORTED_FRAMES 8
 
 /* An index has two numbers for each line: an event, and the byte of its text, or the line of its
- * report, at which that line starts. */
+ * report, at which that line starts. US_NO_EVENT stands for what was printed before the run. */
 
 void
-us_console_append_event (UsWorld *world, UsEventId id, GString *out)
+us_transcript_append_event (UsWorld *world, UsEventId id, GString *out)
 {
   const UsEvent *event = us_event_get (world, id);
 
@@ -36,25 +36,25 @@ finish_text (GString *out)
 }
 
 char *
-us_console_get_text (UsWorld *world)
+us_transcript_get_text (UsWorld *world)
 {
   const UsIds *outputs = us_world_list_outputs (world);
-  GString *out = g_string_new (NULL);
+  GString *out = g_string_new (us_world_get_prelude (world));
 
   for (guint32 i = 0; i < outputs->length; i++)
-    us_console_append_event (world, outputs->items[i], out);
+    us_transcript_append_event (world, outputs->items[i], out);
   return finish_text (out);
 }
 
 char *
-us_console_get_prompt (UsWorld *world)
+us_transcript_get_prompt (UsWorld *world)
 {
   const UsIds *outputs = us_world_list_outputs (world);
   g_autoptr (GString) last = g_string_new (NULL);
   const char *end;
 
   for (guint32 i = outputs->length; i > 0 && last->len == 0; i--)
-    us_console_append_event (world, outputs->items[i - 1], last);
+    us_transcript_append_event (world, outputs->items[i - 1], last);
   end = strrchr (last->str, '\n');
   return us_phrase_finish (g_string_new (end != NULL ? end + 1 : last->str));
 }
@@ -94,7 +94,7 @@ get_report_line (UsWorld *world, const UsEvent *exit, guint line)
 }
 
 char *
-us_console_report (UsWorld *world, UsEventId exit)
+us_transcript_report (UsWorld *world, UsEventId exit)
 {
   const UsEvent *event = us_event_get (world, exit);
   GString *out;
@@ -120,11 +120,8 @@ add_line (UsIds *index, UsEventId id, guint32 start)
 
 /* @mid_line: whether the output before this one left its line open; updated. */
 static void
-index_output (UsIds *index, UsEventId id, UsTerm text, gboolean *mid_line)
+index_output (UsIds *index, UsEventId id, const guint8 *bytes, gsize size, gboolean *mid_line)
 {
-  const guint8 *bytes = us_binary_data (text);
-  gsize size = us_binary_size (text);
-
   for (gsize start = 0; start < size;)
     {
       const guint8 *end = memchr (bytes + start, '\n', size - start);
@@ -150,14 +147,17 @@ list_reported_exits (UsWorld *world, UsIds *exits)
 }
 
 void
-us_console_index (UsWorld *world, UsIds *index)
+us_transcript_index (UsWorld *world, UsIds *index)
 {
   const UsHistory *history = us_world_get_history (world);
   const UsIds *outputs = us_world_list_outputs (world);
+  const char *prelude = us_world_get_prelude (world);
   g_auto (UsIds) exits = { 0 };
   gboolean mid_line = FALSE;
   guint32 n_reported = 0;
 
+  index_output (index, US_NO_EVENT, (const guint8 *)prelude, strlen (prelude),
+                &(gboolean){ FALSE });
   list_reported_exits (world, &exits);
   for (guint32 i = 0; i <= outputs->length; i++)
     {
@@ -171,12 +171,16 @@ us_console_index (UsWorld *world, UsIds *index)
             add_line (index, exit, line);
         }
       if (id != US_NO_EVENT && us_event_is_done (us_history_event (history, id)))
-        index_output (index, id, us_history_event (history, id)->detail, &mid_line);
+        {
+          UsTerm text = us_history_event (history, id)->detail;
+
+          index_output (index, id, us_binary_data (text), us_binary_size (text), &mid_line);
+        }
     }
 }
 
 guint
-us_console_count_lines (const UsIds *index)
+us_transcript_count_lines (const UsIds *index)
 {
   return index->length / 2;
 }
@@ -211,11 +215,17 @@ get_output_line (UsWorld *world, UsEventId first, gsize start)
 }
 
 char *
-us_console_get_line (UsWorld *world, const UsIds *index, guint line, UsEventId *event)
+us_transcript_get_line (UsWorld *world, const UsIds *index, guint line, UsEventId *event)
 {
   const guint32 *entry = &index->items[(gsize)2 * line];
 
   *event = entry[0];
+  if (*event == US_NO_EVENT)
+    {
+      const char *text = us_world_get_prelude (world) + entry[1];
+
+      return g_strndup (text, strcspn (text, "\n"));
+    }
   if (us_event_get (world, *event)->kind == US_KIND_EXIT)
     return get_report_line (world, us_event_get (world, *event), entry[1]);
   return get_output_line (world, *event, entry[1]);
