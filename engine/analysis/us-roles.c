@@ -1,6 +1,5 @@
 #include "us-roles.h"
 
-#include "us-clock.h"
 #include "us-events.h"
 #include "us-list.h"
 #include "us-map.h"
@@ -93,34 +92,17 @@ us_process_get_server_state (UsWorld *world, UsProcess *process)
   return state;
 }
 
-/* With its own count as the limit a machine takes no step, and says again why it stopped. */
-static const UsStop *
-get_stop (UsWorld *world, UsProcess *process)
-{
-  UsMachine *machine = us_world_get_machine (world, process);
-
-  return us_machine_run (machine, us_machine_get_steps (machine));
-}
-
 gboolean
 us_process_is_receiving (UsWorld *world, UsProcess *process)
 {
-  return us_world_is_spawned (world, process) && !us_process_has_exited (process)
-         && !process->failed && get_stop (world, process)->status == US_MACHINE_RECEIVE;
-}
+  UsMachine *machine;
 
-gint64
-us_process_get_time_left (UsWorld *world, UsProcess *process)
-{
-  UsTerm timeout =
-      us_process_is_receiving (world, process) ? get_stop (world, process)->timeout : US_NONE;
+  if (!us_world_is_spawned (world, process) || us_process_has_exited (process) || process->failed)
+    return FALSE;
 
-  if (!us_is_small (timeout))
-    return -1;
-  if (process->waiting_step != process->track.step + 1)
-    return us_small_value (timeout);
-  return CLAMP ((process->deadline - us_world_get_time (world)) / US_NS_PER_MS, 0,
-                us_small_value (timeout));
+  /* With its own count as the limit a machine takes no step, and says again why it stopped. */
+  machine = us_world_get_machine (world, process);
+  return us_machine_run (machine, us_machine_get_steps (machine))->status == US_MACHINE_RECEIVE;
 }
 
 typedef struct

@@ -15,9 +15,6 @@ UsTerm us_process_get_server_state (UsWorld *world, UsProcess *process);
 /* Whether it stands at a receive. */
 gboolean us_process_is_receiving (UsWorld *world, UsProcess *process);
 
-/* The ms until the `after` of the receive at which it stands, or -1 if there is none. */
-gint64 us_process_get_time_left (UsWorld *world, UsProcess *process);
-
 /* Puts the rising process indices @processes in the order of the supervision tree, in which a
  * process is under the one that spawned it with a link. Appends an index and a depth for each. */
 void us_world_arrange_tree (UsWorld *world, const UsIds *processes, UsIds *rows);

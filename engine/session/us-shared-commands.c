@@ -1,3 +1,4 @@
+#include "us-clock.h"
 #include "us-dispatch.h"
 #include "us-event-json.h"
 #include "us-event-text.h"
@@ -100,7 +101,7 @@ static void
 fill_timer (UsWorld *world, JsonObject *item, const UsTimer *timer)
 {
   us_json_set_process (item, "process", timer->process);
-  json_object_set_int_member (item, "due", timer->due);
+  json_object_set_int_member (item, "due", (timer->due + US_NS_PER_MS / 2) / US_NS_PER_MS);
   if (timer->cell != NULL)
     {
       UsEventId start = us_cell_find_writer (world, timer->cell);

@@ -1,8 +1,6 @@
 #include "us-shared-lists.h"
 
-#include "us-clock.h"
 #include "us-events.h"
-#include "us-roles.h"
 
 static gboolean
 shows_pid (UsSession *session, UsTerm pid)
@@ -29,8 +27,7 @@ us_session_list_timers (UsSession *session)
   US_TABLE_FOREACH (cell, us_world_get_table (world, US_ATOM ("timers")))
     {
       UsTerm creator = us_tuple_get (cell->value, 3);
-      UsTimer timer = { MAX (us_small_value (us_tuple_get (cell->value, 0)) - now, 0)
-                            / US_NS_PER_MS,
+      UsTimer timer = { MAX (us_small_value (us_tuple_get (cell->value, 0)) - now, 0),
                         us_world_find_process (world, us_pid_number (creator)), cell };
 
       if (shows_pid (session, creator))
@@ -42,7 +39,7 @@ us_session_list_timers (UsSession *session)
 
       if (us_session_shows_process (session, timer.process)
           && us_world_get_status (world, timer.process) == US_PROCESS_BLOCKED
-          && (timer.due = us_process_get_time_left (world, timer.process)) >= 0)
+          && (timer.due = us_world_get_time_left (world, timer.process)) >= 0)
         g_array_append_val (timers, timer);
     }
   g_array_sort (timers, compare_timers);

@@ -8,7 +8,7 @@
 /* A running timer, or the `after` of a receive that waits. */
 typedef struct
 {
-  gint64 due; /* in ms from now */
+  gint64 due; /* in ns from now */
   UsProcess *process;
   const UsCell *cell; /* in the table `timers`; NULL for a receive */
 } UsTimer;

@@ -157,6 +157,17 @@ us_world_get_deadline (UsWorld *self, const UsProcess *process, UsTerm timeout)
   return alarm;
 }
 
+gint64
+us_world_get_time_left (UsWorld *self, UsProcess *process)
+{
+  const UsStop *stop = us_world_get_stop (self, process);
+
+  if (stop->status != US_MACHINE_RECEIVE || !us_is_small (stop->timeout))
+    return -1;
+  return MAX (us_world_get_deadline (self, process, stop->timeout).time - us_world_get_time (self),
+              0);
+}
+
 UsEventId
 us_world_time_out (UsWorld *self, UsProcess *process)
 {

@@ -103,6 +103,9 @@ const char *us_world_get_prelude (UsWorld *self);
 gint64 us_world_get_time (UsWorld *self);
 gint64 us_world_get_event_time (UsWorld *self, UsEventId id);
 
+/* The ns until the `after` of the receive at which @process stands; -1 if there is no such. */
+gint64 us_world_get_time_left (UsWorld *self, UsProcess *process);
+
 /* The sum of the steps inside the cut. It visits every process. */
 guint64 us_world_count_steps (UsWorld *self);
 
