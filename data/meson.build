@@ -11,6 +11,7 @@ foreach link, target : {
 endforeach
 
 install_subdir('examples', install_dir: datadir / 'unsend')
+install_subdir('highlighting', install_dir: datadir / 'unsend')
 install_subdir('../docs', install_dir: datadir / 'doc' / 'unsend', strip_directory: true)
 install_man('man/unsend-cli.1')
 install_data('completion/_unsend', install_dir: datadir / 'zsh' / 'site-functions')

@@ -8,8 +8,7 @@ struct _UsDebugger
   GObject parent_instance;
   UsEngine *engine;
   JsonObject *status, *progress, *preview, *event_fields;
-  gint64 process, event;
-  guint frame;
+  gint64 process, frame, event;
   guint n_moves;      /* sent and not yet answered */
   guint n_settling;   /* answered, while the new status is on its way */
   UsChange unsettled; /* what those have changed */
@@ -119,7 +118,7 @@ follow_move (UsDebugger *self, const char *command, JsonObject *reply)
   if (!opens && !us_field_exists (reply, "count"))
     return 0;
 
-  self->frame = 0;
+  self->frame = US_ABSENT;
   self->event = US_ABSENT;
   us_fields_replace (&self->event_fields, NULL);
   g_free (self->interrupted);
@@ -245,14 +244,22 @@ us_debugger_get_event_fields (UsDebugger *self)
   return self->event_fields;
 }
 
-guint
+gint64
 us_debugger_get_frame (UsDebugger *self)
 {
   return self->frame;
 }
 
+char *
+us_debugger_format_frame (UsDebugger *self)
+{
+  if (self->frame == US_ABSENT)
+    return g_strdup_printf (US_ID, self->process);
+  return g_strdup_printf (US_ID " --frame=" US_ID, self->process, self->frame);
+}
+
 static UsChange
-set_selection (UsDebugger *self, gint64 process, guint frame, JsonObject *event)
+set_selection (UsDebugger *self, gint64 process, gint64 frame, JsonObject *event)
 {
   UsChange changes = US_CHANGE_EVENT;
 
@@ -270,7 +277,7 @@ set_selection (UsDebugger *self, gint64 process, guint frame, JsonObject *event)
 void
 us_debugger_select_process (UsDebugger *self, gint64 process)
 {
-  emit_changed (self, set_selection (self, process, 0, NULL) | US_CHANGE_FRAME);
+  emit_changed (self, set_selection (self, process, US_ABSENT, NULL) | US_CHANGE_FRAME);
 }
 
 void
@@ -287,7 +294,7 @@ event_shown (gpointer owner, JsonObject *reply)
   gboolean has_process = event != NULL && us_field_exists (event, "process");
   gint64 process = has_process ? us_field_int (event, "process") : self->process;
 
-  emit_changed (self, set_selection (self, process, 0, event));
+  emit_changed (self, set_selection (self, process, US_ABSENT, event));
 }
 
 void
@@ -403,6 +410,7 @@ us_debugger_init (UsDebugger *self)
   self->engine = us_engine_new ();
   self->status = json_object_new ();
   self->process = US_ABSENT;
+  self->frame = US_ABSENT;
   self->event = US_ABSENT;
   us_connect (self->engine, "progress", engine_progressed, self);
 }

@@ -58,14 +58,18 @@ JsonObject *us_debugger_get_status (UsDebugger *self);
 /* Returns: (transfer none) (nullable): the latest report of a command that is taking a while. */
 JsonObject *us_debugger_get_progress (UsDebugger *self);
 
-/* The selection. A process or an event is US_ABSENT when there is none; frame 0 is the innermost.
+/* The selection. A process or an event is US_ABSENT when there is none. So is the frame until the
+ * user picks one: the engine then takes the innermost that is not in OTP's code.
  */
 gint64 us_debugger_get_process (UsDebugger *self);
 gint64 us_debugger_get_event (UsDebugger *self);
-guint us_debugger_get_frame (UsDebugger *self);
+gint64 us_debugger_get_frame (UsDebugger *self);
 void us_debugger_select_process (UsDebugger *self, gint64 process);
 void us_debugger_select_event (UsDebugger *self, gint64 event);
 void us_debugger_select_frame (UsDebugger *self, guint frame);
+
+/* Returns: (transfer full): the selected process and frame, as a command takes them. */
+char *us_debugger_format_frame (UsDebugger *self);
 
 /* Returns: (transfer none) (nullable): the selected event, as the engine describes it. */
 JsonObject *us_debugger_get_event_fields (UsDebugger *self);

@@ -15,10 +15,7 @@
     <file>icons/scalable/actions/us-step-over-symbolic.svg</file>
     <file>icons/scalable/actions/us-take-symbolic.svg</file>
     <file>icons/scalable/actions/us-tree-symbolic.svg</file>
-    <file>language-specs/unsend-erlang.lang</file>
     <file>style.css</file>
-    <file>styles/unsend-dark.xml</file>
-    <file>styles/unsend.xml</file>
     <file>us-banner.ui</file>
     <file>us-call-dialog.ui</file>
     <file>us-code-pane.ui</file>

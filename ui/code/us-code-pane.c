@@ -107,15 +107,15 @@ show_file (UsCodePane *self, const char *file)
 }
 
 static const char *
-describe_state (JsonObject *code, guint frame)
+describe_state (JsonObject *code)
 {
   if (!us_field_flag (code, "ok"))
     return _ ("not spawned yet");
   if (us_field_is (code, "status", "exited"))
     return us_field_flag (code, "crashed") ? _ ("crashed") : _ ("exited");
-  if (frame > 0)
-    return _ ("calling:");
-  return us_field_is (code, "status", "blocked") ? _ ("waiting:") : _ ("next:");
+  if (us_field_is (code, "status", "blocked"))
+    return _ ("waiting:");
+  return us_field_count (code, "frame") > 0 ? _ ("calling:") : _ ("next:");
 }
 
 static void
@@ -128,7 +128,7 @@ code_shown (gpointer pane, JsonObject *code)
 
   us_fields_replace (&self->code, code);
   us_process_chip_set (self->chip, us_debugger_get_process (debugger));
-  gtk_label_set_text (self->state, describe_state (code, us_debugger_get_frame (debugger)));
+  gtk_label_set_text (self->state, describe_state (code));
   gtk_label_set_text (self->expression, us_field_text (code, "next"));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->expression), us_field_text (code, "next"));
 
@@ -160,8 +160,7 @@ us_code_pane_refresh (UsPane *pane, UsChange changes)
 {
   UsCodePane *self = US_CODE_PANE (pane);
   UsDebugger *debugger = us_pane_get_debugger (self);
-  gint64 process = us_debugger_get_process (debugger);
-  guint frame = us_debugger_get_frame (debugger);
+  g_autofree char *frame = us_debugger_format_frame (debugger);
 
   if (changes & US_CHANGE_PROGRAM)
     g_clear_pointer (&self->file, g_free);
@@ -171,10 +170,8 @@ us_code_pane_refresh (UsPane *pane, UsChange changes)
     us_debugger_ask (debugger, self, breakpoints_shown, "show breakpoints");
   if (changes & (US_CHANGE_FRAME | US_CHANGE_EVENT))
     {
-      us_debugger_ask (debugger, self, code_shown, "show code " US_ID " --frame=%u", process,
-                       frame);
-      us_debugger_ask (debugger, self, variables_shown,
-                       "show variables " US_ID " --frame=%u --count=500", process, frame);
+      us_debugger_ask (debugger, self, code_shown, "show code %s", frame);
+      us_debugger_ask (debugger, self, variables_shown, "show variables %s --count=500", frame);
     }
 }
 

@@ -10,14 +10,14 @@ show_crash (UsBanner *banner, JsonObject *crash)
   guint process = us_field_count (crash, "process");
   const char *reason = us_field_text (crash, "reason");
   g_autofree char *place = us_format_place (crash);
-  g_autofree char *command = g_strdup_printf ("roll event " US_ID, us_field_int (crash, "event"));
 
   if (*place != '\0')
     us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed at %s: %s"), process, place,
                     reason);
   else
     us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed: %s"), process, reason);
-  us_banner_set_button (banner, _ ("Go to Just Before"), "run.move", command);
+  us_banner_set_button (banner, _ ("Go to Just Before"), "run.move",
+                        us_field_text (crash, "command"));
 }
 
 void
@@ -31,6 +31,8 @@ us_outcome_show (UsBanner *banner, JsonObject *status)
   else if (is_stuck && us_field_is (status, "status", "returned"))
     us_banner_show (banner, US_BANNER_INFO, _ ("The call returned %s"),
                     us_field_text (status, "value"));
+  else if (us_field_is (status, "status", "halted"))
+    us_banner_show (banner, US_BANNER_INFO, "%s", _ ("The program halted"));
   else if (is_stuck && n_blocked > 0)
     us_banner_show (banner, US_BANNER_INFO,
                     ngettext ("Nothing can move: %u process waits for a message",

@@ -1,7 +1,7 @@
 #include "us-source-view.h"
 
+#include "us-install.h"
 #include "us-signals.h"
-#include "us-widgets.h"
 
 #include <adwaita.h>
 
@@ -225,7 +225,7 @@ us_source_view_constructed (GObject *object)
 
   G_OBJECT_CLASS (us_source_view_parent_class)->constructed (object);
   g_object_set (self, "editable", FALSE, "monospace", TRUE, "show-line-numbers", TRUE,
-                "accepts-tab", FALSE, "top-margin", 4, "bottom-margin", 4, "left-margin", 4, NULL);
+                "accepts-tab", FALSE, "top-margin", 4, "bottom-margin", 4, NULL);
   g_object_set (get_buffer (self), "language", erlang, "enable-undo", FALSE,
                 "highlight-matching-brackets", FALSE, NULL);
   for (int i = 0; i < US_N_MARKS; i++)
@@ -250,13 +250,15 @@ us_source_view_finalize (GObject *object)
 static void
 us_source_view_class_init (UsSourceViewClass *klass)
 {
+  g_autofree char *highlighting = us_install_get_path ("unsend/highlighting");
+
   G_OBJECT_CLASS (klass)->constructed = us_source_view_constructed;
   G_OBJECT_CLASS (klass)->finalize = us_source_view_finalize;
   US_ADD_SIGNAL (klass, "gutter-clicked", 1, G_TYPE_INT);
   gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
-                                                  "resource://" US_RESOURCES "language-specs");
+                                                  highlighting);
   gtk_source_style_scheme_manager_append_search_path (
-      gtk_source_style_scheme_manager_get_default (), "resource://" US_RESOURCES "styles");
+      gtk_source_style_scheme_manager_get_default (), highlighting);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "us-list-pane.h"
 
+#include "us-describe.h"
 #include "us-row-view.h"
 #include "us-signals.h"
 
@@ -152,6 +153,8 @@ describe_row (UsListPane *self, UsRow *row, guint position)
   us_row_set_depth (row, place.depth);
   if (place.can_unfold)
     us_row_add_flags (row, place.is_unfolded ? US_ROW_UNFOLDED : US_ROW_FOLDED);
+  else if (place.depth > 0 || US_LIST_PANE_GET_CLASS (self)->unfold == us_unfold_term)
+    us_row_add_flags (row, US_ROW_LEAF);
   US_LIST_PANE_GET_CLASS (self)->describe (self, row, &place);
 }
 

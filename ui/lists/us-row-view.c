@@ -11,9 +11,10 @@ struct _UsRowView
   GPtrArray *rows; /* from the top of the view; the last ones may be spare */
   GtkWidget *menu;
   guint size;
-  guint first;
+  guint first, n_shown;
   guint cursor;
-  int row_height;
+  int height, row_height;
+  gboolean is_update_due;
   gint64 to_reveal;
 };
 
@@ -33,8 +34,7 @@ row_at (UsRowView *self, guint position)
 {
   guint slot = position - self->first;
 
-  return slot < self->rows->len && position < self->size ? g_ptr_array_index (self->rows, slot)
-                                                         : NULL;
+  return slot < self->n_shown ? g_ptr_array_index (self->rows, slot) : NULL;
 }
 
 static void
@@ -44,14 +44,6 @@ add_row (UsRowView *self)
 
   gtk_widget_insert_before (row, GTK_WIDGET (self), self->menu);
   g_ptr_array_add (self->rows, row);
-}
-
-static guint
-count_rows_in_view (UsRowView *self)
-{
-  guint room = (guint)gtk_adjustment_get_page_size (self->adjustment) / self->row_height + 2;
-
-  return MIN (room, self->size - MIN (self->first, self->size));
 }
 
 /* The focus follows the cursor from widget to widget, and stays in the list when it is out of view.
@@ -64,7 +56,7 @@ place_focus (UsRowView *self)
 
   if (!US_IS_ROW (focus))
     return;
-  if (row == NULL || !gtk_widget_get_child_visible (row))
+  if (row == NULL)
     row = g_ptr_array_index (self->rows, 0);
   if (row != focus)
     gtk_widget_grab_focus (row);
@@ -73,13 +65,13 @@ place_focus (UsRowView *self)
 static void
 describe_rows (UsRowView *self)
 {
-  guint n_rows;
+  guint room = (guint)gtk_adjustment_get_page_size (self->adjustment) / self->row_height + 2;
 
   self->first = (guint)(gtk_adjustment_get_value (self->adjustment) / self->row_height);
-  n_rows = count_rows_in_view (self);
-  while (self->rows->len < n_rows)
+  self->n_shown = MIN (room, self->size - MIN (self->first, self->size));
+  while (self->rows->len < self->n_shown)
     add_row (self);
-  for (guint i = 0; i < n_rows; i++)
+  for (guint i = 0; i < self->n_shown; i++)
     {
       UsRow *row = g_ptr_array_index (self->rows, i);
 
@@ -89,8 +81,51 @@ describe_rows (UsRowView *self)
       us_row_end (row);
     }
   place_focus (self);
-  for (guint i = n_rows; i < self->rows->len; i++)
+  for (guint i = self->n_shown; i < self->rows->len; i++)
     gtk_widget_set_child_visible (g_ptr_array_index (self->rows, i), FALSE);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static double
+choose_offset (UsRowView *self)
+{
+  double offset = gtk_adjustment_get_value (self->adjustment);
+  double top = (double)self->to_reveal * self->row_height;
+  double slack = MAX (self->height - self->row_height, 0);
+  double margin = MIN (self->row_height, slack / 2);
+
+  if (self->to_reveal == US_ABSENT)
+    return offset;
+  if (top < offset - self->row_height || top > offset + self->height + self->row_height)
+    return top - slack / 2;
+  return CLAMP (offset, top - slack + margin, top - margin);
+}
+
+static gboolean
+update_before_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  UsRowView *self = US_ROW_VIEW (widget);
+
+  self->is_update_due = FALSE;
+  if (self->height == 0)
+    return G_SOURCE_REMOVE;
+  g_signal_handlers_block_by_func (self->adjustment, describe_rows, self);
+  gtk_adjustment_configure (self->adjustment, choose_offset (self), 0,
+                            MAX ((double)self->size * self->row_height, self->height),
+                            self->row_height, self->height * 0.9, self->height);
+  g_signal_handlers_unblock_by_func (self->adjustment, describe_rows, self);
+  self->to_reveal = US_ABSENT;
+  describe_rows (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Rows change once a frame, however many replies come, and never during layout, as GTK requires. */
+static void
+queue_update (UsRowView *self)
+{
+  if (!self->is_update_due)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), update_before_frame, NULL, NULL);
+  self->is_update_due = TRUE;
 }
 
 void
@@ -98,62 +133,48 @@ us_row_view_update (UsRowView *self, guint size)
 {
   self->size = size;
   self->cursor = MIN (self->cursor, MAX (size, 1) - 1);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  queue_update (self);
 }
 
 void
 us_row_view_reveal (UsRowView *self, guint position)
 {
   self->to_reveal = position;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-}
-
-static double
-choose_offset (UsRowView *self, int height)
-{
-  double offset = gtk_adjustment_get_value (self->adjustment);
-  double top = (double)self->to_reveal * self->row_height;
-  double slack = MAX (height - self->row_height, 0);
-  double margin = MIN (self->row_height, slack / 2);
-
-  if (self->to_reveal == US_ABSENT)
-    return offset;
-  if (top < offset - self->row_height || top > offset + height + self->row_height)
-    return top - slack / 2;
-  return CLAMP (offset, top - slack + margin, top - margin);
+  queue_update (self);
 }
 
 static void
 us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   UsRowView *self = US_ROW_VIEW (widget);
-  double offset;
+  double top = (double)self->first * self->row_height - gtk_adjustment_get_value (self->adjustment);
+  int row_height;
 
-  gtk_widget_measure (g_ptr_array_index (self->rows, 0), GTK_ORIENTATION_VERTICAL, -1,
-                      &self->row_height, NULL, NULL, NULL);
-  self->row_height = MAX (self->row_height, 1);
-  g_signal_handlers_block_by_func (self->adjustment, gtk_widget_queue_allocate, self);
-  gtk_adjustment_configure (self->adjustment, choose_offset (self, height), 0,
-                            MAX ((double)self->size * self->row_height, height), self->row_height,
-                            height * 0.9, height);
-  g_signal_handlers_unblock_by_func (self->adjustment, gtk_widget_queue_allocate, self);
-  self->to_reveal = US_ABSENT;
-  describe_rows (self);
+  gtk_widget_measure (g_ptr_array_index (self->rows, 0), GTK_ORIENTATION_VERTICAL, -1, &row_height,
+                      NULL, NULL, NULL);
+  if (height != self->height || row_height != self->row_height)
+    queue_update (self);
+  self->height = height;
+  self->row_height = row_height;
 
-  offset = gtk_adjustment_get_value (self->adjustment) - (double)self->first * self->row_height;
-  for (guint i = 0; i < count_rows_in_view (self); i++)
+  for (guint i = 0; i < self->n_shown; i++)
     {
       GtkWidget *row = g_ptr_array_index (self->rows, i);
-      GtkAllocation room = { .y = (int)i * self->row_height - (int)offset };
+      GtkAllocation room = { .y = (int)top + (int)i * row_height, .height = row_height };
 
       gtk_widget_measure (row, GTK_ORIENTATION_HORIZONTAL, -1, &room.width, NULL, NULL, NULL);
-      gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL, -1, &room.height, NULL, NULL, NULL);
       room.width = MAX (room.width, width);
-      room.height = MAX (room.height, self->row_height);
       gtk_widget_size_allocate (row, &room, -1);
     }
   if (self->menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->menu));
+}
+
+static void
+menu_closed (UsRowView *self)
+{
+  if (row_at (self, self->cursor) != NULL)
+    gtk_widget_grab_focus (row_at (self, self->cursor));
 }
 
 static void
@@ -167,6 +188,7 @@ show_menu (UsRowView *self, UsRow *row, int x, int y)
   self->menu = gtk_popover_menu_new_from_model (model);
   g_object_set (self->menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, "pointing-to",
                 &(GdkRectangle){ x, y, 1, 1 }, NULL);
+  us_connect (self->menu, "closed", menu_closed, self);
   gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }
@@ -235,7 +257,7 @@ static gboolean
 key_pressed (UsRowView *self, guint keyval, guint keycode, GdkModifierType state)
 {
   GtkWidget *focus = gtk_widget_get_focus_child (GTK_WIDGET (self));
-  gint64 page = gtk_widget_get_height (GTK_WIDGET (self)) / self->row_height;
+  gint64 page = self->height / self->row_height;
   guint slot;
 
   if (self->size == 0 || !g_ptr_array_find (self->rows, focus, &slot))
@@ -273,16 +295,14 @@ us_row_view_focus (GtkWidget *widget, GtkDirectionType direction)
 {
   UsRowView *self = US_ROW_VIEW (widget);
   GtkWidget *focus = gtk_widget_get_focus_child (widget);
-  guint n_rows = count_rows_in_view (self);
 
   if (focus != NULL && focus == self->menu)
     return gtk_widget_child_focus (self->menu, direction);
-  if (focus != NULL || self->size == 0)
+  if (focus != NULL || self->n_shown == 0)
     return FALSE;
-  if (self->cursor - self->first >= n_rows)
+  if (row_at (self, self->cursor) == NULL)
     self->cursor = self->first;
-  return gtk_widget_grab_focus (
-      g_ptr_array_index (self->rows, MIN (self->cursor - self->first, self->rows->len - 1)));
+  return gtk_widget_grab_focus (row_at (self, self->cursor));
 }
 
 static void
@@ -306,7 +326,7 @@ us_row_view_set_property (GObject *object, guint id, const GValue *value, GParam
   else if (id == PROP_VADJUSTMENT && g_value_get_object (value) != NULL)
     {
       g_set_object (&self->adjustment, g_value_get_object (value));
-      us_connect (self->adjustment, "value-changed", gtk_widget_queue_allocate, self);
+      us_connect (self->adjustment, "value-changed", describe_rows, self);
     }
 }
 
@@ -356,6 +376,7 @@ us_row_view_init (UsRowView *self)
   self->row_height = 1;
   self->to_reveal = US_ABSENT;
   add_row (self); /* to measure */
+  gtk_widget_set_child_visible (g_ptr_array_index (self->rows, 0), FALSE);
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   us_connect (click, "pressed", pressed, self);

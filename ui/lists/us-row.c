@@ -120,6 +120,8 @@ new_attribute (UsTextStyle style)
       return pango_attr_weight_new (PANGO_WEIGHT_BOLD);
     case US_TEXT_TERM:
       return pango_attr_family_new ("monospace");
+    case US_TEXT_ASIDE:
+      return pango_attr_style_new (PANGO_STYLE_ITALIC);
     case US_TEXT_DIM:
       return pango_attr_foreground_alpha_new (G_MAXUINT16 * 2 / 3);
     default:
@@ -234,8 +236,10 @@ show_flags (UsRow *self)
 void
 us_row_end (UsRow *self)
 {
-  gtk_widget_set_margin_start (self->box, (int)self->depth * INDENT);
-  gtk_widget_set_visible (self->arrow, self->flags & (US_ROW_FOLDED | US_ROW_UNFOLDED));
+  gboolean has_arrow = (self->flags & (US_ROW_FOLDED | US_ROW_UNFOLDED)) != 0;
+
+  gtk_widget_set_visible (self->arrow, has_arrow || (self->flags & US_ROW_LEAF));
+  gtk_widget_set_opacity (self->arrow, has_arrow ? 0.7 : 0);
   gtk_image_set_from_icon_name (GTK_IMAGE (self->arrow), self->flags & US_ROW_UNFOLDED
                                                              ? "pan-down-symbolic"
                                                              : "pan-end-symbolic");
@@ -253,6 +257,7 @@ us_row_end (UsRow *self)
   gtk_widget_set_visible (self->note_label, self->note->len > 0);
   show_buttons (self);
   show_flags (self);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 GMenuModel *
@@ -313,6 +318,32 @@ us_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkToo
   return text->len > 0;
 }
 
+/* The style sheet alone gives the height, so that all rows have the same whatever they hold. */
+static void
+us_row_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    gtk_widget_measure (US_ROW (widget)->box, orientation, -1, minimum, natural, NULL, NULL);
+}
+
+static void
+us_row_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  int indent = MIN ((int)US_ROW (widget)->depth * INDENT, width / 2);
+  GtkAllocation room = { .x = indent };
+
+  gtk_widget_measure (US_ROW (widget)->box, GTK_ORIENTATION_HORIZONTAL, -1, &room.width, NULL, NULL,
+                      NULL);
+  room.width = MAX (room.width, width - indent);
+
+  gtk_widget_measure (US_ROW (widget)->box, GTK_ORIENTATION_VERTICAL, -1, &room.height, NULL, NULL,
+                      NULL);
+  room.height = MAX (room.height, height);
+  room.y = (height - room.height) / 2;
+  gtk_widget_size_allocate (US_ROW (widget)->box, &room, -1);
+}
+
 static void
 us_row_dispose (GObject *object)
 {
@@ -340,9 +371,10 @@ us_row_class_init (UsRowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = us_row_dispose;
   G_OBJECT_CLASS (klass)->finalize = us_row_finalize;
+  widget_class->measure = us_row_measure;
+  widget_class->size_allocate = us_row_size_allocate;
   widget_class->query_tooltip = us_row_query_tooltip;
   gtk_widget_class_set_css_name (widget_class, "line");
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LIST_ITEM);
 }
 
@@ -373,8 +405,8 @@ us_row_init (UsRow *self)
   self->label = append (self, gtk_label_new (NULL), "text");
   self->note_label = append (self, gtk_label_new (NULL), "note");
   gtk_widget_set_valign (self->chip, GTK_ALIGN_CENTER);
-  g_object_set (self->label, "hexpand", TRUE, "xalign", 0.0, "single-line-mode", TRUE, "ellipsize",
-                PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (self->label, "hexpand", TRUE, "halign", GTK_ALIGN_START, "single-line-mode", TRUE,
+                "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   g_object_set (self->note_label, "single-line-mode", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   for (guint i = 0; i < N_BUTTONS; i++)
     {

@@ -15,6 +15,7 @@ typedef enum
   US_TEXT_STRONG,
   US_TEXT_TERM,
   US_TEXT_DIM,
+  US_TEXT_ASIDE, /* an explanation */
 } UsTextStyle;
 
 typedef enum
@@ -26,7 +27,8 @@ typedef enum
   US_ROW_NOW = 1 << 4, /* the line between past and future */
   US_ROW_FOLDED = 1 << 5,
   US_ROW_UNFOLDED = 1 << 6,
-  US_ROW_HEADING = 1 << 7,
+  US_ROW_LEAF = 1 << 7, /* leaves room for the arrow that its neighbours may have */
+  US_ROW_HEADING = 1 << 8,
 } UsRowFlags;
 
 /* What can be done to a row. Each is in its context menu and has a key; the first few are also

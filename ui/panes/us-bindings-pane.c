@@ -13,10 +13,9 @@ G_DEFINE_FINAL_TYPE (UsBindingsPane, us_bindings_pane, US_TYPE_LIST_PANE)
 static void
 load (UsListPane *self)
 {
-  UsDebugger *debugger = us_pane_get_debugger (self);
+  g_autofree char *frame = us_debugger_format_frame (us_pane_get_debugger (self));
 
-  us_list_pane_load (self, "show variables " US_ID " --frame=%u",
-                     us_debugger_get_process (debugger), us_debugger_get_frame (debugger));
+  us_list_pane_load (self, "show variables %s", frame);
 }
 
 static void
@@ -24,17 +23,13 @@ add_variable_actions (UsRow *row, JsonObject *variable, UsDebugger *debugger)
 {
   const char *name = us_field_text (variable, "name");
   const char *text = us_field_text (variable, "text");
-  gint64 process = us_debugger_get_process (debugger);
+  g_autofree char *frame = us_debugger_format_frame (debugger);
   g_autofree char *roll_label = g_strdup_printf (_ ("Roll back variable %s"), name);
   g_autofree char *edit_label = g_strdup_printf (_ ("Edit %s"), name);
-  g_autofree char *edit = g_strdup_printf ("edit " US_ID " %s", process, name);
+  g_autofree char *edit = g_strdup_printf ("edit %s %s", frame, name);
 
-  /* These commands know a variable by its name in the innermost frame. */
-  if (us_debugger_get_frame (debugger) == 0)
-    {
-      us_row_add_action (row, US_ROW_ROLL, roll_label, "roll variable " US_ID " %s", process, name);
-      us_row_add_prompt (row, edit_label, edit, strstr (text, "…") == NULL ? text : "");
-    }
+  us_row_add_action (row, US_ROW_ROLL, roll_label, "roll variable %s %s", frame, name);
+  us_row_add_prompt (row, edit_label, edit, strstr (text, "…") == NULL ? text : "");
   us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break variable %s", name);
 }
 

@@ -30,12 +30,11 @@ static void
 load (UsListPane *self)
 {
   UsDebugger *debugger = us_pane_get_debugger (self);
+  g_autofree char *frame = us_debugger_format_frame (debugger);
   const char *expression = US_EVALUATE_PANE (self)->expression;
 
   if (expression != NULL && *expression != '\0')
-    us_debugger_ask (debugger, self, evaluated, "eval " US_ID " --frame=%u -- %s",
-                     us_debugger_get_process (debugger), us_debugger_get_frame (debugger),
-                     expression);
+    us_debugger_ask (debugger, self, evaluated, "eval %s -- %s", frame, expression);
   else
     {
       us_list_pane_set_placeholder (self, NULL);

@@ -17,8 +17,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
 
   us_row_set_process (row, us_field_int (signal, "from"));
   us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (signal, "text"));
-  us_row_add_action (row, US_ROW_TAKE, _ ("Deliver Now"), "deliver " US_ID,
-                     us_field_int (signal, "event"));
+  us_row_add_action (row, US_ROW_TAKE, _ ("Deliver Now"), "%s", us_field_text (signal, "command"));
   us_describe_rollback (row, signal, "event", _ ("signal %u"), us_field_count (signal, "event"));
 }
 

@@ -6,15 +6,25 @@
 struct _UsStackPane
 {
   UsListPane parent_instance;
+  gint64 frame; /* the one that the Code pane shows */
 };
 
 G_DEFINE_FINAL_TYPE (UsStackPane, us_stack_pane, US_TYPE_LIST_PANE)
 
 static void
+code_shown (gpointer pane, JsonObject *code)
+{
+  US_STACK_PANE (pane)->frame = us_field_int (code, "frame");
+  us_list_pane_load (pane, "show stack " US_ID,
+                     us_debugger_get_process (us_pane_get_debugger (pane)));
+}
+
+static void
 load (UsListPane *self)
 {
-  us_list_pane_load (self, "show stack " US_ID,
-                     us_debugger_get_process (us_pane_get_debugger (self)));
+  g_autofree char *frame = us_debugger_format_frame (us_pane_get_debugger (self));
+
+  us_debugger_ask (us_pane_get_debugger (self), self, code_shown, "show code %s", frame);
 }
 
 static void
@@ -29,7 +39,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   us_row_add_detail (row, "%s", where);
   if (us_field_flag (frame, "library"))
     us_row_add_flags (row, US_ROW_DIMMED);
-  if (us_field_count (frame, "frame") == us_debugger_get_frame (us_pane_get_debugger (self)))
+  if (us_field_int (frame, "frame") == US_STACK_PANE (self)->frame)
     us_row_add_flags (row, US_ROW_SELECTED);
   us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy"), "%s", us_field_text (frame, "text"));
 }
@@ -37,6 +47,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
 static void
 select_item (UsListPane *self, JsonObject *item)
 {
+  US_STACK_PANE (self)->frame = us_field_int (item, "frame");
   us_debugger_select_frame (us_pane_get_debugger (self), us_field_count (item, "frame"));
 }
 
