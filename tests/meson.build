@@ -24,6 +24,7 @@ window_test = {'suite': 'window', 'env': test_environment, 'timeout': 300, 'prio
 
 foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli',
                 'differential', 'otp']
+foreach area : ['term', 'vm', 'erlang', 'world', 'log', 'diagram', 'session', 'cli']
   subdir(area)
 endforeach
 if gui

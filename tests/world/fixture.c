@@ -1,0 +1,52 @@
+#include "fixture.h"
+#include "us-run.h"
+
+UsProgram *
+open_program (const char *name)
+{
+  g_autofree char *path =
+      g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests", "world", "programs", name, NULL);
+  g_autofree char *quoted = g_shell_quote (path);
+  g_autoptr (GError) error = NULL;
+  UsProgram *program = us_program_new (quoted, &error);
+
+  g_assert_no_error (error);
+  return program;
+}
+
+UsWorld *
+start_world (UsProgram *program, const char *call, ...)
+{
+  UsWorld *world = us_program_create_world (program);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+  va_list arguments;
+  UsTerm start;
+
+  va_start (arguments, call);
+  text = g_strdup_vprintf (call, arguments);
+  va_end (arguments);
+  start = us_program_compile_call (program, text, &error);
+  g_assert_no_error (error);
+  us_world_start (world, US_NONE, 0, start);
+  return world;
+}
+
+void
+run_world (UsWorld *world, guint64 steps)
+{
+  g_autoptr (GError) error = NULL;
+  UsRun run = { steps };
+
+  while (us_world_run (world, &run, &error) == US_STOP_SLICE)
+    ;
+  g_assert_no_error (error);
+}
+
+guint
+count_seeds (guint quick)
+{
+  const char *wanted = g_getenv ("UNSEND_SEEDS");
+
+  return wanted != NULL ? g_ascii_strtoull (wanted, NULL, 10) : quick;
+}

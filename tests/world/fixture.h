@@ -1,0 +1,14 @@
+#pragma once
+#include "us-program.h"
+
+/* Opens a file of tests/world/programs. */
+UsProgram *open_program (const char *name);
+
+/* Returns: (transfer full): a new world, before the first step of @call. */
+G_GNUC_PRINTF (2, 3) UsWorld *start_world (UsProgram *program, const char *call, ...);
+
+/* Follows the future and then the scheduler, for at most @steps new steps. */
+void run_world (UsWorld *world, guint64 steps);
+
+/* How many seeds a property test tries: @quick, or as many as UNSEND_SEEDS says. */
+guint count_seeds (guint quick);

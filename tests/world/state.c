@@ -1,0 +1,203 @@
+#include "state.h"
+#include "us-ets.h"
+#include "us-perform.h"
+#include "us-print.h"
+
+static void
+add_term (GString *out, const char *label, UsTerm term)
+{
+  if (term == US_NONE)
+    return;
+  g_string_append_printf (out, " %s=", label);
+  us_term_print (out, term, US_PRINT_EXACT, US_PRINT_MAX);
+}
+
+static void
+add_table (GString *out, const char *label, UsTable *table, gboolean with_values)
+{
+  US_TABLE_FOREACH (cell, table)
+    {
+      add_term (out, label, cell->key);
+      add_term (out, "", with_values ? cell->value : US_NONE);
+    }
+}
+
+/* By number: a fresh run of a part may have them arrive in another order that is as good. */
+static void
+add_mailbox (GString *out, UsWorld *world, UsProcess *process)
+{
+  const UsHistory *history = us_world_get_history (world);
+  g_auto (UsIds) postings = { 0 };
+  guint32 length;
+  const UsEventId *waiting = us_world_list_mailbox (world, process, &length);
+
+  for (guint32 i = 0; i < length; i++)
+    us_ids_append (&postings, waiting[i]);
+  us_ids_sort (&postings);
+  for (guint32 i = 0; i < length; i++)
+    {
+      const UsEvent *event = us_history_event (history, postings.items[i]);
+
+      g_string_append_printf (out, " #%u", event->number);
+      add_term (out, "message", event->value);
+    }
+}
+
+static void
+add_process (GString *out, UsWorld *world, UsProcess *process)
+{
+  g_string_append_printf (out, "\n%u at %" G_GUINT64_FORMAT ", %u signals:", process->number,
+                          process->track.step, process->n_pending);
+  add_term (out, "exit", process->exit.value);
+  add_term (out, "trap", process->trap_exit.value);
+  add_term (out, "name", process->name.value);
+  add_table (out, "link", &process->links, FALSE);
+  add_table (out, "watcher", &process->watchers, TRUE);
+  add_table (out, "monitor", &process->watching, TRUE);
+  add_mailbox (out, world, process);
+  if (!us_process_has_exited (process) && process->track.step > 0)
+    {
+      const UsMachine *machine = us_world_get_machine (world, process);
+      UsFrame frame = us_machine_get_top_frame (machine);
+
+      do
+        {
+          g_auto (UsTerm) bindings = us_frame_get_bindings (&frame);
+
+          add_term (out, "frame", bindings);
+        }
+      while (us_machine_get_caller (machine, &frame));
+    }
+}
+
+char *
+describe_state (UsWorld *world)
+{
+  GString *out = g_string_new (NULL);
+  g_autoptr (GArray) registrations = us_world_list_registrations (world);
+  g_autoptr (GArray) tables = us_ets_list (world);
+  const UsHistory *history = us_world_get_history (world);
+  const UsIds *outputs = us_world_list_outputs (world);
+
+  for (guint i = 0; i < registrations->len; i++)
+    {
+      const UsRegistration *entry = &g_array_index (registrations, UsRegistration, i);
+      gboolean is_ghost = entry->removal != US_NO_EVENT
+                          && us_event_is_done (us_history_event (history, entry->removal));
+
+      add_term (out, is_ghost ? "ghost" : "name", entry->name);
+      add_term (out, "", entry->pid);
+    }
+  for (guint i = 0; i < tables->len; i++)
+    add_table (out, "row", g_array_index (tables, UsEtsView, i).rows, TRUE);
+  for (guint32 i = 0; i < outputs->length; i++)
+    if (us_event_is_done (us_history_event (history, outputs->items[i])))
+      add_term (out, "output", us_history_event (history, outputs->items[i])->detail);
+  add_table (out, "node", us_world_get_table (world, US_ATOM ("nodes")), FALSE);
+  add_table (out, "timer", us_world_get_table (world, US_ATOM ("timers")), FALSE);
+
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      UsProcess *process = us_world_get_process (world, i);
+
+      if (us_world_is_spawned (world, process) && !us_process_is_system (process))
+        add_process (out, world, process);
+    }
+  return g_string_free (out, FALSE);
+}
+
+static UsProcess *
+find_twin (UsWorld *world, guint32 track, UsWorld *fresh)
+{
+  return us_world_find_process (fresh, us_world_get_process (world, track)->number);
+}
+
+static void
+advance (UsWorld *fresh, UsProcess *process, guint64 step)
+{
+  while (process->track.step < step
+         && us_world_advance (fresh, process, step, NULL) == US_NEXT_STEP)
+    ;
+  g_assert_cmpuint (process->track.step, ==, step);
+}
+
+static void
+deliver_twin (UsWorld *world, const UsSignal *signal, UsWorld *fresh, const UsChoice *choice)
+{
+  g_auto (UsIds) pending = { 0 };
+
+  us_world_list_pending_signals (fresh, &pending);
+  for (guint32 i = 0; i < pending.length; i++)
+    {
+      const UsSignal *twin = us_world_get_signal (fresh, pending.items[i]);
+
+      if (twin->from == find_twin (world, signal->from, fresh)->index
+          && twin->to == find_twin (world, signal->to, fresh)->index)
+        {
+          us_world_deliver (fresh, pending.items[i], choice);
+          return;
+        }
+    }
+  g_assert_not_reached ();
+}
+
+static void
+note_timer (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
+            gpointer timer)
+{
+  if (mode == US_ACCESS_WRITE)
+    *(UsTerm *)timer = cell->key;
+}
+
+static void
+repeat_event (UsWorld *world, UsEventId id, UsWorld *fresh)
+{
+  UsHistory *history = us_world_get_history (world);
+  const UsEvent *event = us_history_event (history, id);
+  guint32 signal = us_world_find_delivered_signal (world, id);
+  UsProcess *process = event->track != US_NO_TRACK ? find_twin (world, event->track, fresh) : NULL;
+  UsChoice choice = { !(event->flags & US_EVENT_DETAILED), event->number };
+  UsTerm timer = US_NONE;
+
+  if (event->flags & US_EVENT_SPAWNS)
+    choice.number = us_world_get_process (world, event->target)->number;
+  if (process != NULL)
+    advance (fresh, process, event->step);
+
+  if (signal != US_NO_SIGNAL)
+    deliver_twin (world, us_world_get_signal (world, signal), fresh, &choice);
+  else if (event->kind == US_KIND_FIRE)
+    {
+      us_history_foreach_access (history, id, note_timer, &timer);
+      us_world_fire (fresh, timer, &choice);
+    }
+  else if (event->kind == US_KIND_RECEIVE)
+    us_world_receive (fresh, process,
+                      us_world_get_posting (fresh, us_world_find_message (fresh, event->number)));
+  else if (event->kind == US_KIND_TIMEOUT)
+    us_world_time_out (fresh, process);
+  else if (event->kind != US_KIND_INSPECTED)
+    {
+      us_world_advance (fresh, process, event->step, NULL);
+      us_world_perform (fresh, process, &choice, NULL);
+    }
+}
+
+void
+run_cut_afresh (UsWorld *world, UsWorld *fresh)
+{
+  const UsHistory *history = us_world_get_history (world);
+
+  for (UsEventId id = 0; id < history->n_events; id++)
+    if (us_event_is_done (us_history_event (history, id)))
+      repeat_event (world, id, fresh);
+  g_assert_cmpuint (us_world_get_history (fresh)->n_done, ==, history->n_done);
+
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      const UsProcess *process = us_world_get_process (world, i);
+
+      if (us_world_is_spawned (world, process) && !us_process_is_system (process))
+        advance (fresh, find_twin (world, i, fresh), process->track.step);
+    }
+}
