@@ -22,9 +22,19 @@ engine_test = {'suite': 'engine', 'env': test_environment, 'timeout': 180}
 cli_test = {'suite': 'cli', 'env': test_environment, 'timeout': 180}
 window_test = {'suite': 'window', 'env': test_environment, 'timeout': 300, 'priority': 1}
 
-foreach area : ['term', 'vm', 'erlang', 'history', 'world', 'log', 'diagram', 'session', 'cli',
-                'differential', 'otp']
-foreach area : ['term', 'vm', 'erlang', 'world', 'log', 'diagram', 'session', 'cli']
+areas = [
+  'term',
+  'vm',
+  'erlang',
+  'world',
+  'log',
+  'diagram',
+  'session',
+  'cli',
+  'differential',
+  'otp',
+]
+foreach area : areas
   subdir(area)
 endforeach
 if gui
