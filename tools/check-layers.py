@@ -26,7 +26,7 @@ RANK = {folder: rank for rank, row in enumerate(LAYERS) for folder in row}
 
 # The window sees requests, replies and plain data, never the engine's own objects.
 ENGINE_HEADERS_FOR_UI = {"us-engine.h", "us-install.h", "us-options.h", "us-palette.h",
-                         "us-scene.h", "us-painter.h"}
+                         "us-scene.h", "us-painter.h", "us-metrics.h"}
 TOOLKIT = re.compile(r"(gtk|gdk|gtksourceview)/|adwaita\.h")
 INCLUDE = re.compile(r'\s*#\s*include\s+["<](.+)[">]')
 
@@ -46,7 +46,12 @@ def objection(folder: str, header: str, home: str | None) -> str | None:
 
 def faults() -> Iterator[str]:
     files = [(folder, path) for folder in RANK for path in sorted((ROOT / folder).rglob("*.[ch]"))]
-    homes = {path.name: folder for folder, path in files}
+    homes: dict[str, str] = {}
+    for folder, path in files:
+        # All the engine's folders are on one include path, where a name must be unique.
+        if path.suffix == ".h" and path.name in homes:
+            yield f"{path.relative_to(ROOT)}: {homes[path.name]} has a header of the same name"
+        homes.setdefault(path.name, folder)
     for folder, path in files:
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             found = INCLUDE.match(line)
