@@ -124,7 +124,8 @@ static void
 step_back (Trial *trial)
 {
   UsProcess *process = pick_process (trial);
-  guint64 step = process->track.step - MIN (process->track.step, 1 + pick (trial, 60));
+  guint64 distance = 1 + pick (trial, 60);
+  guint64 step = process->track.step - MIN (process->track.step, distance);
   UsEventId first_undone = US_NO_EVENT;
   g_auto (UsMove) move = { 0 };
 
