@@ -157,8 +157,8 @@ add_lanes (const UsLayout *layout, const UsRegion *region, JsonArray *lanes)
     }
 }
 
-/* Returns: what a mark's label should say: "term" beside an arrow that tells the rest, "event" for
- * all of it, or NULL where a label nearby says it already. */
+/* Returns: what a mark's label should say: its "term" or its "action" beside an arrow that tells
+ * the rest, the whole "event", or NULL where a label nearby says it already. */
 static const char *
 choose_label (const UsLayout *layout, UsEventId id, gboolean has_arrow)
 {
@@ -170,6 +170,8 @@ choose_label (const UsLayout *layout, UsEventId id, gboolean has_arrow)
     return NULL;
   if (event->kind == US_KIND_OUTPUT || (event->kind == US_KIND_SEND && has_arrow))
     return "term";
+  if (event->kind == US_KIND_SPAWN && has_arrow)
+    return "action";
   if (event->kind != US_KIND_RECEIVE)
     return "event";
 

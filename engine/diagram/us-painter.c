@@ -212,6 +212,15 @@ paint_mark (const Painter *self, const UsSceneMark *mark)
     }
 }
 
+/* A label keeps clear of its own arrow, which leaves downwards or comes from above. */
+static double
+get_label_drop (const UsSceneMark *mark)
+{
+  if (mark->shape == US_SHAPE_SEND || mark->shape == US_SHAPE_SPAWN)
+    return -6;
+  return mark->shape == US_SHAPE_RECEIVE ? 6 : 0;
+}
+
 static void
 paint_label (const Painter *self, const UsSceneMark *mark)
 {
@@ -220,9 +229,8 @@ paint_label (const Painter *self, const UsSceneMark *mark)
   double size = US_TEXT_SIZE * zoom;
   double offset = US_LABEL_OFFSET * zoom;
   double x = get_x (self, mark->x) + mark->side * offset;
-  double y = get_y (self, mark->y);
+  double y = get_y (self, mark->y + get_label_drop (mark));
   double room = mark->room * zoom * self->viewport->stretch - offset - 2;
-  gboolean on_arrow = mark->shape == US_SHAPE_SEND || mark->shape == US_SHAPE_SPAWN;
   UsColour colour = is_trouble (mark) ? palette->danger : palette->ink;
   double strength = mark->shape == US_SHAPE_SEND || mark->shape == US_SHAPE_OUTPUT ? 1 : 0.72;
   double width;
@@ -231,7 +239,6 @@ paint_label (const Painter *self, const UsSceneMark *mark)
     return;
   width = us_canvas_set_text (self->canvas, mark->text,
                               mark->is_term ? US_FONT_TERM : US_FONT_PLAIN, size, room);
-  y -= on_arrow ? 6 * zoom : 0;
 
   /* Arrows and lanes pass behind the text. */
   self->canvas->opacity = 0.85;

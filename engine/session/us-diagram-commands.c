@@ -61,10 +61,12 @@ label_mark (JsonArray *marks, guint position, JsonNode *node, gpointer data)
   UsEventId id = json_object_get_int_member (mark, "id");
   const char *label = json_object_get_string_member_with_default (mark, "label", NULL);
 
-  if (label != NULL)
-    us_json_take (mark, "text",
-                  g_str_equal (label, "term") ? describe_term (session, id)
-                                              : us_event_describe (session->world, id));
+  if (g_strcmp0 (label, "term") == 0)
+    us_json_take (mark, "text", describe_term (session, id));
+  else if (g_strcmp0 (label, "action") == 0)
+    us_json_take (mark, "text", us_event_name_action (session->world, id));
+  else if (label != NULL)
+    us_json_take (mark, "text", us_event_describe (session->world, id));
 }
 
 static void
