@@ -6,7 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 static gboolean
-run_setup (UsWorld *self, const UsModule *module, GError **error)
+run_setup (UsWorld *self, UsNode *node, const UsModule *module, GError **error)
 {
   const UsFunction *setup = us_module_find_function (module, US_ATOM ("unsend_setup"), 0);
   g_auto (UsTerm) outcome = US_NONE;
@@ -14,7 +14,7 @@ run_setup (UsWorld *self, const UsModule *module, GError **error)
 
   if (setup == NULL || !module->library)
     return TRUE;
-  outcome = us_world_call_outside (self, us_function_make_fun (setup), error);
+  outcome = us_world_call_outside_on (self, node, us_function_make_fun (setup), error);
   if (outcome == US_NONE || us_tuple_size (outcome) == 2)
     return outcome != US_NONE;
   text = us_term_describe (outcome, 1000);
@@ -45,16 +45,42 @@ prepare (UsWorld *self, UsModule *module, GError **error)
 
   if (!g_hash_table_add (self->prepared, module))
     return TRUE;
-  if (!run_setup (self, module, error) || !run_on_load (self, module, error))
+  if (!run_setup (self, self->home, module, error) || !run_on_load (self, module, error))
     {
       /* So that the next try meets the same error, and never a module that is half set up. */
       g_hash_table_remove (self->prepared, module);
       self->n_modules_seen = 0;
       return FALSE;
     }
+  g_ptr_array_add (self->set_up, module);
   if (module->prepared == 0)
     module->prepared = g_atomic_int_add (&n_prepared, 1) + 1;
   return TRUE;
+}
+
+/* Each other node repeats the set-ups of the first, in their order. */
+static gboolean
+set_up_nodes (UsWorld *self, GError **error)
+{
+  for (guint i = 0; i < self->booted->len; i++)
+    {
+      UsNode *node = g_ptr_array_index (self->booted, i);
+
+      while (node->n_set_up < self->set_up->len)
+        if (!run_setup (self, node, g_ptr_array_index (self->set_up, node->n_set_up++), error))
+          return FALSE;
+    }
+  return TRUE;
+}
+
+void
+us_world_boot_node (UsWorld *self, UsTerm name)
+{
+  UsNode *node = us_world_get_node (self, name);
+
+  if (!g_ptr_array_find (self->booted, node, NULL))
+    g_ptr_array_add (self->booted, node);
+  self->n_modules_seen = 0;
 }
 
 /* Those that no world has prepared come last. */
@@ -80,7 +106,7 @@ us_world_prepare_modules (UsWorld *self, GError **error)
   for (guint i = 0; i < fresh->len; i++)
     if (!prepare (self, g_ptr_array_index (fresh, i), error))
       return FALSE;
-  return TRUE;
+  return self->outside_depth > 0 || set_up_nodes (self, error);
 }
 
 gboolean

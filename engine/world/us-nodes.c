@@ -9,6 +9,49 @@ us_action_is_running (UsAction *self, UsTerm node)
          || us_action_read (self, us_table_cell (self->world->running_nodes, node)) != US_NONE;
 }
 
+/* {Pid, Info}: how many times it called unsend:monitor_nodes (true, Info) */
+static UsTable *
+get_subscribers (UsAction *action)
+{
+  return us_world_get_table (action->world, US_ATOM ("node_subscribers"));
+}
+
+static void
+tell_subscribers (UsAction *action, UsTerm node, gboolean is_up)
+{
+  UsTerm tag = is_up ? US_ATOM ("nodeup") : US_ATOM ("nodedown");
+
+  us_action_read_table (action, get_subscribers (action));
+  US_TABLE_FOREACH (cell, get_subscribers (action))
+    {
+      UsProcess *subscriber = us_world_find_pid (action->world, us_tuple_get (cell->key, 0));
+      UsTerm info = us_tuple_get (cell->key, 1);
+
+      for (gint64 i = 0; subscriber != NULL && i < us_small_value (cell->value); i++)
+        us_action_send_message (
+            action, subscriber,
+            us_is_tuple_of (info, 2)
+                ? US_TUPLE (tag, node, us_term_ref (us_tuple_get (info, is_up ? 0 : 1)))
+                : US_TUPLE (tag, node));
+    }
+}
+
+/* Counts one subscription more, or one less. */
+static void
+subscribe (UsAction *action, UsCell *cell, gboolean more)
+{
+  UsTerm old = us_action_read (action, cell);
+  gint64 count = (old != US_NONE ? us_small_value (old) : 0) + (more ? 1 : -1);
+
+  us_action_write (action, cell, count > 0 ? us_small (count) : US_NONE);
+}
+
+static void
+boot_node (UsAction *action, UsEventId id)
+{
+  us_world_boot_node (action->world, us_tuple_get (us_world_event (action->world, id)->detail, 2));
+}
+
 static UsTerm
 start_node (UsAction *action, const UsTerm *args)
 {
@@ -17,9 +60,12 @@ start_node (UsAction *action, const UsTerm *args)
   if (us_action_is_running (action, args[0]) || action->choice->fails)
     return US_FALSE;
   us_action_write (action, us_table_cell (action->world->running_nodes, args[0]), US_TRUE);
+  tell_subscribers (action, args[0], TRUE);
+  action->finish = boot_node;
   return US_TRUE;
 }
 
+/* Those that set-ups started have no spawn. They stay, for the next start of the node. */
 static void
 stop_processes (UsAction *action, UsNode *node)
 {
@@ -30,7 +76,7 @@ stop_processes (UsAction *action, UsNode *node)
     {
       const UsProcess *process = us_world_track (world, i);
 
-      if (process->node == node && us_world_is_spawned (world, process)
+      if (process->node == node && us_world_is_done (world, process->track.spawn)
           && !us_process_has_exited (process))
         us_action_signal (
             action, action->process, process,
@@ -65,6 +111,7 @@ stop_node (UsAction *action, const UsTerm *args)
   us_action_write (action, running, US_NONE);
   stop_processes (action, us_world_get_node (action->world, args[0]));
   tell_watchers (action, us_world_get_node (action->world, args[0]));
+  tell_subscribers (action, args[0], FALSE);
   return US_TRUE;
 }
 
@@ -88,8 +135,6 @@ static UsTerm
 monitor_node (UsAction *action, const UsTerm *args)
 {
   UsCell *cell;
-  UsTerm old;
-  gint64 count;
 
   if (!us_is_atom (args[0]) || !us_is_boolean (args[1]))
     return us_action_badarg (action);
@@ -100,10 +145,23 @@ monitor_node (UsAction *action, const UsTerm *args)
     }
   cell =
       us_table_cell (&us_world_get_node (action->world, args[0])->watchers, action->process->pid);
-  old = us_action_read (action, cell);
-  count = (old != US_NONE ? us_small_value (old) : 0) + (args[1] == US_TRUE ? 1 : -1);
-  us_action_write (action, cell, count > 0 ? us_small (count) : US_NONE);
+  subscribe (action, cell, args[1] == US_TRUE);
   return US_TRUE;
+}
+
+static UsTerm
+monitor_nodes (UsAction *action, const UsTerm *args)
+{
+  g_auto (UsTerm) key = US_TUPLE (action->process->pid, us_term_ref (args[1]));
+  UsCell *cell = us_table_cell (get_subscribers (action), key);
+
+  if (!us_is_boolean (args[0]))
+    return us_action_badarg (action);
+  if (args[0] == US_TRUE)
+    subscribe (action, cell, TRUE);
+  else
+    us_action_write (action, cell, US_NONE);
+  return US_ATOM ("ok");
 }
 
 static UsTerm
@@ -120,6 +178,7 @@ static const UsBif bifs[] = {
   { "unsend", "stop_node", 1, .effect = US_EFFECT (STOP, stop_node) },
   { "unsend", "nodes", 0, .effect = US_EFFECT (NODES, list_nodes) },
   { "unsend", "monitor_node", 2, .effect = US_EFFECT (MONITOR, monitor_node) },
+  { "unsend", "monitor_nodes", 2, .effect = US_EFFECT (MONITOR, monitor_nodes) },
   { "unsend", "halt", 1, .effect = US_EFFECT (HALT, halt) },
 };
 

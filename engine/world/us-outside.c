@@ -206,6 +206,12 @@ leave (UsOutside *self)
 UsTerm
 us_world_call_outside (UsWorld *self, UsTerm start, GError **error)
 {
+  return us_world_call_outside_on (self, self->home, start, error);
+}
+
+UsTerm
+us_world_call_outside_on (UsWorld *self, UsNode *node, UsTerm start, GError **error)
+{
   UsOutside outside = {
     .world = self,
     .next_signal = us_world_get_n_signals (self),
@@ -219,7 +225,7 @@ us_world_call_outside (UsWorld *self, UsTerm start, GError **error)
   UsTerm outcome;
 
   self->outside_depth++;
-  outside.caller = us_process_new (self->home, us_world_get_next_process_number (self, TRUE), start,
+  outside.caller = us_process_new (node, us_world_get_next_process_number (self, TRUE), start,
                                    self->console->pid);
   us_world_add_process (self, outside.caller);
   admit_members (&outside);

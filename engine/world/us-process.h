@@ -22,6 +22,7 @@ typedef struct
   UsTable *names;    /* its registry */
   UsCell population; /* each spawn and exit writes a part of it */
   UsTable watchers;  /* Pid: how many times it called monitor_node */
+  guint n_set_up;    /* how many of the world's set-ups have begun here */
 } UsNode;
 
 /* When the scheduler is to wake a process or fire a timer. */

@@ -84,6 +84,8 @@ struct _UsWorld
   const GPtrArray *modules;
   guint n_modules_seen;
   GHashTable *prepared; /* the modules whose set-up has begun here */
+  GPtrArray *booted;    /* of UsNode: those that were ever started, but the first */
+  GPtrArray *set_up;    /* the modules whose set-up has ended on the first node, in that order */
   guint outside_depth;  /* calls outside the run that are under way */
   guint32 n_outside_processes;
   guint64 n_outside_refs;
@@ -224,6 +226,11 @@ UsEventId us_world_try_receive (UsWorld *self, UsProcess *process, const UsStop 
 UsAlarm us_world_get_deadline (UsWorld *self, const UsProcess *process, UsTerm timeout);
 
 /* us-outside.c */
+
+UsTerm us_world_call_outside_on (UsWorld *self, UsNode *node, UsTerm start, GError **error);
+
+/* From the next step on, each module's set-up is run on the node @name too. */
+void us_world_boot_node (UsWorld *self, UsTerm name);
 
 /* Runs the set-up of modules that were loaded without this world. */
 gboolean us_world_prepare_modules (UsWorld *self, GError **error);

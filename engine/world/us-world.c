@@ -35,6 +35,8 @@ us_world_new (UsCode *code, UsLoadFunc load, gpointer load_data)
   self->load_data = load_data;
   self->modules = us_code_get_modules (code);
   self->prepared = g_hash_table_new (NULL, NULL);
+  self->booted = g_ptr_array_new ();
+  self->set_up = g_ptr_array_new ();
   self->bif_names = g_hash_table_new (NULL, NULL);
   self->prelude = g_string_new (NULL);
   self->actions = g_ptr_array_new_with_free_func ((GDestroyNotify)us_action_free);
@@ -88,6 +90,8 @@ us_world_free (UsWorld *self)
   g_hash_table_unref (self->nodes);
   g_hash_table_unref (self->tables);
   g_hash_table_unref (self->prepared);
+  g_ptr_array_unref (self->booted);
+  g_ptr_array_unref (self->set_up);
   g_hash_table_unref (self->bif_names);
   g_array_unref (self->registrations);
   g_array_unref (self->input);

@@ -2,7 +2,7 @@
 -module(unsend_patch_code).
 
 -export([ensure_loaded/1, ensure_modules_loaded/1, load_file/1, is_loaded/1, all_loaded/0, which/1]).
--export([get_mode/0, is_sticky/1, call/1, version/1]).
+-export([get_mode/0, is_sticky/1, call/1]).
 
 -spec ensure_loaded(module()) -> {module, module()} | {error, nofile}.
 ensure_loaded(Module) when is_atom(Module) ->
@@ -67,11 +67,6 @@ call({purge, _}) -> false;
 call({soft_purge, _}) -> true;
 call(Request) when is_tuple(Request) -> call(element(1, Request));
 call(Request) -> unsend:refuse(code, ["code:", atom_to_list(Request)]).
-
-%% The version of one of OTP's applications.
--spec version(atom()) -> string().
-version(Name) ->
-    lists:last(string:split(lib_dir(Name), "-", trailing)).
 
 -spec lib_dir(atom() | string()) -> string() | {error, bad_name}.
 lib_dir(Name) when is_atom(Name) ->

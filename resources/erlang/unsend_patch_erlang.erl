@@ -1,7 +1,7 @@
 %% The parts of module erlang that are plain Erlang over the engine's primitives.
 -module(unsend_patch_erlang).
 
--export([spawn_opt/5, spawn_monitor/4, spawn_request/4, spawn_request/5, spawn_request_abandon/1]).
+-export([spawn_request/4, spawn_request/5, spawn_request_abandon/1]).
 -export([demonitor/1, demonitor/2, nodes/0, nodes/1, nodes/2, monitor_node/2, monitor_node/3]).
 -export([send_after/3, send_after/4, start_timer/3, start_timer/4]).
 -export([cancel_timer/1, cancel_timer/2, read_timer/1, read_timer/2]).
@@ -19,14 +19,6 @@
 -define(TIME_OFFSET, 1735689600000000000).
 
 %% Spawning
-
--spec spawn_opt(node(), module(), atom(), list(), list()) -> pid() | {pid(), reference()}.
-spawn_opt(Node, Module, Function, Args, Options) ->
-    unsend:spawn(Node, Module, Function, Args, Options).
-
--spec spawn_monitor(node(), module(), atom(), list()) -> pid() | {pid(), reference()}.
-spawn_monitor(Node, Module, Function, Args) ->
-    unsend:spawn(Node, Module, Function, Args, [monitor]).
 
 -spec spawn_request(atom(), atom(), atom() | list(), list()) -> reference().
 spawn_request(Node, Module, Function, Args) when erlang:is_atom(Function) ->
@@ -239,7 +231,7 @@ statistics(Item) ->
 
 -spec system_info(term()) -> term().
 system_info(otp_release) -> erlang:integer_to_list(?OTP_RELEASE);
-system_info(version) -> unsend_patch_code:version(erts);
+system_info(version) -> lists:last(string:split(code:lib_dir(erts), "-", trailing));
 system_info(machine) -> "BEAM";
 system_info(os_type) -> {unix, linux};
 system_info(endian) -> little;

@@ -5,5 +5,6 @@
 
 -spec unsend_setup() -> ok.
 unsend_setup() ->
-    {ok, _} = gen_server:start({local, global_name_server}, global, [], []),
+    _ = node() =:= unsend:first_node()
+        andalso gen_server:start({local, global_name_server}, global, [], []),
     ok.

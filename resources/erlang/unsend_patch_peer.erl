@@ -66,6 +66,6 @@ handle_info({nodedown, Node}, {Node, running, PeerDown}) ->
 handle_info(_Message, State) ->
     {noreply, State}.
 
--spec terminate(term(), state()) -> ok.
-terminate(_Reason, {Node, running, _}) -> unsend_patch_slave:stop(Node);
-terminate(_Reason, _State) -> ok.
+-spec terminate(term(), state()) -> boolean().
+terminate(_Reason, {Node, running, _}) -> unsend:stop_node(Node);
+terminate(_Reason, _State) -> false.
