@@ -87,12 +87,13 @@ static UsLaneMode
 get_mode (const UsProcess *process, gpointer data)
 {
   UsDiagramState *self = data;
-  gpointer mode = GUINT_TO_POINTER (self->usual_mode);
+  gpointer mode;
 
   if (us_process_is_system (process) && !self->system)
     return US_LANE_HIDDEN;
-  g_hash_table_lookup_extended (self->modes, GUINT_TO_POINTER (process->number), NULL, &mode);
-  return GPOINTER_TO_UINT (mode);
+  if (g_hash_table_lookup_extended (self->modes, GUINT_TO_POINTER (process->number), NULL, &mode))
+    return GPOINTER_TO_UINT (mode);
+  return self->usual_mode;
 }
 
 static gboolean

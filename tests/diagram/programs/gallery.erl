@@ -18,6 +18,7 @@ main() ->
     erlang:send_after(10, Main, ring),
     receive ring -> ok end,
     Main ! note,
+    process_flag(trap_exit, true),
     catch unregister(nobody),
     receive note -> ok end,
     receive after 5 -> done end.
