@@ -7,6 +7,7 @@ typedef struct
 {
   UsIds postings; /* in the order of sending; US_NO_EVENT once taken */
   guint32 head;
+  guint32 start;   /* it is caused by the receiver's events before this position, so rivals none */
   UsEventId rival; /* at the latest receive; its constraint is not listed yet */
 } UsStream;
 
@@ -14,8 +15,10 @@ typedef struct
 {
   UsWorld *world;
   GArray *constraints;
+  UsProcess *process;
   GArray *streams;
-  UsConstraint latest; /* what the latest receive says of its rivals */
+  GArray *later_streams; /* not started yet; the next to start is last */
+  UsConstraint latest;   /* what the latest receive says of its rivals */
 } UsReceiver;
 
 static void
@@ -52,18 +55,50 @@ compare_postings (gconstpointer a, gconstpointer b, gpointer world)
 }
 
 static void
+note_previous_event (UsEventId other, UsCause cause, const UsCell *cell, gpointer found)
+{
+  *(UsEventId *)found = MIN (*(UsEventId *)found, other);
+}
+
+/* Without this, a process that starts and awaits one worker or timer after another would try each
+ * of their messages at each of its receives. */
+static guint32
+find_start (UsReceiver *self, UsEventId posting)
+{
+  const UsProcess *sender = us_world_get_sender (self->world, posting);
+  UsEventId origin = sender != NULL ? sender->track.spawn : US_NO_EVENT;
+  const UsEvent *event;
+
+  if (sender == NULL)
+    us_history_foreach_cause (self->world->history, posting, note_previous_event, &origin);
+  event = origin != US_NO_EVENT ? us_world_event (self->world, origin) : NULL;
+  return event != NULL && event->track == self->process->index ? event->position + 1 : 0;
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  guint32 left = ((const UsStream *)a)->start;
+  guint32 right = ((const UsStream *)b)->start;
+
+  return (left < right) - (left > right);
+}
+
+/* Each timer is a sender of its own. */
+static void
 make_streams (UsReceiver *self, UsIds *postings)
 {
-  UsStream *stream = NULL;
+  GArray *streams = self->later_streams;
+  guint32 last_sender = US_NO_TRACK;
 
   g_qsort_with_data (postings->items, (int)postings->length, sizeof (UsEventId), compare_postings,
                      self->world);
   for (guint32 i = 0; i < postings->length; i++)
     {
       UsEventId posting = postings->items[i];
+      guint32 sender = get_sender (self->world, posting);
 
-      if (i > 0
-          && get_sender (self->world, posting) == get_sender (self->world, postings->items[i - 1]))
+      if (sender != US_NO_TRACK && sender == last_sender)
         {
           UsConstraint in_order = { posting, postings->items[i - 1], TRUE, US_NO_EVENT };
 
@@ -71,11 +106,28 @@ make_streams (UsReceiver *self, UsIds *postings)
         }
       else
         {
-          g_array_set_size (self->streams, self->streams->len + 1);
-          stream = &g_array_index (self->streams, UsStream, self->streams->len - 1);
-          stream->rival = US_NO_EVENT;
+          UsStream stream = { .start = find_start (self, posting), .rival = US_NO_EVENT };
+
+          g_array_append_val (streams, stream);
         }
-      us_ids_append (&stream->postings, posting);
+      us_ids_append (&g_array_index (streams, UsStream, streams->len - 1).postings, posting);
+      last_sender = sender;
+    }
+  g_array_sort (streams, compare_starts);
+}
+
+static void
+start_streams (UsReceiver *self, guint32 position)
+{
+  GArray *later = self->later_streams;
+
+  while (later->len > 0 && g_array_index (later, UsStream, later->len - 1).start <= position)
+    {
+      UsStream *stream = &g_array_index (later, UsStream, later->len - 1);
+
+      g_array_append_val (self->streams, *stream);
+      stream->postings = (UsIds){ 0 };
+      g_array_set_size (later, later->len - 1);
     }
 }
 
@@ -149,13 +201,14 @@ add_events (UsReceiver *self, UsProcess *process, guint32 n_events)
 {
   g_auto (UsCursor) cursor = { 0 };
 
-  for (guint32 i = 0; i < n_events && self->streams->len > 0; i++)
+  for (guint32 i = 0; i < n_events; i++)
     {
       UsEventId id = process->track.events.items[i];
       const UsEvent *event = us_world_event (self->world, id);
       gboolean takes = event->kind == US_KIND_RECEIVE;
 
-      if (!takes && event->kind != US_KIND_TIMEOUT)
+      start_streams (self, i);
+      if ((!takes && event->kind != US_KIND_TIMEOUT) || self->streams->len == 0)
         continue;
       if (cursor.machine == NULL)
         us_cursor_init (&cursor, self->world, process, event->step);
@@ -176,6 +229,7 @@ add_proposal (UsReceiver *self, const UsProposal *proposal)
   UsEventId earlier =
       takes ? proposal->posting : us_process_get_event_before (process, process->track.n_done);
 
+  start_streams (self, process->track.n_done);
   return add_receive (self, us_world_get_machine (self->world, process), proposal->posting,
                       (UsConstraint){ 0, earlier, takes, US_PROPOSAL });
 }
@@ -185,10 +239,12 @@ list_for_receiver (UsWorld *world, UsProcess *process, UsIds *postings, const Us
                    GArray *constraints)
 {
   g_autoptr (GArray) streams = g_array_new (FALSE, TRUE, sizeof (UsStream));
-  UsReceiver self = { world, constraints, streams };
+  g_autoptr (GArray) later_streams = g_array_new (FALSE, TRUE, sizeof (UsStream));
+  UsReceiver self = { world, constraints, process, streams, later_streams };
   UsEventId misfit;
 
   g_array_set_clear_func (streams, clear_stream);
+  g_array_set_clear_func (later_streams, clear_stream);
   make_streams (&self, postings);
   misfit = add_events (&self, process,
                        proposal != NULL ? process->track.n_done : process->track.events.length);

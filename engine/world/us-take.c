@@ -36,6 +36,9 @@ may_drop_future (UsWorld *self, UsProcess *process, const UsStop *stop)
   action = us_world_work_out_call (self, process, stop, NULL);
   us_action_list_conflicts (action, &conflicts);
   us_action_abandon (action);
+  for (guint i = 0; i < action->signals->len; i++)
+    if (g_array_index (action->signals, UsSignal, i).urgent)
+      return TRUE;
   return conflicts.length > 0 || action->waits || action->inspected != NULL
          || action->counted != NULL
          || (action->posts && us_mailbox_is_counted (&action->target->mailbox));
