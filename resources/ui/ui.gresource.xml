@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/unsend/Unsend">
+    <file alias="icons/scalable/apps/org.unsend.Unsend.svg">../../data/desktop/org.unsend.Unsend.svg</file>
     <file>gtk/help-overlay.ui</file>
     <file>gtk/menus.ui</file>
     <file>icons/scalable/actions/us-back-into-symbolic.svg</file>
