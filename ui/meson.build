@@ -17,7 +17,7 @@ ui_sources = files(
   'us-workspace.c',
   'code/us-code-pane.c',
   'code/us-code-search.c',
-  'code/us-outcome.c',
+  'code/us-run-banner.c',
   'code/us-source-view.c',
   'diagram/us-diagram-actions.c',
   'diagram/us-diagram-gestures.c',

@@ -1,8 +1,8 @@
 #include "us-appearance.h"
 
+#include "us-callbacks.h"
 #include "us-process-chip.h"
 #include "us-settings.h"
-#include "us-signals.h"
 
 #include <adwaita.h>
 

@@ -1,7 +1,7 @@
 #include "us-debugger.h"
 
+#include "us-callbacks.h"
 #include "us-engine.h"
-#include "us-signals.h"
 
 struct _UsDebugger
 {

@@ -1,6 +1,6 @@
 #include "us-pane.h"
 
-#include "us-signals.h"
+#include "us-callbacks.h"
 
 typedef struct
 {

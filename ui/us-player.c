@@ -1,7 +1,7 @@
 #include "us-player.h"
 
+#include "us-callbacks.h"
 #include "us-settings.h"
-#include "us-signals.h"
 #include "us-widgets.h"
 
 struct _UsPlayer

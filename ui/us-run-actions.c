@@ -1,7 +1,7 @@
 #include "us-run-actions.h"
 
+#include "us-callbacks.h"
 #include "us-prompt.h"
-#include "us-signals.h"
 
 #include <glib/gi18n-lib.h>
 

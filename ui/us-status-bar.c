@@ -1,7 +1,7 @@
 #include "us-status-bar.h"
 
+#include "us-callbacks.h"
 #include "us-player.h"
-#include "us-signals.h"
 #include "us-widgets.h"
 
 #include <glib/gi18n-lib.h>

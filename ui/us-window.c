@@ -1,9 +1,9 @@
 #include "us-window.h"
 
+#include "us-callbacks.h"
 #include "us-opener.h"
 #include "us-run-actions.h"
 #include "us-settings.h"
-#include "us-signals.h"
 #include "us-status-bar.h"
 #include "us-welcome.h"
 #include "us-widgets.h"

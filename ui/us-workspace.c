@@ -1,8 +1,8 @@
 #include "us-workspace.h"
 
+#include "us-callbacks.h"
 #include "us-pane-group.h"
 #include "us-pane.h"
-#include "us-signals.h"
 #include "us-widgets.h"
 
 struct _UsWorkspace

@@ -1,8 +1,8 @@
 #include "us-code-pane.h"
 
 #include "us-code-search.h"
-#include "us-outcome.h"
 #include "us-process-chip.h"
+#include "us-run-banner.h"
 #include "us-source-view.h"
 #include "us-widgets.h"
 
@@ -165,7 +165,7 @@ us_code_pane_refresh (UsPane *pane, UsChange changes)
   if (changes & US_CHANGE_PROGRAM)
     g_clear_pointer (&self->file, g_free);
   if (changes & US_CHANGE_POSITION)
-    us_outcome_show (self->outcome, us_debugger_get_status (debugger));
+    us_run_banner_show (self->outcome, us_debugger_get_status (debugger));
   if (changes & US_CHANGE_RUN)
     us_debugger_ask (debugger, self, breakpoints_shown, "show breakpoints");
   if (changes & (US_CHANGE_FRAME | US_CHANGE_EVENT))

@@ -1,6 +1,6 @@
 #include "us-code-search.h"
 
-#include "us-signals.h"
+#include "us-callbacks.h"
 #include "us-widgets.h"
 
 #include <glib/gi18n-lib.h>

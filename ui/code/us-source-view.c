@@ -1,7 +1,7 @@
 #include "us-source-view.h"
 
+#include "us-callbacks.h"
 #include "us-install.h"
-#include "us-signals.h"
 
 #include <adwaita.h>
 

@@ -1,7 +1,7 @@
 #include "us-diagram-view.h"
 
+#include "us-callbacks.h"
 #include "us-metrics.h"
-#include "us-signals.h"
 #include "us-tile.h"
 
 #include <adwaita.h>

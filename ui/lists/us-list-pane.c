@@ -1,8 +1,8 @@
 #include "us-list-pane.h"
 
+#include "us-callbacks.h"
 #include "us-describe.h"
 #include "us-row-view.h"
-#include "us-signals.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,6 @@
 #include "us-pages.h"
 
-#include "us-signals.h"
+#include "us-callbacks.h"
 
 #define PAGE_SIZE 64
 #define N_PAGES 4 /* more rows than any screen shows */

@@ -1,7 +1,7 @@
 #include "us-row-view.h"
 
+#include "us-callbacks.h"
 #include "us-fields.h"
-#include "us-signals.h"
 
 struct _UsRowView
 {

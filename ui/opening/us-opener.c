@@ -2,9 +2,9 @@
 
 #include "us-banner.h"
 #include "us-call-dialog.h"
+#include "us-callbacks.h"
 #include "us-open-command.h"
 #include "us-problem.h"
-#include "us-signals.h"
 #include "us-source-watch.h"
 
 #include <glib/gi18n-lib.h>

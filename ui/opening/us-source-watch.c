@@ -1,6 +1,6 @@
 #include "us-source-watch.h"
 
-#include "us-signals.h"
+#include "us-callbacks.h"
 
 #include <gio/gio.h>
 

@@ -1,6 +1,6 @@
+#include "us-callbacks.h"
 #include "us-describe.h"
 #include "us-panes.h"
-#include "us-signals.h"
 #include "us-widgets.h"
 
 #include <glib/gi18n-lib.h>

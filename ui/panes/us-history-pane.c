@@ -1,8 +1,8 @@
+#include "us-callbacks.h"
 #include "us-describe.h"
 #include "us-panes.h"
 #include "us-process-chip.h"
 #include "us-settings.h"
-#include "us-signals.h"
 
 #include <glib/gi18n-lib.h>
 

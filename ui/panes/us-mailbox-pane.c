@@ -1,7 +1,7 @@
+#include "us-callbacks.h"
 #include "us-describe.h"
 #include "us-panes.h"
 #include "us-settings.h"
-#include "us-signals.h"
 #include "us-widgets.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,4 +1,4 @@
-#include "us-outcome.h"
+#include "us-run-banner.h"
 
 #include "us-describe.h"
 
@@ -21,7 +21,7 @@ show_crash (UsBanner *banner, JsonObject *crash)
 }
 
 void
-us_outcome_show (UsBanner *banner, JsonObject *status)
+us_run_banner_show (UsBanner *banner, JsonObject *status)
 {
   guint n_blocked = us_field_count (status, "blocked");
   gboolean is_stuck = us_field_flag (status, "stuck") && !us_field_exists (status, "input");

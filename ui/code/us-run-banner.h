@@ -5,4 +5,4 @@
 
 /* Tells what the run has come to: a crash, a deadlock or a result. Otherwise it hides @banner.
  * @status: the reply to "show status" */
-void us_outcome_show (UsBanner *banner, JsonObject *status);
+void us_run_banner_show (UsBanner *banner, JsonObject *status);
