@@ -168,6 +168,9 @@ us_machine_fail_call (UsMachine *self, UsCall *call, const UsBif *bif, const UsT
       return US_OUTCOME_GO_ON;
     }
 
+  /* The BEAM divides floats in place, so its traces have no entry for that operator. */
+  if (bif != NULL && self->state.next->op == US_OP_BIF && g_str_equal (bif->name, "/"))
+    bif = NULL;
   if (call->stack == US_NONE)
     call->stack = bif != NULL ? trace_bif (self, bif, args) : us_machine_get_stack_trace (self);
   return us_machine_throw (self, call->class != US_NONE ? call->class : US_ATOM ("error"),

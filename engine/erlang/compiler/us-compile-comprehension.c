@@ -209,9 +209,9 @@ advance_cursors (UsCompiler *self, const Loop *loop, UsLabel *turn)
   us_emit_jump (self->out, turn);
 }
 
-/* Goes to @fail unless the generator has run out. Odd bits at the end are no fault. */
+/* Goes to @fail unless the generator has run out. Bits may be left over, unless it is strict. */
 static void
-check_ended (UsCompiler *self, const Loop *loop, const Generator *generator, UsLabel *fail)
+check_ended (UsCompiler *self, const Generator *generator, UsLabel *fail)
 {
   UsEmitter *out = self->out;
 
@@ -222,16 +222,6 @@ check_ended (UsCompiler *self, const Loop *loop, const Generator *generator, UsL
                          fail);
   else
     us_compile_type_test (self, generator->cursor, 1U << US_TYPE_BITS, fail);
-  if (!generator->is_bits || generator->is_strict || loop->count == 1)
-    return;
-
-  UsLabel *ended = us_label_new (out);
-  g_auto (UsTerm) pattern = make_pattern (generator, TRUE);
-
-  us_compile_pattern_at (self, pattern, generator->cursor,
-                         &(UsMatch){ ended, TRUE, out->scope.variables });
-  us_emit_jump (out, fail);
-  us_label_place (out, ended);
 }
 
 static void
@@ -291,7 +281,7 @@ compile_loop (UsCompiler *self, const Comprehension *comprehension, const Loop *
 
   us_label_place (out, stuck);
   for (guint i = 0; i < loop->count; i++)
-    check_ended (self, loop, &loop->generators[i], bad);
+    check_ended (self, &loop->generators[i], bad);
   us_emit_jump (out, done);
 
   us_label_place (out, bad);
