@@ -1,0 +1,2 @@
+void add_transform_tests (void);
+void add_transform_tests (void) {}
