@@ -139,7 +139,7 @@ us_catalog_list_user_modules (UsCatalog *self)
 static void
 list_declared_names (UsCatalog *self)
 {
-  g_autoptr (GRegex) line = g_regex_new ("^\\W*-\\s*module\\s*\\(\\s*'?([^')\\s]+)",
+  g_autoptr (GRegex) line = g_regex_new ("^[^%\\w\\n]*-\\s*module\\s*\\(\\s*'?([^')\\s]+)",
                                          G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
   GPtrArray *modules = us_catalog_list_user_modules (self);
 

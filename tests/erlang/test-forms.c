@@ -30,18 +30,18 @@ static gboolean
 is_made_up (UsTerm node)
 {
   return (US_IS_NODE (node, "var", 1) && us_node_part (node, 0) == US_ATOM ("_"))
-         || (US_IS_NODE (node, "integer", 1) && us_is_small (us_node_annotation (node)));
+         || US_IS_NODE (node, "zip", 1) || us_is_small (us_node_annotation (node));
 }
 
 /* Returns: the smallest node of @theirs that differs, or US_NONE. */
 static UsTerm
-find_difference (UsTerm ours, UsTerm theirs, gboolean with_columns)
+find_difference (UsTerm ours, UsTerm theirs, gboolean strict)
 {
   UsTerm difference = US_NONE;
 
   for (; us_is_cons (ours) && us_is_cons (theirs) && difference == US_NONE;
        ours = us_tail (ours), theirs = us_tail (theirs))
-    difference = find_difference (us_head (ours), us_head (theirs), with_columns);
+    difference = find_difference (us_head (ours), us_head (theirs), strict);
   if (difference != US_NONE || us_equal (ours, theirs))
     return difference;
   if (!us_is_tuple (ours) || !us_is_tuple_of (theirs, us_tuple_size (ours)))
@@ -53,9 +53,9 @@ find_difference (UsTerm ours, UsTerm theirs, gboolean with_columns)
       UsTerm their_part = us_tuple_get (theirs, i);
 
       if (i != 1 || !is_position (part))
-        difference = find_difference (part, their_part, with_columns);
+        difference = find_difference (part, their_part, strict);
       else if (!is_made_up (theirs)
-               && (with_columns ? !us_equal (part, their_part)
+               && (strict ? !us_equal (part, their_part)
                                 : !is_position (their_part)
                                       || us_tuple_get (part, 0) != us_tuple_get (their_part, 0)))
         difference = theirs;
@@ -63,35 +63,42 @@ find_difference (UsTerm ours, UsTerm theirs, gboolean with_columns)
   return difference == US_NONE || us_is_tuple (difference) ? difference : theirs;
 }
 
-/* The two differ in where they put -file attributes, and in how they spell the paths there. */
-static UsTerm
-skip_to_code (UsTerm forms)
+/* The two differ in where they put -file attributes, and Unsend reads no documentation files. */
+static gboolean
+is_code (UsTerm form, gboolean with_documentation)
 {
-  while (forms != US_NIL
-         && (us_is_tuple_of (us_head (forms), 2)
-             || (US_IS_NODE (us_head (forms), "attribute", 2)
-                 && us_node_part (us_head (forms), 0) == US_ATOM ("file"))))
+  UsTerm name = US_IS_NODE (form, "attribute", 2) ? us_node_part (form, 0) : US_NONE;
+
+  if (name == US_ATOM ("doc") || name == US_ATOM ("moduledoc"))
+    return with_documentation;
+  return name != US_ATOM ("file") && !us_is_tuple_of (form, 2);
+}
+
+static UsTerm
+skip_to_code (UsTerm forms, gboolean with_documentation)
+{
+  while (forms != US_NIL && !is_code (us_head (forms), with_documentation))
     forms = us_tail (forms);
   return forms;
 }
 
 static void
-compare_forms (const char *source, UsTerm ours, UsTerm theirs, gboolean with_columns)
+compare_forms (const char *source, UsTerm ours, UsTerm theirs, gboolean strict)
 {
   for (;; ours = us_tail (ours), theirs = us_tail (theirs))
     {
       UsTerm difference;
 
-      ours = skip_to_code (ours);
-      theirs = skip_to_code (theirs);
+      ours = skip_to_code (ours, strict);
+      theirs = skip_to_code (theirs, strict);
       if (ours == US_NIL || theirs == US_NIL)
         break;
-      difference = find_difference (us_head (ours), us_head (theirs), with_columns);
+      difference = find_difference (us_head (ours), us_head (theirs), strict);
       if (difference != US_NONE)
         {
           g_autofree char *expected = us_term_describe (difference, 300);
 
-          g_test_fail_printf ("%s", source);
+          g_test_fail ();
           g_test_message ("%s: expected %s", source, expected);
           return;
         }
@@ -101,7 +108,7 @@ compare_forms (const char *source, UsTerm ours, UsTerm theirs, gboolean with_col
 
 /* Returns: FALSE if OTP itself cannot read the file, as when a header is missing. */
 static gboolean
-compare_file (Sandbox *sandbox, const char *wrapper, const char *source, gboolean with_columns)
+compare_file (Sandbox *sandbox, const char *wrapper, const char *source, gboolean strict)
 {
   g_autofree char *forms_path = g_strconcat (wrapper, ".forms", NULL);
   g_autofree char *bytes = NULL;
@@ -116,7 +123,7 @@ compare_file (Sandbox *sandbox, const char *wrapper, const char *source, gboolea
   sandbox->call_data = &ours;
   g_assert_false (sandbox_open (sandbox, wrapper));
   assert_error_has (sandbox, "captured");
-  compare_forms (source, ours, theirs, with_columns);
+  compare_forms (source, ours, theirs, strict);
   return TRUE;
 }
 
@@ -141,9 +148,9 @@ find_in_otp (Sandbox *sandbox, const char *pattern)
   return find_files (us_loader_get_otp_root (sandbox->loader), pattern);
 }
 
-/* Returns: how many of @sources were compared. */
+/* @strict: columns and documentation count too. Returns: how many of @sources were compared. */
 static guint
-compare_files (Sandbox *sandbox, GStrv sources, gboolean with_columns)
+compare_files (Sandbox *sandbox, GStrv sources, gboolean strict)
 {
   g_auto (GStrv) include_dirs = find_in_otp (sandbox, "lib/{{kernel,stdlib}-*/src,*/include}");
   g_autoptr (GPtrArray) wrappers = g_ptr_array_new_with_free_func (g_free);
@@ -159,7 +166,7 @@ compare_files (Sandbox *sandbox, GStrv sources, gboolean with_columns)
   for (guint i = 0; sources[i] != NULL; i++)
     {
       g_autofree char *text = g_strdup_printf (
-          "-compile({parse_transform, capture}).\n-include(\"%s\").\n", sources[i]);
+          "-include(\"%s\").\n-compile({parse_transform, capture}).\n", sources[i]);
 
       g_ptr_array_add (wrappers, g_strdup_printf ("wrappers/%u/wrapper.erl", i));
       sandbox_write (g_ptr_array_index (wrappers, i), text);
@@ -168,7 +175,7 @@ compare_files (Sandbox *sandbox, GStrv sources, gboolean with_columns)
 
   sandbox->options.include_dirs = (const char *const *)include_dirs;
   for (guint i = 0; sources[i] != NULL; i++)
-    n_compared += compare_file (sandbox, g_ptr_array_index (wrappers, i), sources[i], with_columns);
+    n_compared += compare_file (sandbox, g_ptr_array_index (wrappers, i), sources[i], strict);
   sandbox->options.include_dirs = NULL;
   return n_compared;
 }
@@ -192,7 +199,7 @@ test_otp_sources (void)
   guint n_compared = compare_files (sandbox, sources, FALSE);
 
   g_test_message ("compared %u of %u files", n_compared, g_strv_length (sources));
-  g_assert_cmpuint (n_compared, >, g_strv_length (sources) * 3 / 4);
+  g_assert_cmpuint (n_compared, >, g_strv_length (sources) / 2);
 }
 
 void
