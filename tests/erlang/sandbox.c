@@ -63,7 +63,8 @@ void
 sandbox_write_module (const char *path, const char *forms)
 {
   g_autofree char *name = g_path_get_basename (path);
-  g_autofree char *text = g_strdup_printf ("-module(%.*s).\n%s\n", (int)strcspn (name, "."), name, forms);
+  g_autofree char *text =
+      g_strdup_printf ("-module(%.*s).\n%s\n", (int)strcspn (name, "."), name, forms);
 
   sandbox_write (path, text);
 }
@@ -89,8 +90,8 @@ sandbox_reopen_saved (Sandbox *self)
 {
   g_autoptr (GVariant) saved = us_loader_save (self->loader);
   g_autoptr (GBytes) bytes = g_variant_get_data_as_bytes (saved);
-  g_autoptr (GVariant) restored
-      = g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (US_LOADER_SAVED_TYPE), bytes, FALSE));
+  g_autoptr (GVariant) restored = g_variant_ref_sink (
+      g_variant_new_from_bytes (G_VARIANT_TYPE (US_LOADER_SAVED_TYPE), bytes, FALSE));
 
   close_loader (self);
   empty_folder (self->folder);
@@ -123,8 +124,8 @@ sandbox_require (Sandbox *self, const char *module)
 char *
 sandbox_run_escript (const char *name, const GPtrArray *arguments)
 {
-  g_autofree char *script
-      = g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests", "erlang", name, NULL);
+  g_autofree char *script =
+      g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests", "erlang", name, NULL);
   g_autoptr (GPtrArray) argv = g_ptr_array_new ();
   char *output;
   int status;

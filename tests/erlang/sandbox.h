@@ -38,13 +38,13 @@ const UsModule *sandbox_require (Sandbox *self, const char *module);
  * Returns: (transfer full): its output. */
 char *sandbox_run_escript (const char *name, const GPtrArray *arguments);
 
-#define assert_error_has(sandbox, text) \
-  G_STMT_START \
-  { \
-    g_assert_nonnull ((sandbox)->error); \
-    if (strstr ((sandbox)->error->message, (text)) == NULL) \
-      g_assert_cmpstr ((sandbox)->error->message, ==, (text)); \
-  } \
+#define assert_error_has(sandbox, text)                                                            \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_assert_nonnull ((sandbox)->error);                                                           \
+    if (strstr ((sandbox)->error->message, (text)) == NULL)                                        \
+      g_assert_cmpstr ((sandbox)->error->message, ==, (text));                                     \
+  }                                                                                                \
   G_STMT_END
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Sandbox, sandbox_free)

@@ -56,8 +56,8 @@ find_difference (UsTerm ours, UsTerm theirs, gboolean strict)
         difference = find_difference (part, their_part, strict);
       else if (!is_made_up (theirs)
                && (strict ? !us_equal (part, their_part)
-                                : !is_position (their_part)
-                                      || us_tuple_get (part, 0) != us_tuple_get (their_part, 0)))
+                          : !is_position (their_part)
+                                || us_tuple_get (part, 0) != us_tuple_get (their_part, 0)))
         difference = theirs;
     }
   return difference == US_NONE || us_is_tuple (difference) ? difference : theirs;
@@ -184,8 +184,13 @@ static void
 test_samples (void)
 {
   g_autoptr (Sandbox) sandbox = sandbox_new ();
-  g_auto (GStrv) samples = find_files (g_getenv ("UNSEND_SOURCE_DIR"), "tests/erlang/samples/*.erl");
+  g_auto (GStrv) samples = NULL;
 
+  g_assert_true (sandbox_open (sandbox, "."));
+  samples =
+      find_files (g_getenv ("UNSEND_SOURCE_DIR"), us_loader_get_otp_release (sandbox->loader) >= 28
+                                                      ? "tests/erlang/samples/*.erl"
+                                                      : "tests/erlang/samples/{syntax,macros}.erl");
   g_assert_cmpuint (compare_files (sandbox, samples, TRUE), ==, g_strv_length (samples));
 }
 

@@ -78,9 +78,10 @@ write_umbrella (void)
   sandbox_write_module ("shop/apps/web/generated/routes.erl", "");
   sandbox_write_module ("shop/apps/web/test/web_tests.erl", NEEDS ("MOCK"));
   sandbox_write_module ("shop/apps/web/src/handlers/page.erl",
-                        NEEDS ("ONE") NEEDS ("new") "-ifdef(old).\n-error(old).\n-endif.\n"
-                        "-include(\"web.hrl\").\n-include(\"shared.hrl\").\n"
-                        "-include_lib(\"json/include/json.hrl\").");
+                        NEEDS ("ONE")
+                            NEEDS ("new") "-ifdef(old).\n-error(old).\n-endif.\n"
+                                          "-include(\"web.hrl\").\n-include(\"shared.hrl\").\n"
+                                          "-include_lib(\"json/include/json.hrl\").");
   sandbox_write_module ("shop/apps/store/src/store.erl", "-include_lib(\"web/include/web.hrl\").");
   sandbox_write ("shop/_build/default/lib/json/rebar.config", "{erl_opts, [{d, 'OWN'}]}.");
   sandbox_write ("shop/_build/default/lib/json/include/json.hrl", "");
@@ -140,8 +141,8 @@ test_escript (void)
 
   sandbox_write ("my-tool", "#!/usr/bin/env escript\n%%! -smp\nmain(_) -> ?MODULE.\n");
   sandbox_open (sandbox, "my-tool");
-  g_assert_true (
-      us_module_find_function (sandbox_require (sandbox, "my-tool"), US_ATOM ("main"), 1)->exported);
+  g_assert_true (us_module_find_function (sandbox_require (sandbox, "my-tool"), US_ATOM ("main"), 1)
+                     ->exported);
   assert_default_call (sandbox, "'my-tool':main([])");
 }
 
@@ -204,7 +205,8 @@ add_project_tests (void)
   g_test_add_func ("/projects/neighbours", test_neighbours);
   g_test_add_func ("/projects/folder-and-options", test_folder_and_options);
   g_test_add_data_func ("/projects/rebar-by-root", "shop", test_rebar);
-  g_test_add_data_func ("/projects/rebar-by-file", "shop/apps/web/src/handlers/page.erl", test_rebar);
+  g_test_add_data_func ("/projects/rebar-by-file", "shop/apps/web/src/handlers/page.erl",
+                        test_rebar);
   g_test_add_func ("/projects/erlang-mk-and-erl-libs", test_erlang_mk_and_erl_libs);
   g_test_add_func ("/projects/escript", test_escript);
   g_test_add_func ("/projects/missing-otp", test_missing_otp);

@@ -125,15 +125,16 @@ test_damaged_sources (void)
 
   for (guint round = 0; round < (g_test_thorough () ? 30000U : 300U); round++)
     {
-      g_autofree char *path = g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests/erlang/samples",
-                                                samples[round % G_N_ELEMENTS (samples)], NULL);
+      g_autofree char *path =
+          g_build_filename (g_getenv ("UNSEND_SOURCE_DIR"), "tests/erlang/samples",
+                            samples[round % G_N_ELEMENTS (samples)], NULL);
       g_autofree char *text = NULL;
       gsize length;
 
       g_assert_true (g_file_get_contents (path, &text, &length, NULL));
       for (guint i = 0; i < 2; i++)
-        text[g_rand_int_range (random, 0, (gint32)length)]
-            = marks[g_rand_int_range (random, 0, sizeof marks)];
+        text[g_rand_int_range (random, 0, (gint32)length)] =
+            marks[g_rand_int_range (random, 0, sizeof marks)];
       sandbox_write ("m.erl", text);
       if (!sandbox_open (sandbox, "m.erl"))
         g_assert_true (g_regex_match_simple ("rl:\\d+:\\d+: ", sandbox->error->message, 0, 0));

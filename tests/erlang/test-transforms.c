@@ -1,2 +1,5 @@
 void add_transform_tests (void);
-void add_transform_tests (void) {}
+void
+add_transform_tests (void)
+{
+}

@@ -24,7 +24,7 @@ uses(A, [_, _], {_, <<_, _>>}) ->
 -ifdef(PLAIN).
 -ifndef(PLAIN).
 this is ?NEVER parsed.
--ifdef(NEVER).
+-if(nor:this()).
 -else.
 -endif.
 -else.

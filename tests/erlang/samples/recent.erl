@@ -1,6 +1,5 @@
+%% The syntax that came with OTP 26 to 28.
 -module(recent).
-
--if(?OTP_RELEASE >= 28).
 -moduledoc #{since => ~"1.0"}.
 -nominal metres() :: number().
 
@@ -27,4 +26,3 @@ strings() ->
 comprehensions(M) ->
     {#{K => V || K := V <- M, K := _ <:- M}, [X || X <:- M, <<X>> <:= M],
      [X || X <- M && <<X>> <= M && X := _ <- M]}.
--endif.
