@@ -292,7 +292,7 @@ ets_select_replace (UsAction *action, const UsTerm *args)
 static UsMatchSpec *
 compile_for_call (UsCall *call, UsTerm source)
 {
-  UsCode *code = us_machine_get_site (call->machine)->function->module->code;
+  UsCode *code = us_machine_get_code (call->machine);
 
   return us_match_spec_new (code, source, us_machine_get_pid (call->machine));
 }

@@ -42,6 +42,16 @@ put (UsAction *action, const UsTerm *args)
 }
 
 static UsTerm
+put_new (UsAction *action, const UsTerm *args)
+{
+  UsTerm old = us_action_read (action, us_table_cell (get_terms (action), args[0]));
+
+  if (old == US_NONE)
+    return put (action, args);
+  return us_equal (old, args[1]) ? US_ATOM ("ok") : us_action_badarg (action);
+}
+
+static UsTerm
 erase (UsAction *action, const UsTerm *args)
 {
   UsCell *cell = us_table_cell (get_terms (action), args[0]);
@@ -68,6 +78,7 @@ static const UsBif bifs[] = {
   { "persistent_term", "get", 1, NULL, US_EFFECT (READ, get_one) },
   { "persistent_term", "get", 2, NULL, US_EFFECT (READ, get_one) },
   { "persistent_term", "put", 2, NULL, US_EFFECT (WRITE, put) },
+  { "persistent_term", "put_new", 2, NULL, US_EFFECT (WRITE, put_new) },
   { "persistent_term", "erase", 1, NULL, US_EFFECT (WRITE, erase) },
   { "persistent_term", "info", 0, NULL, US_EFFECT (READ, info) },
 };

@@ -9,6 +9,7 @@
     <file>unsend_patch_code.erl</file>
     <file>unsend_patch_erl_features.erl</file>
     <file>unsend_patch_erlang.erl</file>
+    <file>unsend_patch_error_logger.erl</file>
     <file>unsend_patch_erts_internal.erl</file>
     <file>unsend_patch_file.erl</file>
     <file>unsend_patch_global.erl</file>

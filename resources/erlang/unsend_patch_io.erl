@@ -2,7 +2,11 @@
 %% Sent through a shared server, it would make all processes that print depend on each other.
 -module(unsend_patch_io).
 
--export([default_output/0, request/3]).
+-export([default_output/0, request/3, printable_range/0]).
+
+-spec printable_range() -> latin1.
+printable_range() ->
+    latin1.
 
 -spec default_output() -> standard_io.
 default_output() ->
