@@ -159,6 +159,19 @@ insert_attribute (UsForms *forms, UsTerm name, UsTerm value)
                                      us_cons (attribute, us_term_ref (us_tail (tree)))));
 }
 
+static UsTerm
+module_of (const UsForms *forms)
+{
+  return us_forms_get_attribute (forms, US_ATOM ("module"));
+}
+
+static gboolean
+require_name (const UsForms *forms, GError **error)
+{
+  return module_of (forms) != US_NONE
+         || us_forms_fail (forms, US_SMALL (1), error, _ ("the file has no -module line"));
+}
+
 static UsForms *
 read_forms (UsLoader *self, const UsModuleFile *file, GError **error)
 {
@@ -181,21 +194,9 @@ read_forms (UsLoader *self, const UsModuleFile *file, GError **error)
   if (options.default_module != US_NONE)
     insert_attribute (forms, US_ATOM ("export"),
                       US_LIST (US_TUPLE (US_ATOM ("main"), US_SMALL (1))));
-  if (us_forms_get_attribute (forms, US_ATOM ("module")) != US_NONE)
-    return g_steal_pointer (&forms);
-  if (options.default_module == US_NONE)
-    {
-      us_forms_fail (forms, US_SMALL (1), error, _ ("the file has no -module line"));
-      return NULL;
-    }
-  insert_attribute (forms, US_ATOM ("module"), options.default_module);
-  return g_steal_pointer (&forms);
-}
-
-static UsTerm
-module_of (const UsForms *forms)
-{
-  return us_forms_get_attribute (forms, US_ATOM ("module"));
+  if (options.default_module != US_NONE && module_of (forms) == US_NONE)
+    insert_attribute (forms, US_ATOM ("module"), options.default_module);
+  return require_name (forms, error) ? g_steal_pointer (&forms) : NULL;
 }
 
 /* From forms to code */
@@ -211,7 +212,7 @@ transform (UsLoader *self, UsForms *forms, GError **error)
                           _ ("this module is needed by its own parse transform"));
   transformed = us_transform_forms (forms, self->call, self->call_data, error);
   g_hash_table_remove (self->loading, key);
-  return transformed;
+  return transformed && require_name (forms, error);
 }
 
 static gboolean

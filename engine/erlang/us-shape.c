@@ -161,6 +161,36 @@ attribute_fits (Search *search, UsTerm name, UsTerm value)
   return name != US_ATOM ("file") || tuple_fits (search, value, NULL, "ti");
 }
 
+/* Returns: how many patterns each clause among the parts of @node must have. */
+static gssize
+count_patterns (UsTerm node, UsTerm clauses)
+{
+  UsTerm tag = us_node_tag (node);
+
+  if (tag == US_ATOM ("function"))
+    return us_small_value (us_node_part (node, 1));
+  if (tag == US_ATOM ("fun") || tag == US_ATOM ("named_fun"))
+    return us_list_length (us_node_part (us_head (clauses), 0));
+  return tag == US_ATOM ("if") ? 0 : 1;
+}
+
+static gboolean
+clauses_agree (UsTerm node)
+{
+  for (guint i = 2; i < us_tuple_size (node); i++)
+    {
+      UsTerm part = us_tuple_get (node, i);
+
+      if (us_is_record (part, US_ATOM ("clauses"), 2))
+        part = us_tuple_get (part, 1);
+      US_FOR_EACH (clause, part)
+        if (US_IS_NODE (clause, "clause", 3)
+            && us_list_length (us_node_part (clause, 0)) != count_patterns (node, part))
+          return FALSE;
+    }
+  return TRUE;
+}
+
 static gboolean
 node_fits (Search *search, UsTerm term, char kind)
 {
@@ -173,8 +203,9 @@ node_fits (Search *search, UsTerm term, char kind)
   parts = find_shape (term, kind);
   if (parts != NULL)
     return parts_fit (search, us_tuple_items (term) + 2, parts)
-           && (!US_IS_NODE (term, "attribute", 2)
-               || attribute_fits (search, us_node_part (term, 0), us_node_part (term, 1)));
+           && (US_IS_NODE (term, "attribute", 2)
+                   ? attribute_fits (search, us_node_part (term, 0), us_node_part (term, 1))
+                   : kind == 's' || clauses_agree (term));
   if (kind == 'q')
     return node_fits (search, term, find_shape (term, 'h') != NULL ? 'h' : 'e');
   if (kind == 'd' && us_is_record (term, US_ATOM ("typed_record_field"), 3))

@@ -1,4 +1,5 @@
 #include "sandbox.h"
+#include "us-world.h"
 
 #include <glib/gstdio.h>
 
@@ -78,6 +79,7 @@ sandbox_open (Sandbox *self, const char *path)
   close_loader (self);
   options.paths = paths;
   self->code = us_code_new ();
+  us_world_install_bifs (self->code);
   self->loader = us_loader_new (self->code, &options, &self->error);
   if (self->loader == NULL)
     return FALSE;
