@@ -469,6 +469,8 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
     goto stop;
 
   CODE (accept):
+    goto run_reject;
+
   CODE (reject):
     SAVE ();
     self->state.steps -= fuel;
