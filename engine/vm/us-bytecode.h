@@ -178,23 +178,24 @@ us_operand_is_temporary (UsOperand operand)
   return (operand & 31) == US_OPERAND_TEMPORARY;
 }
 
-static inline guint32
+static inline gsize
 us_operand_slot (UsOperand operand)
 {
-  return operand >> US_OPERAND_SHIFT;
+  return (operand >> US_OPERAND_SHIFT) - 1;
 }
 
+/* Slots count from 1 here, so that no operand is US_NONE. */
 static inline UsOperand
 us_slot_operand (guint32 slot)
 {
-  return (UsOperand)slot << US_OPERAND_SHIFT;
+  return ((UsOperand)slot + 1) << US_OPERAND_SHIFT;
 }
 
 /* Returns: (transfer none): its value. */
 static inline UsTerm
 us_operand_read (const UsTerm *slots, UsOperand operand)
 {
-  return us_operand_is_slot (operand) ? slots[operand >> US_OPERAND_SHIFT] : operand;
+  return us_operand_is_slot (operand) ? slots[us_operand_slot (operand)] : operand;
 }
 
 /* @values: gets the operands, borrowed */

@@ -132,18 +132,18 @@ compile_either (UsCompiler *self, UsTerm node, UsLabel *fail)
 static void
 compile_test (UsCompiler *self, UsTerm node, UsLabel *fail)
 {
-  UsTerm operator= US_NODE_IS (node, "op") ? us_node_get (node, 2) : US_NONE;
+  UsTerm name = US_NODE_IS (node, "op") ? us_node_get (node, 2) : US_NONE;
 
   if (us_node_as_atom (node) == US_TRUE || !us_compile_descend (self, node))
     return;
-  if (operator== US_ATOM ("andalso"))
+  if (name == US_ATOM ("andalso"))
     {
       compile_test (self, us_node_get (node, 3), fail);
       compile_test (self, us_node_get (node, 4), fail);
     }
-  else if (operator== US_ATOM ("orelse"))
+  else if (name == US_ATOM ("orelse"))
     compile_either (self, node, fail);
-  else if (!(operator!= US_NONE && try_comparison (self, node, fail))
+  else if (!(name != US_NONE && try_comparison (self, node, fail))
            && !(US_NODE_IS (node, "call") && try_type_test (self, node, fail)))
     {
       UsOperand value = us_compile_value (self, node);

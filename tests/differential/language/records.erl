@@ -34,14 +34,14 @@ order() ->
     [{attempt(Fun), notes()}
      || Fun <- [fun() -> #point{z = note(z), x = note(x)} end,
                 fun() -> (note({point, 1, 2, 3}))#point{z = note(z), x = note(x)} end,
-                fun() -> (note(#{}))#{note(k) => note(v), note(j) => note(w)} end,
+                fun() -> (note(#{}))#{note(2) => note(v), note(1) => note(w)} end,
                 fun() -> [note(1), {note(2), note(3)} | note(4)] end,
                 fun() -> (note(lists)):(note(seq))(note(1), note(2)) end,
                 fun() -> <<(note(1)):(note(8)), (note(2))>> end]].
 
 maps() ->
     Map = ?ID(#{a => [1], 1 => int, 1.0 => float}),
-    [Map#{a := 2, b => 3, b := 4}, #{?ID(k) => 1, k => 2}, ?TRY(Map#{new => 1, 2.0 := 2}),
+    [Map#{a := 2, 2 => 3, 2 := 4}, #{?ID(k) => 1, k => 2}, ?TRY(Map#{new => 1, 2.0 := 2}),
      [V || #{1 := V} <- [Map, #{1.0 => no}, none]]].
 
 dictionary() ->
