@@ -26,12 +26,13 @@ guint32 us_schedule_get_length (const UsSchedule *self);
 /* Makes the same events in @world, which was just started, and leaves the cut after them.
  * At the first decision that does not fit it stops with a US_ERROR_MISMATCH, which says what was
  * expected, and what the program does where. The world is then sound, and holds the events that
- * did fit.
+ * did fit. Output need not fit: a changed program may print more or less than it did.
  * @pulse: (nullable) */
 gboolean us_schedule_follow (const UsSchedule *self, UsWorld *world, const UsPulse *pulse,
                              GError **error);
 
-/* As docs/file-format.md has it. @object may come from a damaged file. */
+/* As docs/file-format.md has it. @object may come from a damaged file, which following it reports
+ * as a US_ERROR_SYNTAX. Returns: (transfer full) */
 JsonObject *us_schedule_to_json (const UsSchedule *self, GError **error);
 UsSchedule *us_schedule_from_json (JsonObject *object, GError **error);
 
@@ -40,7 +41,7 @@ UsSchedule *us_schedule_from_json (JsonObject *object, GError **error);
 JsonObject *us_saved_cut_capture (UsWorld *world);
 
 /* Moves the cut of a world that has followed that schedule: as near as it can, if it followed only
- * a part. Fails only if @cut is malformed. */
-gboolean us_saved_cut_restore (JsonObject *cut, UsWorld *world, GError **error);
+ * a part. Fails only if @cut is malformed, or the user gives up. */
+gboolean us_saved_cut_restore (JsonObject *cut, UsWorld *world, const UsPulse *pulse, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsSchedule, us_schedule_free)

@@ -1,5 +1,7 @@
 #include "us-bits.h"
+#include "us-bits.h"
 #include "us-dispatch.h"
+#include "us-recorded.h"
 #include "us-evaluate.h"
 #include "us-events.h"
 #include "us-frames.h"
@@ -163,6 +165,8 @@ edit (UsTrip *trip, GError **error)
   if (value == US_NONE
       || us_world_edit (session->world, process, level, name, value) == US_NO_EVENT)
     return us_refuse (error, _ ("%s is not bound here."), word);
+  us_world_annotate (session->world, first,
+                     us_binary_new (trip->request->text, strlen (trip->request->text)));
   us_trip_add_new_events (trip, first);
   trip->process = process;
   return TRUE;

@@ -28,7 +28,7 @@ typedef struct
   guint arity;
   UsBifFunc pure;
   gconstpointer effect; /* means something to the world only */
-  gboolean intercepted; /* it has neither: see us_code_intercept() */
+  gboolean intercepted; /* see us_code_intercept() */
 } UsBif;
 
 /* These three return US_NONE, so that a BIF can return their result. */

@@ -162,11 +162,11 @@ us_code_add_bifs (UsCode *self, const UsBif *bifs, gsize n_bifs)
 }
 
 void
-us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity)
+us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity, gconstpointer effect)
 {
   UsBif *bif = us_code_alloc (self, sizeof *bif);
 
-  *bif = (UsBif){ us_atom_name (module), us_atom_name (name), arity, .intercepted = TRUE };
+  *bif = (UsBif){ us_atom_name (module), us_atom_name (name), arity, NULL, effect, TRUE };
   us_code_get_entry (self, module, name, arity)->interception = bif;
 }
 

@@ -114,7 +114,8 @@ void us_code_add_bifs (UsCode *self, const UsBif *bifs, gsize n_bifs);
 
 /* Makes each remote call of a function stop as an effect, with a UsBif that is marked as
  * intercepted. Only before the first module is added. */
-void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity);
+void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity,
+                        gconstpointer effect);
 
 /* @module, @name: atoms. Returns: NULL if there is none. */
 const UsBif *us_code_find_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);

@@ -199,7 +199,15 @@ us_machine_answer (UsMachine *self, UsTerm value)
 void
 us_machine_raise (UsMachine *self, UsTerm reason)
 {
-  us_machine_fail_call (self, &(UsCall){ self, .reason = reason }, self->stop.bif, self->stop.args);
+  us_machine_raise_as (self, US_ATOM ("error"), reason);
+}
+
+void
+us_machine_raise_as (UsMachine *self, UsTerm class, UsTerm reason)
+{
+  UsCall call = { self, .reason = reason, .class = class };
+
+  us_machine_fail_call (self, &call, self->stop.bif, self->stop.args);
   end_step (self);
 }
 

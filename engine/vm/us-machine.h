@@ -56,6 +56,7 @@ guint64 us_machine_get_work (const UsMachine *self);
 /* EFFECT. @value, @reason: (transfer full). The class of the exception is error. */
 void us_machine_answer (UsMachine *self, UsTerm value);
 void us_machine_raise (UsMachine *self, UsTerm reason);
+void us_machine_raise_as (UsMachine *self, UsTerm class, UsTerm reason);
 
 /* EFFECT, for an intercepted call: lets it go on as usual. Takes no step. */
 void us_machine_decline (UsMachine *self);

@@ -27,6 +27,7 @@ engine_sources += files(
   'us-process.c',
   'us-rebuild.c',
   'us-receive.c',
+  'us-recorded.c',
   'us-registry.c',
   'us-run.c',
   'us-scheduler.c',

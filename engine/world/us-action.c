@@ -1,5 +1,6 @@
 /* Working out an action. Nothing here changes the run. */
 #include "us-commit.h"
+#include "us-effects.h"
 #include "us-error.h"
 #include "us-signals.h"
 
@@ -100,6 +101,8 @@ us_world_work_out_call (UsWorld *self, UsProcess *process, const UsStop *stop,
     }
   if (is_chosen && !action->is_message)
     take_chosen_result (action);
+  if (action->choice->printed != US_NONE)
+    us_action_print (action, choice->printed);
   return action;
 }
 

@@ -52,6 +52,11 @@ go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop
   switch (stop->status)
     {
     case US_MACHINE_EFFECT:
+      if (stop->bif->intercepted)
+        {
+          us_machine_decline (machine);
+          return TRUE;
+        }
       return answer (self, process, machine, stop, output, error);
     case US_MACHINE_LOAD:
       return us_world_ensure_loaded (self, stop->module, error);

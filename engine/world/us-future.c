@@ -143,6 +143,8 @@ drop_event (UsWorld *self, UsEventId id, gboolean reuse)
     drop_process (self, us_world_track (self, event->target), reuse);
   if (event->flags & US_EVENT_REORDERED)
     g_hash_table_remove (self->arrivals, GUINT_TO_POINTER (id));
+  if (g_hash_table_size (self->annotations) > 0)
+    g_hash_table_remove (self->annotations, GUINT_TO_POINTER (id));
   if (has_numbered_message (self, id))
     us_numbers_remove (&self->message_numbers, event->number, reuse);
   us_clock_epoch (&self->clock, event->time)->n_events--;

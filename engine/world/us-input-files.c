@@ -2,6 +2,7 @@
 #include "us-input.h"
 #include "us-list.h"
 #include "us-number.h"
+#include "us-recorded.h"
 #include "us-refusals.h"
 #include "us-text.h"
 
@@ -153,11 +154,22 @@ unsend_current_dir (UsAction *action, const UsTerm *args)
   return ok (us_binary_new (path, strlen (path)));
 }
 
+#define DEFINE_FILE_BIF(name)                                                                      \
+  static UsTerm name##_bif (UsAction *action, const UsTerm *args)                                  \
+  {                                                                                                \
+    return us_action_read_files (action, unsend_##name, args);                                     \
+  }
+
+DEFINE_FILE_BIF (read_file)
+DEFINE_FILE_BIF (file_info)
+DEFINE_FILE_BIF (list_dir)
+DEFINE_FILE_BIF (read_link)
+
 static const UsBif bifs[] = {
-  { "unsend", "read_file", 1, NULL, US_EFFECT (INPUT, unsend_read_file) },
-  { "unsend", "file_info", 2, NULL, US_EFFECT (INPUT, unsend_file_info) },
-  { "unsend", "list_dir", 1, NULL, US_EFFECT (INPUT, unsend_list_dir) },
-  { "unsend", "read_link", 1, NULL, US_EFFECT (INPUT, unsend_read_link) },
+  { "unsend", "read_file", 1, NULL, US_EFFECT (INPUT, read_file_bif) },
+  { "unsend", "file_info", 2, NULL, US_EFFECT (INPUT, file_info_bif) },
+  { "unsend", "list_dir", 1, NULL, US_EFFECT (INPUT, list_dir_bif) },
+  { "unsend", "read_link", 1, NULL, US_EFFECT (INPUT, read_link_bif) },
   { "unsend", "current_dir", 0, NULL, US_EFFECT (INPUT, unsend_current_dir) },
 };
 

@@ -108,6 +108,8 @@ us_world_advance_to_stop (UsWorld *self, UsProcess *process, guint64 step_limit,
           if (!load_for (self, process, *stop, error))
             return US_NEXT_ERROR;
         }
+      else if (us_stop_is_intercepted (*stop) && us_world_pass_interception (self, process))
+        continue;
       else if ((*stop)->status != US_MACHINE_LIMIT || limit == wanted)
         return classify (self, process, *stop, error);
     }

@@ -32,6 +32,7 @@ typedef struct
   gboolean raises; /* ...or with this reason for an error */
   gboolean substitutes; /* the call is made after all, and only its result is replaced */
   gboolean fails;       /* a spawn on a node, or the start of one, fails */
+  UsTerm printed;       /* borrowed: with a result, it is output of this text, not input */
 } UsChoice;
 
 typedef struct

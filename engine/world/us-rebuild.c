@@ -43,7 +43,11 @@ us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop)
                          stop->bif->arity == 3 ? US_ATOM ("ok") : us_term_ref (event->value));
       break;
     default:
-      if (event->flags & US_EVENT_RAISED)
+      if ((event->flags & US_EVENT_RAISED) && event->kind != US_KIND_FAILED
+          && stop->bif->intercepted)
+        us_machine_raise_as (machine, us_tuple_get (event->value, 0),
+                             us_term_ref (us_tuple_get (event->value, 1)));
+      else if (event->flags & US_EVENT_RAISED)
         us_machine_raise (machine, us_term_ref (event->value));
       else if (event->kind == US_KIND_WAKE && stop->bif->arity == 3)
         us_machine_restart (machine, us_tuple_get (event->detail, 2),
@@ -72,7 +76,10 @@ run_to (UsCursor *self, guint64 step, guint64 *next_checkpoint)
         return stop;
 
       /* It went this way before, so what it needs is loaded. */
-      g_assert (stop->status == US_MACHINE_LIMIT);
+      if (us_stop_is_intercepted (stop))
+        us_machine_decline (self->machine);
+      else
+        g_assert (stop->status == US_MACHINE_LIMIT);
     }
 }
 

@@ -78,6 +78,11 @@ struct _UsWorld
   UsEventId unique_seen; /* @next_unique is past the results of the events before this one */
   gsize budget;
 
+  GHashTable *annotations; /* event: term */
+  gboolean intercepting;
+  UsTerm setup_inputs;
+  gboolean sealed;
+
   UsCode *code;
   UsLoadFunc load;
   gpointer load_data;
@@ -194,11 +199,25 @@ us_world_sync (UsWorld *self, UsProcess *process)
   return process->machine;
 }
 
+/* us-recorded.c: declines the intercepted call at which @process stands, unless a recording is to
+ * answer it. Returns: whether it did. */
+gboolean us_world_pass_interception (UsWorld *self, UsProcess *process);
+
+static inline gboolean
+us_stop_is_intercepted (const UsStop *stop)
+{
+  return stop->status == US_MACHINE_EFFECT && stop->bif->intercepted;
+}
+
 /* What it stands before, at the cut. */
 static inline const UsStop *
 us_world_get_stop (UsWorld *self, UsProcess *process)
 {
-  return us_machine_run (us_world_sync (self, process), process->track.step);
+  const UsStop *stop = us_machine_run (us_world_sync (self, process), process->track.step);
+
+  if (G_UNLIKELY (us_stop_is_intercepted (stop)) && us_world_pass_interception (self, process))
+    return us_machine_run (process->machine, process->track.step);
+  return stop;
 }
 
 /* The innermost place in the user's code that it stands in, or else @site. */

@@ -4,6 +4,7 @@
 #include "us-compare.h"
 #include "us-mailbox.h"
 #include "us-run.h"
+#include "us-map.h"
 #include "us-scheduler.h"
 #include "us-signals.h"
 
@@ -51,6 +52,8 @@ us_world_new (UsCode *code, UsLoadFunc load, gpointer load_data)
   us_signals_init (&self->signals);
   us_checkpoints_init (&self->checkpoints);
   self->arrivals = g_hash_table_new (NULL, NULL);
+  self->annotations = g_hash_table_new_full (NULL, NULL, NULL, us_pointer_unref);
+  self->setup_inputs = us_map_new (0, NULL);
 
   self->nodes = g_hash_table_new_full (NULL, NULL, NULL, free_node);
   self->tables = g_hash_table_new_full (us_pointer_hash, us_pointer_equal, NULL, free_table);
@@ -87,6 +90,8 @@ us_world_free (UsWorld *self)
   us_ids_clear (&self->outputs);
   us_cell_clear (&self->halt);
   g_hash_table_unref (self->arrivals);
+  g_hash_table_unref (self->annotations);
+  us_term_unref (self->setup_inputs);
   g_hash_table_unref (self->nodes);
   g_hash_table_unref (self->tables);
   g_hash_table_unref (self->prepared);

@@ -1,0 +1,16 @@
+#pragma once
+#include <json-glib/json-glib.h>
+
+/* The envelope of an .unsend file: one compressed JSON object with a version. docs/file-format.md
+ * describes what is in it. */
+
+#define US_SESSION_FILE_SUFFIX ".unsend"
+
+/* Returns: (transfer full): an object that says what it is, for the caller to fill. */
+JsonObject *us_session_file_new (void);
+
+/* Replaces the file as a whole, or not at all. */
+gboolean us_session_file_write (const char *path, JsonObject *content, GError **error);
+
+/* Returns: (transfer full): its object, of a version that this program reads. */
+JsonObject *us_session_file_read (const char *path, GError **error);

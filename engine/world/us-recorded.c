@@ -1,0 +1,105 @@
+#include "us-recorded.h"
+
+#include "us-commit.h"
+#include "us-compare.h"
+#include "us-list.h"
+#include "us-map.h"
+
+#include <glib/gi18n-lib.h>
+
+static UsTerm
+refuse_unanswered (UsAction *action, const UsTerm *args)
+{
+  const UsBif *bif = action->bif;
+
+  return us_action_refuse (action, _ ("The recording has no result for this call of %s:%s/%u."),
+                           bif->module, bif->name, bif->arity);
+}
+
+void
+us_world_intercept (UsCode *code, UsTerm module, UsTerm name, guint arity)
+{
+  static const UsEffect effect = { US_KIND_INPUT, refuse_unanswered };
+
+  us_code_intercept (code, module, name, arity, &effect);
+}
+
+void
+us_world_set_intercepting (UsWorld *self, gboolean intercepting)
+{
+  self->intercepting = intercepting;
+}
+
+void
+us_world_decline (UsWorld *self, UsProcess *process)
+{
+  us_machine_decline (us_world_sync (self, process));
+}
+
+gboolean
+us_world_pass_interception (UsWorld *self, UsProcess *process)
+{
+  if (self->intercepting && self->outside_depth == 0)
+    return FALSE;
+
+  /* Its future may have the answer, after events that take no step. */
+  for (guint32 i = process->track.n_done; i < process->track.events.length; i++)
+    {
+      UsEventId next = process->track.events.items[i];
+
+      if (us_world_event (self, next)->step != process->track.step)
+        break;
+      if (us_is_small (us_world_get_annotation (self, next)))
+        return FALSE;
+    }
+  us_machine_decline (process->machine);
+  return TRUE;
+}
+
+void
+us_world_annotate (UsWorld *self, UsEventId id, UsTerm note)
+{
+  g_hash_table_insert (self->annotations, GUINT_TO_POINTER (id), US_TERM_TO_POINTER (note));
+}
+
+UsTerm
+us_world_get_annotation (UsWorld *self, UsEventId id)
+{
+  return US_POINTER_TO_TERM (g_hash_table_lookup (self->annotations, GUINT_TO_POINTER (id)));
+}
+
+UsTerm
+us_world_get_setup_inputs (UsWorld *self)
+{
+  return self->setup_inputs;
+}
+
+void
+us_world_seal (UsWorld *self, UsTerm inputs)
+{
+  us_term_replace (&self->setup_inputs, inputs);
+  self->sealed = TRUE;
+}
+
+UsTerm
+us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args)
+{
+  UsWorld *world = self->world;
+  g_auto (UsTerm) call = US_NONE;
+  UsTerm result;
+
+  if (!us_action_is_outside (self))
+    return read (self, args);
+
+  call = us_cons (us_atom (self->bif->name), us_list_from_array (self->bif->arity, args));
+  result = us_term_ref (us_map_get (world->setup_inputs, call));
+  if (result != US_NONE)
+    return result;
+  if (world->sealed)
+    return us_action_refuse (self, _ ("A module reads a file as it is loaded, and the saved "
+                                      "session does not hold that file."));
+  result = read (self, args);
+  if (result != US_NONE)
+    us_term_replace (&world->setup_inputs, us_map_put (world->setup_inputs, call, result));
+  return result;
+}

@@ -1,0 +1,28 @@
+#pragma once
+#include "us-action.h"
+
+/* What a world offers to recordings and saved runs. */
+
+/* Lets a recording answer the calls of a function, whatever Unsend would make of it. Only before
+ * the first module is added. Such a call goes on as usual, with no event, unless the world is
+ * intercepting: then it is a US_NEXT_ACTION, to be declined or performed with a chosen result. If
+ * that raises, it is {Class, Reason}. */
+void us_world_intercept (UsCode *code, UsTerm module, UsTerm name, guint arity);
+void us_world_set_intercepting (UsWorld *self, gboolean intercepting);
+void us_world_decline (UsWorld *self, UsProcess *process);
+
+/* A term that the maker of an event keeps with it, to make it again. US_NONE if there is none.
+ * An event that answers an intercepted call must have one, and only there is it an integer.
+ * @note: (transfer full) */
+void us_world_annotate (UsWorld *self, UsEventId id, UsTerm note);
+UsTerm us_world_get_annotation (UsWorld *self, UsEventId id);
+
+/* What on_load functions and parse transforms have read from files, which no event holds.
+ * Returns: (transfer none): a map from calls to their results. */
+UsTerm us_world_get_setup_inputs (UsWorld *self);
+
+/* From now on they get the results in @inputs (transfer full), and touch no file. */
+void us_world_seal (UsWorld *self, UsTerm inputs);
+
+/* Calls @read, a BIF that looks at files, with the above in mind. */
+UsTerm us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args);
