@@ -4,4 +4,11 @@ engine_sources += files(
   'us-cauder-log.c',
   'us-cauder-step.c',
   'us-follow.c',
+  'us-position.c',
+  'us-saved-cut.c',
+  'us-saved-json.c',
+  'us-saved-sources.c',
+  'us-schedule-follow.c',
+  'us-schedule.c',
+  'us-session-file.c',
 )

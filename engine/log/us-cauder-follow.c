@@ -105,10 +105,12 @@ move (Attempt *self, UsWalker *walker, GError **error)
   UsEventId event;
   UsWalkState state = us_walk_step (&self->walk, walker, walker->state, &event, error);
 
+  if (state == US_WALK_MOVED)
+    us_world_deliver_urgent (self->world, event);
   walker->state = US_WALK_STOPPED;
   set_state (self, walker, state == US_WALK_MOVED ? US_RANK_NOW : state);
 
-  /* An action may have delivered signals first. */
+  /* Signals may have been delivered with it. */
   for (UsEventId id = first; id < history->n_events; id++)
     react (self, id);
   return state != US_WALK_FAILED;
@@ -170,11 +172,11 @@ fire_timer (Attempt *self)
   self->n_left_at_firing = self->walk.n_left;
 
   US_TABLE_FOREACH (timer, timers)
-  {
-    if (earliest == NULL
-        || us_compare (us_tuple_get (timer->value, 0), us_tuple_get (earliest->value, 0)) < 0)
-      earliest = timer;
-  }
+    {
+      if (earliest == NULL
+          || us_compare (us_tuple_get (timer->value, 0), us_tuple_get (earliest->value, 0)) < 0)
+        earliest = timer;
+    }
   if (earliest == NULL || self->n_firings++ == MAX_FIRINGS_IN_VAIN)
     return FALSE;
   react (self, us_world_fire (self->world, earliest->key, NULL));

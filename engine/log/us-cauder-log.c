@@ -113,11 +113,11 @@ call_to_text (UsTerm call)
   us_term_print (text, us_tuple_get (call, 1), US_PRINT_READABLE, US_PRINT_MAX);
   g_string_append_c (text, '(');
   US_FOR_EACH (argument, us_tuple_get (call, 2))
-  {
-    g_string_append (text, separator);
-    us_term_print (text, argument, US_PRINT_READABLE, US_PRINT_MAX);
-    separator = ", ";
-  }
+    {
+      g_string_append (text, separator);
+      us_term_print (text, argument, US_PRINT_READABLE, US_PRINT_MAX);
+      separator = ", ";
+    }
   g_string_append_c (text, ')');
   return g_string_free (text, FALSE);
 }
@@ -222,10 +222,10 @@ static gboolean
 get_nodes (UsTerm nodes, UsLogged *action)
 {
   US_FOR_EACH (node, nodes)
-  {
-    if (!us_is_atom (node))
-      return FALSE;
-  }
+    {
+      if (!us_is_atom (node))
+        return FALSE;
+    }
   action->nodes = us_term_ref (nodes);
   return us_list_length (nodes) >= 0;
 }

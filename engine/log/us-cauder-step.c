@@ -102,10 +102,10 @@ static gboolean
 list_has (UsTerm list, UsTerm wanted)
 {
   US_FOR_EACH (item, list)
-  {
-    if (us_equal (item, wanted))
-      return TRUE;
-  }
+    {
+      if (us_equal (item, wanted))
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -172,10 +172,10 @@ step_nodes (const Step *step, UsTerm nodes)
   if (us_list_length (nodes) != us_list_length (step->expected->nodes))
     return US_WALK_NEEDS_CHANGE;
   US_FOR_EACH (node, nodes)
-  {
-    if (!list_has (step->expected->nodes, node))
-      return US_WALK_NEEDS_CHANGE;
-  }
+    {
+      if (!list_has (step->expected->nodes, node))
+        return US_WALK_NEEDS_CHANGE;
+    }
   return perform_logged (step, FALSE);
 }
 

@@ -281,9 +281,8 @@ follow_result (Reader *self, const UsBif *bif)
     return damaged (self);
 
   /* The environment is the one input that the program itself can also write. */
-  choice.substitutes =
-      decision->letter == US_DO_SUBSTITUTE
-      || (decision->letter == US_DO_INPUT && g_str_equal (bif->module, "os"));
+  choice.substitutes = decision->letter == US_DO_SUBSTITUTE
+                       || (decision->letter == US_DO_INPUT && g_str_equal (bif->module, "os"));
   id = us_world_perform (self->world, self->process, &choice, &self->error);
   if (id != US_NO_EVENT && decision->letter != US_DO_INPUT)
     us_world_annotate (self->world, id,
@@ -406,7 +405,8 @@ evaluate (Reader *self, guint level, UsTerm text)
   call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
                    US_LIST (fun, us_list_builder_end (&values, US_NIL)));
   result = us_world_evaluate (self->world, self->process, call, MAX_EDIT_STEPS, NULL, NULL);
-  return us_is_record (result, US_ATOM ("ok"), 2) ? us_term_ref (us_tuple_get (result, 1)) : US_NONE;
+  return us_is_record (result, US_ATOM ("ok"), 2) ? us_term_ref (us_tuple_get (result, 1))
+                                                  : US_NONE;
 }
 
 static UsEventId
@@ -424,7 +424,8 @@ follow_edit (Reader *self)
   if (value != US_NONE)
     id = us_world_edit (self->world, self->process, us_small_value (parts[0]), parts[1], value);
   if (id == US_NO_EVENT)
-    return differs (self, g_strdup_printf (_ ("has no variable %s there"), us_atom_name (parts[1])));
+    return differs (self,
+                    g_strdup_printf (_ ("has no variable %s there"), us_atom_name (parts[1])));
   if (is_text)
     us_world_annotate (self->world, id, us_term_ref (parts[3]));
   return id;
@@ -436,7 +437,8 @@ static UsEventId
 follow_delivery (Reader *self)
 {
   UsEventId sent = get_referred (self);
-  guint32 first = sent != US_NO_EVENT ? us_world_find_sent_signal (self->world, sent) : US_NO_SIGNAL;
+  guint32 first =
+      sent != US_NO_EVENT ? us_world_find_sent_signal (self->world, sent) : US_NO_SIGNAL;
   guint64 index = first + MIN (self->decision.signal, G_MAXUINT32);
   const UsSignal *signal = NULL;
   UsChoice choice;

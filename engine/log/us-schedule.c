@@ -325,10 +325,10 @@ capture_ends (UsWorld *world)
   for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
     {
       UsProcess *process = us_world_get_process (world, i);
-      JsonObject *end = process->dropped ? NULL
-                                         : us_position_capture (world, process,
-                                                                process->track.events.length,
-                                                                process->track.last_step);
+      JsonObject *end = process->dropped
+                            ? NULL
+                            : us_position_capture (world, process, process->track.events.length,
+                                                   process->track.last_step);
 
       if (end != NULL)
         json_array_add_object_element (ends, end);
@@ -376,8 +376,9 @@ us_schedule_capture (UsWorld *world)
 {
   UsSchedule *self = g_new0 (UsSchedule, 1);
   g_autoptr (GString) decisions = g_string_new (NULL);
-  Capture capture = { self,      world,             us_world_get_history (world),
-                      decisions, json_array_new (), json_array_new () };
+  Capture capture = {
+    self, world, us_world_get_history (world), decisions, json_array_new (), json_array_new ()
+  };
   JsonObject *json = self->json = json_object_new ();
   guint32 next_process, next_message;
 

@@ -42,6 +42,7 @@ JsonObject *us_saved_cut_capture (UsWorld *world);
 
 /* Moves the cut of a world that has followed that schedule: as near as it can, if it followed only
  * a part. Fails only if @cut is malformed, or the user gives up. */
-gboolean us_saved_cut_restore (JsonObject *cut, UsWorld *world, const UsPulse *pulse, GError **error);
+gboolean us_saved_cut_restore (JsonObject *cut, UsWorld *world, const UsPulse *pulse,
+                               GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsSchedule, us_schedule_free)

@@ -60,10 +60,10 @@ replace_file (const char *path, GBytes *bytes, GError **error)
       g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED, _ ("it is not an ordinary file"));
       return FALSE;
     }
-  return g_file_set_contents_full (
-      resolved != NULL ? resolved : path, g_bytes_get_data (bytes, NULL),
-      (gssize)g_bytes_get_size (bytes), G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-      (int)(status.st_mode & 0777), error);
+  return g_file_set_contents_full (resolved != NULL ? resolved : path,
+                                   g_bytes_get_data (bytes, NULL), (gssize)g_bytes_get_size (bytes),
+                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                   (int)(status.st_mode & 0777), error);
 }
 
 gboolean
