@@ -9,6 +9,13 @@ us_site_is_library (const UsSite *site)
   return site->function->module->library;
 }
 
+/* A process stands at a site with no source until the function that it starts with is loaded. */
+static inline gboolean
+us_site_has_source (const UsSite *site)
+{
+  return site->file[0] != '\0';
+}
+
 /* Returns: FALSE if the stack is not that deep. */
 gboolean us_machine_get_frame (const UsMachine *machine, guint64 level, UsFrame *frame);
 

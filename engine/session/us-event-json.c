@@ -3,6 +3,7 @@
 #include "us-crash.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-frames.h"
 
 /* Steps that may be run again to find the user's lines: for a screen, and otherwise. */
 #define PAGE_BUDGET 600000
@@ -25,7 +26,7 @@ us_json_set_event (JsonObject *object, const char *name, UsEventId id)
 void
 us_json_set_site (JsonObject *object, const UsSite *site)
 {
-  if (site != NULL)
+  if (site != NULL && us_site_has_source (site))
     us_json_set_place (object, site->file, site->span.start_line);
 }
 

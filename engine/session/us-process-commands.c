@@ -16,12 +16,12 @@ add_position (UsSession *session, JsonObject *item, UsProcess *process)
 {
   UsFrame frame;
 
-  if (process->failed)
+  us_session_get_default_frame (session, process, &frame);
+  if (process->failed || !us_site_has_source (frame.site))
     {
       us_json_take (item, "function", us_start_describe (process->start));
       return;
     }
-  us_session_get_default_frame (session, process, &frame);
   us_json_take (item, "function", us_function_describe (frame.site->function));
   us_json_set_atom (item, "module",
                     frame.site->function->module->typed ? US_NONE

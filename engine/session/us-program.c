@@ -252,5 +252,5 @@ us_program_load_file (UsProgram *self, const char *path, GError **error)
                       ? us_atom_try (name, strlen (name) - strlen (".erl"))
                       : US_NONE;
 
-  return module == US_NONE || us_loader_load (self->loader, module, error) != US_LOAD_FAILED;
+  return module == US_NONE || us_world_ensure_loaded (self->world, module, error);
 }

@@ -293,6 +293,14 @@ us_session_get_default_frame (UsSession *self, UsProcess *process, UsFrame *fram
   return self->library ? 0 : us_machine_find_own_frame (machine, frame);
 }
 
+/* Until then a new process has no code to show. If that fails, its first step will say why. */
+static void
+load_first_module (UsSession *self, UsProcess *process)
+{
+  if (us_is_tuple (process->start))
+    us_world_ensure_loaded (self->world, us_tuple_get (process->start, 0), NULL);
+}
+
 gboolean
 us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process, UsFrame *frame,
                       guint *level, GError **error)
@@ -302,6 +310,7 @@ us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process, U
   if (process->failed)
     return us_refuse (error, _ ("Process %u never ran: its node was not running."),
                       process->number);
+  load_first_module (self, process);
   wanted = us_session_get_default_frame (self, process, frame);
   if (!us_request_get_number_option (request, "frame", &wanted, error))
     return FALSE;
