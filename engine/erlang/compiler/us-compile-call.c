@@ -3,6 +3,7 @@
 #include "us-builtins.h"
 #include "us-compile.h"
 #include "us-map.h"
+#include "us-token.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -57,7 +58,8 @@ check_guard_call (UsCompiler *self, const UsEntry *entry, const UsDraft *draft)
 {
   if (!self->out->in_guard
       || (entry->module == US_ATOM ("erlang") && entry->bif != NULL && entry->bif->pure != NULL
-          && (draft->kind == US_SITE_OPERATOR || us_builtin_is_guard (entry->name, entry->arity))))
+          && (us_token_is_operator (entry->name, entry->arity)
+              || us_builtin_is_guard (entry->name, entry->arity))))
     return TRUE;
   us_compile_fail (self, draft->node, _ ("illegal guard expression"));
   return FALSE;
