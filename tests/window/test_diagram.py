@@ -24,7 +24,7 @@ class Diagram(harness.WindowTest):
         self.app = self.launch(*arguments)
         self.app.click("Continue")
         self.app.find(re.compile(r"^exit, returning"), within="History")
-        self.app.click("Diagram", role="page tab")
+        self.app.click("Diagram", role="label")
         self.stretch = self.app.find(VIEW).box.width / self.scene["width"]
         self.assertTrue(0.8 <= self.stretch <= 2)
 
@@ -79,7 +79,7 @@ class Diagram(harness.WindowTest):
 
         app.drag(VIEW, at=line, by=(0, above_send - line[1]))
         app.click(VIEW, at=self.name_of_lane(0))
-        app.click("History", role="page tab")
+        app.click("History", role="label")
         app.find("Replay receive 1")
         app.find("Roll back receive 0")
 
