@@ -20,6 +20,7 @@ us_banner_show (UsBanner *self, UsBannerKind kind, const char *format, ...)
   gboolean is_error = kind == US_BANNER_ERROR;
 
   gtk_label_set_text (self->label, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->label), text);
   gtk_image_set_from_icon_name (self->icon, is_error ? "dialog-warning-symbolic"
                                                      : "dialog-information-symbolic");
   us_widget_set_css_class (GTK_WIDGET (self), "failed", is_error);

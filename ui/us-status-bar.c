@@ -77,7 +77,8 @@ show_run (UsStatusBar *self, JsonObject *status)
   g_autofree char *ready = g_strdup_printf (ngettext ("%u ready", "%u ready", n_ready), n_ready);
   g_autofree char *blocked =
       g_strdup_printf (ngettext ("%u blocked", "%u blocked", n_blocked), n_blocked);
-  g_autofree char *counts = g_strconcat (ready, ", ", blocked, NULL);
+  g_autofree char *counts = n_ready + n_blocked > 0 ? g_strconcat (ready, ", ", blocked, NULL)
+                                                    : g_strdup (_ ("All have exited"));
   g_autofree char *position = g_strdup_printf ("%u / %u", n_done, n_events);
 
   gtk_label_set_text (self->counts, counts);

@@ -118,6 +118,13 @@ describe_state (JsonObject *code)
   return us_field_count (code, "frame") > 0 ? _ ("calling:") : _ ("next:");
 }
 
+/* Such as a server that has shut down: proc_lib's last line would tell the user nothing. */
+static gboolean
+has_ended_in_library (JsonObject *code)
+{
+  return us_field_is (code, "status", "exited") && us_field_flag (code, "library");
+}
+
 static void
 code_shown (gpointer pane, JsonObject *code)
 {
@@ -134,7 +141,7 @@ code_shown (gpointer pane, JsonObject *code)
 
   if (event != NULL && us_field_exists (event, "file"))
     show_file (self, us_field_text (event, "file"));
-  else if (us_field_exists (code, "file"))
+  else if (*us_field_text (code, "file") != '\0' && !has_ended_in_library (code))
     show_file (self, us_field_text (code, "file"));
   else if (self->file != NULL)
     show_marks (self);

@@ -23,6 +23,8 @@ struct _UsSourceView
 {
   GtkSourceView parent_instance;
   GtkWidget *signs;
+  guint scroll_source;
+  gboolean is_scroll_due;
   GHashTable *breakpoints; /* line to sign */
   struct
   {
@@ -95,21 +97,46 @@ us_source_view_add_breakpoint (UsSourceView *self, int line, gboolean is_conditi
   gtk_widget_queue_draw (self->signs);
 }
 
-void
-us_source_view_go_to (UsSourceView *self, int line)
+static void
+show_cursor (gpointer view)
 {
-  GtkTextView *view = GTK_TEXT_VIEW (self);
-  GtkTextIter iter = iter_at (self, line, 1);
+  UsSourceView *self = view;
+  GtkTextIter iter = iter_at (self, us_source_view_get_cursor_line (self), 1);
   GdkRectangle visible;
   int top, height;
 
-  gtk_text_buffer_place_cursor (get_buffer (self), &iter);
+  self->scroll_source = 0;
+  self->is_scroll_due = gtk_widget_get_height (view) == 0;
   gtk_text_view_get_visible_rect (view, &visible);
   gtk_text_view_get_line_yrange (view, &iter, &top, &height);
-  /* A line that is not laid out yet has no height. */
-  if (height == 0 || top < visible.y || top + 2 * height > visible.y + visible.height)
-    gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (get_buffer (self)), 0, TRUE, 1,
-                                  0.4);
+  if (top < visible.y || top + 2 * height > visible.y + visible.height)
+    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view), top - 0.4 * visible.height);
+}
+
+/* When idle, which is after the view has measured its lines: GTK's own scrolling misses before. */
+static void
+queue_scroll (UsSourceView *self)
+{
+  if (self->scroll_source == 0)
+    self->scroll_source = g_idle_add_once (show_cursor, self);
+}
+
+void
+us_source_view_go_to (UsSourceView *self, int line)
+{
+  GtkTextIter iter = iter_at (self, line, 1);
+
+  gtk_text_buffer_place_cursor (get_buffer (self), &iter);
+  self->is_scroll_due = TRUE;
+  queue_scroll (self);
+}
+
+static void
+us_source_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  GTK_WIDGET_CLASS (us_source_view_parent_class)->size_allocate (widget, width, height, baseline);
+  if (US_SOURCE_VIEW (widget)->is_scroll_due)
+    queue_scroll (US_SOURCE_VIEW (widget));
 }
 
 int
@@ -241,6 +268,13 @@ us_source_view_constructed (GObject *object)
 }
 
 static void
+us_source_view_dispose (GObject *object)
+{
+  g_clear_handle_id (&US_SOURCE_VIEW (object)->scroll_source, g_source_remove);
+  G_OBJECT_CLASS (us_source_view_parent_class)->dispose (object);
+}
+
+static void
 us_source_view_finalize (GObject *object)
 {
   g_hash_table_unref (US_SOURCE_VIEW (object)->breakpoints);
@@ -254,6 +288,8 @@ us_source_view_class_init (UsSourceViewClass *klass)
 
   G_OBJECT_CLASS (klass)->constructed = us_source_view_constructed;
   G_OBJECT_CLASS (klass)->finalize = us_source_view_finalize;
+  G_OBJECT_CLASS (klass)->dispose = us_source_view_dispose;
+  GTK_WIDGET_CLASS (klass)->size_allocate = us_source_view_size_allocate;
   US_ADD_SIGNAL (klass, "gutter-clicked", 1, G_TYPE_INT);
   gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
                                                   highlighting);

@@ -32,16 +32,6 @@ us_describe_copy (UsRow *row, JsonObject *item)
 }
 
 static void
-add_event_text (UsRow *row, const char *text)
-{
-  int verb_length = (int)strcspn (text, " ");
-
-  us_row_add_text (row, US_TEXT_STRONG, "%.*s", verb_length, text);
-  if (text[verb_length] != '\0')
-    us_row_add_text (row, US_TEXT_PLAIN, "%s", text + verb_length + 1);
-}
-
-static void
 add_event_actions (UsRow *row, JsonObject *event)
 {
   const char *action = us_field_text (event, "action");
@@ -66,7 +56,7 @@ us_describe_event (UsRow *row, JsonObject *event, UsDebugger *debugger)
 {
   g_autofree char *place = us_format_place (event);
 
-  add_event_text (row, us_field_text (event, "text"));
+  us_row_add_text (row, US_TEXT_SENTENCE, "%s", us_field_text (event, "text"));
   us_row_add_detail (row, "%s", place);
   if (us_field_exists (event, "message"))
     us_row_set_note (row, US_ID, us_field_int (event, "message"));

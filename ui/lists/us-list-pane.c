@@ -47,6 +47,8 @@ pages_changed (UsListPane *self)
   gint64 now = us_pages_locate_now (priv->pages);
   UsFollow follows = US_LIST_PANE_GET_CLASS (self)->follows;
 
+  gtk_accessible_update_property (GTK_ACCESSIBLE (priv->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  us_pane_get_title (US_PANE (self)), -1);
   us_row_view_update (priv->view, size);
   show_placeholder (self);
   if (!priv->follows_now)
@@ -229,25 +231,33 @@ us_list_pane_class_init (UsListPaneClass *klass)
   US_PANE_CLASS (klass)->is_relevant = us_list_pane_is_relevant;
 }
 
+static GtkWidget *
+new_scroller (gpointer child)
+{
+  /* A scrollbar that floats would cover the rows' buttons. */
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy",
+                       GTK_POLICY_NEVER, "overlay-scrolling", FALSE, "focusable", FALSE, NULL);
+}
+
 static void
 us_list_pane_init (UsListPane *self)
 {
   UsListPanePrivate *priv = get_private (self);
   GtkOverlay *overlay = g_object_new (GTK_TYPE_OVERLAY, "vexpand", TRUE, NULL);
+  GtkWidget *cover;
 
   priv->view = g_object_new (US_TYPE_ROW_VIEW, NULL);
   us_connect (priv->view, "describe", describe_row, self);
   us_connect (priv->view, "select", select_row, self);
   us_connect (priv->view, "unfold", unfold_row, self);
   us_connect (priv->view, "point", point_at_move, self);
-  priv->placeholder = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                    "justify", GTK_JUSTIFY_CENTER, "can-target", FALSE, NULL);
-  gtk_widget_add_css_class (GTK_WIDGET (priv->placeholder), "placeholder");
+  gtk_overlay_set_child (overlay, new_scroller (priv->view));
 
-  gtk_overlay_set_child (overlay, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", priv->view,
-                                                "hscrollbar-policy", GTK_POLICY_NEVER, "focusable",
-                                                FALSE, NULL));
-  gtk_overlay_add_overlay (overlay, GTK_WIDGET (priv->placeholder));
-  gtk_overlay_set_clip_overlay (overlay, GTK_WIDGET (priv->placeholder), TRUE);
+  priv->placeholder = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                    "justify", GTK_JUSTIFY_CENTER, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (priv->placeholder), "placeholder");
+  cover = new_scroller (priv->placeholder);
+  g_object_bind_property (priv->placeholder, "visible", cover, "visible", G_BINDING_DEFAULT);
+  gtk_overlay_add_overlay (overlay, cover);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (overlay));
 }

@@ -293,6 +293,8 @@ find_place (UsPages *self, guint position, UsPlace *place)
     return self;
   list = descend (self, position - (now != US_ABSENT && now < position), place);
   place->item = get_item (list, place->index);
+  if (place->index % PAGE_SIZE > 0)
+    place->previous = get_item (list, place->index - 1);
   return list;
 }
 

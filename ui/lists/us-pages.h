@@ -10,8 +10,9 @@ G_DECLARE_FINAL_TYPE (UsPages, us_pages, US, PAGES, GObject)
 
 typedef struct
 {
-  JsonObject *item; /* borrowed; NULL for the "now" line, and until its page has come */
-  guint index;      /* in its own list */
+  JsonObject *item;     /* borrowed; NULL for the "now" line, and until its page has come */
+  JsonObject *previous; /* the item before it, if that is at hand */
+  guint index;          /* in its own list */
   guint depth;
   gboolean is_now;
   gboolean can_unfold;

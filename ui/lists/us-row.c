@@ -17,6 +17,7 @@ typedef struct
 
 static const ActionKind kinds[] = {
   [US_ROW_ROLL] = { "edit-undo-symbolic", "run.move", "BackSpace" },
+  [US_ROW_ROLL_FURTHER] = { "go-first-symbolic", "run.move", "<Shift>BackSpace" },
   [US_ROW_REPLAY] = { "edit-redo-symbolic", "run.move", "space" },
   [US_ROW_TAKE] = { "us-take-symbolic", "run.move", "space" },
   [US_ROW_FIRE] = { "alarm-symbolic", "run.move", "t" },
@@ -34,8 +35,9 @@ static const struct
   UsRowFlags flag;
   const char *css_class;
 } flag_classes[] = {
-  { US_ROW_SELECTED, "chosen" }, { US_ROW_DIMMED, "dimmed" }, { US_ROW_PREVIEWED, "previewed" },
-  { US_ROW_FAILED, "failed" },   { US_ROW_NOW, "now" },       { US_ROW_HEADING, "section" },
+  { US_ROW_SELECTED, "chosen" },     { US_ROW_DIMMED, "dimmed" }, { US_ROW_PREVIEWED, "previewed" },
+  { US_ROW_FAILED, "failed" },       { US_ROW_NOW, "now" },       { US_ROW_HEADING, "section" },
+  { US_ROW_CONTINUED, "continued" },
 };
 
 typedef struct
@@ -117,6 +119,7 @@ new_attribute (UsTextStyle style)
   switch (style)
     {
     case US_TEXT_STRONG:
+    case US_TEXT_SENTENCE:
       return pango_attr_weight_new (PANGO_WEIGHT_BOLD);
     case US_TEXT_TERM:
       return pango_attr_family_new ("monospace");
@@ -142,7 +145,8 @@ us_row_add_text (UsRow *self, UsTextStyle style, const char *format, ...)
     g_string_append_c (self->text, ' ');
   attribute = new_attribute (style);
   attribute->start_index = self->text->len;
-  attribute->end_index = g_string_append (self->text, text)->len;
+  attribute->end_index = self->text->len + strcspn (text, style == US_TEXT_SENTENCE ? " (," : "");
+  g_string_append (self->text, text);
   pango_attr_list_insert (self->attributes, attribute);
 }
 

@@ -13,6 +13,7 @@ typedef enum
 {
   US_TEXT_PLAIN,
   US_TEXT_STRONG,
+  US_TEXT_SENTENCE, /* its first word is strong */
   US_TEXT_TERM,
   US_TEXT_DIM,
   US_TEXT_ASIDE, /* an explanation */
@@ -29,6 +30,7 @@ typedef enum
   US_ROW_UNFOLDED = 1 << 6,
   US_ROW_LEAF = 1 << 7, /* leaves room for the arrow that its neighbours may have */
   US_ROW_HEADING = 1 << 8,
+  US_ROW_CONTINUED = 1 << 9, /* more of the row above */
 } UsRowFlags;
 
 /* What can be done to a row. Each is in its context menu and has a key; the first few are also
@@ -36,6 +38,7 @@ typedef enum
 typedef enum
 {
   US_ROW_ROLL,
+  US_ROW_ROLL_FURTHER, /* a second rollback, to an earlier point */
   US_ROW_REPLAY,
   US_ROW_TAKE,
   US_ROW_FIRE,

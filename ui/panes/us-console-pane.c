@@ -22,6 +22,8 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
 
   us_row_set_process (row, us_field_int (line, "process"));
   us_row_add_text (row, US_TEXT_TERM, "%s", us_field_text (line, "text"));
+  if (place->previous != NULL && us_field_int (place->previous, "event") == event)
+    us_row_add_flags (row, US_ROW_CONTINUED);
   if (us_field_flag (line, "crashed"))
     us_row_add_flags (row, US_ROW_FAILED);
   if (event != US_ABSENT && event == us_debugger_get_event (us_pane_get_debugger (self)))

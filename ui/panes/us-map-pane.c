@@ -11,6 +11,20 @@ struct _UsMapPane
 G_DEFINE_FINAL_TYPE (UsMapPane, us_map_pane, US_TYPE_LIST_PANE)
 
 static void
+describe_ghost (UsRow *row, JsonObject *tuple, const char *name)
+{
+  g_autofree char *action = g_strconcat ("register ", name, NULL);
+  g_autofree char *label = g_strdup_printf (_ ("Roll back %s"), action);
+
+  us_row_add_flags (row, US_ROW_DIMMED);
+  /* Translators: a name that is no longer registered. */
+  us_row_add_text (row, US_TEXT_PLAIN, "%s", _ ("(ghost)"));
+  us_row_add_action (row, US_ROW_ROLL_FURTHER, label, "roll event " US_ID,
+                     us_field_int (tuple, "registered"));
+  us_describe_rollback (row, tuple, "unregistered", "unregister %s", name);
+}
+
+static void
 describe (UsListPane *self, UsRow *row, const UsPlace *place)
 {
   JsonObject *status = us_debugger_get_status (us_pane_get_debugger (self));
@@ -23,14 +37,10 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   if (us_field_count (status, "nodes") > 0)
     us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (tuple, "node"));
   us_row_set_note (row, "#" US_ID, us_field_int (tuple, "tuple"));
-  us_describe_rollback (row, tuple, "registered", "register %s", name);
-  if (!us_field_flag (tuple, "alive"))
-    {
-      us_row_add_flags (row, US_ROW_DIMMED);
-      /* Translators: a name that is no longer registered. */
-      us_row_add_text (row, US_TEXT_PLAIN, "%s", _ ("(ghost)"));
-      us_describe_rollback (row, tuple, "unregistered", "unregister %s", name);
-    }
+  if (us_field_flag (tuple, "alive"))
+    us_describe_rollback (row, tuple, "registered", "register %s", name);
+  else
+    describe_ghost (row, tuple, name);
   us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break name %s", quoted);
 }
 

@@ -42,7 +42,8 @@ describe_state (UsRow *row, JsonObject *process)
   else if (us_field_is (process, "status", "blocked"))
     {
       us_row_set_icon (row, "media-playback-pause-symbolic", _ ("Blocked"));
-      us_row_add_text (row, US_TEXT_DIM, "%s", where);
+      if (!us_field_flag (process, "library"))
+        us_row_add_text (row, US_TEXT_DIM, "%s", where);
       us_row_add_detail (row, _ ("Waits at %s"), where);
     }
   else
@@ -65,7 +66,8 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   us_row_add_text (row, US_TEXT_STRONG, "%s", us_field_text (process, "name"));
   if (us_field_count (us_debugger_get_status (debugger), "nodes") > 0)
     us_row_add_text (row, US_TEXT_DIM, "%s", us_field_text (process, "node"));
-  us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (process, "function"));
+  if (!us_field_flag (process, "library") || !us_field_exists (process, "name"))
+    us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (process, "function"));
   describe_state (row, process);
   if (n_messages > 0)
     {

@@ -31,7 +31,8 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
     }
   us_row_set_process (row, us_field_int (item, "process"));
   us_describe_event (row, item, us_pane_get_debugger (self));
-  us_row_add_text (row, US_TEXT_ASIDE, "%s", us_field_text (item, "why"));
+  if (us_field_exists (item, "why"))
+    us_row_add_text (row, US_TEXT_ASIDE, "— %s", us_field_text (item, "why"));
 }
 
 static void
