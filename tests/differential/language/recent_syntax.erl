@@ -32,7 +32,7 @@ maps() ->
     Map = ?ID(#{1 => [a], 2 => b, 3 => [c]}),
     [[{K, V} || K := [V] <- Map], #{V => K || K := V <- Map, K > 1},
      #{X rem 2 => X || X <- [1, 2, 3]}, << <<K>> || K := _ <- Map >>,
-     [K || K := _ <- maps:iterator(Map, reversed)],
+     ?TRY([K || K := _ <- maps:iterator(Map, reversed)]),
      [K || K := _ <- maps:from_keys(lists:seq(1, 40), [])],
      ?TRY([K || K := _ <- ?ID([1])]), ?TRY([K || K := _ <- ?ID(a)])].
 
