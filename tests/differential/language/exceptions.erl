@@ -83,7 +83,7 @@ fail(args) -> error(reason, [a, b]);
 fail(deep) -> descend(20);
 fail(library) -> [lists:last(?ID([]))].
 
-descend(0) -> ?ID(1) / ?ID(0);
+descend(0) -> ?ID(1) div ?ID(0);
 descend(N) -> [N | descend(N - 1)].
 
 raised() ->
