@@ -45,6 +45,7 @@ struct _UsFunction
   UsTerm name; /* for a fun, such as '-main/0-fun-1-' */
   UsModule *module;
   UsFunction *parent; /* the named function that a fun is written in, else NULL */
+  const UsFunction *inlined_into; /* stack traces show it as part of this one; or NULL */
   gboolean exported;
   guint32 index;     /* tells it from the other functions and funs of its module */
   guint32 site;      /* of its first clause, once it is compiled */

@@ -13,7 +13,12 @@ make_trace_entry (const UsSite *site)
   const UsFunction *function = site->function;
   g_autofree char *file = g_filename_display_basename (site->file);
 
-  return US_TUPLE (function->module->name, function->name, us_small (function->arity),
+  while (function->inlined_into != NULL)
+    function = function->inlined_into;
+
+  /* On the BEAM a fun takes what it captured as more arguments. */
+  return US_TUPLE (function->module->name, function->name,
+                   us_small (function->arity + function->n_captured),
                    US_LIST (US_TUPLE (US_ATOM ("file"), us_string_new (file, -1)),
                             US_TUPLE (US_ATOM ("line"), us_small (site->line))));
 }
@@ -43,11 +48,15 @@ trace_frames (const UsMachine *self, gboolean with_top, guint count)
       count--;
     }
   for (; count > 0 && us_stack_walk (&self->stack, &frame); previous = frame.call)
-    if (frame.call != previous)
-      {
-        us_list_builder_add (&entries, get_trace_entry (code, frame.call->site));
-        count--;
-      }
+    {
+      const UsFunction *callee = previous != NULL ? previous->site->function : top->function;
+
+      if (frame.call != previous && callee->inlined_into != frame.call->site->function)
+        {
+          us_list_builder_add (&entries, get_trace_entry (code, frame.call->site));
+          count--;
+        }
+    }
   return us_list_builder_end (&entries, US_NIL);
 }
 

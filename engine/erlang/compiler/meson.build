@@ -11,5 +11,6 @@ engine_sources += files(
   'us-compile-pattern.c',
   'us-compile-record.c',
   'us-emitter.c',
+  'us-fun-survey.c',
   'us-syntax.c',
 )

@@ -1,6 +1,8 @@
 /* Functions and funs, and what every part of the compiler shares. */
 
+#include "us-compare.h"
 #include "us-compile.h"
+#include "us-fun-survey.h"
 #include "us-source.h"
 
 #include <glib/gi18n-lib.h>
@@ -126,6 +128,7 @@ us_compile_function (UsFunction *function, GError **error)
   UsCompiler compiler = { NULL, &shared, function->origin };
 
   compile_code (&compiler, function, compiler.unit->forms, NULL, US_NONE);
+  g_clear_pointer (&shared.fun_facts, g_hash_table_unref);
   if (shared.error == NULL)
     return TRUE;
   us_code_drop_sites (code, n_sites);
@@ -158,9 +161,23 @@ list_captured (const UsCompiler *self, UsTerm clause, UsTerm own_name, GArray *c
     }
 }
 
+/* A fun from elsewhere, such as a record's default, is numbered after the function's own. */
+static UsFunFacts
+get_fun_facts (UsCompilation *shared, UsTerm node)
+{
+  const UsFunFacts *facts;
+
+  if (shared->fun_facts == NULL)
+    shared->fun_facts = us_fun_survey (shared->function->definition);
+  facts = g_hash_table_lookup (shared->fun_facts, US_TERM_TO_POINTER (node));
+  if (facts != NULL)
+    return *facts;
+  return (UsFunFacts){ g_hash_table_size (shared->fun_facts) + shared->n_funs };
+}
+
 /* Neither the name nor the index depends on which other functions have been compiled. */
 static void
-name_fun (UsCompilation *shared, UsFunction *fun, UsTerm own_name)
+name_fun (UsCompilation *shared, UsFunction *fun, UsTerm own_name, guint erlc_number)
 {
   const UsFunction *parent = shared->function;
   const UsModule *module = parent->module;
@@ -171,7 +188,7 @@ name_fun (UsCompilation *shared, UsFunction *fun, UsTerm own_name)
   if (us_is_atom (own_name))
     g_string_append_printf (name, "%s/%u-%u-", us_atom_name (own_name), fun->arity, number);
   else
-    g_string_append_printf (name, "fun-%u-", number);
+    g_string_append_printf (name, "fun-%u-", erlc_number);
   fun->name = us_atom (name->str);
   fun->index = module->typed ? us_code_next_typed_index (module->code)
                              : (number + 1) * module->n_functions + parent->index;
@@ -186,6 +203,7 @@ us_compile_fun (UsCompiler *self, UsTerm node)
   UsTerm clauses = is_named ? us_node_get (node, 3) : us_node_get (us_node_get (node, 2), 1);
   UsFunction *fun = us_code_alloc (self->out->code, sizeof *fun);
   g_autoptr (GArray) captured = us_operands_new ();
+  UsFunFacts facts = get_fun_facts (self->shared, node);
   UsCompiler outside = *self;
   UsCompiler inside = { NULL, self->shared, self->unit };
 
@@ -196,9 +214,10 @@ us_compile_fun (UsCompiler *self, UsTerm node)
   fun->arity = us_node_count (us_node_get (us_node_nth (clauses, 0), 2));
   fun->module = self->shared->function->module;
   fun->parent = self->shared->function;
+  fun->inlined_into = facts.inlined ? self->out->function : NULL;
   fun->definition = clauses;
   compile_code (&inside, fun, self->out->forms, captured, own_name);
-  name_fun (self->shared, fun, own_name);
+  name_fun (self->shared, fun, own_name, facts.number);
   fun->n_captured = captured->len;
   if (self->shared->error == NULL)
     us_code_add_closure (self->out->code, fun);

@@ -32,6 +32,7 @@ typedef struct
 {
   UsFunction *function;
   guint n_funs;
+  GHashTable *fun_facts; /* see us-fun-survey.h; NULL until the first fun */
   guint depth;
   GError *error;
 } UsCompilation;
