@@ -10,7 +10,7 @@
 -export([date/0, time/0, localtime/0, universaltime/0]).
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
 -export([statistics/1, system_info/1, display/1, get_cookie/0, set_cookie/1, set_cookie/2]).
--export([match_spec_test/3, check_old_code/1]).
+-export([match_spec_test/3, check_old_code/1, yield/0]).
 -export([garbage_collect/0, garbage_collect/2, bump_reductions/1, dt_spread_tag/1, dt_restore_tag/1]).
 
 -compile(no_auto_import).
@@ -310,6 +310,10 @@ garbage_collect(Pid, Options) ->
         false ->
             Alive
     end.
+
+%% The scheduler changes processes often enough by itself.
+-spec yield() -> true.
+yield() -> true.
 
 -spec bump_reductions(term()) -> true.
 bump_reductions(Count) when erlang:is_integer(Count), Count >= 0 -> true;

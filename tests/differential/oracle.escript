@@ -23,9 +23,11 @@ expect(Folder, Defines, Program) ->
 write(Path, Text) ->
     ok = file:write_file(Path, unicode:characters_to_binary(Text)).
 
-%% Optimising takes time, and could work a result out differently from the runtime.
+%% Optimising takes time, and could work a result out differently from the runtime. The programs
+%% in otp/ print stack traces, which should be those of code compiled as usual.
 load(Program, Defines) ->
-    Options = [binary, report_errors, no_copt, no_ssa_opt, no_postopt | Defines],
+    Inlines = filename:basename(filename:dirname(Program)) =:= "otp",
+    Options = [binary, report_errors, no_ssa_opt, no_postopt] ++ [no_copt || not Inlines] ++ Defines,
     {ok, Module, Code} = compile:file(Program, Options),
     {module, Module} = code:load_binary(Module, Program, Code),
     Module.

@@ -1,4 +1,4 @@
-%% eunit prints the same for fixtures, generators, timeouts and failures.
+%% eunit prints the same as in erl for fixtures, generators, timeouts and failures.
 -module(otp_eunit).
 
 -include_lib("eunit/include/eunit.hrl").
@@ -13,6 +13,7 @@ passing() ->
 failing() ->
     ?SHOW(eunit:test([fun passes/0, {"named", fun fails/0}, fun prints_and_fails/0])),
     ?SHOW(eunit:test({setup, fun no_setup/0, [fun passes/0]})),
+    ?SHOW(eunit:test(failing_generators())),
     ?SHOW(eunit:test(no_such_module)).
 
 whole_module() ->
@@ -34,6 +35,11 @@ fixtures() ->
 
 generated() ->
     {inparallel, [{timeout, 1, ?_assertError(badarg, list_to_atom(N))} || N <- [1, 2, 3]]}.
+
+failing_generators() ->
+    [?_assert(mailbox() =/= []), {"titled", ?_test(1 = length(mailbox()))},
+     {setup, fun mailbox/0, fun(Messages) -> [?_assertThrow(thrown, length(Messages))] end},
+     [?_assertEqual(N, length(mailbox())) || N <- [0, 1]]].
 
 simple_test() -> passes().
 

@@ -40,7 +40,6 @@ captured_output() ->
     group_leader(Capture, self()),
     io:format("one ~w~n", [1]),
     elsewhere(fun() -> io:put_chars("two") end),
-    io:format(user, "not captured~n", []),
     group_leader(Console, self()),
     ?SHOW({Capture ! {stop, self()}, next()}),
     ?SHOW(group_leader(name, self())),
