@@ -30,7 +30,7 @@ from accessibility import Tree, Widget
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 UNSEND = Path(os.environ.get("UNSEND", SOURCE_DIR / "build/app/unsend"))
 SCREENSHOTS = Path(os.environ.get("UNSEND_SCREENSHOTS", UNSEND.parents[1] / "screenshots"))
-PATIENCE_S = 40
+PATIENCE_S = int(os.environ.get("UNSEND_PATIENCE", 40))
 
 T = TypeVar("T")
 Name = str | re.Pattern[str]
