@@ -23,6 +23,7 @@ struct _UsSourceView
 {
   GtkSourceView parent_instance;
   GtkWidget *signs;
+  int height;
   guint scroll_source;
   gboolean is_scroll_due;
   GHashTable *breakpoints; /* line to sign */
@@ -97,20 +98,29 @@ us_source_view_add_breakpoint (UsSourceView *self, int line, gboolean is_conditi
   gtk_widget_queue_draw (self->signs);
 }
 
+/* Returns: whether the cursor's line and the next are in view. @top: where that line is */
+static gboolean
+is_cursor_in_view (UsSourceView *self, int *top)
+{
+  GtkTextIter iter = iter_at (self, us_source_view_get_cursor_line (self), 1);
+  GdkRectangle visible;
+  int height;
+
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self), &iter, top, &height);
+  return *top >= visible.y && *top + 2 * height <= visible.y + self->height;
+}
+
 static void
 show_cursor (gpointer view)
 {
   UsSourceView *self = view;
-  GtkTextIter iter = iter_at (self, us_source_view_get_cursor_line (self), 1);
-  GdkRectangle visible;
-  int top, height;
+  int top;
 
   self->scroll_source = 0;
-  self->is_scroll_due = gtk_widget_get_height (view) == 0;
-  gtk_text_view_get_visible_rect (view, &visible);
-  gtk_text_view_get_line_yrange (view, &iter, &top, &height);
-  if (top < visible.y || top + 2 * height > visible.y + visible.height)
-    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view), top - 0.4 * visible.height);
+  self->is_scroll_due = self->height == 0;
+  if (!is_cursor_in_view (self, &top))
+    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view), top - 0.4 * self->height);
 }
 
 /* When idle, which is after the view has measured its lines: GTK's own scrolling misses before. */
@@ -134,9 +144,13 @@ us_source_view_go_to (UsSourceView *self, int line)
 static void
 us_source_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
+  UsSourceView *self = US_SOURCE_VIEW (widget);
+  int top;
+
+  if (self->is_scroll_due || (height < self->height && is_cursor_in_view (self, &top)))
+    queue_scroll (self);
+  self->height = height;
   GTK_WIDGET_CLASS (us_source_view_parent_class)->size_allocate (widget, width, height, baseline);
-  if (US_SOURCE_VIEW (widget)->is_scroll_due)
-    queue_scroll (US_SOURCE_VIEW (widget));
 }
 
 int

@@ -235,8 +235,12 @@ static GtkWidget *
 new_scroller (gpointer child)
 {
   /* A scrollbar that floats would cover the rows' buttons. */
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy",
-                       GTK_POLICY_NEVER, "overlay-scrolling", FALSE, "focusable", FALSE, NULL);
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", child, "hscrollbar-policy", GTK_POLICY_NEVER,
+                    "overlay-scrolling", FALSE, "focusable", FALSE, NULL);
+
+  gtk_widget_add_css_class (scroller, "rows");
+  return scroller;
 }
 
 static void
