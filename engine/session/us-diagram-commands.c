@@ -7,6 +7,7 @@
 #include "us-frames.h"
 #include "us-phrase.h"
 #include "us-probe.h"
+#include "us-roles.h"
 #include "us-term-tree.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,6 +15,9 @@
 
 /* More marks than a large screen has room to label. */
 #define USUAL_LIMIT 3000
+
+/* How many of a lane's events are tried for its title. */
+#define TITLE_SEARCH 8
 
 static const UsDiagram *
 get_diagram (UsSession *session)
@@ -23,22 +27,48 @@ get_diagram (UsSession *session)
 
 /* Texts */
 
+/* A process that starts with a fun is better known by the function that this goes on to call. */
+static const UsFunction *
+find_first_function (UsWorld *world, const UsProcess *process)
+{
+  const UsIds *events = &process->track.events;
+
+  for (guint32 i = 0; i < MIN (events->length, TITLE_SEARCH); i++)
+    {
+      const UsSite *site = us_event_get_site (world, us_event_get (world, events->items[i]));
+
+      if (site != NULL && us_site_has_source (site) && !us_site_is_library (site)
+          && site->function->parent == NULL)
+        return site->function;
+    }
+  return NULL;
+}
+
+static char *
+describe_lane (UsSession *session, UsProcess *process)
+{
+  UsWorld *world = session->world;
+  UsTerm name =
+      us_world_is_spawned (world, process) ? us_process_get_name (world, process) : US_NONE;
+  const UsFunction *function = find_first_function (world, process);
+
+  if (name != US_NONE)
+    return us_term_tree_describe (session->program->code, name);
+  if (process == us_world_get_entry (world))
+    return g_strdup (session->program->call);
+  return function != NULL ? us_function_describe (function) : us_start_describe (process->start);
+}
+
 static void
 label_lane (JsonArray *lanes, guint position, JsonNode *node, gpointer data)
 {
   UsSession *session = data;
   JsonObject *lane = json_node_get_object (node);
-  const UsProcess *process =
-      us_world_find_process (session->world, json_object_get_int_member (lane, "process"));
+  guint32 number = json_object_get_int_member (lane, "process");
 
-  us_json_take (lane, "name", us_phrase_number (process->number));
-  if (process->name.value != US_NONE)
-    us_json_take (lane, "text",
-                  us_term_tree_describe (session->program->code, process->name.value));
-  else if (process == us_world_get_entry (session->world))
-    us_json_take (lane, "text", g_strdup (session->program->call));
-  else
-    us_json_take (lane, "text", us_start_describe (process->start));
+  us_json_take (lane, "name", us_phrase_number (number));
+  us_json_take (lane, "text",
+                describe_lane (session, us_world_find_process (session->world, number)));
 }
 
 static char *

@@ -95,7 +95,7 @@ class Diagram(harness.WindowTest):
         app.find(re.compile(r"^Undid 2 events"))
 
         app.key("h")
-        app.find("Show 1 Hidden Lane", role="push button")
+        app.find("Show 1 Hidden Lane", role="button")
         app.key("a")
         app.gone("Show 1 Hidden Lane")
 
@@ -104,7 +104,7 @@ class Diagram(harness.WindowTest):
         app = self.app
         app.right_click(VIEW, at=self.name_of_lane(2))
         app.click("Hide Lane")
-        app.find("Show 1 Hidden Lane", role="push button")
+        app.find("Show 1 Hidden Lane", role="button")
 
         app.click("Filter Messages")
         app.find("Message Pattern")
@@ -118,7 +118,7 @@ class Diagram(harness.WindowTest):
 
         app.click("Diagram Menu", role="toggle button")
         app.click("Export as SVG…")
-        app.find("Export", role="push button")
+        app.find("Export", role="button")
         app.key("ctrl+a")
         app.type(f"{self.scratch}/it's a run.svg\n")
         app.find(re.compile("^Exported the diagram"))
@@ -139,8 +139,8 @@ class Diagram(harness.WindowTest):
         app.wait(lambda: self.colour_at(moved) == (0x1a, 0x8a, 0x55), "lane 2 to move left")
 
         app.key("a", *["plus"] * 6)
-        app.drag(VIEW, at=(10, 300), by=(300, 300))
-        app.drag(VIEW, at=(10, 300), by=(300, 300))
+        app.drag(VIEW, at=(60, 150), by=(300, 300))
+        app.drag(VIEW, at=(60, 150), by=(300, 300))
         spawn = self.scene["marks"][0]
         app.click(VIEW, at=(spawn["x"] * 3, spawn["y"] * 3 + HEADER))
         app.wait(lambda: app.description(VIEW).startswith("spawn 1"), "the spawn, at 300%")

@@ -1,9 +1,7 @@
 #include "us-diagram-gestures.h"
 
-#include "us-describe.h"
 #include "us-metrics.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 /* How near the pointer must be, in pixels. */
@@ -27,8 +25,6 @@ typedef struct
   double start_x, start_y;
   double pinched_zoom;
 } Gestures;
-
-#define GESTURES_KEY "us-diagram-gestures"
 
 static UsDebugger *
 get_debugger (Gestures *self)
@@ -100,25 +96,7 @@ format_move (const UsSceneMark *mark)
   return g_strdup_printf ("%s event " US_ID, mark->done ? "roll" : "replay", mark->id);
 }
 
-/* Hovering */
-
-static void
-show_tooltip (gpointer view, JsonObject *reply)
-{
-  Gestures *self = g_object_get_data (view, GESTURES_KEY);
-  JsonObject *event = us_field_object (reply, "event");
-  g_autofree char *place = NULL;
-  g_autofree char *text = NULL;
-
-  if (event == NULL || us_field_int (event, "id") != self->hovered)
-    return;
-  place = us_format_place (event);
-  text = g_strconcat (us_field_text (event, "text"), "\n", place, *place != '\0' ? "\n" : "",
-                      us_field_flag (event, "done") ? _ ("Double-click to roll back what is marked")
-                                                    : _ ("Double-click to replay what is marked"),
-                      NULL);
-  gtk_widget_set_tooltip_text (view, text);
-}
+/* Hovering. There is no tooltip, which would cover the preview. */
 
 static void
 hover_settled (gpointer data)
@@ -133,7 +111,6 @@ hover_settled (gpointer data)
     return;
   move = format_move (mark);
   us_debugger_preview (get_debugger (self), move);
-  us_debugger_ask (get_debugger (self), self->view, show_tooltip, "show event " US_ID, mark->id);
 }
 
 static void
@@ -145,7 +122,6 @@ hover (Gestures *self, const UsSceneMark *mark)
     return;
   if (self->hovered != US_ABSENT && self->hover_timer == 0 && get_debugger (self) != NULL)
     us_debugger_preview (get_debugger (self), NULL);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->view), NULL);
   g_clear_handle_id (&self->hover_timer, g_source_remove);
   self->hovered = id;
   if (mark != NULL)
@@ -349,7 +325,7 @@ us_diagram_add_gestures (UsDiagramView *view)
   gpointer controller;
 
   *self = (Gestures){ .view = view, .hovered = US_ABSENT, .dragged = US_ABSENT };
-  g_object_set_data_full (G_OBJECT (view), GESTURES_KEY, self, free_gestures);
+  g_object_set_data_full (G_OBJECT (view), "gestures", self, free_gestures);
   g_signal_connect_swapped (view, "unmap", G_CALLBACK (pointer_left), self);
 
   controller = add_controller (self, gtk_event_controller_motion_new ());

@@ -82,7 +82,7 @@ get_wanted (UsDiagramView *self)
   };
   double fitting = viewport.width / (self->width * viewport.zoom);
 
-  viewport.stretch = fitting >= MIN_STRETCH ? MIN (fitting, MAX_STRETCH) : 1;
+  viewport.stretch = fitting >= MIN_STRETCH ? MIN (fitting, MAX_STRETCH / MIN (1, self->zoom)) : 1;
   return viewport;
 }
 
