@@ -1,4 +1,5 @@
 #pragma once
+#include "us-list.h"
 #include "us-action.h"
 #include "us-world-private.h"
 
@@ -38,11 +39,20 @@ gboolean us_world_is_asleep (UsWorld *self, UsProcess *process, const UsStop *st
 /* The earliest message that has arrived, or US_NO_EVENT. */
 UsEventId us_world_find_first_message (UsWorld *self, UsProcess *process);
 
+/* @bif is erlang:hibernate. With wrong @args it raises at once, and never sleeps. */
+static inline gboolean
+us_can_hibernate (const UsBif *bif, const UsTerm *args)
+{
+  return bif->arity == 0
+         || (us_is_atom (args[0]) && us_is_atom (args[1]) && us_list_length (args[2]) >= 0);
+}
+
 /* For a stop at an effect. */
 static inline gboolean
 us_stop_is_hibernation (const UsStop *stop)
 {
-  return ((const UsEffect *)stop->bif->effect)->kind == US_KIND_WAKE;
+  return ((const UsEffect *)stop->bif->effect)->kind == US_KIND_WAKE
+         && us_can_hibernate (stop->bif, stop->args);
 }
 
 static inline gboolean

@@ -68,8 +68,7 @@ wake (UsAction *action, const UsTerm *args)
 {
   UsEventId message = us_world_find_first_message (action->world, action->process);
 
-  if (action->bif->arity == 3
-      && (!us_is_atom (args[0]) || !us_is_atom (args[1]) || us_list_length (args[2]) < 0))
+  if (!us_can_hibernate (action->bif, args))
     return us_action_badarg (action);
   if (message != US_NO_EVENT)
     us_ids_append (&action->causes, message);

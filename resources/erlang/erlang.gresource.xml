@@ -12,6 +12,7 @@
     <file>unsend_patch_error_logger.erl</file>
     <file>unsend_patch_erts_internal.erl</file>
     <file>unsend_patch_file.erl</file>
+    <file>unsend_patch_gen.erl</file>
     <file>unsend_patch_global.erl</file>
     <file>unsend_patch_inet.erl</file>
     <file>unsend_patch_init.erl</file>

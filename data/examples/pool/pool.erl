@@ -7,7 +7,8 @@
 -export([main/0, init/1]).
 
 main() ->
-    {ok, _} = supervisor:start_link({local, pool}, ?MODULE, []),
+    {ok, Supervisor} = supervisor:start_link({local, pool}, ?MODULE, []),
+    unlink(Supervisor),
     Main = self(),
     Clients = [spawn_link(fun() -> Main ! {self(), square(N)} end) || N <- [3, 4]],
     Results = [receive {Client, Result} -> Result end || Client <- Clients],

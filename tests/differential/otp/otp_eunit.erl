@@ -4,6 +4,9 @@
 -include_lib("eunit/include/eunit.hrl").
 -include("probe.hrl").
 
+%% Stack traces name the file as erlc does when it is run in this folder.
+-file("otp_eunit.erl", 1).
+
 main() ->
     apart([fun passing/0, fun failing/0, fun whole_module/0]).
 
