@@ -1,5 +1,6 @@
 #include "us-pane-group.h"
 
+#include "us-callbacks.h"
 #include "us-pane.h"
 #include "us-split.h"
 #include "us-widgets.h"
@@ -7,7 +8,8 @@
 struct _UsPaneGroup
 {
   AdwBin parent_instance;
-  GtkNotebook *tabs;
+  GtkBox *tabs;
+  GtkStack *panes;
   AdwBin *tools;
   GtkToggleButton *enlarge;
 };
@@ -42,9 +44,37 @@ enlarge_toggled (UsPaneGroup *self)
 }
 
 static void
-page_switched (UsPaneGroup *self, UsPane *pane)
+front_changed (UsPaneGroup *self)
 {
-  adw_bin_set_child (self->tools, us_pane_get_tools (pane));
+  GtkWidget *front = gtk_stack_get_visible_child (self->panes);
+
+  adw_bin_set_child (self->tools, front != NULL ? us_pane_get_tools (US_PANE (front)) : NULL);
+  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->tabs)); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    {
+      gboolean is_front = g_object_get_data (G_OBJECT (tab), "pane") == front;
+
+      us_widget_set_css_class (tab, "front", is_front);
+      gtk_accessible_update_state (GTK_ACCESSIBLE (tab), GTK_ACCESSIBLE_STATE_SELECTED, is_front,
+                                   -1);
+    }
+}
+
+/* Unlike a GtkNotebook's, these tabs shrink when there is no room for them. */
+static void
+add_pane (UsPaneGroup *self, UsPane *pane)
+{
+  GtkWidget *tab =
+      g_object_new (GTK_TYPE_BUTTON, "label", us_pane_get_title (pane), "css-name", "tab",
+                    "accessible-role", GTK_ACCESSIBLE_ROLE_TAB, "focus-on-click", FALSE, NULL);
+
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab))),
+                           PANGO_ELLIPSIZE_END);
+  g_object_set_data (G_OBJECT (tab), "pane", pane);
+  g_object_bind_property (pane, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
+  us_connect (tab, "clicked", us_pane_present, pane);
+  gtk_box_append (self->tabs, tab);
+  gtk_stack_add_child (self->panes, GTK_WIDGET (pane));
 }
 
 static void
@@ -54,8 +84,7 @@ us_pane_group_add_child (GtkBuildable *buildable, GtkBuilder *builder, GObject *
   UsPaneGroup *self = US_PANE_GROUP (buildable);
 
   if (US_IS_PANE (child))
-    gtk_notebook_append_page (self->tabs, GTK_WIDGET (child),
-                              gtk_label_new (us_pane_get_title (US_PANE (child))));
+    add_pane (self, US_PANE (child));
   else
     parent_buildable->add_child (buildable, builder, child, type);
 }
@@ -73,8 +102,8 @@ us_pane_group_dispose (GObject *object)
   UsPaneGroup *self = US_PANE_GROUP (object);
 
   /* Removing a page brings the next one to the front. */
-  if (self->tabs != NULL)
-    g_signal_handlers_disconnect_by_data (self->tabs, self);
+  if (self->panes != NULL)
+    g_signal_handlers_disconnect_by_data (self->panes, self);
   adw_bin_set_child (ADW_BIN (self), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), US_TYPE_PANE_GROUP);
   G_OBJECT_CLASS (us_pane_group_parent_class)->dispose (object);
@@ -89,10 +118,11 @@ us_pane_group_class_init (UsPaneGroupClass *klass)
   gtk_widget_class_set_css_name (widget_class, "panegroup");
   gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-pane-group.ui");
   gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, tabs);
+  gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, panes);
   gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, tools);
   gtk_widget_class_bind_template_child (widget_class, UsPaneGroup, enlarge);
   gtk_widget_class_bind_template_callback (widget_class, enlarge_toggled);
-  gtk_widget_class_bind_template_callback (widget_class, page_switched);
+  gtk_widget_class_bind_template_callback (widget_class, front_changed);
 }
 
 static void

@@ -46,9 +46,10 @@ us_pane_get_tools (UsPane *self)
 void
 us_pane_present (UsPane *self)
 {
-  GtkNotebook *tabs = GTK_NOTEBOOK (gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_NOTEBOOK));
+  GtkWidget *widget = GTK_WIDGET (self);
 
-  gtk_notebook_set_current_page (tabs, gtk_notebook_page_num (tabs, GTK_WIDGET (self)));
+  if (gtk_widget_get_visible (widget))
+    gtk_stack_set_visible_child (GTK_STACK (gtk_widget_get_parent (widget)), widget);
 }
 
 static void
