@@ -49,24 +49,47 @@ loaded (UsAction *action, const UsTerm *args)
   return us_list_builder_end (&names, US_NIL);
 }
 
+/* These take (Module, Name, Arity). */
+
+static gboolean
+names_function (const UsTerm *args)
+{
+  return us_is_atom (args[0]) && us_is_atom (args[1]) && us_is_small (args[2]);
+}
+
+/* No function has G_MAXUINT arguments. */
+static guint
+get_arity (const UsTerm *args)
+{
+  return MIN ((guint64)us_small_value (args[2]), G_MAXUINT);
+}
+
+static gboolean
+is_bif (UsCode *code, const UsTerm *args)
+{
+  return us_code_find_bif (code, args[0], args[1], get_arity (args)) != NULL;
+}
+
 static UsTerm
 function_exported (UsAction *action, const UsTerm *args)
 {
   const UsFunction *function = NULL;
   const UsModule *module;
-  guint arity;
 
-  if (!us_is_atom (args[0]) || !us_is_atom (args[1]) || !us_is_small (args[2]))
+  if (!names_function (args))
     return us_action_badarg (action);
-  if (!us_is_small_in (args[2], 0, G_MAXUINT8))
-    return US_FALSE;
-
-  arity = us_small_value (args[2]);
   module = find_loaded (action, args[0]);
   if (module != NULL)
-    function = us_module_find_function (module, args[1], arity);
-  return us_boolean ((function != NULL && function->exported)
-                     || us_code_find_bif (get_code (action), args[0], args[1], arity) != NULL);
+    function = us_module_find_function (module, args[1], get_arity (args));
+  return us_boolean ((function != NULL && function->exported) || is_bif (get_code (action), args));
+}
+
+static UsTerm
+is_builtin (UsCall *call, const UsTerm *args)
+{
+  if (!names_function (args))
+    return us_call_badarg (call);
+  return us_boolean (is_bif (us_machine_get_code (call->machine), args));
 }
 
 static UsTerm
@@ -119,6 +142,7 @@ static const UsBif bifs[] = {
   { "erlang", "module_loaded", 1, NULL, US_EFFECT (INPUT, module_loaded) },
   { "erlang", "loaded", 0, NULL, US_EFFECT (INPUT, loaded) },
   { "erlang", "function_exported", 3, NULL, US_EFFECT (INPUT, function_exported) },
+  { "erlang", "is_builtin", 3, is_builtin },
   { "unsend", "otp_root", 0, NULL, US_EFFECT (INPUT, otp_root) },
   { "unsend", "user_files", 0, NULL, US_EFFECT (INPUT, user_files) },
   { "unsend", "application", 1, NULL, US_EFFECT (INPUT, application) },

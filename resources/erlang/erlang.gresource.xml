@@ -8,6 +8,7 @@
     <file>unsend_patch_application_controller.erl</file>
     <file>unsend_patch_code.erl</file>
     <file>unsend_patch_erl_features.erl</file>
+    <file>unsend_patch_erl_prim_loader.erl</file>
     <file>unsend_patch_erlang.erl</file>
     <file>unsend_patch_error_logger.erl</file>
     <file>unsend_patch_erts_internal.erl</file>

@@ -236,6 +236,9 @@ statistics(Item) ->
 -spec system_info(term()) -> term().
 system_info(otp_release) -> erlang:integer_to_list(?OTP_RELEASE);
 system_info(version) -> lists:last(string:split(code:lib_dir(erts), "-", trailing));
+system_info(system_version) -> "Erlang/OTP " ++ system_info(otp_release) ++ " [Unsend]\n";
+system_info(build_type) -> opt;
+system_info(debug_compiled) -> false;
 system_info(machine) -> "BEAM";
 system_info(os_type) -> {unix, linux};
 system_info(endian) -> little;

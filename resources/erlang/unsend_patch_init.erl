@@ -2,6 +2,7 @@
 -module(unsend_patch_init).
 
 -export([get_argument/1, get_arguments/0, get_plain_arguments/0, get_status/0, stop/0, stop/1]).
+-export([script_id/0, request/1]).
 
 -spec get_argument(atom()) -> {ok, [[string()]]} | error.
 get_argument(root) -> {ok, [[unsend:otp_root()]]};
@@ -16,6 +17,13 @@ get_plain_arguments() -> [].
 
 -spec get_status() -> {started, started}.
 get_status() -> {started, started}.
+
+-spec script_id() -> {string(), string()}.
+script_id() -> {"Erlang/OTP", erlang:system_info(otp_release)}.
+
+%% What the rest of module init asks of its process.
+-spec request(term()) -> no_return().
+request(Request) -> unsend:refuse(runtime, io_lib:format("init (~w)", [Request])).
 
 -spec stop() -> ok.
 stop() -> stop(0).
