@@ -1,3 +1,4 @@
+#include "us-prose.h"
 #include "us-terminal.h"
 
 #include <glib/gi18n-lib.h>
@@ -34,6 +35,33 @@ read_command (gboolean interactive)
     }
 }
 
+static void
+print_position (UsTerminal *terminal, JsonObject *move)
+{
+  g_autofree char *command =
+      g_strdup_printf ("show code %" G_GINT64_FORMAT, json_object_get_int_member (move, "process"));
+  g_autoptr (JsonObject) code = us_terminal_ask (terminal, command);
+  g_autofree char *text =
+      json_object_has_member (code, "file") ? us_prose_from_position (move, code) : NULL;
+
+  us_terminal_write (text != NULL ? text : "");
+}
+
+/* People see the output as it comes, and where a move ends. Returns: whether it succeeded. */
+static gboolean
+obey (UsTerminal *terminal, const char *command)
+{
+  gboolean streams = !terminal->json && g_str_equal (command, "continue");
+  g_autoptr (JsonObject) reply =
+      us_terminal_ask (terminal, streams ? "continue --stream" : command);
+
+  us_terminal_print (terminal, reply);
+  if (!terminal->json && json_object_has_member (reply, "direction")
+      && json_object_has_member (reply, "process") && !json_object_has_member (reply, "summary"))
+    print_position (terminal, reply);
+  return json_object_get_boolean_member (reply, "ok");
+}
+
 static UsExit
 debug (UsTerminal *terminal)
 {
@@ -47,10 +75,7 @@ debug (UsTerminal *terminal)
     us_terminal_write (_ ("Type “help” for the commands, and “quit” to leave.\n"));
   while ((command = read_command (interactive)) != NULL)
     {
-      g_autoptr (JsonObject) reply = us_terminal_ask (terminal, command);
-
-      us_terminal_print (terminal, reply);
-      if (!json_object_get_boolean_member (reply, "ok"))
+      if (!obey (terminal, command))
         status = US_EXIT_FAILED;
       g_free (command);
     }

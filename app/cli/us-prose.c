@@ -3,9 +3,13 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+/* A move lists this many of its events. */
+#define MAX_MOVED_ROWS 20
+
 /* Fields that only a program needs. */
 static const char *const hidden[] = {
-  "ok", "term", "index", "partner", "action", "total", "direction", "heading", "line", NULL,
+  "ok",        "term",    "index", "partner", "action", "total",
+  "direction", "heading", "line",  "now",     "result", NULL,
 };
 
 /* Fields that a `text` beside them already puts into words. */
@@ -46,11 +50,11 @@ is_shown (JsonObject *object, const char *name)
 
 /* Returns: (transfer container) */
 static GPtrArray *
-list_columns (JsonArray *rows)
+list_columns (JsonArray *rows, guint n_rows)
 {
   GPtrArray *columns = g_ptr_array_new ();
 
-  for (guint i = 0; i < json_array_get_length (rows); i++)
+  for (guint i = 0; i < n_rows; i++)
     {
       JsonObject *row = json_array_get_object_element (rows, i);
       g_autoptr (GList) names = json_object_get_members (row);
@@ -64,15 +68,15 @@ list_columns (JsonArray *rows)
 }
 
 static void
-append_table (GString *out, JsonArray *rows)
+append_table (GString *out, JsonArray *rows, guint n_rows)
 {
-  g_autoptr (GPtrArray) columns = list_columns (rows);
+  g_autoptr (GPtrArray) columns = list_columns (rows, n_rows);
   g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
   g_autofree glong *widths = g_new0 (glong, columns->len);
 
   for (guint c = 0; c < columns->len; c++)
     g_ptr_array_add (cells, g_ascii_strup (columns->pdata[c], -1));
-  for (guint r = 0; r < json_array_get_length (rows); r++)
+  for (guint r = 0; r < n_rows; r++)
     for (guint c = 0; c < columns->len; c++)
       g_ptr_array_add (cells,
                        format_field (json_array_get_object_element (rows, r), columns->pdata[c]));
@@ -123,27 +127,30 @@ static void
 append_list (GString *out, JsonObject *reply, const char *name)
 {
   JsonArray *items = json_object_get_array_member (reply, name);
+  guint length = json_array_get_length (items);
+  guint n_rows =
+      json_object_has_member (reply, "direction") ? MIN (length, MAX_MOVED_ROWS) : length;
 
-  if (json_array_get_length (items) == 0)
-    {
-      if (!json_object_has_member (reply, "text"))
-        g_string_append_printf (out, _ ("%s: none\n"), name);
-    }
-  else if (JSON_NODE_HOLDS_OBJECT (json_array_get_element (items, 0)))
-    append_table (out, items);
-  else
+  if (length > 0 && JSON_NODE_HOLDS_OBJECT (json_array_get_element (items, 0)))
+    append_table (out, items, n_rows);
+  else if (length > 0)
     append_field (out, "", reply, name);
+  else if (!json_object_has_member (reply, "text"))
+    g_string_append_printf (out, _ ("%s: none\n"), name);
+  if (n_rows < length)
+    g_string_append (out, "  …\n");
 }
 
 char *
 us_prose_from_reply (JsonObject *reply)
 {
-  static const char *const sentences[] = { "output", "text", "notice", "error", NULL };
+  static const char *const sentences[] = { "text", "notice", "summary", "error", NULL };
   g_autoptr (GList) names = json_object_get_members (reply);
   gboolean has_sentence = json_object_has_member (reply, "text") //
                           || json_object_has_member (reply, "error");
   GString *out = g_string_new (NULL);
 
+  append_line (out, json_object_get_string_member_with_default (reply, "output", ""));
   for (GList *link = names; link != NULL; link = link->next)
     {
       const char *name = link->data;
@@ -152,7 +159,7 @@ us_prose_from_reply (JsonObject *reply)
       if (JSON_NODE_HOLDS_ARRAY (node))
         append_list (out, reply, name);
       else if (has_sentence || g_strv_contains (sentences, name) || !is_shown (reply, name)
-               || g_str_equal (name, "from"))
+               || g_str_equal (name, "from") || g_str_equal (name, "output"))
         continue;
       else if (JSON_NODE_HOLDS_OBJECT (node))
         append_object (out, name, json_node_get_object (node));
@@ -161,5 +168,25 @@ us_prose_from_reply (JsonObject *reply)
     }
   for (const char *const *name = sentences; *name != NULL; name++)
     append_line (out, json_object_get_string_member_with_default (reply, *name, ""));
+  return g_string_free (out, FALSE);
+}
+
+char *
+us_prose_from_position (JsonObject *move, JsonObject *code)
+{
+  g_autofree char *place = format_field (code, "file");
+  const char *next = json_object_get_string_member_with_default (code, "next", NULL);
+  int process = (int)json_object_get_int_member (move, "process");
+  GString *out = g_string_new (NULL);
+
+  if (json_object_has_member (move, "breakpoint"))
+    g_string_printf (out, _ ("Breakpoint %d. "),
+                     (int)json_object_get_int_member (move, "breakpoint"));
+  if (g_str_equal (json_object_get_string_member (code, "status"), "exited"))
+    g_string_append_printf (out, _ ("Process %d exited at %s\n"), process, place);
+  else if (next != NULL)
+    g_string_append_printf (out, _ ("Process %d is at %s, before: %s\n"), process, place, next);
+  else
+    g_string_append_printf (out, _ ("Process %d is at %s\n"), process, place);
   return g_string_free (out, FALSE);
 }

@@ -62,7 +62,7 @@ run (UsTerminal *terminal)
   if (terminal->json)
     us_terminal_print (terminal, reply);
   else
-    us_terminal_write_lines (json_object_get_string_member (reply, "text"));
+    us_terminal_write_lines (json_object_get_string_member (reply, "summary"));
   if (!us_terminal_save (terminal))
     return US_EXIT_UNUSABLE;
   return ended_well (reply) ? US_EXIT_OK : US_EXIT_FAILED;

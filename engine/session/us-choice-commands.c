@@ -1,11 +1,10 @@
 #include "us-bits.h"
-#include "us-bits.h"
 #include "us-dispatch.h"
-#include "us-recorded.h"
 #include "us-evaluate.h"
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-perform.h"
+#include "us-recorded.h"
 #include "us-shared-lists.h"
 
 #include <glib/gi18n-lib.h>

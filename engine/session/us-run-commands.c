@@ -184,8 +184,8 @@ continue_run (UsTrip *trip, GError **error)
   else if (!us_request_is_paged (request))
     us_json_take (request->reply, "output", us_transcript_get_text (session->world));
   us_outcome_add_totals (session, request);
-  if (trip->brief && stream != NULL)
-    us_json_take (request->reply, "text", us_outcome_describe (session, request));
+  if (stream != NULL && (trip->brief || trip->stopped == NULL))
+    us_json_take (request->reply, "summary", us_outcome_describe (session, request));
   return TRUE;
 }
 

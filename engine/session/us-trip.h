@@ -12,7 +12,7 @@ typedef struct
   UsProcess *process;  /* (nullable): the one concerned */
   const char *stopped; /* why it ended early, as the reply says it */
   char *notice;
-  gboolean brief; /* the reply lists no events, and its text is already set */
+  gboolean brief; /* the reply does not tell what moved */
 } UsTrip;
 
 void us_trip_clear (UsTrip *self);

@@ -117,6 +117,11 @@ class Debug(unittest.TestCase):
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stdout, r"^There is no message 9\.\n(?s:.*)Did 1 event")
 
+    def test_a_stop_says_where_it_is(self):
+        done = cli("debug", "shop.erl", typed="break line shop.erl 19\ncontinue\ncontinue\n")
+        self.assertIn("Breakpoint 1. Process 1 is at shop.erl:19, before: 0 + 2\n", done.stdout)
+        self.assertRegex(done.stdout, r"(?s)\nsold 2\n.*\nReturned 2\n$")
+
     def test_lists_are_tables(self):
         done = cli("debug", "shop.erl", typed="continue\nshow map\n")
         self.assertRegex(done.stdout, r"NAME +PROCESS +TUPLE +ALIVE.*\n +keeper +1 +0 +no")

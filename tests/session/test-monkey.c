@@ -149,7 +149,7 @@ fill_in (Monkey *self, const char *template)
       g_string_append (command, *c == 'W' ? PICK (self, words) : PICK (self, expressions));
     else
       g_string_append_c (command, *c);
-  return g_string_free (command, FALSE);
+  return g_string_free (g_string_append (command, " --count=12"), FALSE);
 }
 
 static JsonObject *
