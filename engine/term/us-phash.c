@@ -258,6 +258,10 @@ step_top (Hasher *self, UsTerm term)
       step_word (self, 5, us_pid_number (term));
       step (self, 6, 0);
       break;
+    case US_TYPE_PORT:
+      step_word (self, 9, us_port_number (term));
+      step (self, 10, 0);
+      break;
     case US_TYPE_TUPLE:
       push (self, TUPLE_END, term);
       push_children (self, term);

@@ -37,7 +37,9 @@ bif_copy_2 (UsCall *call, const UsTerm *args)
 {
   g_auto (UsBitsBuilder) builder = { 0 };
 
-  if (!us_is_binary (args[0]) || !us_is_small_in (args[1], 0, US_SMALL_MAX))
+  if (us_passes_for_binary (args[0]) && args[1] == US_SMALL (0))
+    return us_binary_new (NULL, 0);
+  if (!us_is_binary (args[0]) || !us_is_small_in (args[1], 1, US_SMALL_MAX))
     return us_call_badarg (call);
 
   gsize size = us_binary_size (args[0]);
@@ -62,7 +64,9 @@ bif_copy_1 (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_referenced_byte_size (UsCall *call, const UsTerm *args)
 {
-  return us_is_binary (args[0]) ? US_SMALL (us_binary_size (args[0])) : us_call_badarg (call);
+  if (!us_is_bits (args[0]))
+    return us_call_badarg (call);
+  return US_SMALL ((us_bits_size (args[0]) + (us_otp_release < 27 ? 7 : 0)) / 8);
 }
 
 static gboolean

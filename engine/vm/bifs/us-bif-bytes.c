@@ -20,7 +20,7 @@ bif_binary_part_3 (UsCall *call, const UsTerm *args)
 {
   UsPart part;
 
-  if (!us_is_binary (args[0]) || !us_part_init (&part, args[0], args[1], args[2]))
+  if (!us_passes_for_binary (args[0]) || !us_part_init (&part, args[0], args[1], args[2]))
     return us_call_badarg (call);
   return us_binary_slice (args[0], part.start, part.size);
 }
@@ -57,7 +57,8 @@ bif_binary_to_list_1 (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_binary_to_list_3 (UsCall *call, const UsTerm *args)
 {
-  if (!us_is_bits (args[0]) || !us_is_small_in (args[2], 1, (gint64)us_binary_size (args[0]))
+  if (!us_passes_for_binary (args[0])
+      || !us_is_small_in (args[2], 1, (gint64)us_binary_size (args[0]))
       || !us_is_small_in (args[1], 1, us_small_value (args[2])))
     return us_call_badarg (call);
 

@@ -43,6 +43,10 @@ bif_term_to_binary_2 (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_term_to_iovec_2 (UsCall *call, const UsTerm *args)
 {
+  US_FOR_EACH (option, args[1])
+    if (option == US_ATOM ("compressed"))
+      return us_call_badarg (call);
+
   UsTerm binary = bif_term_to_binary_2 (call, args);
 
   return binary != US_NONE ? US_LIST (binary) : US_NONE;
@@ -51,6 +55,10 @@ bif_term_to_iovec_2 (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_external_size_2 (UsCall *call, const UsTerm *args)
 {
+  US_FOR_EACH (option, args[1])
+    if (us_otp_release < 26 && !has_number (option, US_ATOM ("minor_version"), 1))
+      return us_call_badarg (call);
+
   g_auto (UsTerm) binary = bif_term_to_binary_2 (call, args);
 
   return binary != US_NONE ? US_SMALL (us_binary_size (binary)) : US_NONE;

@@ -214,7 +214,7 @@ bif_map_next (UsCall *call, const UsTerm *args)
     return us_call_badarg (call);
   if (us_is_list (args[2]) && args[0] == US_SMALL (0))
     return list_entries (call, args[1], PAIRS, args[2]);
-  if (iterating && us_is_list (args[0]))
+  if (iterating && us_is_list (args[0]) && us_otp_release >= 26)
     return iterate_keys (call, args[0], args[1]);
   if (iterating && us_is_small_in (args[0], 0, (gint64)us_map_size (args[1])))
     return iterate_from (call, us_small_value (args[0]), args[1]);

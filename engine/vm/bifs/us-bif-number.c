@@ -13,6 +13,9 @@
 static UsTerm
 bif_abs (UsCall *call, const UsTerm *args)
 {
+  /* Before OTP 27 the zeros were one value, and abs/1 left the sign. */
+  if (us_is_float (args[0]) && us_float_value (args[0]) == 0 && us_otp_release < 27)
+    return us_term_ref (args[0]);
   if (us_is_float (args[0]))
     return us_float_new (fabs (us_float_value (args[0])));
   if (!us_is_integer (args[0]))
@@ -180,7 +183,8 @@ format_float (UsCall *call, UsTerm number, UsTerm options, gboolean as_binary)
   if (text->len == 0 || text->len >= FLOAT_TEXT_SIZE)
     return us_call_badarg (call);
 
-  if (fixed && format.compact && precision > 0)
+  /* The BEAM trims a huge float even if it has no point, and so changes its value. */
+  if (fixed && format.compact && (precision > 0 || fabs (us_float_value (number)) > 0x1p53))
     while (text->str[text->len - 1] == '0' && text->str[text->len - 2] != '.')
       g_string_truncate (text, text->len - 1);
   return us_call_text (call, text, as_binary);

@@ -100,7 +100,7 @@ bif_decode_packet (UsCall *call, const UsTerm *args)
   UsTerm type = args[0] == US_ATOM ("raw") ? US_SMALL (0) : args[0];
   Options options;
 
-  if (!us_is_binary (args[1]) || !parse_options (&options, type, args[2]))
+  if (!us_passes_for_binary (args[1]) || !parse_options (&options, type, args[2]))
     return us_call_badarg (call);
   if (type == US_ATOM ("line"))
     return decode_line (args[1], &options);

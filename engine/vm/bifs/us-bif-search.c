@@ -87,17 +87,24 @@ apply_option (Search *self, UsTerm subject, UsTerm option, gboolean splitting)
 static gboolean
 search_init (Search *self, const UsTerm *args, UsTerm options, gboolean splitting)
 {
-  self->needles = get_needles (args[1]);
-  if (self->needles == US_NONE || !us_is_binary (args[0]))
+  if (!us_is_binary (args[0]))
     return FALSE;
   self->bytes = us_binary_data (args[0]);
   self->end = us_binary_size (args[0]);
-  for (guint i = 0; i < us_tuple_size (self->needles); i++)
-    self->starts_needle[*us_binary_data (us_tuple_get (self->needles, i))] = TRUE;
+
   for (; us_is_cons (options); options = us_tail (options))
     if (!apply_option (self, args[0], us_head (options), splitting))
       return FALSE;
-  return options == US_NIL;
+
+  /* Older releases do not look at the pattern when there is nothing to search. */
+  gboolean skipped = us_otp_release < 27 && self->end == 0;
+
+  self->needles = skipped ? us_tuple_alloc (0) : get_needles (args[1]);
+  if (options != US_NIL || self->needles == US_NONE)
+    return FALSE;
+  for (guint i = 0; i < us_tuple_size (self->needles); i++)
+    self->starts_needle[*us_binary_data (us_tuple_get (self->needles, i))] = TRUE;
+  return TRUE;
 }
 
 static UsPart

@@ -158,9 +158,8 @@ bif_posixtime_to_universaltime (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_universaltime_to_posixtime (UsCall *call, const UsTerm *args)
 {
-  static const int limits[6][2] = {
-    { 1902, G_MAXINT - 1 }, { 1, 12 }, { 1, 31 }, { 0, 23 }, { 0, 59 }, { 0, 59 }
-  };
+  static const int limits[6][2] = { { 1, G_MAXINT - 1 }, { 1, 12 }, { 1, 31 },
+                                    { 0, 23 },           { 0, 59 }, { 0, 59 } };
   int fields[6];
 
   if (!us_is_tuple_of (args[0], 2))

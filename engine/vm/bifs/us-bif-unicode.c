@@ -98,16 +98,22 @@ may_start_char (const Conversion *self, UsTerm rest)
 
   if (self->width == 8)
     return us_utf8_decode (bytes, size, &c) == 0;
-  if (self->width == 16 && size >= 2)
-    return size < MAX_CHAR_BYTES && (bytes[self->flags == US_BITS_LITTLE] & 0xfc) == 0xd8;
-  return size < MAX_CHAR_BYTES;
+  if (size >= MAX_CHAR_BYTES)
+    return FALSE;
+  if (self->width == 16)
+    return size < 2 || (bytes[self->flags == US_BITS_LITTLE] & 0xfc) == 0xd8;
+  if (self->partial != US_NONE)
+    return TRUE;
+  if (self->flags == US_BITS_LITTLE)
+    return size < 3 || bytes[2] <= 0x10;
+  return bytes[0] == 0 && (size < 2 || bytes[1] <= 0x10);
 }
 
 static Outcome
 convert_binary (Conversion *self, UsTerm leaf)
 {
   g_auto (UsTerm) pieces = self->partial != US_NONE
-                               ? US_LIST (us_term_steal (&self->partial), us_term_ref (leaf))
+                               ? US_LIST (us_term_ref (self->partial), us_term_ref (leaf))
                                : us_term_ref (leaf);
   g_auto (UsTerm) binary = us_iodata_to_binary (pieces);
 
@@ -120,13 +126,20 @@ convert_binary (Conversion *self, UsTerm leaf)
 
   if (self->utf8.failure != US_NONE)
     return TOO_BIG;
+  if (done > 0)
+    us_term_clear (&self->partial);
   if (done == us_binary_size (binary))
     return CONVERTED;
 
-  UsTerm rest = us_binary_slice (binary, done, us_binary_size (binary) - done);
+  g_auto (UsTerm) rest = us_binary_slice (binary, done, us_binary_size (binary) - done);
 
-  *(may_start_char (self, rest) ? &self->partial : &self->invalid) = rest;
-  return self->invalid == US_NONE ? CONVERTED : INVALID;
+  if (may_start_char (self, rest))
+    {
+      us_term_replace (&self->partial, us_term_steal (&rest));
+      return CONVERTED;
+    }
+  self->invalid = us_term_ref (self->partial != US_NONE ? leaf : rest);
+  return INVALID;
 }
 
 static Outcome

@@ -44,6 +44,13 @@ us_call_count_bytes (UsCall *call, gsize n_bytes)
   call->work += n_bytes / 16;
 }
 
+/* Before OTP 27, a few BIFs that ask for a binary take the whole bytes of any bitstring. */
+static inline gboolean
+us_passes_for_binary (UsTerm term)
+{
+  return us_otp_release < 27 ? us_is_bits (term) : us_is_binary (term);
+}
+
 /* Like us_list_length(), and counts the work. */
 gssize us_call_measure_list (UsCall *call, UsTerm list);
 

@@ -62,7 +62,7 @@ pool(list) ->
     [[1, a, 1.0, 1], [], [1], [{1}, 2 | a], [1.0, 2], lists:seq(1, 20), lists:seq(25, 2, -1) ++ [2, 2]];
 pool(pairs) ->
     [[{1, a}, {2, b}, {1, c}], [], [{1.0, x}, {}, y, {a, 1, 2}], [{a, 1} | tail], [{{1.0}, 2}]];
-pool(small_map) -> [#{1 => x, a => 2, 1.0 => y}, #{}, #{{1} => []}];
+pool(small_map) -> [#{1 => x, "a" => 2, 1.0 => y}, #{}, #{{1} => []}];
 pool(map) -> pool(small_map) ++ [maps:from_list([{N, -N} || N <- lists:seq(1, 33)])];
 pool(start) -> [0];
 pool(accumulator) -> [iterator, [], [last]];

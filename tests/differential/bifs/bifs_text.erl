@@ -52,7 +52,7 @@ pool(chardata) ->
 pool(wide_data) ->
     [<<"aé"/utf16>>, <<16#1f600/utf16-little>>, <<"a"/utf32>>, [<<0>>, <<97>>], <<0, 97, 0>>, [1000]];
 pool(wide_encoding) -> [utf16, {utf16, little}, utf32, {utf32, big}];
-pool(subject) -> ["abc abc", <<>>, [<<"Ab">>, "\r\nb"], <<"é€b"/utf8>>, "xaé", [8364, $b]];
+pool(subject) -> ["abc abc", <<>>, [<<"Ab">>, "\r\nb"], <<"_é€b"/utf8>>, "xaé", [$b, 8364, $b]];
 pool(source) ->
     ["b", <<"(a)(x)?(b)?">>, "", "x*", "(|b)", "^b$", "\\w+", "(?<z>a)|(?<y>b)", ".", "(?=b)", "(a", "[a"];
 pool(pattern) ->
@@ -62,8 +62,8 @@ pool(regex) -> pool(source) ++ pool(pattern);
 pool(item) -> [namelist];
 pool(compile_options) -> [[], [unicode], [{newline, crlf}], [no_auto_capture], [global]];
 pool(run_options) ->
-    [[], [caseless], [anchored], [{offset, 2}], [notempty], [multiline, {newline, anycrlf}],
+    [[], [caseless], [anchored], [{offset, 1}], [notempty], [multiline, {newline, anycrlf}],
      [unicode, {capture, all, list}], [{capture, none}], [{capture, first, binary}],
      [{capture, all_but_first}], [{capture, all_names, list}], [{capture, [2, y, "z", 9], binary}],
-     [{capture, []}], [{capture, all, other}], [report_errors], [notbol, noteol], [ucp, unicode]];
+     [{capture, []}], [{capture, other}], [report_errors], [notbol, noteol], [ucp, unicode]];
 pool(global_options) -> [[global | Options] || Options <- pool(run_options)].

@@ -24,7 +24,7 @@ lists_and_maps(Items, Pairs) ->
     ?SHOW(proplists:get_all_values(3, Pairs)).
 
 containers(Items, Pairs) ->
-    ?SHOW(sets:to_list(sets:union(sets:from_list(Items), sets:from_list(lists:seq(1, 90))))),
+    ?SHOW(sets:to_list(sets:union(sets:from_list(tl(Items)), sets:from_list(lists:seq(1, 90))))),
     ?SHOW(sets:to_list(sets:from_list(lists:seq(1, 50), [{version, 2}]))),
     ?SHOW(dict:to_list(dict:update_counter(3, 10, dict:from_list(Pairs)))),
     ?SHOW(orddict:from_list(Pairs)),
