@@ -116,7 +116,7 @@ class Diagram(harness.WindowTest):
         app.type("{hello, _}")
         app.gone("No message matches")
 
-        app.click("Diagram Menu", role="toggle button")
+        app.click("Diagram Menu")
         app.click("Export as SVG…")
         app.find("Export", role="button")
         app.key("ctrl+a")

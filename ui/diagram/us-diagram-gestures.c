@@ -243,11 +243,14 @@ drag_began (Gestures *self, double x, double y)
 }
 
 static void
-drag_went_on (Gestures *self, double dx, double dy)
+drag_went_on (Gestures *self, double dx, double dy, GtkGesture *gesture)
 {
   double last_x = self->x;
   double last_y = self->y;
 
+  /* From here on it is no click. */
+  if (hypot (dx, dy) > NOW_REACH)
+    gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
   self->x = self->start_x + dx;
   self->y = self->start_y + dy;
   if (self->dragged != US_ABSENT)
