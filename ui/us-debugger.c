@@ -108,6 +108,13 @@ status_shown (gpointer owner, JsonObject *reply)
     us_debugger_drag (self, "%s", drag);
 }
 
+static gboolean
+is_listed (UsDebugger *self, gint64 process)
+{
+  return process != US_ABSENT
+         && (process < US_FIRST_SYSTEM_NUMBER || us_field_flag (self->status, "system"));
+}
+
 /* Returns: what the reply to @command changes, besides the run. */
 static UsChange
 follow_move (UsDebugger *self, const char *command, JsonObject *reply)
@@ -123,7 +130,7 @@ follow_move (UsDebugger *self, const char *command, JsonObject *reply)
   us_fields_replace (&self->event_fields, NULL);
   g_free (self->interrupted);
   self->interrupted = us_field_is (reply, "stopped", "input") ? g_strdup (command) : NULL;
-  if (opens || us_field_exists (reply, "process"))
+  if (opens || is_listed (self, us_field_int (reply, "process")))
     {
       self->process = us_field_int (reply, "process");
       changes |= US_CHANGE_PROCESS;

@@ -7,6 +7,9 @@
 
 #define US_ABSENT (-1)
 
+/* System processes and their messages are numbered from here. */
+#define US_FIRST_SYSTEM_NUMBER (1 << 30)
+
 static inline gboolean
 us_field_exists (JsonObject *object, const char *name)
 {

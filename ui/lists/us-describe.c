@@ -3,6 +3,13 @@
 #include <glib/gi18n-lib.h>
 
 char *
+us_format_number (gint64 number)
+{
+  return g_strdup_printf (number >= US_FIRST_SYSTEM_NUMBER ? "s" US_ID : US_ID,
+                          number % US_FIRST_SYSTEM_NUMBER);
+}
+
+char *
 us_format_place (JsonObject *item)
 {
   g_autofree char *name = g_filename_display_basename (us_field_text (item, "file"));
@@ -21,6 +28,13 @@ us_describe_rollback (UsRow *row, JsonObject *item, const char *field, const cha
 
   if (us_field_exists (item, field))
     us_row_add_action (row, US_ROW_ROLL, label, "roll event " US_ID, us_field_int (item, field));
+}
+
+void
+us_describe_node (UsRow *row, JsonObject *item)
+{
+  if (!us_field_is (item, "node", "nonode@nohost"))
+    us_row_add_text (row, US_TEXT_ASIDE, "%s", us_field_text (item, "node"));
 }
 
 void
@@ -55,11 +69,12 @@ void
 us_describe_event (UsRow *row, JsonObject *event, UsDebugger *debugger)
 {
   g_autofree char *place = us_format_place (event);
+  g_autofree char *message = us_format_number (us_field_int (event, "message"));
 
   us_row_add_text (row, US_TEXT_SENTENCE, "%s", us_field_text (event, "text"));
   us_row_add_detail (row, "%s", place);
   if (us_field_exists (event, "message"))
-    us_row_set_note (row, US_ID, us_field_int (event, "message"));
+    us_row_set_note (row, "%s", message);
   if (!us_field_flag (event, "done"))
     us_row_add_flags (row, US_ROW_DIMMED);
   if (us_field_flag (event, "crashed"))

@@ -16,8 +16,15 @@ char *us_unfold_term (JsonObject *term);
 void us_describe_rollback (UsRow *row, JsonObject *item, const char *field, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
 
+/* Adds @item's "node", unless that is the nameless one that a program starts on. */
+void us_describe_node (UsRow *row, JsonObject *item);
+
 /* Adds "Copy Term", if @item has one. */
 void us_describe_copy (UsRow *row, JsonObject *item);
+
+/* Returns: (transfer full): a process's or a message's number; a system one is "s" and a few
+ * digits. */
+char *us_format_number (gint64 number);
 
 /* Returns: (transfer full): "airline.erl:17", or "" if @item has no place. */
 char *us_format_place (JsonObject *item);

@@ -1,17 +1,12 @@
 #include "us-process-chip.h"
 
-#include "us-fields.h"
-#include "us-format.h"
+#include "us-describe.h"
 #include "us-palette.h"
-
-#define FIRST_SYSTEM_PROCESS (1 << 30)
 
 void
 us_process_chip_set (GtkLabel *label, gint64 process)
 {
-  gboolean is_system = process >= FIRST_SYSTEM_PROCESS;
-  g_autofree char *text =
-      g_strdup_printf (is_system ? "s" US_ID : US_ID, process % FIRST_SYSTEM_PROCESS);
+  g_autofree char *text = us_format_number (process);
   g_autofree char *colour = g_strdup_printf ("colour" US_ID, process % US_N_PROCESS_COLOURS);
 
   gtk_widget_set_visible (GTK_WIDGET (label), process != US_ABSENT);

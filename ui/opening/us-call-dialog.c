@@ -35,6 +35,17 @@ open_with (UsCallDialog *self, const char *call, const char *log)
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
+/* The selected function's call, with names in place of its arguments. */
+static const char *
+get_outline (UsCallDialog *self)
+{
+  guint index = gtk_drop_down_get_selected (self->function);
+
+  if (self->program == NULL || index == GTK_INVALID_LIST_POSITION)
+    return "";
+  return us_field_text (us_field_object_at (self->program, "functions", index), "call");
+}
+
 static void check_call (UsCallDialog *self);
 
 static void
@@ -44,14 +55,19 @@ call_checked (gpointer dialog, JsonObject *reply)
   g_autofree char *call = g_steal_pointer (&self->checked);
   gboolean is_valid = us_field_flag (reply, "ok") && *call != '\0';
   const char *error = us_field_text (reply, us_field_exists (reply, "cause") ? "cause" : "error");
+  gboolean is_wrong;
 
   if (!g_str_equal (call, gtk_editable_get_text (self->call)))
     {
       check_call (self);
       return;
     }
-  gtk_label_set_text (self->verdict, *call != '\0' ? error : "");
-  us_widget_set_css_class (GTK_WIDGET (self->call), "error", !is_valid && *call != '\0');
+  is_wrong = !is_valid && *call != '\0' && !g_str_equal (call, get_outline (self));
+  gtk_label_set_text (self->verdict, is_valid || is_wrong
+                                         ? error
+                                         : _ ("Type the arguments, as Erlang expressions."));
+  us_widget_set_css_class (GTK_WIDGET (self->verdict), "error", is_wrong);
+  us_widget_set_css_class (GTK_WIDGET (self->call), "error", is_wrong);
   gtk_widget_set_sensitive (self->accept, is_valid);
   if (is_valid && self->is_accepted)
     open_with (self, call, NULL);
@@ -84,12 +100,10 @@ accept_call (UsCallDialog *self)
 static void
 function_selected (UsCallDialog *self)
 {
-  guint index = gtk_drop_down_get_selected (self->function);
-  const char *call;
+  const char *call = get_outline (self);
 
-  if (self->program == NULL || index == GTK_INVALID_LIST_POSITION)
+  if (*call == '\0')
     return;
-  call = us_field_text (us_field_object_at (self->program, "functions", index), "call");
   gtk_editable_set_text (self->call, call);
   gtk_widget_grab_focus (GTK_WIDGET (self->call));
   /* The arguments, ready to be typed over. */

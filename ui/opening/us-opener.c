@@ -13,7 +13,7 @@ struct _UsOpener
 {
   GtkBox parent_instance;
   UsProblem *problem;
-  UsBanner *offer;
+  UsBanner *offer, *notice;
   UsDebugger *debugger;
   UsSourceWatch *watch;
   GSimpleActionGroup *actions;
@@ -246,12 +246,15 @@ debugger_moved (UsOpener *self, JsonObject *reply)
 {
   const char *notice = us_field_text (reply, "notice");
 
-  if (*notice == '\0')
+  if (!us_field_exists (reply, "count") && *notice == '\0')
     return;
+  /* What was said about the last move is out of date. */
+  gtk_widget_set_visible (GTK_WIDGET (self->notice), FALSE);
+  us_problem_hide (self->problem);
   if (us_field_is (reply, "stopped", "unsupported"))
     us_problem_show (self->problem, notice, reply, NULL);
-  else
-    us_banner_show (self->offer, US_BANNER_INFO, "%s", notice);
+  else if (*notice != '\0')
+    us_banner_show (self->notice, US_BANNER_INFO, "%s", notice);
 }
 
 static void
@@ -320,8 +323,10 @@ static void
 us_opener_init (UsOpener *self)
 {
   self->offer = g_object_new (US_TYPE_BANNER, NULL);
+  self->notice = g_object_new (US_TYPE_BANNER, NULL);
   self->problem = g_object_new (US_TYPE_PROBLEM, NULL);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->offer));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->notice));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->problem));
 }

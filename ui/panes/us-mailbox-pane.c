@@ -59,14 +59,15 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
 {
   JsonObject *message = place->item;
   gint64 number = us_field_int (message, "message");
-  guint receiver = us_field_count (message, "to");
+  g_autofree char *name = us_format_number (number);
+  g_autofree char *receiver = us_format_number (us_field_int (message, "to"));
 
   us_row_set_process (row, us_field_int (message, "from"));
   us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (message, "text"));
   if (shows_all ())
-    us_row_add_text (row, US_TEXT_PLAIN, "→ %u", receiver);
-  us_row_set_note (row, US_ID, number);
-  us_row_add_detail (row, _ ("Message %u, for process %u"), (guint)number, receiver);
+    us_row_add_text (row, US_TEXT_PLAIN, "→ %s", receiver);
+  us_row_set_note (row, "%s", name);
+  us_row_add_detail (row, _ ("Message %s, for process %s"), name, receiver);
   describe_match (row, message);
   us_describe_rollback (row, message, "event", "send " US_ID, number);
   us_row_add_action (row, US_ROW_FOLLOW, _ ("Go to the Sender"), US_ID,

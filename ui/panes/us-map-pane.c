@@ -27,15 +27,13 @@ describe_ghost (UsRow *row, JsonObject *tuple, const char *name)
 static void
 describe (UsListPane *self, UsRow *row, const UsPlace *place)
 {
-  JsonObject *status = us_debugger_get_status (us_pane_get_debugger (self));
   JsonObject *tuple = place->item;
   const char *name = us_field_text (tuple, "name");
   g_autofree char *quoted = g_shell_quote (name);
 
   us_row_set_process (row, us_field_int (tuple, "process"));
   us_row_add_text (row, US_TEXT_STRONG, "%s", name);
-  if (us_field_count (status, "nodes") > 0)
-    us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (tuple, "node"));
+  us_describe_node (row, tuple);
   us_row_set_note (row, "#" US_ID, us_field_int (tuple, "tuple"));
   if (us_field_flag (tuple, "alive"))
     us_describe_rollback (row, tuple, "registered", "register %s", name);

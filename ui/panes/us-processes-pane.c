@@ -64,10 +64,9 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   us_row_set_depth (row, us_field_count (process, "depth"));
   us_row_set_process (row, number);
   us_row_add_text (row, US_TEXT_STRONG, "%s", us_field_text (process, "name"));
-  if (us_field_count (us_debugger_get_status (debugger), "nodes") > 0)
-    us_row_add_text (row, US_TEXT_DIM, "%s", us_field_text (process, "node"));
   if (!us_field_flag (process, "library") || !us_field_exists (process, "name"))
     us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (process, "function"));
+  us_describe_node (row, process);
   describe_state (row, process);
   if (n_messages > 0)
     {
