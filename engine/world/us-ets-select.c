@@ -27,6 +27,10 @@ typedef struct
   UsTable *source; /* ...or all of the table's */
   gboolean backward;
   UsTerm last_key; /* borrowed; US_NONE at the start */
+
+  /* Keys that start like this tuple lie side by side, so no others need be tried. */
+  UsTerm prefix;
+  guint prefix_length;
 } Scan;
 
 static void
@@ -57,7 +61,11 @@ scan_open (Scan *self, UsAction *action, UsTerm name_or_id, UsTerm source, UsEts
   keys = us_match_spec_list_keys (self->spec, self->table.key_index);
   self->source = keys == US_NONE ? self->table.rows : &self->keys;
   if (keys == US_NONE)
-    us_action_read_table (action, self->source);
+    {
+      us_action_read_table (action, self->source);
+      self->prefix_length =
+          us_match_spec_get_key_prefix (self->spec, self->table.key_index, &self->prefix);
+    }
 
   self->keys.loose = self->table.rows->loose;
   US_FOR_EACH (key, keys)
@@ -65,14 +73,45 @@ scan_open (Scan *self, UsAction *action, UsTerm name_or_id, UsTerm source, UsEts
   return TRUE;
 }
 
+static UsCell *
+scan_step (const Scan *self, UsTerm key, gboolean backward)
+{
+  return backward ? us_table_previous (self->source, key) : us_table_next (self->source, key);
+}
+
+static gboolean
+is_in_range (const Scan *self, const UsCell *cell)
+{
+  if (cell == NULL)
+    return FALSE;
+  for (guint i = 0; i < self->prefix_length; i++)
+    if (!us_is_tuple_of (cell->key, us_tuple_size (self->prefix))
+        || us_compare (us_tuple_get (cell->key, i), us_tuple_get (self->prefix, i)) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* Returns: the key just before the range, or US_NONE. */
+static UsTerm
+find_start (const Scan *self)
+{
+  UsCell *cell = scan_step (self, self->prefix, !self->backward);
+
+  while (is_in_range (self, cell))
+    cell = scan_step (self, cell->key, !self->backward);
+  return cell != NULL ? cell->key : US_NONE;
+}
+
 /* @objects: (out) (transfer full). Returns: the next cell of the table, or NULL. */
 static UsCell *
 scan_next (Scan *self, UsTerm *objects)
 {
-  UsCell *cell = self->backward ? us_table_previous (self->source, self->last_key)
-                                : us_table_next (self->source, self->last_key);
+  UsCell *cell;
 
-  if (cell == NULL)
+  if (self->last_key == US_NONE && self->prefix_length > 0)
+    self->last_key = find_start (self);
+  cell = scan_step (self, self->last_key, self->backward);
+  if (!is_in_range (self, cell))
     return NULL;
   self->last_key = cell->key;
   if (self->source == &self->keys)

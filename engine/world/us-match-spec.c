@@ -244,6 +244,22 @@ us_match_spec_list_keys (UsMatchSpec *self, guint key_index)
   return us_list_builder_end (&keys, US_NIL);
 }
 
+guint
+us_match_spec_get_key_prefix (UsMatchSpec *self, guint key_index, UsTerm *key)
+{
+  const UsMatchNode *pattern = NULL;
+  guint length = 0;
+
+  if (self->clauses->len == 1)
+    pattern = get_key (g_array_index (self->clauses, UsMatchClause, 0).head, key_index);
+  if (pattern == NULL || pattern->kind != US_MATCH_TUPLE)
+    return 0;
+  while (length < pattern->n_children && is_ground (pattern->children[length]))
+    length++;
+  *key = pattern->term;
+  return length;
+}
+
 /* Whether @expression always gives what @pattern matched. */
 static gboolean
 rebuilds (const UsMatchNode *pattern, const UsMatchNode *expression)

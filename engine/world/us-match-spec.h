@@ -17,6 +17,11 @@ UsTerm us_match_spec_run (UsMatchSpec *self, UsTerm object);
  * if some clause leaves its key open. A key may be there twice. */
 UsTerm us_match_spec_list_keys (UsMatchSpec *self, guint key_index);
 
+/* If there is one clause, and its key is a tuple, how many of that tuple's first elements are
+ * fixed.
+ * @key: (out) (transfer none): that tuple */
+guint us_match_spec_get_key_prefix (UsMatchSpec *self, guint key_index, UsTerm *key);
+
 /* Whether it is plain that each clause gives an object with the key of the one that it matched. */
 gboolean us_match_spec_keeps_key (UsMatchSpec *self, guint key_index);
 

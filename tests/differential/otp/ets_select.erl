@@ -5,7 +5,8 @@
 -include("probe.hrl").
 
 main() ->
-    apart([fun patterns/0, fun specifications/0, fun in_pieces/0, fun without_table/0]).
+    apart([fun patterns/0, fun specifications/0, fun in_pieces/0, fun without_table/0,
+           fun key_prefixes/0]).
 
 patterns() ->
     T = table(),
@@ -61,6 +62,15 @@ in_pieces() ->
     ets:insert(Bag, [{N rem 2, N} || N <- lists:seq(1, 7)]),
     ?SHOW(lists:sort(lists:append(pieces(ets:match(Bag, {'_', '$1'}, 2), fun ets:match/1)))),
     ?SHOW({ets:select_delete(Bag, [{{1, '$1'}, [{'>', '$1', 3}], [true]}]), ets:lookup(Bag, 1)}).
+
+key_prefixes() ->
+    T = ets:new(t, [ordered_set]),
+    Keys = [{A, B} || A <- [1, 2, 3], B <- [-1, '_', z, "s"]] ++ [{2.0, 0}, {2}, {2, 0, 0}, 2],
+    ets:insert(T, [{Key} || Key <- Keys]),
+    ?SHOW([ets:match(T, {{A, '$1'}}) || A <- [0, 1, 2, 2.0, 3, 4]]),
+    ?SHOW([ets:select_reverse(T, [{{{A, '_'}}, [], ['$_']}]) || A <- [1, 2, 3]]),
+    ?SHOW(pieces(ets:match(T, {{2, '$1'}}, 3), fun ets:match/1)),
+    ?SHOW({ets:match_delete(T, {{2, '_'}}), ets:info(T, size)}).
 
 without_table() ->
     Spec = [{{'$1', '$2'}, [{'<', '$1', '$2'}], ['$2']}],
