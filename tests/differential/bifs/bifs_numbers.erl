@@ -37,6 +37,8 @@ main() ->
            {erlang, integer_to_binary, [integer, base]},
            {erlang, float_to_list, [float]},
            {erlang, float_to_list, [float, format]},
+           {erlang, float_to_list, [random_float, short]},
+           {erlang, float_to_list, [random_float, format]},
            {erlang, float_to_binary, [float]},
            {erlang, float_to_binary, [float, format]},
            {erlang, list_to_integer, [digits]},
@@ -51,6 +53,11 @@ main() ->
 pool(boolean) -> [true, false];
 pool(near) -> [1, 1.0, 0.0, 0.0 * -1, {1}, {1.0}];
 pool(shift) -> [3, 0, -1, 54, 60, 63, 64, 200, -200, 1 bsl 40, -(1 bsl 70)];
+pool(random_float) ->
+    [Float || N <- lists:seq(1, 20 * ?SCALE),
+              <<Bits/float, Digits:32, Scale:2, _/bits>> <- [erlang:md5(<<?SEED:32, N:32>>)],
+              Float <- [Bits, Digits / math:pow(10, 2 * Scale)]];
+pool(short) -> [[short]];
 pool(base) -> [16, 2, 10, 36, 1, 37];
 pool(format) ->
     [[], [short], [compact], [{decimals, 0}], [{decimals, 2}], [{decimals, 4}, compact],

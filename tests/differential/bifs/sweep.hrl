@@ -20,9 +20,15 @@ sweep_case({Module, Name, Pools, Show}) ->
     io:put_chars([call(Module, Name, Args, Show) || Args <- choose(Values) ++ spoil([], Values)]).
 
 call(Module, Name, Args, Show) ->
-    Outcome = try Show(apply(Module, Name, Args)) catch Class:Reason -> {raised, Class, Reason} end,
+    Outcome = try Show(apply(Module, Name, Args))
+              catch Class:Reason:Stack -> {raised, Class, Reason, error_info(Stack)}
+              end,
     Shown = [opaque_or(Arg) || Arg <- Args],
     [atom_to_list(Name), io_lib:write(Shown), " -> ", io_lib:write(Outcome), $\n].
+
+%% From this, erl_error explains which argument was wrong.
+error_info([{Module, Name, _, Place} | _]) ->
+    {Module, Name, lists:sort(maps:to_list(proplists:get_value(error_info, Place, #{})))}.
 
 opaque_or({re_pattern, _, _, _, _}) -> pattern;
 opaque_or({Kind, _}) when Kind =:= bm; Kind =:= ac -> pattern;
