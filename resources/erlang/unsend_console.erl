@@ -14,7 +14,7 @@
 
 -spec serve() -> no_return().
 serve() ->
-    Errors = spawn(fun serve_errors/0),
+    Errors = spawn_opt(fun serve_errors/0, [unsend_system]),
     register(standard_error, Errors),
     register(user, self()),
     loop(#console{device = user}).

@@ -118,7 +118,7 @@ class Diagram(harness.WindowTest):
 
         app.click("Diagram Menu")
         app.click("Export as SVG…")
-        app.find("Export", role="button")
+        app.find("Export", role="label")
         app.key("ctrl+a")
         app.type(f"{self.scratch}/it's a run.svg\n")
         app.find(re.compile("^Exported the diagram"))
