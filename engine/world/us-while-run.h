@@ -1,0 +1,41 @@
+#pragma once
+#include "us-while.h"
+#include "us-world.h"
+
+/* The while-language in a world. Each of its steps is one event, whose first argument is its UsPoint.
+ * Spawns, exits, joins and the final reading of the globals are events too, but not steps.
+ *
+ * Its variables are the cells of one table: a global by its name, and a local by {Name, Reference}. */
+
+void us_while_install (UsCode *code);
+
+/* Returns: (transfer none): the program, or NULL if it is in Erlang. */
+static inline const UsWhile *
+us_world_get_while (UsWorld *self)
+{
+  return us_while_get (us_world_get_code (self));
+}
+
+static inline UsTable *
+us_world_get_variables (UsWorld *self)
+{
+  return us_world_get_table (self, US_ATOM ("variables"));
+}
+
+/* Returns: (transfer full): the key of the variable's cell; US_NONE if @environment has no copy. */
+UsTerm us_variable_key (UsTerm name, const UsStatement *declaration, UsTerm environment);
+
+/* Even a dropped event can tell. A step that fails counts. */
+static inline gboolean
+us_event_is_while_step (const UsEvent *event)
+{
+  return event->kind == US_KIND_READ || event->kind == US_KIND_WRITE || event->kind == US_KIND_CONTROL
+         || event->kind == US_KIND_FAILED;
+}
+
+/* Does, or redoes, every event that needs no step first. Appends them to @done. */
+void us_world_settle (UsWorld *self, UsIds *done);
+
+/* Returns: where @process was just before the last step that it took before its step @step; if there
+ * is none, its start. */
+guint64 us_world_find_step_before (UsWorld *self, const UsProcess *process, guint64 step);
