@@ -12,7 +12,8 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
     ["engine/term"],
     ["engine/vm"],
-    ["engine/erlang", "engine/while"],
+    ["engine/erlang"],
+    ["engine/while"],
     ["engine/history"],
     ["engine/world"],
     ["engine/log"],

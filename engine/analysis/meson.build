@@ -1,6 +1,5 @@
 engine_sources += files(
   'us-breakpoint.c',
-  'us-transcript.c',
   'us-crash.c',
   'us-event-text.c',
   'us-events.c',
@@ -14,4 +13,7 @@ engine_sources += files(
   'us-roles.c',
   'us-scan.c',
   'us-stride.c',
+  'us-transcript.c',
+  'us-while-reading.c',
+  'us-while-values.c',
 )

@@ -5,6 +5,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-probe.h"
+#include "us-while-run.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -25,10 +26,17 @@ us_break_kind_name (UsBreakKind kind)
   return kinds[kind].name;
 }
 
+/* A while-program's variables are shared, so they get their values in events. */
+static gboolean
+watches_cell (const UsBreakpoint *self)
+{
+  return self->kind == US_BREAK_VARIABLE && us_world_get_while (self->world) != NULL;
+}
+
 gboolean
 us_breakpoint_is_on_steps (const UsBreakpoint *self)
 {
-  return kinds[self->kind].on_steps;
+  return kinds[self->kind].on_steps && !watches_cell (self);
 }
 
 static const UsFunction *
@@ -111,6 +119,12 @@ check_condition (const UsBreakpoint *self, const UsSite *first, GError **error)
   UsCode *code = us_world_get_code (self->world);
   g_auto (UsTerm) fun = US_NONE;
 
+  if (us_while_get (code) != NULL)
+    {
+      g_set_error_literal (error, US_ERROR, US_ERROR_UNSUPPORTED,
+                           _ ("A breakpoint in a while-program takes no condition. Watch the variable instead."));
+      return FALSE;
+    }
   for (guint32 id = first->id + 1; id < us_code_count_sites (code) && fun == US_NONE; id++)
     if (us_breakpoint_is_at (self, us_code_get_site (code, id)))
       fun = us_probe_compile_at (us_code_get_site (code, id), self->text, NULL);
@@ -272,7 +286,9 @@ note_write (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, 
 
   if (mode != US_ACCESS_WRITE || cell->table == NULL || search->hit)
     return;
-  if (self->kind == US_BREAK_NAME)
+  if (self->kind == US_BREAK_VARIABLE)
+    search->hit = after != US_NONE && (us_is_tuple (cell->key) ? us_tuple_get (cell->key, 0) : cell->key) == self->name;
+  else if (self->kind == US_BREAK_NAME)
     search->hit = cell->key == self->name && us_is_record (cell->table->name, US_ATOM ("names"), 2);
   else
     search->hit = us_probe_matches (self->world, self->pattern, cell->key);
@@ -289,7 +305,7 @@ us_breakpoint_hits_event (UsBreakpoint *self, UsEventId id)
   if (self->kind == US_BREAK_MESSAGE)
     return (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE)
            && us_probe_matches (self->world, self->pattern, event->value);
-  if (self->kind == US_BREAK_NAME || (self->kind == US_BREAK_KEY && event->kind == US_KIND_WRITE))
+  if (self->kind == US_BREAK_NAME || (event->kind == US_KIND_WRITE && (self->kind == US_BREAK_KEY || watches_cell (self))))
     us_history_foreach_access (us_world_get_history (self->world), id, note_write, &search);
   return search.hit;
 }

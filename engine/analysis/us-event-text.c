@@ -5,6 +5,7 @@
 #include "us-phrase.h"
 #include "us-print.h"
 #include "us-text.h"
+#include "us-while-values.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -108,8 +109,11 @@ us_event_describe (UsWorld *world, UsEventId id)
 {
   const UsEvent *event = us_event_get (world, id);
   const UsProcess *sender;
+  char *in_while = us_world_get_while (world) != NULL ? us_while_describe_event (world, id) : NULL;
   GString *out;
 
+  if (in_while != NULL)
+    return in_while;
   if (event->kind == US_KIND_DELIVER && !(event->flags & US_EVENT_POSTS))
     return describe_idle_delivery (world, id);
   out = g_string_new (us_event_kind_name (event->kind));

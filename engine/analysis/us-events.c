@@ -1,4 +1,5 @@
 #include "us-events.h"
+#include "us-while.h"
 
 UsProcess *
 us_event_get_target (UsWorld *world, const UsEvent *event)
@@ -93,7 +94,8 @@ us_event_get_term (const UsEvent *event)
 {
   if (event->kind == US_KIND_OUTPUT)
     return event->detail;
-  if (event->kind == US_KIND_WRITE && us_event_get_argument (event, 1) != US_NONE)
+  if (event->kind == US_KIND_WRITE && us_event_get_argument (event, 1) != US_NONE
+      && us_tuple_get (event->detail, 0) != US_ATOM (US_WHILE_BIFS))
     return us_event_get_argument (event, 1);
   return event->value;
 }

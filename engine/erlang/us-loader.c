@@ -33,6 +33,12 @@ read_source (UsLoader *self, const char *path, gboolean library, GError **error)
   return source;
 }
 
+const UsSource *
+us_loader_read_source (UsLoader *self, const char *path, GError **error)
+{
+  return read_source (self, path, FALSE, error);
+}
+
 GPtrArray *
 us_loader_get_sources (UsLoader *self)
 {

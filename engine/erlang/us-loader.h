@@ -67,6 +67,10 @@ GPtrArray *us_loader_list_user_files (UsLoader *self);
 /* Returns: (transfer none) (element-type UsSource): every file read so far, in that order. */
 GPtrArray *us_loader_get_sources (UsLoader *self);
 
+/* Reads a file of the user's that is not Erlang, so that it is listed and saved with the others.
+ * Returns: (transfer none) */
+const UsSource *us_loader_read_source (UsLoader *self, const char *path, GError **error);
+
 /* Returns: (transfer none): a file read so far or one of the user's modules, else NULL. */
 const UsSource *us_loader_get_source (UsLoader *self, const char *path);
 

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'us-backtrack.c',
   'us-break-commands.c',
   'us-choice-commands.c',
   'us-diagram-commands.c',
@@ -29,4 +30,6 @@ engine_sources += files(
   'us-term-tree.c',
   'us-trace.c',
   'us-trip.c',
+  'us-while-commands.c',
+  'us-while-steps.c',
 )

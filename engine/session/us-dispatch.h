@@ -35,6 +35,7 @@ typedef struct
   X (open)                                                                                         \
   X (run)                                                                                          \
   X (roll)                                                                                         \
+  X (backtrack) \
   X (step)                                                                                         \
   X (choice)                                                                                       \
   X (place)                                                                                        \
@@ -42,6 +43,7 @@ typedef struct
   X (frame)                                                                                        \
   X (event)                                                                                        \
   X (shared)                                                                                       \
+  X (while) \
   X (diagram)                                                                                      \
   X (break)
 

@@ -5,14 +5,15 @@
 #include "us-phrase.h"
 #include "us-print.h"
 #include "us-probe.h"
+#include "us-while-values.h"
 
 #include <glib/gi18n-lib.h>
 
 /* An evaluation cannot be paused, so it must end soon by itself. */
 #define MAX_STEPS 20000000
 
-UsTerm
-us_session_evaluate (UsSession *session, UsRequest *request, UsProcess *process,
+static UsTerm
+evaluate_erlang (UsSession *session, UsRequest *request, UsProcess *process,
                      const UsFrame *frame, GError **error)
 {
   g_auto (UsTerm) names = us_site_list_variables (frame->site);
@@ -37,4 +38,13 @@ us_session_evaluate (UsSession *session, UsRequest *request, UsProcess *process,
   us_refuse (error, _ ("The expression raised %s %s"), us_atom_name (us_tuple_get (result, 0)),
              reason);
   return US_NONE;
+}
+
+UsTerm
+us_session_evaluate (UsSession *session, UsRequest *request, UsProcess *process,
+                     const UsFrame *frame, GError **error)
+{
+  if (us_world_get_while (session->world) != NULL)
+    return us_while_evaluate (session->world, process, request->text, error);
+  return evaluate_erlang (session, request, process, frame, error);
 }

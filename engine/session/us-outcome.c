@@ -10,6 +10,8 @@
 #include "us-roles.h"
 #include "us-trace.h"
 #include "us-transcript.h"
+#include "us-while-commands.h"
+#include "us-while-run.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -49,6 +51,8 @@ us_outcome_add (UsSession *session, UsRequest *request, gboolean cut_short)
                                  value == US_NONE && cut_short ? "limit" : status);
   if (value != US_NONE)
     us_request_set_value (request, request->reply, "value", value);
+  if (us_world_get_while (session->world) != NULL)
+    us_while_add_globals (session, request);
 }
 
 void

@@ -7,6 +7,7 @@
 #include "us-roll-log.h"
 #include "us-scan.h"
 #include "us-trace.h"
+#include "us-backtrack.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -286,6 +287,8 @@ preview (UsSession *session, UsRequest *request, GError **error)
     return us_refuse (error, _ ("Only a move through what is known has a preview."));
   if (!command->plan (session, &inner, &move, error))
     return FALSE;
+  if (!move.forwards)
+    json_object_set_int_member (request->reply, "backtrack", us_backtrack_count (session, &move));
   json_object_set_int_member (request->reply, "processes",
                               us_session_filter_events (session, &move.events));
   json_object_set_int_member (request->reply, "count", move.events.length);

@@ -1,8 +1,16 @@
 #include "us-dispatch.h"
 #include "us-frames.h"
 #include "us-stride.h"
+#include "us-while-run.h"
+#include "us-while-steps.h"
 
 #include <glib/gi18n-lib.h>
+
+static gboolean
+is_while (UsSession *session)
+{
+  return us_world_get_while (session->world) != NULL;
+}
 
 static void
 note_standstill (UsTrip *trip, UsProcess *process, guint64 step_before)
@@ -15,13 +23,13 @@ note_standstill (UsTrip *trip, UsProcess *process, guint64 step_before)
   if (us_process_has_exited (process))
     us_trip_notify (trip, _ ("Process %u has exited."), process->number);
   else if (us_world_get_status (trip->session->world, process) == US_PROCESS_BLOCKED)
-    us_trip_notify (trip, _ ("Process %u waits for a message."), process->number);
+    us_trip_notify (trip, is_while (trip->session) ? _ ("Process %u waits for its branches.") : _ ("Process %u waits for a message."), process->number);
 }
 
 static gboolean
 step (UsTrip *trip, GError **error)
 {
-  UsProcess *process = us_session_get_process (trip->session, trip->request, 0, FALSE, error);
+  UsProcess *process = us_session_get_process (trip->session, trip->request, 0, is_while (trip->session), error);
   UsRun run = { .steps = 1 };
   guint64 before;
 
@@ -29,7 +37,10 @@ step (UsTrip *trip, GError **error)
     return FALSE;
   before = process->track.step;
   trip->process = process;
-  us_trip_run (trip, process, &run);
+  if (is_while (trip->session))
+    us_trip_take_while_steps (trip, process, run.steps);
+  else
+    us_trip_run (trip, process, &run);
   note_standstill (trip, process, before);
   return TRUE;
 }
@@ -39,11 +50,17 @@ plan_back (UsSession *session, UsRequest *request, UsMove *move, GError **error)
 {
   UsProcess *process = us_session_get_process (session, request, 0, FALSE, error);
   guint64 n_steps = 1;
+  guint64 goal;
 
   if (process == NULL || !us_request_get_number (request, 1, &n_steps, error))
     return FALSE;
-  us_world_plan_seek (session->world, process,
-                      process->track.step - MIN (n_steps, process->track.step), move);
+  goal = process->track.step;
+  if (!is_while (session))
+    goal -= MIN (n_steps, goal);
+  else
+    for (; n_steps > 0 && goal > 0; n_steps--)
+      goal = us_world_find_step_before (session->world, process, goal);
+  us_world_plan_seek (session->world, process, goal, move);
   return TRUE;
 }
 
@@ -82,6 +99,8 @@ plan_stride_back (UsSession *session, UsRequest *request, UsMove *move, GError *
     return FALSE;
   if ((goal = us_stride_find_back (&stride, session->world, &session->pulse)) == US_NO_STEP)
     return us_refuse_paused (error);
+  if (is_while (session))
+    goal = us_world_find_step_before (session->world, stride.process, MIN (goal + 1, stride.from));
   us_world_plan_seek (session->world, stride.process, goal, move);
   return TRUE;
 }
@@ -137,6 +156,8 @@ stride_forward (UsTrip *trip, GError **error)
     us_trip_seek (trip, stride.process, MIN (goal, stride.process->track.last_step));
   if (goal == US_NO_STEP && !scan.paused)
     stride_anew (trip, &stride);
+  if (is_while (trip->session))
+    us_trip_take_while_steps (trip, stride.process, 0);
   note_standstill (trip, stride.process, stride.from);
   return TRUE;
 }
@@ -146,6 +167,7 @@ const UsCommand us_step_commands[] = {
   { "step into", "P", N_ ("Step, into a call"), .travel = stride_forward },
   { "step over", "P", N_ ("Step, over a call"), .travel = stride_forward },
   { "step out", "P", N_ ("Step out of this function"), .travel = stride_forward },
+  { "step anew", "P", N_ ("Take a step of a while-program now, in place of its known future"), .travel = us_trip_step_anew },
   { "back", "P [N]", N_ ("Undo up to N steps of one process"), .plan = plan_back },
   { "back into", "P", N_ ("Step back, into a call"), .plan = plan_stride_back },
   { "back over", "P", N_ ("Step back, over a call"), .plan = plan_stride_back },

@@ -38,6 +38,8 @@ engine_sources += files(
   'us-take.c',
   'us-timers.c',
   'us-turn.c',
+  'us-while-effects.c',
+  'us-while-run.c',
   'us-world.c',
 )
 

@@ -4,6 +4,7 @@
 #include "us-monitors.h"
 #include "us-refusals.h"
 #include "us-shared.h"
+#include "us-while-run.h"
 
 void
 us_world_install_bifs (UsCode *code)
@@ -21,6 +22,7 @@ us_world_install_bifs (UsCode *code)
   us_ets_install (code);
   us_persistent_term_install (code);
   us_atomics_install (code);
+  us_while_install (code);
   us_environment_install (code);
   us_files_install (code);
   us_modules_install (code);

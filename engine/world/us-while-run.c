@@ -41,7 +41,7 @@ make_unless_step (UsWorld *self, UsProcess *process)
     }
   if (next == US_NEXT_EXIT
       || (next == US_NEXT_ACTION
-          && !us_event_is_while_step (&(UsEvent){ .kind = us_world_get_next_kind (self, process) })))
+          && !us_kind_is_while_step (us_world_get_next_kind (self, process))))
     return us_world_perform (self, process, NULL, NULL);
   return US_NO_EVENT;
 }

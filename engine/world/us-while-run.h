@@ -25,12 +25,18 @@ us_world_get_variables (UsWorld *self)
 /* Returns: (transfer full): the key of the variable's cell; US_NONE if @environment has no copy. */
 UsTerm us_variable_key (UsTerm name, const UsStatement *declaration, UsTerm environment);
 
-/* Even a dropped event can tell. A step that fails counts. */
+/* A step that fails counts. */
+static inline gboolean
+us_kind_is_while_step (UsEventKind kind)
+{
+  return kind == US_KIND_READ || kind == US_KIND_WRITE || kind == US_KIND_CONTROL || kind == US_KIND_FAILED;
+}
+
+/* Even a dropped event can tell. */
 static inline gboolean
 us_event_is_while_step (const UsEvent *event)
 {
-  return event->kind == US_KIND_READ || event->kind == US_KIND_WRITE || event->kind == US_KIND_CONTROL
-         || event->kind == US_KIND_FAILED;
+  return us_kind_is_while_step (event->kind);
 }
 
 /* Does, or redoes, every event that needs no step first. Appends them to @done. */
