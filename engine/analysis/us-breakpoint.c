@@ -121,8 +121,9 @@ check_condition (const UsBreakpoint *self, const UsSite *first, GError **error)
 
   if (us_while_get (code) != NULL)
     {
-      g_set_error_literal (error, US_ERROR, US_ERROR_UNSUPPORTED,
-                           _ ("A breakpoint in a while-program takes no condition. Watch the variable instead."));
+      g_set_error_literal (
+          error, US_ERROR, US_ERROR_UNSUPPORTED,
+          _ ("A breakpoint in a while-program takes no condition. Watch the variable instead."));
       return FALSE;
     }
   for (guint32 id = first->id + 1; id < us_code_count_sites (code) && fun == US_NONE; id++)
@@ -287,7 +288,9 @@ note_write (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, 
   if (mode != US_ACCESS_WRITE || cell->table == NULL || search->hit)
     return;
   if (self->kind == US_BREAK_VARIABLE)
-    search->hit = after != US_NONE && (us_is_tuple (cell->key) ? us_tuple_get (cell->key, 0) : cell->key) == self->name;
+    search->hit =
+        after != US_NONE
+        && (us_is_tuple (cell->key) ? us_tuple_get (cell->key, 0) : cell->key) == self->name;
   else if (self->kind == US_BREAK_NAME)
     search->hit = cell->key == self->name && us_is_record (cell->table->name, US_ATOM ("names"), 2);
   else
@@ -305,7 +308,8 @@ us_breakpoint_hits_event (UsBreakpoint *self, UsEventId id)
   if (self->kind == US_BREAK_MESSAGE)
     return (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE)
            && us_probe_matches (self->world, self->pattern, event->value);
-  if (self->kind == US_BREAK_NAME || (event->kind == US_KIND_WRITE && (self->kind == US_BREAK_KEY || watches_cell (self))))
+  if (self->kind == US_BREAK_NAME
+      || (event->kind == US_KIND_WRITE && (self->kind == US_BREAK_KEY || watches_cell (self))))
     us_history_foreach_access (us_world_get_history (self->world), id, note_write, &search);
   return search.hit;
 }

@@ -2,6 +2,7 @@
 
 #include "us-list.h"
 #include "us-phrase.h"
+#include "us-while-listing.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -74,6 +75,8 @@ us_function_describe (const UsFunction *function)
 
   if (function->module->typed)
     return g_strdup (_ ("the entry call"));
+  if (us_while_get (function->module->code) != NULL)
+    return g_strdup (us_atom_name (function->name));
   name = g_strdup_printf ("%s/%u", us_atom_name (named->name), named->arity);
   /* Translators: "fun" is an Erlang keyword, and %s a function such as main/0. */
   return named == function ? g_steal_pointer (&name) : g_strdup_printf (_ ("fun in %s"), name);
@@ -167,10 +170,14 @@ add_operation (GString *out, UsTerm operator, UsTerm operands)
 char *
 us_machine_describe_next (const UsMachine *machine)
 {
+  const UsSite *site = us_machine_get_site (machine);
+  const UsWhile *program = us_while_get (site->function->module->code);
   g_auto (UsTerm) step = us_machine_describe_step (machine);
   const UsTerm *parts;
   GString *out;
 
+  if (program != NULL)
+    return us_while_describe_point (program, us_while_find_point (program, site->id));
   if (!us_is_tuple (step))
     return step == US_ATOM ("receive") ? g_strdup ("receive") : NULL;
   parts = us_tuple_items (step);

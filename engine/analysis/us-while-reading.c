@@ -19,7 +19,8 @@ count_blocks (UsWhileReading *self, const UsStatement *statement)
       const GPtrArray *body = us_statement_body (statement->block, 0);
       guint first = 0;
 
-      while (first + 1 < body->len && ((UsStatement *)body->pdata[first])->kind == US_STATEMENT_SKIP)
+      while (first + 1 < body->len
+             && ((UsStatement *)body->pdata[first])->kind == US_STATEMENT_SKIP)
         first++;
       if (body->pdata[first] != statement)
         return;
@@ -65,11 +66,13 @@ free_local (gpointer data)
 
 /* @links: from the key of each live local to its link in self->locals */
 static void
-note_local (UsWhileReading *self, GHashTable *links, const UsStatement *statement, const UsEvent *event)
+note_local (UsWhileReading *self, GHashTable *links, const UsStatement *statement,
+            const UsEvent *event)
 {
   const UsStatement *block = statement->block;
   UsLocal local = { statement, block->copy + self->copies[statement->index] - 1,
-                    us_variable_key (statement->name, statement->declaration, us_event_get_argument (event, 1)) };
+                    us_variable_key (statement->name, statement->declaration,
+                                     us_event_get_argument (event, 1)) };
   GList *link = g_hash_table_lookup (links, US_TERM_TO_POINTER (local.key));
 
   if (link == NULL)
@@ -113,8 +116,10 @@ note_spawn (UsWhileReading *self, const UsEvent *event)
 {
   const UsIds *track = &branch_at (self, event->track)->process->track.events;
 
-  if (event->position == 0 || us_event_get (self->world, track->items[event->position - 1])->kind != US_KIND_SPAWN)
-    enter (self, us_while_get_statement (self->program, us_while_find_point (self->program, event->site)));
+  if (event->position == 0
+      || us_event_get (self->world, track->items[event->position - 1])->kind != US_KIND_SPAWN)
+    enter (self, us_while_get_statement (self->program,
+                                         us_while_find_point (self->program, event->site)));
 }
 
 static void
@@ -171,13 +176,13 @@ find_next (const UsWhileReading *self, UsProcess *process)
 {
   const UsTrack *track = &process->track;
 
-  if (process->dropped || us_process_is_system (process) || !us_world_is_spawned (self->world, process)
-      || us_process_has_exited (process))
+  if (process->dropped || us_process_is_system (process)
+      || !us_world_is_spawned (self->world, process) || us_process_has_exited (process))
     return US_NO_POINT;
-  return us_while_find_point (self->program,
-                              track->n_done < track->events.length
-                                  ? us_event_get (self->world, track->events.items[track->n_done])->site
-                                  : us_machine_get_site (us_world_get_machine (self->world, process))->id);
+  return us_while_find_point (
+      self->program, track->n_done < track->events.length
+                         ? us_event_get (self->world, track->events.items[track->n_done])->site
+                         : us_machine_get_site (us_world_get_machine (self->world, process))->id);
 }
 
 void

@@ -4,8 +4,8 @@
 /* What the done events of a while-program add up to: all that its views show. It is good until the
  * cut moves.
  *
- * A step's identifier is the number of steps that were made before it. Dropped ones count, so a step
- * keeps its identifier for good, and none is used twice. */
+ * A step's identifier is the number of steps that were made before it. Dropped ones count, so a
+ * step keeps its identifier for good, and none is used twice. */
 
 typedef struct
 {

@@ -112,7 +112,8 @@ us_while_read_globals (UsWorld *world)
 
   for (const UsPair *global; (global = us_map_iter_next (&iter)) != NULL;)
     us_term_replace (&globals, us_map_put (globals, global->key,
-                                           or_zero (us_table_peek (us_world_get_variables (world), global->key))));
+                                           or_zero (us_table_peek (us_world_get_variables (world),
+                                                                   global->key))));
   return globals;
 }
 
@@ -166,7 +167,8 @@ us_while_evaluate (UsWorld *world, UsProcess *process, const char *text, GError 
   const UsWhile *program = us_world_get_while (world);
   UsFrame frame = us_machine_get_top_frame (us_world_get_machine (world, process));
   UsPoint point = us_while_find_point (program, frame.site->id);
-  Scope scope = { world, point != US_NO_POINT ? us_while_get_statement (program, point)->block : NULL,
+  Scope scope = { world,
+                  point != US_NO_POINT ? us_while_get_statement (program, point)->block : NULL,
                   frame.slots[0] };
   g_autoptr (UsForms) forms = us_forms_new ("expression", FALSE);
   g_autoptr (UsExpression) expression = NULL;

@@ -35,7 +35,7 @@ typedef struct
   X (open)                                                                                         \
   X (run)                                                                                          \
   X (roll)                                                                                         \
-  X (backtrack) \
+  X (backtrack)                                                                                    \
   X (step)                                                                                         \
   X (choice)                                                                                       \
   X (place)                                                                                        \
@@ -43,7 +43,7 @@ typedef struct
   X (frame)                                                                                        \
   X (event)                                                                                        \
   X (shared)                                                                                       \
-  X (while) \
+  X (while)                                                                                        \
   X (diagram)                                                                                      \
   X (break)
 

@@ -13,8 +13,8 @@
 #define MAX_STEPS 20000000
 
 static UsTerm
-evaluate_erlang (UsSession *session, UsRequest *request, UsProcess *process,
-                     const UsFrame *frame, GError **error)
+evaluate_erlang (UsSession *session, UsRequest *request, UsProcess *process, const UsFrame *frame,
+                 GError **error)
 {
   g_auto (UsTerm) names = us_site_list_variables (frame->site);
   g_auto (UsTerm) fun = us_probe_compile_at (frame->site, request->text, error);

@@ -8,6 +8,7 @@
 #include "us-print.h"
 #include "us-request.h"
 #include "us-run.h"
+#include "us-while-run.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -65,10 +66,19 @@ parse_options (UsProgram *self, const char *arguments, GError **error)
 }
 
 static gboolean
+is_while (const UsProgram *self)
+{
+  for (char **path = self->options.paths; *path != NULL; path++)
+    if (us_path_is_while (*path))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 create_loader (UsProgram *self, GError **error)
 {
   const UsLoaderOptions options = {
-    .paths = (const char *const *)self->options.paths,
+    .paths = is_while (self) ? NULL : (const char *const *)self->options.paths,
     .include_dirs = (const char *const *)self->options.include_dirs,
     .defines = (const char *const *)self->options.defines,
     .otp_root = self->options.otp,
@@ -93,6 +103,19 @@ us_program_set_seed (UsProgram *self, const char *seed, GError **error)
   return TRUE;
 }
 
+static gboolean
+load_named (UsProgram *self, GError **error)
+{
+  const UsSource *source;
+
+  if (!is_while (self))
+    return us_loader_load_named (self->loader, error);
+  if (self->options.paths[1] != NULL || self->options.log != NULL)
+    return us_refuse (error, _ ("A while-program is one file, and has no log."));
+  source = us_loader_read_source (self->loader, self->options.paths[0], error);
+  return source != NULL && us_while_load (self->code, source, error);
+}
+
 UsProgram *
 us_program_new (const char *arguments, GError **error)
 {
@@ -112,7 +135,7 @@ us_program_new (const char *arguments, GError **error)
   if (self->options.memory != NULL)
     us_world_set_memory_budget (self->world, MIN (megabytes, G_MAXUINT32) << 20);
   us_loader_set_call (self->loader, call_for_loader, self);
-  return us_loader_load_named (self->loader, error) ? g_steal_pointer (&self) : NULL;
+  return load_named (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -173,6 +196,8 @@ us_program_compile_call (UsProgram *self, const char *call, GError **error)
   g_auto (UsTerm) start = US_NONE;
   const UsModule *module = NULL;
 
+  if (is_while (self))
+    return us_while_start (call, error);
   if (!g_utf8_validate (call, -1, NULL))
     {
       us_refuse (error, _ ("The call is not valid UTF-8."));
@@ -196,6 +221,7 @@ gboolean
 us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call, GError **error)
 {
   g_autoptr (UsCauderLog) log = NULL;
+  g_auto (UsIds) settled = { 0 };
   const char *chosen = self->options.call;
   UsTerm start = US_NONE;
 
@@ -203,6 +229,8 @@ us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call, G
     return FALSE;
   if (chosen == NULL && log != NULL)
     chosen = log->call;
+  if (chosen == NULL && is_while (self))
+    chosen = US_WHILE_ENTRY;
   self->call = chosen != NULL ? g_strdup (chosen) : us_loader_default_call (self->loader);
   if (self->call == NULL)
     us_refuse (error, _ ("Choose the entry with --call, as in --call 'module:function()'."));
@@ -213,6 +241,8 @@ us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call, G
     return FALSE;
   us_world_start (self->world, log != NULL ? log->node : US_NONE,
                   log != NULL ? log->first_process : 0, start);
+  if (is_while (self))
+    us_world_settle (self->world, &settled);
   return log == NULL || us_cauder_log_follow (log, self->world, pulse, error);
 }
 

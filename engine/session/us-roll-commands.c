@@ -1,3 +1,4 @@
+#include "us-backtrack.h"
 #include "us-breakpoint.h"
 #include "us-crash.h"
 #include "us-dispatch.h"
@@ -7,7 +8,6 @@
 #include "us-roll-log.h"
 #include "us-scan.h"
 #include "us-trace.h"
-#include "us-backtrack.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>

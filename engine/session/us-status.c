@@ -9,6 +9,7 @@
 #include "us-shared-lists.h"
 #include "us-trace.h"
 #include "us-transcript.h"
+#include "us-while.h"
 
 static void
 add_path (JsonArray *array, const char *path)
@@ -30,7 +31,8 @@ add_program (JsonObject *reply, UsProgram *program)
   for (guint i = 0; i < sources->len; i++)
     if (!((UsSource *)sources->pdata[i])->library)
       add_path (files, ((UsSource *)sources->pdata[i])->path);
-  json_object_set_string_member (reply, "language", "erlang");
+  json_object_set_string_member (reply, "language",
+                                 us_while_get (program->code) != NULL ? "while" : "erlang");
   json_object_set_string_member (reply, "call", program->call);
   json_object_set_array_member (reply, "paths", paths);
   json_object_set_array_member (reply, "files", files);

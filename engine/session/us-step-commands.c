@@ -23,13 +23,17 @@ note_standstill (UsTrip *trip, UsProcess *process, guint64 step_before)
   if (us_process_has_exited (process))
     us_trip_notify (trip, _ ("Process %u has exited."), process->number);
   else if (us_world_get_status (trip->session->world, process) == US_PROCESS_BLOCKED)
-    us_trip_notify (trip, is_while (trip->session) ? _ ("Process %u waits for its branches.") : _ ("Process %u waits for a message."), process->number);
+    us_trip_notify (trip,
+                    is_while (trip->session) ? _ ("Process %u waits for its branches.")
+                                             : _ ("Process %u waits for a message."),
+                    process->number);
 }
 
 static gboolean
 step (UsTrip *trip, GError **error)
 {
-  UsProcess *process = us_session_get_process (trip->session, trip->request, 0, is_while (trip->session), error);
+  UsProcess *process =
+      us_session_get_process (trip->session, trip->request, 0, is_while (trip->session), error);
   UsRun run = { .steps = 1 };
   guint64 before;
 
@@ -167,7 +171,8 @@ const UsCommand us_step_commands[] = {
   { "step into", "P", N_ ("Step, into a call"), .travel = stride_forward },
   { "step over", "P", N_ ("Step, over a call"), .travel = stride_forward },
   { "step out", "P", N_ ("Step out of this function"), .travel = stride_forward },
-  { "step anew", "P", N_ ("Take a step of a while-program now, in place of its known future"), .travel = us_trip_step_anew },
+  { "step anew", "P", N_ ("Take a step of a while-program now, in place of its known future"),
+    .travel = us_trip_step_anew },
   { "back", "P [N]", N_ ("Undo up to N steps of one process"), .plan = plan_back },
   { "back into", "P", N_ ("Step back, into a call"), .plan = plan_stride_back },
   { "back over", "P", N_ ("Step back, over a call"), .plan = plan_stride_back },

@@ -1,9 +1,9 @@
 /* The views of a while-program. */
+#include "us-while-commands.h"
 #include "us-dispatch.h"
 #include "us-event-json.h"
 #include "us-events.h"
 #include "us-map.h"
-#include "us-while-commands.h"
 #include "us-while-listing.h"
 #include "us-while-reading.h"
 #include "us-while-values.h"
@@ -61,7 +61,8 @@ add_cell (UsSession *session, UsRequest *request, JsonArray *items, UsTerm name,
   JsonObject *item = us_json_append (items);
 
   us_json_set_atom (item, "name", name);
-  us_request_set_value (request, item, "value", cell->value != US_NONE ? cell->value : US_SMALL (0));
+  us_request_set_value (request, item, "value",
+                        cell->value != US_NONE ? cell->value : US_SMALL (0));
   us_json_set_event (item, "event", us_cell_find_writer (session->world, cell));
   return item;
 }
@@ -94,8 +95,8 @@ show_store (UsSession *session, UsRequest *request, GError **error)
     {
       const UsLocal *local = link->data;
 
-      us_json_take (add_cell (session, request, page.items, local->declaration->name, local->key), "block",
-                    g_strdup_printf ("%s.%u", local->declaration->block->id, local->copy));
+      us_json_take (add_cell (session, request, page.items, local->declaration->name, local->key),
+                    "block", g_strdup_printf ("%s.%u", local->declaration->block->id, local->copy));
     }
   return TRUE;
 }
@@ -103,10 +104,12 @@ show_store (UsSession *session, UsRequest *request, GError **error)
 /* The auxiliary store */
 
 static void
-fill_delta (const UsWhileReading *reading, UsRequest *request, JsonObject *item, const UsTakenStep *step)
+fill_delta (const UsWhileReading *reading, UsRequest *request, JsonObject *item,
+            const UsTakenStep *step)
 {
   const UsEvent *event = us_event_get (reading->world, step->event);
-  const UsStatement *statement = us_while_get_statement (reading->program, us_step_get_point (event));
+  const UsStatement *statement =
+      us_while_get_statement (reading->program, us_step_get_point (event));
   const char *kind = statement->kind == US_STATEMENT_ASSIGN       ? "overwritten"
                      : statement->kind == US_STATEMENT_REMOVE_VAR ? "removed"
                      : statement->kind == US_STATEMENT_IF         ? "branch"
@@ -114,7 +117,8 @@ fill_delta (const UsWhileReading *reading, UsRequest *request, JsonObject *item,
 
   json_object_set_int_member (item, "identifier", step->identifier);
   json_object_set_string_member (item, "kind", kind);
-  json_object_set_string_member (item, "name", statement->id != NULL ? statement->id : us_atom_name (statement->name));
+  json_object_set_string_member (
+      item, "name", statement->id != NULL ? statement->id : us_atom_name (statement->name));
   us_request_set_value (request, item, "value", us_step_get_delta (reading->world, step->event));
   us_json_set_process (item, "process", us_event_get_process (reading->world, event));
   us_json_set_event (item, "event", step->event);
@@ -216,7 +220,9 @@ add_line (const UsWhileReading *reading, JsonArray *items, const UsLine *line)
   us_json_take (item, "text", us_line_describe (line, reading->copies));
   json_object_set_int_member (item, "depth", line->depth);
   set_line (reading, item,
-            line->part == US_LINE_END && !line->inverted && statement->end.line != 0 ? &statement->end : &statement->head);
+            line->part == US_LINE_END && !line->inverted && statement->end.line != 0
+                ? &statement->end
+                : &statement->head);
   return item;
 }
 
@@ -246,7 +252,8 @@ show_program (UsSession *session, UsRequest *request, GError **error)
 
 /* The running loops */
 
-/* Returns: where the loop, the open construct at @level, goes on: in a call, if it waits for one. */
+/* Returns: where the loop, the open construct at @level, goes on: in a call, if it waits for one.
+ */
 static UsPoint
 find_next_in_loop (const UsBranch *branch, guint level)
 {
@@ -277,7 +284,8 @@ fill_loop (const UsWhileReading *reading, JsonObject *item, const UsBranch *bran
     {
       const UsLine *line = &g_array_index (lines, UsLine, i);
 
-      json_object_set_boolean_member (add_line (reading, statements, line), "next", us_line_has_point (line, next));
+      json_object_set_boolean_member (add_line (reading, statements, line), "next",
+                                      us_line_has_point (line, next));
       if (us_line_has_point (line, next))
         us_json_take (item, "next", us_line_describe (line, reading->copies));
     }
@@ -298,8 +306,10 @@ show_loops (UsSession *session, UsRequest *request, GError **error)
     {
       const UsBranch *branch = branch_at (&reading, track);
 
-      for (guint level = 0; level < branch->open->len && !us_process_has_exited (branch->process); level++)
-        if (g_array_index (branch->open, UsOpenConstruct, level).statement->kind == US_STATEMENT_WHILE)
+      for (guint level = 0; level < branch->open->len && !us_process_has_exited (branch->process);
+           level++)
+        if (g_array_index (branch->open, UsOpenConstruct, level).statement->kind
+            == US_STATEMENT_WHILE)
           {
             us_ids_append (&tracks, track);
             us_ids_append (&levels, level);
@@ -307,12 +317,14 @@ show_loops (UsSession *session, UsRequest *request, GError **error)
     }
   page = us_request_add_page (request, "loops", tracks.length);
   for (guint i = page.first; i < page.end; i++)
-    fill_loop (&reading, us_json_append (page.items), branch_at (&reading, tracks.items[i]), levels.items[i]);
+    fill_loop (&reading, us_json_append (page.items), branch_at (&reading, tracks.items[i]),
+               levels.items[i]);
   return TRUE;
 }
 
 const UsCommand us_while_commands[] = {
-  { "show annotated", "", N_ ("List a while-program with its stacks of identifiers"), show_program },
+  { "show annotated", "", N_ ("List a while-program with its stacks of identifiers"),
+    show_program },
   { "show inverted", "", N_ ("List it in reverse, with the next steps to undo"), show_program },
   { "show store", "", N_ ("List its variables"), show_store },
   { "show delta", "", N_ ("List what its reversal needs"), show_delta },

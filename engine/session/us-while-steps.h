@@ -1,7 +1,8 @@
 #pragma once
 #include "us-trip.h"
 
-/* Stepping a while-program, whose spawns, exits and joins are not steps: they follow by themselves. */
+/* Stepping a while-program, whose spawns, exits and joins are not steps: they follow by themselves.
+ */
 
 /* Takes up to @n_steps of @process. */
 void us_trip_take_while_steps (UsTrip *self, UsProcess *process, guint64 n_steps);

@@ -9,6 +9,9 @@
 #include "us-map.h"
 #include "us-while.h"
 
+#include <glib/gi18n.h>
+
+#define MODULE US_ATOM ("while")
 #define ENVIRONMENT us_slot_operand (0)
 
 typedef struct
@@ -27,8 +30,12 @@ add_function (Compiler *self, UsTerm name)
 {
   UsFunction *function = us_code_alloc (self->module->code, sizeof *function);
 
-  *function = (UsFunction){ .arity = 1, .name = name, .module = self->module,
-                            .exported = TRUE, .index = self->module->n_functions++, .definition = US_NIL };
+  *function = (UsFunction){ .arity = 1,
+                            .name = name,
+                            .module = self->module,
+                            .exported = TRUE,
+                            .index = self->module->n_functions++,
+                            .definition = US_NIL };
   return function;
 }
 
@@ -36,7 +43,8 @@ static UsFunction *
 get_procedure (Compiler *self, const UsStatement *declaration)
 {
   if (!g_hash_table_contains (self->procedures, declaration))
-    g_hash_table_insert (self->procedures, (gpointer)declaration, add_function (self, declaration->name));
+    g_hash_table_insert (self->procedures, (gpointer)declaration,
+                         add_function (self, declaration->name));
   return g_hash_table_lookup (self->procedures, declaration);
 }
 
@@ -51,7 +59,8 @@ mark_site (Compiler *self, const UsPlace *place, UsPoint point)
   while (points->len < us_code_count_sites (code))
     g_array_append_val (points, nowhere);
   g_array_append_val (points, point);
-  return us_code_keep (code, US_TUPLE (US_ATOM ("while"), us_forms_annotate (self->program->forms, place)));
+  return us_code_keep (
+      code, US_TUPLE (US_ATOM ("while"), us_forms_annotate (self->program->forms, place)));
 }
 
 static UsTerm
@@ -74,11 +83,11 @@ emit_step (Compiler *self, const UsStatement *statement, gboolean closing, const
   UsPoint point = us_statement_point (statement, closing);
   gboolean at_end = closing && statement->kind == US_STATEMENT_IF;
 
-  return us_emit_value (self->out,
-                        &(UsDraft){ US_OP_EFFECT, US_OPERANDS (us_small (point), argument),
-                                    .detail.bif = find_bif (self, US_ATOM (US_WHILE_BIFS), bif, 2),
-                                    mark_site (self, at_end ? &statement->end : &statement->head, point),
-                                    US_SITE_CALL });
+  return us_emit_value (
+      self->out, &(UsDraft){ US_OP_EFFECT, US_OPERANDS (us_small (point), argument),
+                             .detail.bif = find_bif (self, US_ATOM (US_WHILE_BIFS), bif, 2),
+                             mark_site (self, at_end ? &statement->end : &statement->head, point),
+                             US_SITE_CALL });
 }
 
 static void
@@ -97,11 +106,13 @@ static void
 emit_new_copy (Compiler *self, const UsStatement *declaration)
 {
   UsOperand copy = us_emit_value (
-      self->out, &(UsDraft){ US_OP_BIF, .detail.bif = find_bif (self, US_ATOM ("erlang"), "make_ref", 0),
-                             mark_head (self, declaration), US_SITE_OTHER });
+      self->out,
+      &(UsDraft){ US_OP_BIF, .detail.bif = find_bif (self, US_ATOM ("erlang"), "make_ref", 0),
+                  mark_head (self, declaration), US_SITE_OTHER });
   UsOperand environment = us_emit_value (
       self->out,
-      &(UsDraft){ US_OP_UPDATE_MAP, US_OPERANDS (ENVIRONMENT, US_FALSE, us_small (declaration->index), copy),
+      &(UsDraft){ US_OP_UPDATE_MAP,
+                  US_OPERANDS (ENVIRONMENT, US_FALSE, us_small (declaration->index), copy),
                   .node = mark_head (self, declaration), US_SITE_OTHER });
 
   us_emit_store (self->out, US_OP_REPLACE, us_operand_slot (ENVIRONMENT), environment);
@@ -110,7 +121,8 @@ emit_new_copy (Compiler *self, const UsStatement *declaration)
 static void
 jump_unless_same (Compiler *self, UsOperand slot, UsTerm constant, UsLabel *label)
 {
-  us_emit_test (self->out, &(UsDraft){ US_OP_IS_SAME, US_OPERANDS (us_operand_borrow (slot), constant) },
+  us_emit_test (self->out,
+                &(UsDraft){ US_OP_IS_SAME, US_OPERANDS (us_operand_borrow (slot), constant) },
                 label, 0);
 }
 
@@ -152,9 +164,11 @@ static void
 compile_call (Compiler *self, const UsStatement *statement)
 {
   emit_mark (self, statement, FALSE);
-  discard (self, us_emit_value (self->out, &(UsDraft){ US_OP_CALL, US_OPERANDS (ENVIRONMENT),
-                                                       .detail.function = get_procedure (self, statement->declaration),
-                                                       mark_head (self, statement), US_SITE_OTHER }));
+  discard (self,
+           us_emit_value (self->out, &(UsDraft){ US_OP_CALL, US_OPERANDS (ENVIRONMENT),
+                                                 .detail.function =
+                                                     get_procedure (self, statement->declaration),
+                                                 mark_head (self, statement), US_SITE_OTHER }));
   emit_mark (self, statement, TRUE);
 }
 
@@ -189,9 +203,10 @@ compile_function (Compiler *self, UsFunction *function, const GPtrArray *body, R
 
   compile_body (self, body);
   if (role == ROLE_PROGRAM)
-    result = us_emit_value (&out, &(UsDraft){ US_OP_EFFECT,
-                                              .detail.bif = find_bif (self, US_ATOM (US_WHILE_BIFS), "finish", 0),
-                                              mark_site (self, find_end (body), US_NO_POINT), US_SITE_CALL });
+    result = us_emit_value (
+        &out, &(UsDraft){ US_OP_EFFECT,
+                          .detail.bif = find_bif (self, US_ATOM (US_WHILE_BIFS), "finish", 0),
+                          mark_site (self, find_end (body), US_NO_POINT), US_SITE_CALL });
   us_emit (&out, &(UsDraft){ US_OP_RETURN, US_OPERANDS (result),
                              .node = mark_site (self, find_end (body), US_NO_POINT),
                              role == ROLE_PROCEDURE ? US_SITE_OTHER : US_SITE_RETURN });
@@ -207,16 +222,18 @@ compile_function (Compiler *self, UsFunction *function, const GPtrArray *body, R
 static UsOperand
 emit_spawn (Compiler *self, const UsStatement *par, const GPtrArray *body)
 {
-  g_autofree char *name = g_strdup_printf ("branch_%u", ++self->n_branches);
+  g_autofree char *name = g_strdup_printf ("branch %u", ++self->n_branches);
   UsFunction *branch = add_function (self, us_atom (name));
   UsOperand arguments;
 
   compile_function (self, branch, body, ROLE_BRANCH);
-  arguments = us_emit_value (self->out, &(UsDraft){ US_OP_CONS, US_OPERANDS (ENVIRONMENT, US_NIL) });
-  return us_emit_value (self->out,
-                        &(UsDraft){ US_OP_EFFECT, US_OPERANDS (self->module->name, branch->name, arguments),
-                                    .detail.bif = find_bif (self, US_ATOM ("erlang"), "spawn_monitor", 3),
-                                    mark_head (self, par), US_SITE_CALL });
+  arguments =
+      us_emit_value (self->out, &(UsDraft){ US_OP_CONS, US_OPERANDS (ENVIRONMENT, US_NIL) });
+  return us_emit_value (
+      self->out,
+      &(UsDraft){ US_OP_EFFECT, US_OPERANDS (self->module->name, branch->name, arguments),
+                  .detail.bif = find_bif (self, US_ATOM ("erlang"), "spawn_monitor", 3),
+                  mark_head (self, par), US_SITE_CALL });
 }
 
 /* Takes the {'DOWN', Monitor, process, Pid, Reason} of @child, and crashes if that did. */
@@ -227,21 +244,26 @@ emit_join (Compiler *self, const UsStatement *par, UsOperand child)
   UsLabel *joined = us_label_new (out);
   UsLabel *crashed = us_label_new (out);
   guint32 site = us_code_count_sites (out->code);
-  guint32 message = us_emit_test (
-      out, &(UsDraft){ US_OP_RECEIVE, US_OPERANDS (US_ATOM ("infinity")), .node = mark_head (self, par), US_SITE_RECEIVE },
-      crashed, 1);
+  guint32 message = us_emit_test (out,
+                                  &(UsDraft){ US_OP_RECEIVE, US_OPERANDS (US_ATOM ("infinity")),
+                                              .node = mark_head (self, par), US_SITE_RECEIVE },
+                                  crashed, 1);
   UsLabel *other = us_label_new (out);
-  guint32 monitor = us_emit_test (
-      out, &(UsDraft){ US_OP_SPLIT_TUPLE, US_OPERANDS (us_operand_borrow (child), US_SMALL (2), US_SMALL (1)) },
-      other, 1);
-  guint32 parts = us_emit_test (out,
-                                &(UsDraft){ US_OP_SPLIT_TUPLE,
-                                            US_OPERANDS (us_slot_operand (message), US_SMALL (5), US_SMALL (1), US_SMALL (4)) },
-                                other, 2);
+  guint32 monitor =
+      us_emit_test (out,
+                    &(UsDraft){ US_OP_SPLIT_TUPLE, US_OPERANDS (us_operand_borrow (child),
+                                                                US_SMALL (2), US_SMALL (1)) },
+                    other, 1);
+  guint32 parts = us_emit_test (
+      out,
+      &(UsDraft){ US_OP_SPLIT_TUPLE, US_OPERANDS (us_slot_operand (message), US_SMALL (5),
+                                                  US_SMALL (1), US_SMALL (4)) },
+      other, 2);
 
   ((UsSite *)us_code_get_site (out->code, site))->clauses = US_NIL;
   us_emit_test (out,
-                &(UsDraft){ US_OP_IS_EXACT, US_OPERANDS (us_slot_operand (monitor), us_slot_operand (parts)),
+                &(UsDraft){ US_OP_IS_EXACT,
+                            US_OPERANDS (us_slot_operand (monitor), us_slot_operand (parts)),
                             .detail.expected = TRUE },
                 other, 0);
   us_emit (out, &(UsDraft){ US_OP_ACCEPT })->owned = out->scope.owned;
@@ -322,20 +344,31 @@ free_program (gpointer program)
   us_while_free (program);
 }
 
-UsTerm
+gboolean
 us_while_load (UsCode *code, const UsSource *source, GError **error)
 {
   g_autoptr (GHashTable) procedures = g_hash_table_new (NULL, NULL);
   Compiler self = { us_while_parse (source, error), .procedures = procedures };
 
   if (self.program == NULL)
-    return US_NONE;
-  self.module = us_code_new_module (code, US_ATOM ("while"), source->path);
+    return FALSE;
+  self.module = us_code_new_module (code, MODULE, source->path);
   self.module->source = self.program;
   self.module->free_source = free_program;
-  compile_function (&self, add_function (&self, US_ATOM ("main")), self.program->body, ROLE_PROGRAM);
+  compile_function (&self, add_function (&self, US_ATOM (US_WHILE_ENTRY)), self.program->body,
+                    ROLE_PROGRAM);
   us_code_add_module (code, self.module);
-  return US_TUPLE (self.module->name, US_ATOM ("main"), US_LIST (us_map_new (0, NULL)));
+  return TRUE;
+}
+
+UsTerm
+us_while_start (const char *call, GError **error)
+{
+  if (g_str_equal (call, US_WHILE_ENTRY))
+    return US_TUPLE (MODULE, US_ATOM (US_WHILE_ENTRY), US_LIST (us_map_new (0, NULL)));
+  g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED,
+                       _ ("A while-program starts at its first statement, and takes no --call."));
+  return US_NONE;
 }
 
 const UsWhile *

@@ -200,7 +200,11 @@ apply (const Operator *operation, UsTerm a, UsTerm b, UsTerm *failure)
     {
       int order = us_compare (a, b);
 
-      return us_boolean ((operation->holds_if & (order < 0 ? LESS : order > 0 ? GREATER : EQUAL)) != 0);
+      return us_boolean ((operation->holds_if
+                          & (order < 0   ? LESS
+                             : order > 0 ? GREATER
+                                         : EQUAL))
+                         != 0);
     }
 
   result = operation->calculate (a, b);

@@ -17,6 +17,7 @@ UsTerm us_expression_evaluate (const UsExpression *self, UsReadFunc read, gpoint
                                UsTerm *failure);
 
 /* The same, but anything other than a boolean fails. */
-UsTerm us_expression_test (const UsExpression *self, UsReadFunc read, gpointer data, UsTerm *failure);
+UsTerm us_expression_test (const UsExpression *self, UsReadFunc read, gpointer data,
+                           UsTerm *failure);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsExpression, us_expression_free)

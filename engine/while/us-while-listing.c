@@ -25,7 +25,8 @@ static void
 list_statement (GArray *lines, const UsStatement *statement, guint depth, gboolean inverted)
 {
   UsLine line = { statement, US_LINE_HEAD, depth, inverted };
-  const UsStatement *owner = shown_kind (&line) == US_STATEMENT_PROC ? statement->declaration : statement;
+  const UsStatement *owner =
+      shown_kind (&line) == US_STATEMENT_PROC ? statement->declaration : statement;
 
   g_array_append_val (lines, line);
   if (shown_kind (&line) == US_STATEMENT_REMOVE_PROC)
@@ -42,7 +43,8 @@ static void
 list_body (GArray *lines, const GPtrArray *body, guint depth, gboolean inverted)
 {
   for (guint i = 0; i < body->len; i++)
-    list_statement (lines, g_ptr_array_index (body, inverted ? body->len - 1 - i : i), depth, inverted);
+    list_statement (lines, g_ptr_array_index (body, inverted ? body->len - 1 - i : i), depth,
+                    inverted);
 }
 
 GArray *
@@ -122,4 +124,15 @@ us_line_describe (const UsLine *self, const guint32 *copies)
   if (self->part == US_LINE_END)
     return g_strdup (is_par ? "}" : "end;");
   return describe_head (self, copies);
+}
+
+char *
+us_while_describe_point (const UsWhile *self, UsPoint point)
+{
+  g_autofree char *head = NULL;
+
+  if (point == US_NO_POINT)
+    return NULL;
+  head = describe_head (&(UsLine){ us_while_get_statement (self, point) }, NULL);
+  return g_strconcat (us_point_is_closing (point) ? "end " : "", head, NULL);
 }

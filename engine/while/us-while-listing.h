@@ -18,7 +18,8 @@ typedef struct
   gboolean inverted;
 } UsLine;
 
-/* Returns: (transfer full) (element-type UsLine): those of @statement, or with NULL of the program. */
+/* Returns: (transfer full) (element-type UsLine): those of @statement, or with NULL of the program.
+ */
 GArray *us_while_list_lines (const UsWhile *self, const UsStatement *statement, gboolean inverted);
 
 /* Whether the line stands for the step at @point. An inverted if is entered by undoing its closing,
@@ -31,3 +32,6 @@ char *us_line_describe (const UsLine *self, const guint32 *copies);
 
 /* Returns: (transfer full): a construct's id, such as "i0.2". @copies: as above. */
 char *us_statement_describe_id (const UsStatement *self, const guint32 *copies);
+
+/* Returns: (transfer full): what a process at @point does next; NULL for US_NO_POINT. */
+char *us_while_describe_point (const UsWhile *self, UsPoint point);

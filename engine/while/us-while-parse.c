@@ -75,7 +75,8 @@ resolve_variable (UsTerm name, gpointer data)
 
   if (index != US_NONE)
     return g_ptr_array_index (self->program->statements, us_small_value (index));
-  us_term_replace (&self->program->globals, us_map_put (self->program->globals, name, US_SMALL (0)));
+  us_term_replace (&self->program->globals,
+                   us_map_put (self->program->globals, name, US_SMALL (0)));
   return NULL;
 }
 
@@ -234,7 +235,8 @@ add_removal (Parser *self, GPtrArray *body, const UsStatement *declaration, UsPl
 {
   UsStatement *removal = add_statement (
       self, body,
-      declaration->kind == US_STATEMENT_VAR ? US_STATEMENT_REMOVE_VAR : US_STATEMENT_REMOVE_PROC, place);
+      declaration->kind == US_STATEMENT_VAR ? US_STATEMENT_REMOVE_VAR : US_STATEMENT_REMOVE_PROC,
+      place);
 
   removal->name = declaration->name;
   removal->declaration = declaration;
@@ -291,12 +293,9 @@ static const struct
   UsStatementKind kind;
   void (*parse_rest) (Parser *self, UsStatement *statement);
 } rules[] = {
-  { "skip", US_STATEMENT_SKIP, end_head },
-  { "call", US_STATEMENT_CALL, parse_id_and_name },
-  { "if", US_STATEMENT_IF, parse_if_or_while },
-  { "while", US_STATEMENT_WHILE, parse_if_or_while },
-  { "begin", US_STATEMENT_BLOCK, parse_block },
-  { "par", US_STATEMENT_PAR, parse_par },
+  { "skip", US_STATEMENT_SKIP, end_head },      { "call", US_STATEMENT_CALL, parse_id_and_name },
+  { "if", US_STATEMENT_IF, parse_if_or_while }, { "while", US_STATEMENT_WHILE, parse_if_or_while },
+  { "begin", US_STATEMENT_BLOCK, parse_block }, { "par", US_STATEMENT_PAR, parse_par },
 };
 
 /* Returns: whether another statement may follow it without a semicolon. */
@@ -355,7 +354,8 @@ resolve_calls (Parser *self)
 
       if (statement->kind == US_STATEMENT_PROC)
         g_hash_table_insert (
-            procedures, US_TERM_TO_POINTER (US_TUPLE (statement->name, us_small (statement->block->index))),
+            procedures,
+            US_TERM_TO_POINTER (US_TUPLE (statement->name, us_small (statement->block->index))),
             statement);
     }
   for (guint i = 0; i < statements->len; i++)
@@ -372,7 +372,8 @@ resolve_calls (Parser *self)
           call->declaration = g_hash_table_lookup (procedures, US_TERM_TO_POINTER (key));
         }
       if (call->declaration == NULL)
-        us_scanner_fail (&self->scanner, call->head, _ ("no block around this call declares a procedure %s"),
+        us_scanner_fail (&self->scanner, call->head,
+                         _ ("no block around this call declares a procedure %s"),
                          us_atom_name (call->name));
     }
 }
@@ -398,7 +399,8 @@ insert_ids (const GPtrArray *statements)
 
       while (statement->id == NULL && letters[statement->kind] != '\0')
         {
-          statement->id = g_strdup_printf ("%c%u", letters[statement->kind], next[statement->kind]++);
+          statement->id =
+              g_strdup_printf ("%c%u", letters[statement->kind], next[statement->kind]++);
           if (g_hash_table_contains (written, statement->id))
             g_clear_pointer (&statement->id, g_free);
         }
@@ -411,9 +413,9 @@ us_while_parse (const UsSource *source, GError **error)
   g_autoptr (UsWhile) program = g_new (UsWhile, 1);
   Parser parser = { .program = program, .variables = us_map_new (0, NULL) };
 
-  *program = (UsWhile){ us_forms_new (source->path, FALSE), g_ptr_array_new_with_free_func (free_statement),
-                        g_ptr_array_new (), us_map_new (0, NULL),
-                        g_array_new (FALSE, FALSE, sizeof (UsPoint)) };
+  *program = (UsWhile){ us_forms_new (source->path, FALSE),
+                        g_ptr_array_new_with_free_func (free_statement), g_ptr_array_new (),
+                        us_map_new (0, NULL), g_array_new (FALSE, FALSE, sizeof (UsPoint)) };
   us_scanner_init (&parser.scanner, program->forms, source->text);
   parse_sequence (&parser, program->body);
   if (parser.scanner.kind != US_WORD_END_OF_TEXT)

@@ -6,8 +6,9 @@
 
 #define MAX_QUOTED_CHARS 40
 
-static const char *const keywords[] = { "begin", "call", "do",     "else", "end",  "false", "if",  "is",
-                                        "par",   "proc", "remove", "skip", "then", "true",  "var", "while" };
+static const char *const keywords[] = { "begin", "call", "do",  "else", "end",    "false",
+                                        "if",    "is",   "par", "proc", "remove", "skip",
+                                        "then",  "true", "var", "while" };
 
 static const char *const long_symbols[] = { "==", "!=", "<=", ">=", "&&", "||" };
 
@@ -111,7 +112,8 @@ us_scanner_advance (UsScanner *self)
 void
 us_scanner_init (UsScanner *self, const UsForms *forms, const char *text)
 {
-  *self = (UsScanner){ forms, .start = text, .end = text, .place = { .end_line = 1, .end_column = 1 } };
+  *self =
+      (UsScanner){ forms, .start = text, .end = text, .place = { .end_line = 1, .end_column = 1 } };
   us_scanner_advance (self);
 }
 
@@ -144,12 +146,14 @@ us_scanner_expect (UsScanner *self, const char *symbol)
 UsTerm
 us_scanner_name (UsScanner *self)
 {
-  UsTerm name = self->kind == US_WORD_NAME ? us_atom_try (self->start, self->end - self->start) : US_NONE;
+  UsTerm name =
+      self->kind == US_WORD_NAME ? us_atom_try (self->start, self->end - self->start) : US_NONE;
 
   if (self->kind != US_WORD_NAME)
     us_scanner_unexpected (self, _ ("a name"));
   else if (name == US_NONE)
-    us_scanner_fail (self, self->place, _ ("a name may have at most %d characters"), US_MAX_ATOM_CHARS);
+    us_scanner_fail (self, self->place, _ ("a name may have at most %d characters"),
+                     US_MAX_ATOM_CHARS);
   us_scanner_advance (self);
   return name != US_NONE ? name : US_ATOM ("");
 }

@@ -31,9 +31,9 @@ struct _UsStatement
   UsPlace head;  /* up to its body */
   UsPlace end;   /* the "end" of an if or a block */
 
-  char *id;      /* of a construct, up to the dot, such as "i0" */
-  guint32 copy;  /* what the text has after the dot */
-  UsTerm name;   /* of its variable or procedure: an atom */
+  char *id;     /* of a construct, up to the dot, such as "i0" */
+  guint32 copy; /* what the text has after the dot */
+  UsTerm name;  /* of its variable or procedure: an atom */
   UsExpression *expression;
   char *text;        /* of the expression */
   GPtrArray *bodies; /* each a GPtrArray of statements */
@@ -68,9 +68,14 @@ us_path_is_while (const char *path)
 UsWhile *us_while_parse (const UsSource *source, GError **error);
 void us_while_free (UsWhile *self);
 
-/* Compiles @source into @code, which has the world's BIFs and no module yet.
- * Returns: (transfer full): what its first process starts with, or US_NONE. */
-UsTerm us_while_load (UsCode *code, const UsSource *source, GError **error);
+/* Compiles @source into @code, which has the world's BIFs and no module yet. */
+gboolean us_while_load (UsCode *code, const UsSource *source, GError **error);
+
+/* The one entry call that a while-program has. */
+#define US_WHILE_ENTRY "main"
+
+/* Returns: (transfer full): what the first process starts with; US_NONE for any other @call. */
+UsTerm us_while_start (const char *call, GError **error);
 
 /* Returns: (transfer none): the program in @code, or NULL if that holds Erlang. */
 const UsWhile *us_while_get (UsCode *code);

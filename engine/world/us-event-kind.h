@@ -51,8 +51,8 @@
   /* ETS, persistent_term, atomics, and the while-language's variables. */                         \
   X (READ, "read")                                                                                 \
   X (WRITE, "write")                                                                               \
-  /* A step of the while-language that touches no variable. */ \
-  X (CONTROL, "control") \
+  /* A step of the while-language that touches no variable. */                                     \
+  X (CONTROL, "control")                                                                           \
   X (START, "start")                                                                               \
   X (STOP, "stop")                                                                                 \
   X (NODES, "nodes")                                                                               \

@@ -1,5 +1,5 @@
-/* The steps of the while-language. Each evaluates its expression and stores the result as one event,
- * which makes it atomic. */
+/* The steps of the while-language. Each evaluates its expression and stores the result as one
+ * event, which makes it atomic. */
 #include "us-action.h"
 #include "us-map.h"
 #include "us-while-expression.h"
@@ -63,8 +63,11 @@ write_variable (UsAction *action, const UsTerm *args)
   if (!begin_step (&step, action, args))
     return us_action_badarg (action);
   removes = step.statement->kind == US_STATEMENT_REMOVE_VAR;
-  value = removes ? us_term_ref (read_variable (step.statement->name, step.statement->declaration, &step))
-                  : us_expression_evaluate (step.statement->expression, read_variable, &step, &step.failure);
+  value =
+      removes
+          ? us_term_ref (read_variable (step.statement->name, step.statement->declaration, &step))
+          : us_expression_evaluate (step.statement->expression, read_variable, &step,
+                                    &step.failure);
   if (value == US_NONE)
     return us_action_raise (action, step.failure);
   us_action_write (action, find_cell (&step, step.statement->name, step.statement->declaration),
@@ -104,7 +107,8 @@ finish (UsAction *action, const UsTerm *args)
   iter.map = program->globals;
   globals = us_term_ref (program->globals);
   for (const UsPair *global; (global = us_map_iter_next (&iter)) != NULL;)
-    us_term_replace (&globals, us_map_put (globals, global->key, read_variable (global->key, NULL, &step)));
+    us_term_replace (&globals,
+                     us_map_put (globals, global->key, read_variable (global->key, NULL, &step)));
   return globals;
 }
 

@@ -2,10 +2,11 @@
 #include "us-while.h"
 #include "us-world.h"
 
-/* The while-language in a world. Each of its steps is one event, whose first argument is its UsPoint.
- * Spawns, exits, joins and the final reading of the globals are events too, but not steps.
+/* The while-language in a world. Each of its steps is one event, whose first argument is its
+ * UsPoint. Spawns, exits, joins and the final reading of the globals are events too, but not steps.
  *
- * Its variables are the cells of one table: a global by its name, and a local by {Name, Reference}. */
+ * Its variables are the cells of one table: a global by its name, and a local by {Name, Reference}.
+ */
 
 void us_while_install (UsCode *code);
 
@@ -29,7 +30,8 @@ UsTerm us_variable_key (UsTerm name, const UsStatement *declaration, UsTerm envi
 static inline gboolean
 us_kind_is_while_step (UsEventKind kind)
 {
-  return kind == US_KIND_READ || kind == US_KIND_WRITE || kind == US_KIND_CONTROL || kind == US_KIND_FAILED;
+  return kind == US_KIND_READ || kind == US_KIND_WRITE || kind == US_KIND_CONTROL
+         || kind == US_KIND_FAILED;
 }
 
 /* Even a dropped event can tell. */
@@ -42,6 +44,6 @@ us_event_is_while_step (const UsEvent *event)
 /* Does, or redoes, every event that needs no step first. Appends them to @done. */
 void us_world_settle (UsWorld *self, UsIds *done);
 
-/* Returns: where @process was just before the last step that it took before its step @step; if there
- * is none, its start. */
+/* Returns: where @process was just before the last step that it took before its step @step; if
+ * there is none, its start. */
 guint64 us_world_find_step_before (UsWorld *self, const UsProcess *process, guint64 step);
