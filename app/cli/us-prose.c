@@ -8,8 +8,7 @@
 
 /* Fields that only a program needs. */
 static const char *const hidden[] = {
-  "ok",        "term",    "index", "partner", "action", "total",
-  "direction", "heading", "line",  "now",     "result", NULL,
+  "ok", "term", "index", "partner", "total", "direction", "heading", "line", "now", "result", NULL,
 };
 
 /* Fields that a `text` beside them already puts into words. */
@@ -44,6 +43,9 @@ format_field (JsonObject *object, const char *name)
 static gboolean
 is_shown (JsonObject *object, const char *name)
 {
+  if (json_object_has_member (object, "action")
+      && (g_str_equal (name, "name") || g_str_equal (name, "message")))
+    return FALSE;
   return !g_strv_contains (hidden, name)
          && !(json_object_has_member (object, "text") && g_strv_contains (told_by_text, name));
 }
@@ -53,6 +55,7 @@ static GPtrArray *
 list_columns (JsonArray *rows, guint n_rows)
 {
   GPtrArray *columns = g_ptr_array_new ();
+  guint text;
 
   for (guint i = 0; i < n_rows; i++)
     {
@@ -64,6 +67,9 @@ list_columns (JsonArray *rows, guint n_rows)
             && !g_ptr_array_find_with_equal_func (columns, name->data, g_str_equal, NULL))
           g_ptr_array_add (columns, name->data);
     }
+  /* It may be long, and would push the others out of sight. */
+  if (g_ptr_array_find_with_equal_func (columns, "text", g_str_equal, &text))
+    g_ptr_array_add (columns, g_ptr_array_steal_index (columns, text));
   return columns;
 }
 

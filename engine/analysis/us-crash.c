@@ -32,12 +32,25 @@ us_exit_get_exception (const UsEvent *exit)
                    us_term_ref (us_tuple_get (exit->detail, 1)));
 }
 
+/* A behaviour exits with {Reason, Stack}. */
+static UsTerm
+strip_stack (UsTerm reason)
+{
+  UsTerm stack = us_is_tuple_of (reason, 2) ? us_tuple_get (reason, 1) : US_NIL;
+
+  return us_is_cons (stack) && us_is_tuple_of (us_head (stack), 4)
+                 && us_is_list (us_tuple_get (us_head (stack), 3))
+             ? us_tuple_get (reason, 0)
+             : reason;
+}
+
 char *
 us_exit_describe_reason (const UsEvent *exit)
 {
   gboolean returned = us_tuple_get (exit->detail, 0) == US_ATOM ("return");
 
-  return us_term_describe (returned ? exit->value : us_tuple_get (exit->detail, 1), US_TEXT_LIMIT);
+  return us_term_describe (returned ? exit->value : strip_stack (us_tuple_get (exit->detail, 1)),
+                           US_MESSAGE_LIMIT);
 }
 
 UsTerm
@@ -82,24 +95,53 @@ get_location (UsTerm entry, UsTerm key)
 }
 
 gboolean
-us_exit_find_fault (UsWorld *world, const UsEvent *exit, const char **file, guint32 *line)
+us_exit_find_fault (UsWorld *world, const UsEvent *exit, UsFault *fault)
 {
   US_FOR_EACH (entry, us_exit_get_stack (exit))
     {
       UsTerm number = get_location (entry, US_ATOM ("line"));
       const UsModule *module;
 
-      if (!us_is_small_in (number, 1, G_MAXINT32) || !us_is_atom (us_tuple_get (entry, 0)))
+      if (!us_is_small_in (number, 1, G_MAXINT32) || !us_is_atom (us_tuple_get (entry, 0))
+          || !us_is_atom (us_tuple_get (entry, 1)))
         continue;
       module = us_code_find_module (us_world_get_code (world), us_tuple_get (entry, 0));
       if (module != NULL && !module->library)
         {
-          *file = module->path;
-          *line = us_small_value (number);
+          UsTerm arguments = us_tuple_get (entry, 2);
+
+          *fault = (UsFault){ module, us_tuple_get (entry, 1),
+                              us_is_small (arguments) ? us_small_value (arguments)
+                                                      : us_list_length (arguments),
+                              us_small_value (number) };
           return TRUE;
         }
     }
   return FALSE;
+}
+
+static gboolean
+is_at_fault (UsMachine *machine, const UsSite *site, gpointer data)
+{
+  const UsFault *fault = data;
+
+  return site->line == fault->line && site->function->module == fault->module;
+}
+
+guint64
+us_process_find_fault_step (UsWorld *world, UsProcess *process, const UsPulse *pulse)
+{
+  UsEventId id = us_process_get_exit (world, process);
+  const UsEvent *exit = id != US_NO_EVENT ? us_event_get (world, id) : NULL;
+  UsFault fault;
+  UsScan scan = { world, is_at_fault, NULL, &fault, pulse };
+  UsFrame frame;
+
+  if (exit == NULL || !us_event_is_crash (exit) || !us_exit_find_fault (world, exit, &fault))
+    return US_NO_STEP;
+  us_machine_find_own_frame (us_world_get_machine (world, process), &frame);
+  return us_site_is_library (frame.site) ? us_scan_last (&scan, process, 0, exit->step)
+                                         : US_NO_STEP;
 }
 
 char *

@@ -1,5 +1,5 @@
 #pragma once
-#include "us-world.h"
+#include "us-scan.h"
 
 /* How processes ended. */
 
@@ -22,9 +22,22 @@ UsTerm us_exit_get_stack (const UsEvent *exit);
  * do system processes. */
 UsEventId us_world_find_crash (UsWorld *world);
 
+typedef struct
+{
+  const UsModule *module;
+  UsTerm function;
+  guint arity;
+  guint32 line;
+} UsFault;
+
 /* Where the exception was raised: the innermost line of the user's code in its stack trace, even if
  * OTP caught it and exited later. Returns: FALSE if the trace has no such line. */
-gboolean us_exit_find_fault (UsWorld *world, const UsEvent *exit, const char **file, guint32 *line);
+gboolean us_exit_find_fault (UsWorld *world, const UsEvent *exit, UsFault *fault);
+
+/* In an OTP process the exit comes long after the fault: the stack unwinds, and terminate/2 and the
+ * logger run. Returns: for one that has crashed so, its last step on the faulty line; else
+ * US_NO_STEP. */
+guint64 us_process_find_fault_step (UsWorld *world, UsProcess *process, const UsPulse *pulse);
 
 /* Returns: (transfer full): an entry of a stack trace, as "in m:f/1 (m.erl:12)". */
 char *us_stack_entry_describe (UsTerm entry);

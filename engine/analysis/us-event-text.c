@@ -1,5 +1,6 @@
 #include "us-event-text.h"
 
+#include "us-crash.h"
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-phrase.h"
@@ -52,7 +53,9 @@ static void
 add_exit (GString *out, const UsEvent *event)
 {
   UsTerm how = us_tuple_get (event->detail, 0);
-  g_autofree char *what = us_term_describe (us_tuple_get (event->detail, 1), US_MESSAGE_LIMIT);
+  g_autofree char *what = how == US_ATOM ("return")
+                              ? us_term_describe (us_tuple_get (event->detail, 1), US_MESSAGE_LIMIT)
+                              : us_exit_describe_reason (event);
 
   if (how == US_ATOM ("return"))
     g_string_printf (out, _ ("exit, returning %s"), what);
@@ -186,9 +189,8 @@ static void
 note_cause (UsEventId other, UsCause cause, const UsCell *cell, gpointer data)
 {
   Blame *blame = data;
-  guint32 place = us_ids_count_below (blame->undone, other);
 
-  if (place == blame->undone->length || blame->undone->items[place] != other)
+  if (!us_ids_contains (blame->undone, other))
     return;
   if (blame->other == US_NO_EVENT || blame->cause == US_CAUSE_ORDER || cause == US_CAUSE_MESSAGE)
     *blame = (Blame){ blame->undone, other, cause };

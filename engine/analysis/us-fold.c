@@ -5,68 +5,169 @@
 #include "us-phrase.h"
 #include "us-print.h"
 
-#define LONGEST_FOLD 3
+#include <glib/gi18n-lib.h>
 
-/* Returns: the event at @position, if it is of @kind, in OTP, and on the same side as @first. */
-static const UsEvent *
-get_part (UsWorld *world, const UsTrack *track, guint32 first, guint32 position, UsEventKind kind)
+/* The events that a row may hold: those before @end. */
+typedef struct
 {
-  const UsEvent *event;
+  UsWorld *world;
+  const UsTrack *track;
+  guint32 end;
+} Stretch;
 
-  if (position >= track->events.length || (first < track->n_done) != (position < track->n_done))
-    return NULL;
-  event = us_event_get (world, track->events.items[position]);
-  return event->kind == kind && us_site_is_library (us_event_get_site (world, event)) ? event
-                                                                                      : NULL;
+static Stretch
+get_stretch (UsWorld *world, const UsTrack *track, guint32 first)
+{
+  return (Stretch){ world, track, first < track->n_done ? track->n_done : track->events.length };
+}
+
+/* Returns: the event at @position, if OTP's code made it. */
+static const UsEvent *
+get_part (const Stretch *self, guint32 position)
+{
+  const UsEvent *event =
+      position < self->end ? us_event_get (self->world, self->track->events.items[position]) : NULL;
+  const UsSite *site = event != NULL ? us_event_get_site (self->world, event) : NULL;
+
+  return site != NULL && us_site_is_library (site) ? event : NULL;
+}
+
+static gboolean
+is_kind (const Stretch *self, guint32 position, UsEventKind kind)
+{
+  const UsEvent *event = get_part (self, position);
+
+  return event != NULL && event->kind == kind;
+}
+
+static gboolean
+is_bookkeeping (const Stretch *self, guint32 position)
+{
+  const UsEvent *event = get_part (self, position);
+
+  switch (event != NULL ? event->kind : US_KIND_EXIT)
+    {
+    case US_KIND_SEND:
+    case US_KIND_RECEIVE:
+      return event->number >= US_SYSTEM_BASE;
+    case US_KIND_SPAWN:
+      return us_process_is_system (us_event_get_target (self->world, event));
+    case US_KIND_READ:
+    case US_KIND_WRITE:
+    case US_KIND_INPUT:
+    case US_KIND_INSPECT:
+    case US_KIND_FLAG:
+    case US_KIND_WHEREIS:
+    case US_KIND_MONITOR:
+    case US_KIND_DEMONITOR:
+    case US_KIND_ALIAS:
+    case US_KIND_UNALIAS:
+    case US_KIND_FAILED:
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+/* Returns: how many events the call that starts at @position has, or 0. */
+static guint32
+measure_call (const Stretch *self, guint32 position)
+{
+  guint32 send = position + (is_kind (self, position, US_KIND_WHEREIS) ? 2 : 1);
+
+  return is_kind (self, send - 1, US_KIND_MONITOR) && is_kind (self, send, US_KIND_SEND)
+                 && us_is_record (get_part (self, send)->value, US_ATOM ("$gen_call"), 3)
+                 && !is_bookkeeping (self, send)
+             ? send + 1 - position
+             : 0;
+}
+
+static gboolean
+is_in_module (UsWorld *world, const UsEvent *event, UsTerm module)
+{
+  return us_event_get_site (world, event)->function->module->name == module;
+}
+
+static gboolean
+starts_reply (const Stretch *self, guint32 position)
+{
+  return is_kind (self, position, US_KIND_RECEIVE) && !is_bookkeeping (self, position)
+         && is_in_module (self->world, get_part (self, position), US_ATOM ("gen"))
+         && us_is_tuple_of (get_part (self, position)->value, 2)
+         && is_kind (self, position + 1, US_KIND_DEMONITOR);
 }
 
 UsFold
 us_fold_at (UsWorld *world, const UsTrack *track, guint32 position)
 {
-  guint32 next = position + (get_part (world, track, position, position, US_KIND_WHEREIS) != NULL);
-  const UsEvent *event;
+  const Stretch stretch = get_stretch (world, track, position);
+  const UsEventId *ids = track->events.items + position;
+  guint32 length;
 
-  if (get_part (world, track, position, next, US_KIND_MONITOR) != NULL
-      && (event = get_part (world, track, position, next + 1, US_KIND_SEND)) != NULL
-      && us_is_record (event->value, US_ATOM ("$gen_call"), 3))
-    return (UsFold){ position, next + 2 - position, track->events.items[next + 1] };
-  if ((event = get_part (world, track, position, position, US_KIND_RECEIVE)) != NULL
-      && us_event_get_site (world, event)->function->module->name == US_ATOM ("gen")
-      && us_is_tuple_of (event->value, 2)
-      && get_part (world, track, position, position + 1, US_KIND_DEMONITOR) != NULL)
-    return (UsFold){ position, 2, track->events.items[position] };
-  return (UsFold){ position, 1, track->events.items[position] };
+  if (get_part (&stretch, position) == NULL)
+    return (UsFold){ NULL, position, 1, ids[0] };
+  if ((length = measure_call (&stretch, position)) > 0)
+    return (UsFold){ "call", position, length, ids[length - 1] };
+  if (starts_reply (&stretch, position))
+    return (UsFold){ "reply", position, 2, ids[0] };
+  while (is_bookkeeping (&stretch, position + length)
+         && measure_call (&stretch, position + length) == 0)
+    length++;
+  return (UsFold){ length > 1 ? "otp" : NULL, position, MAX (length, 1), ids[0] };
 }
 
+/* An earlier event that is not book-keeping starts a row or ends one, so rows count on from it. */
 UsFold
 us_fold_around (UsWorld *world, const UsTrack *track, guint32 position)
 {
-  for (guint32 first = position - MIN (position, LONGEST_FOLD - 1);; first++)
-    {
-      UsFold fold = us_fold_at (world, track, first);
+  const Stretch all = { world, track, track->events.length };
+  guint32 first = position > 0 ? position - 1 : 0;
+  UsFold fold;
 
-      if (first + fold.length > position)
-        return fold;
-    }
+  while (first > 0 && is_bookkeeping (&all, first))
+    first--;
+  for (fold = us_fold_at (world, track, first); fold.first + fold.length <= position;)
+    fold = us_fold_at (world, track, fold.first + fold.length);
+  return fold;
 }
 
-const char *
-us_fold_get_kind (UsWorld *world, const UsFold *fold)
+/* Returns: "call", "cast" or "reply" for a message between a client and its server, else NULL. */
+static const char *
+name_message (UsWorld *world, const UsFold *fold, const UsEvent *event)
 {
-  return us_event_get (world, fold->main)->kind == US_KIND_SEND ? "call" : "reply";
+  if (fold->kind != NULL)
+    return fold->kind;
+  if (event->kind != US_KIND_SEND && event->kind != US_KIND_RECEIVE)
+    return NULL;
+  if (us_is_record (event->value, US_ATOM ("$gen_call"), 3))
+    return "call";
+  if (us_is_record (event->value, US_ATOM ("$gen_cast"), 2))
+    return "cast";
+  return event->kind == US_KIND_SEND && us_is_tuple_of (event->value, 2)
+                 && is_in_module (world, event, US_ATOM ("gen"))
+                 && us_event_get_site (world, event)->function->name == US_ATOM ("reply")
+             ? "reply"
+             : NULL;
 }
 
 char *
 us_fold_describe (UsWorld *world, const UsFold *fold)
 {
   const UsEvent *event = us_event_get (world, fold->main);
-  gboolean is_call = event->kind == US_KIND_SEND;
-  const UsProcess *other =
-      is_call ? us_event_get_target (world, event) : us_world_get_sender (world, event->peer);
-  g_autofree char *term =
-      us_term_describe (us_tuple_get (event->value, is_call ? 2 : 1), US_MESSAGE_LIMIT);
-  g_autofree char *number = other != NULL ? us_phrase_number (other->number) : g_strdup ("?");
+  const char *name = name_message (world, fold, event);
+  gboolean sent = event->kind == US_KIND_SEND;
+  g_autofree char *content = NULL;
+  g_autofree char *number = NULL;
+  const UsProcess *other;
 
-  return g_strdup_printf ("%s %s %s %s", us_fold_get_kind (world, fold), term, is_call ? "→" : "←",
-                          number);
+  if (name == NULL)
+    return NULL;
+  if (g_str_equal (name, "otp"))
+    return g_strdup_printf (ngettext ("%u event inside OTP", "%u events inside OTP", fold->length),
+                            fold->length);
+  other = sent ? us_event_get_target (world, event) : us_world_get_sender (world, event->peer);
+  number = other != NULL ? us_phrase_number (other->number) : g_strdup (_ ("nobody"));
+  content = us_term_describe (us_tuple_get (event->value, us_tuple_size (event->value) - 1),
+                              US_MESSAGE_LIMIT);
+  return g_strdup_printf ("%s %s %s %s", name, content, sent ? "→" : "←", number);
 }

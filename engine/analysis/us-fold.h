@@ -1,13 +1,15 @@
 #pragma once
 #include "us-world.h"
 
-/* A gen_server:call is a look-up, a monitor, a send, a receive and a demonitor. Folded, it is a
- * call and a reply. Events on both sides of the cut are never folded together. */
+/* A process's events as rows that hide OTP's workings. A gen_server:call, which is a look-up, a
+ * monitor, a send, a receive and a demonitor, is a call and a reply. A run of OTP's own
+ * book-keeping is one row. Events on both sides of the cut are never folded together. */
 typedef struct
 {
-  guint32 first; /* its position in the track */
+  const char *kind; /* "call", "reply" or "otp"; NULL for one event by itself */
+  guint32 first;    /* its position in the track */
   guint32 length;
-  UsEventId main; /* the send or the receive; if @length is 1, the event itself */
+  UsEventId main; /* the send of a call; else the first event */
 } UsFold;
 
 /* The row that starts at @position of the track. */
@@ -16,6 +18,5 @@ UsFold us_fold_at (UsWorld *world, const UsTrack *track, guint32 position);
 /* The row that holds @position. */
 UsFold us_fold_around (UsWorld *world, const UsTrack *track, guint32 position);
 
-/* For a row of several events: "call" or "reply"; and (transfer full) "call {take,1} → 4". */
-const char *us_fold_get_kind (UsWorld *world, const UsFold *fold);
+/* Returns: (transfer full): such as "call {take,1} → 4"; NULL if the event's own text will do. */
 char *us_fold_describe (UsWorld *world, const UsFold *fold);

@@ -17,6 +17,15 @@ void us_ids_sort (UsIds *self);
 /* In a sorted list: how many items are less than @id. */
 guint32 us_ids_count_below (const UsIds *self, guint32 id);
 
+/* In a sorted list. */
+static inline gboolean
+us_ids_contains (const UsIds *self, guint32 id)
+{
+  guint32 place = us_ids_count_below (self, id);
+
+  return place < self->length && self->items[place] == id;
+}
+
 static inline void
 us_ids_append (UsIds *self, guint32 id)
 {

@@ -89,10 +89,10 @@ retell_folded (JsonArray *items, guint position, JsonNode *node, gpointer world)
   JsonObject *item = json_node_get_object (node);
   UsFold fold = get_fold (world, json_object_get_int_member (item, "id"));
 
-  if (fold.length == 1)
-    return;
-  json_object_set_string_member (item, "kind", us_fold_get_kind (world, &fold));
   us_json_take (item, "text", us_fold_describe (world, &fold));
+  if (fold.kind == NULL)
+    return;
+  json_object_set_string_member (item, "kind", fold.kind);
   json_object_set_int_member (item, "folded", fold.length);
 }
 
@@ -189,8 +189,10 @@ is_found (UsWorld *world, const Query *query, UsEventId id)
 {
   if (query->text == NULL)
     return us_probe_matches (world, query->pattern, us_event_get_term (us_event_get (world, id)));
-  return holds_text (us_event_describe (world, id), query->text)
-         || holds_text (us_event_name_action (world, id), query->text);
+  if (g_str_has_prefix (query->text, us_event_kind_name (us_event_get (world, id)->kind))
+      && holds_text (us_event_name_action (world, id), query->text))
+    return TRUE;
+  return holds_text (us_event_describe (world, id), query->text);
 }
 
 static gboolean

@@ -43,6 +43,18 @@ us_json_set_status (JsonObject *object, UsProcessStatus status)
   json_object_set_string_member (object, "status", names[status]);
 }
 
+void
+us_json_set_end (JsonObject *object, UsWorld *world, const UsProcess *process)
+{
+  UsEventId exit = us_process_get_exit (world, process);
+
+  if (exit == US_NO_EVENT)
+    return;
+  json_object_set_boolean_member (object, "crashed",
+                                  us_event_is_crash (us_event_get (world, exit)));
+  us_json_take (object, "reason", us_exit_describe_reason (us_event_get (world, exit)));
+}
+
 UsLocator *
 us_event_json_create_locator (UsSession *session, UsRequest *request)
 {
@@ -71,11 +83,10 @@ void
 us_event_json_set_place (UsWorld *world, UsLocator *locator, JsonObject *object, UsEventId id)
 {
   const UsEvent *event = us_event_get (world, id);
-  const char *file;
-  guint32 line;
+  UsFault fault;
 
-  if (event->kind == US_KIND_EXIT && us_exit_find_fault (world, event, &file, &line))
-    us_json_set_place (object, file, line);
+  if (event->kind == US_KIND_EXIT && us_exit_find_fault (world, event, &fault))
+    us_json_set_place (object, fault.module->path, fault.line);
   else
     us_json_set_site (object, us_locator_find (locator, id));
 }

@@ -4,6 +4,7 @@
 #include "us-frames.h"
 #include "us-list.h"
 #include "us-print.h"
+#include "us-shared-lists.h"
 #include "us-term-tree.h"
 
 #include <glib/gi18n-lib.h>
@@ -42,6 +43,8 @@ show_code (UsSession *session, UsRequest *request, GError **error)
   json_object_set_int_member (reply, "frame", at.level);
   json_object_set_int_member (reply, "step", (gint64)at.process->track.step);
   us_json_set_status (reply, us_world_get_status (session->world, at.process));
+  json_object_set_boolean_member (reply, "library", us_site_is_library (at.frame.site));
+  us_json_set_end (reply, session->world, at.process);
   if (at.level == 0 && !us_process_has_exited (at.process))
     us_json_take (reply, "next",
                   us_machine_describe_next (us_world_get_machine (session->world, at.process)));
@@ -57,7 +60,7 @@ show_stack (UsSession *session, UsRequest *request, GError **error)
 
   if (!select_frame (session, request, &at, error))
     return FALSE;
-  machine = us_world_get_machine (session->world, at.process);
+  machine = us_session_get_machine (session, at.process);
   page = us_request_add_page (request, "frames", us_machine_get_depth (machine));
   us_machine_get_frame (machine, page.first, &at.frame);
   for (guint level = page.first; level < page.end; level++)
@@ -156,21 +159,47 @@ evaluate (UsSession *session, UsRequest *request, GError **error)
   return TRUE;
 }
 
+/* A table unfolds as the list of its objects would, but only the page is ever made a list. */
+static void
+add_objects (UsSession *session, UsRequest *request, const UsEtsView *table)
+{
+  UsPage page = us_request_add_page (request, "children", us_ets_view_count (table));
+  g_auto (UsTerm) objects = us_ets_view_list (table, page.first, page.end);
+  guint position = page.first;
+
+  US_FOR_EACH (object, objects)
+    {
+      JsonObject *item = us_json_append (page.items);
+
+      us_json_take (item, "name", g_strdup_printf ("%u", ++position));
+      us_session_add_term (session, item, object);
+    }
+}
+
 static gboolean
 show_term (UsSession *session, UsRequest *request, GError **error)
 {
   const char *handle = us_request_get_word (request, 0);
-  UsTerm term = us_session_find_term (session, handle, error);
+  UsEtsView table;
+  UsTerm term;
 
-  if (term != US_NONE)
+  if (us_session_find_table (session, handle, &table))
+    add_objects (session, request, &table);
+  else if ((term = us_session_find_term (session, handle, error)) != US_NONE)
     us_term_tree_add_children (session->program->code, request, term, handle);
-  return term != US_NONE;
+  else
+    return FALSE;
+  return TRUE;
 }
 
 static gboolean
 show_text (UsSession *session, UsRequest *request, GError **error)
 {
-  UsTerm term = us_session_find_term (session, us_request_get_word (request, 0), error);
+  const char *handle = us_request_get_word (request, 0);
+  UsEtsView table;
+  g_auto (UsTerm) term = us_session_find_table (session, handle, &table)
+                             ? us_ets_view_list (&table, 0, G_MAXUINT)
+                             : us_term_ref (us_session_find_term (session, handle, error));
 
   if (term != US_NONE)
     us_json_take (request->reply, "text", us_term_describe (term, US_PRINT_MAX));

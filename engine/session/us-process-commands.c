@@ -11,29 +11,47 @@
 
 #define MAX_LISTED_PEERS 1000
 
+/* A list is not worth finding the step at which each process went wrong: its stack trace will do.
+ */
+static gboolean
+add_fault (UsWorld *world, JsonObject *item, const UsProcess *process)
+{
+  UsEventId exit = us_process_get_exit (world, process);
+  UsFault fault;
+
+  if (exit == US_NO_EVENT || !us_event_is_crash (us_event_get (world, exit))
+      || !us_exit_find_fault (world, us_event_get (world, exit), &fault))
+    return FALSE;
+  us_json_take (item, "function",
+                g_strdup_printf ("%s/%u", us_atom_name (fault.function), fault.arity));
+  us_json_set_atom (item, "module", fault.module->name);
+  us_json_set_place (item, fault.module->path, fault.line);
+  return TRUE;
+}
+
 static void
 add_position (UsSession *session, JsonObject *item, UsProcess *process)
 {
+  const UsModule *module;
   UsFrame frame;
 
-  us_session_get_default_frame (session, process, &frame);
+  us_session_get_default_frame (session, us_world_get_machine (session->world, process), &frame);
+  module = frame.site->function->module;
   if (process->failed || !us_site_has_source (frame.site))
+    us_json_take (item, "function", us_start_describe (process->start));
+  else if (!module->library || !add_fault (session->world, item, process))
     {
-      us_json_take (item, "function", us_start_describe (process->start));
-      return;
+      us_json_take (item, "function", us_function_describe (frame.site->function));
+      us_json_set_atom (item, "module", module->typed ? US_NONE : module->name);
+      us_json_set_site (item, frame.site);
+      json_object_set_boolean_member (item, "library", module->library);
     }
-  us_json_take (item, "function", us_function_describe (frame.site->function));
-  us_json_set_atom (item, "module",
-                    frame.site->function->module->typed ? US_NONE
-                                                        : frame.site->function->module->name);
-  us_json_set_site (item, frame.site);
 }
 
 static void
 fill_process (UsSession *session, JsonObject *item, UsProcess *process)
 {
   UsWorld *world = session->world;
-  UsEventId exit = us_process_get_exit (world, process);
   guint32 n_waiting;
 
   us_json_set_process (item, "process", process);
@@ -45,12 +63,7 @@ fill_process (UsSession *session, JsonObject *item, UsProcess *process)
   json_object_set_int_member (item, "mailbox", n_waiting);
   us_json_set_event (item, "spawn", process->track.spawn);
   us_json_set_process (item, "parent", us_process_get_parent (world, process));
-  if (exit != US_NO_EVENT)
-    {
-      json_object_set_boolean_member (item, "crashed",
-                                      us_event_is_crash (us_event_get (world, exit)));
-      us_json_take (item, "reason", us_exit_describe_reason (us_event_get (world, exit)));
-    }
+  us_json_set_end (item, world, process);
   if (us_process_is_system (process))
     json_object_set_boolean_member (item, "system", TRUE);
 }

@@ -133,7 +133,7 @@ aim_at_frame (UsSession *session, UsRequest *request, UsProcess *process, Bindin
   if (!us_session_get_frame (session, request, process, &frame, &level, error))
     return FALSE;
   if (us_site_find_variable (frame.site, binding->name) != NULL)
-    binding->depth = us_machine_get_depth (us_world_get_machine (session->world, process)) - level;
+    binding->depth = us_machine_get_depth (us_session_get_machine (session, process)) - level;
   return TRUE;
 }
 
@@ -165,41 +165,19 @@ plan_variable (UsSession *session, UsRequest *request, UsMove *move, GError **er
   return TRUE;
 }
 
-typedef struct
-{
-  const char *file;
-  guint32 line;
-} Fault;
-
-static gboolean
-is_at_fault (UsMachine *machine, const UsSite *site, gpointer data)
-{
-  const Fault *fault = data;
-
-  return site->line == fault->line && site->function->module->path == fault->file;
-}
-
-/* In an OTP process the exit comes long after the fault: terminate/2 and the logger run first. */
 static gboolean
 plan_crash (UsSession *session, UsRequest *request, UsMove *move, GError **error)
 {
   UsProcess *process = us_session_get_process (session, request, 0, FALSE, error);
   UsEventId id = process != NULL ? us_process_get_exit (session->world, process) : US_NO_EVENT;
   const UsEvent *exit = id != US_NO_EVENT ? us_event_get (session->world, id) : NULL;
-  Fault fault;
-  UsScan scan = { session->world, is_at_fault, NULL, &fault, &session->pulse };
-  guint64 step = US_NO_STEP;
+  guint64 step;
 
   if (process == NULL)
     return FALSE;
   if (exit == NULL || !us_event_is_crash (exit))
     return us_refuse (error, _ ("Process %u has not crashed."), process->number);
-  if (us_site_is_library (us_event_get_site (session->world, exit))
-      && us_exit_find_fault (session->world, exit, &fault.file, &fault.line))
-    step = us_scan_last (&scan, process, 0, exit->step);
-  if (scan.paused)
-    return us_refuse_paused (error);
-  if (step != US_NO_STEP)
+  if ((step = us_process_find_fault_step (session->world, process, &session->pulse)) != US_NO_STEP)
     us_world_plan_seek (session->world, process, step, move);
   else
     us_world_plan_roll (session->world, id, move);

@@ -89,22 +89,39 @@ write_notes (Roll *roll, UsWorld *world)
     }
 }
 
+static char *
+name_trip (UsTrip *trip)
+{
+  UsRequest *request = trip->request;
+  g_autofree char *action = NULL;
+
+  if (g_str_equal (request->name, "roll all"))
+    return g_strdup (_ ("Roll back all"));
+  if (g_str_equal (request->name, "roll crash"))
+    return g_strdup_printf (_ ("Roll back the crash of %s"), us_request_get_word (request, 0));
+  if (g_str_equal (request->name, "roll variable"))
+    action = g_strdup (us_request_get_word (request, 1));
+  else if (g_str_has_prefix (request->name, "roll "))
+    action = us_event_name_action (trip->session->world, trip->events.items[0]);
+  if (action != NULL)
+    return g_strdup_printf (_ ("Roll back %s"), action);
+  return trip->process != NULL
+             ? g_strdup_printf (_ ("Go back in process %u"), trip->process->number)
+             : g_strdup (_ ("Go back"));
+}
+
 void
 us_roll_log_add (UsRollLog *self, UsTrip *trip)
 {
   UsWorld *world = trip->session->world;
   Roll *roll = g_new (Roll, 1);
   guint n = trip->events.length;
-  g_autofree char *first = us_event_name_action (world, trip->events.items[0]);
+  g_autofree char *title = name_trip (trip);
 
   *roll = (Roll){ ++self->last_number, NULL, trip->events };
   trip->events = (UsIds){ 0 };
-  roll->title =
-      us_world_get_history (world)->n_done == 0 && trip->process == NULL
-          ? g_strdup_printf (ngettext ("Roll back all: %u undone", "Roll back all: %u undone", n),
-                             n)
-          : g_strdup_printf (ngettext ("Roll back %s: %u undone", "Roll back %s: %u undone", n),
-                             first, n);
+  /* Translators: as in "Roll back send 12: 9 undone", which counts events. */
+  roll->title = g_strdup_printf (ngettext ("%s: %u undone", "%s: %u undone", n), title, n);
   write_notes (roll, world);
   g_queue_push_head (&self->rolls, roll);
   self->n_events += n;

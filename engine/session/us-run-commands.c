@@ -117,9 +117,8 @@ chase_new (Chase *self)
 {
   UsTrip *trip = self->trip;
   UsWorld *world = trip->session->world;
-  guint64 most = trip->session->program->max_steps;
   UsRun run = {
-    .steps = most == G_MAXUINT64 ? most : most - MIN (most, us_world_count_steps (world)),
+    .steps = G_MAXUINT64,
     .step_watch = us_hunt_has_kind (&self->hunt, TRUE) ? us_hunt_watch : NULL,
     .watch = us_hunt_has_kind (&self->hunt, FALSE) || self->hunt.one_event ? watch_event : NULL,
     .watch_data = self,
@@ -133,9 +132,7 @@ chase_new (Chase *self)
         trip->stopped = "paused";
         return;
       }
-  if (stop == US_STOP_STEPS)
-    trip->stopped = "limit";
-  else if (self->hit != NULL)
+  if (self->hit != NULL)
     note_hit (trip, self->hit,
               stop == US_STOP_MARK ? run.process
                                    : us_event_get_process (world, us_event_get (world, run.event)));

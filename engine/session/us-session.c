@@ -1,5 +1,6 @@
 #include "us-session.h"
 
+#include "us-crash.h"
 #include "us-diagram-state.h"
 #include "us-events.h"
 #include "us-frames.h"
@@ -113,6 +114,7 @@ void
 us_session_changed (UsSession *self)
 {
   self->moves++;
+  us_cursor_clear (&self->fault);
   self->first_held += self->held->len;
   g_array_set_size (self->held, 0);
 }
@@ -285,12 +287,24 @@ us_session_get_send (UsSession *self, UsRequest *request, guint position, GError
 }
 
 guint
-us_session_get_default_frame (UsSession *self, UsProcess *process, UsFrame *frame)
+us_session_get_default_frame (UsSession *self, const UsMachine *machine, UsFrame *frame)
 {
-  const UsMachine *machine = us_world_get_machine (self->world, process);
-
   *frame = us_machine_get_top_frame (machine);
   return self->library ? 0 : us_machine_find_own_frame (machine, frame);
+}
+
+const UsMachine *
+us_session_get_machine (UsSession *self, UsProcess *process)
+{
+  guint64 step;
+
+  if (self->fault.machine != NULL && self->fault.process == process)
+    return self->fault.machine;
+  if ((step = us_process_find_fault_step (self->world, process, &self->pulse)) == US_NO_STEP)
+    return us_world_get_machine (self->world, process);
+  us_cursor_clear (&self->fault);
+  us_cursor_init (&self->fault, self->world, process, step);
+  return self->fault.machine;
 }
 
 /* Until then a new process has no code to show. If that fails, its first step will say why. */
@@ -305,16 +319,18 @@ gboolean
 us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process, UsFrame *frame,
                       guint *level, GError **error)
 {
+  const UsMachine *machine;
   guint64 wanted;
 
   if (process->failed)
     return us_refuse (error, _ ("Process %u never ran: its node was not running."),
                       process->number);
   load_first_module (self, process);
-  wanted = us_session_get_default_frame (self, process, frame);
+  machine = us_session_get_machine (self, process);
+  wanted = us_session_get_default_frame (self, machine, frame);
   if (!us_request_get_number_option (request, "frame", &wanted, error))
     return FALSE;
-  if (!us_machine_get_frame (us_world_get_machine (self->world, process), wanted, frame))
+  if (!us_machine_get_frame (machine, wanted, frame))
     return us_refuse (error, _ ("Process %u has no frame %s."), process->number,
                       us_request_get_option (request, "frame"));
   *level = wanted;

@@ -2,6 +2,7 @@
 #include "us-breakpoint.h"
 #include "us-move.h"
 #include "us-program.h"
+#include "us-rebuild.h"
 #include "us-request.h"
 
 /* Whoever sends the requests. Both functions are called on the session's thread. */
@@ -42,6 +43,7 @@ typedef struct
   /* private */
   guint moves;
   GQueue memos;
+  UsCursor fault;
   GArray *held;
   guint64 first_held;
 } UsSession;
@@ -88,9 +90,13 @@ UsEventId us_session_get_event (UsSession *self, UsRequest *request, guint posit
                                 GError **error);
 UsEventId us_session_get_send (UsSession *self, UsRequest *request, guint position, GError **error);
 
+/* Returns: (transfer none): the machine to show for @process, good until the next call: as it is
+ *   at the cut, or if OTP caught its crash as it was at the fault. */
+const UsMachine *us_session_get_machine (UsSession *self, UsProcess *process);
+
 /* The frame to show unless another is asked for: the innermost, or while OTP's code is hidden the
  * innermost of the user's. Returns: its level. */
-guint us_session_get_default_frame (UsSession *self, UsProcess *process, UsFrame *frame);
+guint us_session_get_default_frame (UsSession *self, const UsMachine *machine, UsFrame *frame);
 
 /* The same, or the one that --frame names. */
 gboolean us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process,

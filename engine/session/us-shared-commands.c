@@ -3,7 +3,6 @@
 #include "us-event-json.h"
 #include "us-event-text.h"
 #include "us-events.h"
-#include "us-list.h"
 #include "us-phrase.h"
 #include "us-print.h"
 #include "us-shared-lists.h"
@@ -56,24 +55,6 @@ show_nodes (UsSession *session, UsRequest *request, GError **error)
   return TRUE;
 }
 
-/* Returns: (transfer full): the list of the objects in a table, by key. */
-static UsTerm
-list_objects (UsTable *rows)
-{
-  g_auto (UsListBuilder) objects = { 0 };
-
-  US_TABLE_FOREACH (cell, rows)
-    {
-      g_auto (UsTerm) row = us_ets_list_objects (cell->value);
-
-      US_FOR_EACH (object, row)
-        {
-          us_list_builder_add (&objects, us_term_ref (object));
-        }
-    }
-  return us_list_builder_end (&objects, US_NIL);
-}
-
 static gboolean
 show_tables (UsSession *session, UsRequest *request, GError **error)
 {
@@ -83,16 +64,15 @@ show_tables (UsSession *session, UsRequest *request, GError **error)
   for (guint i = page.first; i < page.end; i++)
     {
       const UsEtsView *table = &g_array_index (tables, UsEtsView, i);
-      g_auto (UsTerm) objects = list_objects (table->rows);
       JsonObject *item = us_json_append (page.items);
 
       us_json_set_atom (item, "name", table->name);
       us_json_set_atom (item, "type", table->type);
       json_object_set_int_member (item, "owner", us_pid_number (table->owner));
-      json_object_set_int_member (item, "size", us_list_length (objects));
+      json_object_set_int_member (item, "size", us_ets_view_count (table));
       json_object_set_boolean_member (item, "alive", TRUE);
       us_json_set_event (item, "event", us_cell_find_writer (session->world, table->cell));
-      us_session_add_term (session, item, objects);
+      us_json_take (item, "term", g_strdup_printf (US_TABLE_HANDLE "%u", i));
     }
   return TRUE;
 }

@@ -1,6 +1,9 @@
 #include "us-shared-lists.h"
 
 #include "us-events.h"
+#include "us-list.h"
+
+#include <string.h>
 
 static gboolean
 shows_pid (UsSession *session, UsTerm pid)
@@ -109,4 +112,51 @@ const UsIds *
 us_session_list_node_starts (UsSession *session)
 {
   return us_session_recall (session, "nodes", US_MEMO_CUT, list_latest_starts, NULL);
+}
+
+gboolean
+us_session_find_table (UsSession *session, const char *handle, UsEtsView *table)
+{
+  g_autoptr (GArray) tables = NULL;
+  guint64 place;
+
+  if (!g_str_has_prefix (handle, US_TABLE_HANDLE)
+      || !us_parse_number (handle + strlen (US_TABLE_HANDLE), &place, NULL))
+    return FALSE;
+  tables = us_session_list_tables (session);
+  if (place < tables->len)
+    *table = g_array_index (tables, UsEtsView, place);
+  return place < tables->len;
+}
+
+guint
+us_ets_view_count (const UsEtsView *table)
+{
+  g_auto (UsTerm) objects = US_NONE;
+
+  if (table->type == US_ATOM ("set") || table->type == US_ATOM ("ordered_set"))
+    return table->rows->n_live;
+  objects = us_ets_view_list (table, 0, G_MAXUINT);
+  return us_list_length (objects);
+}
+
+UsTerm
+us_ets_view_list (const UsEtsView *table, guint first, guint end)
+{
+  g_auto (UsListBuilder) objects = { 0 };
+  guint position = 0;
+
+  US_TABLE_FOREACH (cell, table->rows)
+    {
+      g_auto (UsTerm) row = us_ets_list_objects (cell->value);
+
+      US_FOR_EACH (object, row)
+        {
+          if (position >= end)
+            return us_list_builder_end (&objects, US_NIL);
+          if (position++ >= first)
+            us_list_builder_add (&objects, us_term_ref (object));
+        }
+    }
+  return us_list_builder_end (&objects, US_NIL);
 }

@@ -1,5 +1,6 @@
 #include "us-trip.h"
 
+#include "us-crash.h"
 #include "us-dispatch.h"
 #include "us-event-json.h"
 #include "us-events.h"
@@ -80,6 +81,14 @@ us_trip_notify (UsTrip *self, const char *format, ...)
   va_end (args);
 }
 
+static guint64
+get_steps_left (UsSession *session)
+{
+  guint64 most = session->program->max_steps;
+
+  return most == G_MAXUINT64 ? most : most - MIN (most, us_world_count_steps (session->world));
+}
+
 static void
 note_stop (UsTrip *self, UsRunStop stop, const UsRun *run, const GError *error)
 {
@@ -89,6 +98,9 @@ note_stop (UsTrip *self, UsRunStop stop, const UsRun *run, const GError *error)
     {
     case US_STOP_SLICE:
       self->stopped = "paused";
+      break;
+    case US_STOP_STEPS:
+      self->stopped = get_steps_left (self->session) == 0 ? "limit" : NULL;
       break;
     case US_STOP_INPUT:
       self->stopped = "input";
@@ -134,6 +146,7 @@ us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
   UsRunStop stop;
 
   run->done = &self->events;
+  run->steps = MIN (run->steps, get_steps_left (session));
   do
     {
       guint32 n_before = self->events.length;
@@ -210,15 +223,18 @@ sort_if_needed (UsIds *ids)
       }
 }
 
-/* The process of the event nearest to where the move ended; else the entry. */
+/* One that crashed on the way; else that of the event nearest to where the move ended. */
 static UsProcess *
 choose_process (UsTrip *self)
 {
   UsWorld *world = self->session->world;
   const UsIds *events = &self->events;
   UsProcess *process = self->process;
+  UsEventId crash = process == NULL ? us_world_find_crash (world) : US_NO_EVENT;
 
-  if (process == NULL && events->length > 0)
+  if (us_ids_contains (events, crash))
+    process = us_event_get_process (world, us_event_get (world, crash));
+  else if (process == NULL && events->length > 0)
     process = us_event_get_process (
         world, us_event_get (world, events->items[self->forwards ? events->length - 1 : 0]));
   return process != NULL && us_world_is_spawned (world, process) ? process : NULL;

@@ -1,5 +1,6 @@
 test('session',
   executable('test-session',
+    'test-breakpoints.c',
     'test-engine.c',
     'test-monkey.c',
     'test-scripts.c',

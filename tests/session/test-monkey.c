@@ -75,6 +75,7 @@ static const char *const queries[] = {
   "show trace --from=E",
   "show term event:E/N",
   "show text held:E",
+  "show term table:N",
   "search text W",
   "search pattern X",
   "eval P X",
@@ -188,7 +189,9 @@ describe_cut (Monkey *self)
   for (UsEventId id = 0; id < history->n_events; id++)
     g_string_append_c (cut, us_event_is_done (us_history_event (history, id)) ? '#' : '.');
   for (guint i = 0; i < history->tracks->len; i++)
-    g_string_append_printf (cut, " %" G_GUINT64_FORMAT, us_history_track (history, i)->step);
+    if (us_history_track (history, i)->step > us_history_track (history, i)->first_step)
+      g_string_append_printf (cut, " %u:%" G_GUINT64_FORMAT, i,
+                              us_history_track (history, i)->step);
   return g_string_free (cut, FALSE);
 }
 

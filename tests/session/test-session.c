@@ -41,6 +41,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_assert_no_errno (g_chdir (folder));
   add_script_tests ();
+  add_breakpoint_tests ();
   add_monkey_tests ();
   add_engine_tests ();
   return g_test_run ();

@@ -3,6 +3,7 @@
 
 /* Each adds its tests. They run in the folder tests/session. */
 void add_script_tests (void);
+void add_breakpoint_tests (void);
 void add_monkey_tests (void);
 void add_engine_tests (void);
 
