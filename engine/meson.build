@@ -11,6 +11,8 @@ engine_libraries = [
 # Lowest first. Each layer's meson.build adds to engine_sources.
 layers = [
   'term', 'vm', 'vm/bifs', 'erlang', 'erlang/compiler', 'while', 'history', 'world', 'log', 'analysis',
+  'term', 'vm', 'vm/bifs', 'erlang', 'erlang/compiler', 'history', 'world', 'log', 'analysis',
+  'analysis/search',
   'diagram', 'session',
 ]
 

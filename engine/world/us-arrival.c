@@ -78,9 +78,7 @@ may_arrive_late (const UsOrdering *self, UsEventId posting)
 
   if (signal != US_NO_SIGNAL && us_world_signal (world, signal)->delivered > posting)
     return TRUE;
-  if (event->track == US_NO_TRACK)
-    return self->delaying;
-  return event->track != event->target
+  return event->track != US_NO_TRACK && event->track != event->target
          && (self->delaying || us_world_track (world, event->track)->node != receiver->node);
 }
 

@@ -1,10 +1,10 @@
 #pragma once
+#include "us-rebuild.h"
 #include "us-world-private.h"
 
 /* States of a process from which later ones are rebuilt. They are spaced by work. Their real cost
  * is the dead terms that they keep alive, so they are thinned out when that may pass the cap. */
 
-#define US_CHECKPOINT_SPACING 250000
 #define US_CHECKPOINT_CAP ((gsize)256 << 20)
 
 typedef struct

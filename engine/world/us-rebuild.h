@@ -25,5 +25,6 @@ guint64 us_process_find_checkpoint (const UsProcess *process, guint64 step);
 
 /* Work between checkpoints. A search, which goes back all the time, sets 0: one at each event. */
 void us_world_set_checkpoint_spacing (UsWorld *self, guint64 work);
+#define US_CHECKPOINT_SPACING 250000
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsCursor, us_cursor_clear)

@@ -22,9 +22,6 @@ void us_world_truncate_signals (UsWorld *self, guint32 n_events);
 guint32 us_world_find_signal_before (UsWorld *self, const UsProcess *receiver, guint32 sender,
                                      UsEventId before);
 
-/* The same, for the channel that the plain message of @posting went by. */
-guint32 us_world_find_signal_ahead (UsWorld *self, const UsProcess *receiver, UsEventId posting);
-
 /* Leaves only the pending signals in self->signals.pending, in order. */
 void us_world_tidy_pending (UsWorld *self);
 

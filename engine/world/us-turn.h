@@ -44,7 +44,4 @@ gboolean us_slice_should_stop (UsSlice *self, UsRunStop *stop);
 /* For US_TURN_MARK and US_TURN_ERROR. */
 UsRunStop us_slice_stop_at (UsSlice *self, UsProcess *process, UsTurn turn, GError **error);
 
-/* Whether the budget is spent, even after thinning the checkpoints. */
-gboolean us_world_is_out_of_memory (UsWorld *self);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsSlice, us_slice_end)

@@ -168,6 +168,10 @@ const UsSignal *us_world_get_signal (UsWorld *self, guint32 signal);
 guint32 us_world_find_sent_signal (UsWorld *self, UsEventId id);
 guint32 us_world_find_delivered_signal (UsWorld *self, UsEventId id);
 
+/* The last signal that the sender of the plain message @posting sent to @receiver before it, or
+ * US_NO_SIGNAL. The message is held until that is delivered. */
+guint32 us_world_find_signal_ahead (UsWorld *self, const UsProcess *receiver, UsEventId posting);
+
 /* Appends the signals that are sent and not delivered, oldest first. */
 void us_world_list_pending_signals (UsWorld *self, UsIds *signals);
 

@@ -1,0 +1,15 @@
+engine_sources += files(
+  'us-exhaustive.c',
+  'us-explore.c',
+  'us-order.c',
+  'us-path-candidates.c',
+  'us-path-causes.c',
+  'us-path-messages.c',
+  'us-path.c',
+  'us-plan.c',
+  'us-races.c',
+  'us-sampling.c',
+  'us-shrink.c',
+  'us-sleep.c',
+  'us-why.c',
+)

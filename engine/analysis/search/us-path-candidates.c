@@ -1,0 +1,264 @@
+/* What a path can do next, in the order in which the scheduler would. */
+#include "us-events.h"
+#include "us-path-private.h"
+#include "us-run.h"
+
+/* A process goes on for so many events, and a short wait is put off for so many. */
+#define TURN_POINTS 200
+#define MAX_PUT_OFF 1000
+
+#define MAX_BARRIERS 10000
+#define NS_PER_MS 1000000
+
+gint64
+us_stop_get_timeout (const UsStop *stop)
+{
+  if (stop->status != US_MACHINE_RECEIVE || !us_is_small (stop->timeout))
+    return -1;
+  return MIN (us_small_value (stop->timeout), G_MAXUINT32);
+}
+
+gboolean
+us_path_is_short (UsPath *self, const UsPlayer *player, gint64 ms)
+{
+  if (ms > self->search->race_timeouts)
+    return FALSE;
+  if (self->is_reading || player->n_timeouts < US_SEARCH_MAX_TIMEOUTS)
+    return TRUE;
+  self->gaps |= US_GAP_POLLING;
+  return FALSE;
+}
+
+gint64
+us_path_get_timer_ms (const UsPath *self, guint32 start)
+{
+  return us_small_value (us_event_get_argument (us_path_get_event (self, start), 0));
+}
+
+gboolean
+us_path_timer_precedes (const UsPath *self, guint32 earlier, guint32 later)
+{
+  return earlier < later && self->points[earlier].track == self->points[later].track
+         && us_path_get_timer_ms (self, earlier) <= us_path_get_timer_ms (self, later);
+}
+
+static void
+give_up_run (UsPath *self)
+{
+  if (self->length > 0)
+    us_path_change (self, &self->is_cut, TRUE);
+  self->is_cut = TRUE;
+}
+
+static gboolean
+look_ahead (UsPath *self, UsPlayer *player, GError **error)
+{
+  UsProcess *process = player->process;
+  guint64 limit = process->track.step + US_SEARCH_MAX_STEPS;
+
+  while ((player->next = us_world_advance (self->world, process, limit, error)) == US_NEXT_STEP)
+    if (process->track.step >= limit || us_world_is_out_of_memory (self->world)
+        || !us_path_beat (self))
+      {
+        give_up_run (self);
+        return TRUE;
+      }
+  player->timeout = -1;
+  if (player->next == US_NEXT_RECEIVE)
+    player->timeout = us_stop_get_timeout (
+        us_machine_run (us_world_get_machine (self->world, process), process->track.step));
+  player->is_known = player->next != US_NEXT_ERROR;
+  player->has_no_match = FALSE;
+  return player->is_known;
+}
+
+static void
+add (UsPath *self, UsTransition transition, UsPressing pressing, gint64 since, guint64 actor)
+{
+  UsCandidate candidate = { transition, pressing, since, actor };
+  GArray *all = self->candidates;
+  guint place = all->len;
+
+  g_array_append_val (all, candidate);
+  for (; place > 0; place--)
+    {
+      const UsCandidate *other = &g_array_index (all, UsCandidate, place - 1);
+
+      if (other->pressing != pressing ? other->pressing < pressing : other->since <= since)
+        break;
+      g_array_index (all, UsCandidate, place) = *other;
+    }
+  g_array_index (all, UsCandidate, place) = candidate;
+}
+
+/* @ready: the point since which it could have moved, or US_NO_POINT */
+static void
+add_turn (UsPath *self, const UsPlayer *player, UsTransition transition, guint32 ready)
+{
+  const UsPoint *newest = self->length > 0 ? &self->points[self->length - 1] : NULL;
+  gboolean goes_on = newest != NULL && player->last == self->length - 1
+                     && newest->turn_length % TURN_POINTS != 0
+                     && (newest->track == player->process->index || newest->track == US_NO_TRACK);
+
+  add (self, transition, goes_on ? US_PRESSING_AT_ONCE : US_PRESSING_READY,
+       MAX ((gint32)player->last, (gint32)ready), player->name);
+}
+
+static void
+add_wait (UsPath *self, const UsPlayer *player, UsTransition transition, guint32 start, gint64 ms)
+{
+  gint64 deadline = ms * NS_PER_MS;
+  UsPressing pressing = US_PRESSING_LONG_WAIT;
+
+  if (start != US_NO_POINT)
+    deadline += us_world_get_event_time (self->world, self->points[start].event) + start + 1;
+  if (us_path_is_short (self, player, ms))
+    pressing = self->length - start > MAX_PUT_OFF ? US_PRESSING_SIGNAL : US_PRESSING_SHORT_WAIT;
+  add (self, transition, pressing, deadline, 0);
+}
+
+static void
+add_receives (UsPath *self, UsPlayer *player)
+{
+  UsTransition time_out = { US_DO_TIME_OUT, player->process->index };
+  gboolean has_match = FALSE;
+
+  self->matches.length = 0;
+  if (!player->has_no_match && player->first_untaken < player->postings.length)
+    us_path_list_matches (self, player,
+                          player->next == US_NEXT_RECEIVE
+                              ? us_world_get_machine (self->world, player->process)
+                              : NULL);
+  player->has_no_match = self->matches.length == 0;
+
+  for (guint32 i = 0; i < self->matches.length; i++)
+    {
+      UsTransition take = { US_DO_TAKE, self->matches.items[i] };
+
+      if (us_path_is_held (self, take.subject))
+        continue;
+      if (has_match)
+        add (self, take, US_PRESSING_LATER_MESSAGE, take.subject, 0);
+      else
+        add_turn (self, player, take, take.subject);
+      has_match = TRUE;
+    }
+  if (player->timeout == 0 && !has_match && us_path_is_short (self, player, 0))
+    add_turn (self, player, time_out, US_NO_POINT);
+  else if (player->timeout >= 0)
+    add_wait (self, player, time_out, player->last, player->timeout);
+}
+
+static gboolean
+awaits_own_signal (UsPath *self, const UsPlayer *player, const UsIds *pending)
+{
+  UsForecast forecast;
+
+  for (guint32 i = 0; i < pending->length; i++)
+    if (us_world_get_signal (self->world, pending->items[i])->from == player->process->index)
+      return us_world_forecast (self->world, player->process, &forecast, NULL) && forecast.waits;
+  return FALSE;
+}
+
+static gboolean
+add_process (UsPath *self, guint32 track, const UsIds *pending, GError **error)
+{
+  const UsProcess *process = (UsProcess *)us_history_track (self->history, track);
+  UsPlayer *player;
+
+  if (process->dropped || us_process_has_exited (process))
+    return TRUE;
+  player = us_path_get_player (self, track);
+
+  /* The console is not started until it has a message. */
+  if (player->n_urgent > 0 || (process->number == US_SYSTEM_BASE && player->postings.length == 0))
+    return TRUE;
+  if (!player->is_known && !look_ahead (self, player, error))
+    return FALSE;
+
+  if (player->next == US_NEXT_RECEIVE || player->next == US_NEXT_ASLEEP
+      || (player->next == US_NEXT_ACTION && player->postings.length > 0
+          && us_world_get_next_kind (self->world, player->process) == US_KIND_WAKE))
+    add_receives (self, player);
+  else if (player->next == US_NEXT_EXIT
+           || (player->next == US_NEXT_ACTION && !awaits_own_signal (self, player, pending)))
+    add_turn (self, player, (UsTransition){ US_DO_ACT, track }, US_NO_POINT);
+  return TRUE;
+}
+
+static void
+add_signals (UsPath *self, const UsIds *pending)
+{
+  for (guint32 i = 0; i < pending->length; i++)
+    {
+      const UsSignal *signal = us_world_get_signal (self->world, pending->items[i]);
+
+      if (signal->previous == US_NO_SIGNAL
+          || us_world_get_signal (self->world, signal->previous)->delivered != US_NO_EVENT)
+        add (self, (UsTransition){ US_DO_DELIVER, pending->items[i] },
+             signal->urgent ? US_PRESSING_AT_ONCE : US_PRESSING_SIGNAL, pending->items[i], 0);
+    }
+}
+
+static void
+add_timers (UsPath *self)
+{
+  UsIds *live = &self->matches;
+
+  live->length = 0;
+  for (guint32 i = 0; i < self->timers.length; i++)
+    {
+      guint32 start = self->timers.items[i];
+      gboolean is_first = self->points[start].ended == US_NO_POINT;
+
+      for (guint32 j = 0; is_first && j < live->length; j++)
+        is_first = !us_path_timer_precedes (self, live->items[j], start);
+      if (!is_first)
+        continue;
+      us_ids_append (live, start);
+      add_wait (self, us_path_get_player (self, self->points[start].track),
+                (UsTransition){ US_DO_FIRE, start }, start, us_path_get_timer_ms (self, start));
+    }
+}
+
+/* As in a run, long waits end only when nothing else can move, and only while the entry lives. */
+static void
+leave_out_long_waits (UsPath *self)
+{
+  GArray *all = self->candidates;
+  guint n_enabled = all->len;
+
+  while (n_enabled > 0
+         && g_array_index (all, UsCandidate, n_enabled - 1).pressing == US_PRESSING_LONG_WAIT)
+    n_enabled--;
+  if (n_enabled == 0 && all->len > 0 && us_path_get_ending (self) == US_NONE)
+    {
+      n_enabled = 1;
+      if (self->n_barriers >= MAX_BARRIERS)
+        give_up_run (self);
+    }
+  g_array_set_size (all, n_enabled);
+}
+
+GArray *
+us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error)
+{
+  GArray *all = g_array_set_size (self->candidates, 0);
+  UsIds *pending = &self->scratch;
+
+  if (us_world_get_halt (self->world) != US_NONE)
+    return all;
+  pending->length = 0;
+  us_world_list_pending_signals (self->world, pending);
+  for (guint32 i = 0; i < self->history->tracks->len && !self->is_cut; i++)
+    if (!add_process (self, i, pending, error))
+      return NULL;
+  add_signals (self, pending);
+  add_timers (self);
+  if (!with_long_waits)
+    leave_out_long_waits (self);
+
+  if (self->is_cut && !self->is_paused)
+    self->gaps |= US_GAP_LONG_RUN;
+  return self->is_cut || self->is_paused ? g_array_set_size (all, 0) : all;
+}

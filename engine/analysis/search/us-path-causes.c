@@ -1,0 +1,203 @@
+/* What happens before a point, and which of its causes it might have come before instead. */
+#include "us-path-private.h"
+
+typedef struct
+{
+  UsPath *path;
+  const UsPoint *point;
+  gboolean is_own_track; /* the event's track is that of the process that moves */
+} UsGathering;
+
+static void
+add_cause (UsPath *self, guint32 cause)
+{
+  if (cause < self->length - 1)
+    us_ids_append (&self->causes, cause);
+}
+
+static void
+gather_cause (UsEventId other, UsCause cause, const UsCell *cell, gpointer data)
+{
+  const UsGathering *gathering = data;
+  UsPath *self = gathering->path;
+  guint32 point = us_path_find_point (self, other);
+  UsTransition transition = gathering->point->transition;
+
+  if (point >= self->length - 1)
+    return;
+
+  /* The world ends a hibernation by its first message, and the path by the one that it chose. */
+  if (cause == US_CAUSE_EDGE && transition.deed == US_DO_TAKE && gathering->point->waiting == NULL)
+    return;
+  if (cause == US_CAUSE_CELL
+      || (cause == US_CAUSE_ORDER
+          && (!gathering->is_own_track || self->points[point].track != gathering->point->track)))
+    us_ids_append (&self->movable_causes, point);
+  else
+    add_cause (self, point);
+}
+
+static void
+gather_timer_causes (UsPath *self, guint32 start)
+{
+  add_cause (self, start);
+  for (guint32 i = 0; self->timers.items[i] != start; i++)
+    if (us_path_timer_precedes (self, self->timers.items[i], start))
+      add_cause (self, self->points[self->timers.items[i]].ended);
+}
+
+/* Those without which it could not be done at all go to self->causes. */
+static void
+gather_causes (UsPath *self, const UsPoint *point)
+{
+  UsGathering gathering = { self, point, point->track != US_NO_TRACK };
+  UsTransition transition = point->transition;
+  guint32 index = self->length - 1;
+
+  self->movable_causes.length = 0;
+  us_history_foreach_cause (self->history, point->event, gather_cause, &gathering);
+  gathering.is_own_track = FALSE;
+  if (point->event > point->n_events
+      && us_history_event (self->history, point->event - 1)->kind == US_KIND_INSPECTED)
+    us_history_foreach_cause (self->history, point->event - 1, gather_cause, &gathering);
+
+  add_cause (self, point->prior);
+  add_cause (self, self->barrier);
+  if (transition.deed == US_DO_TAKE)
+    add_cause (self, transition.subject);
+  if (transition.deed == US_DO_FIRE)
+    gather_timer_causes (self, transition.subject);
+  if (!point->is_barrier)
+    return;
+  for (guint32 i = self->barrier + 1; i < index; i++)
+    add_cause (self, i);
+  us_path_change (self, &self->barrier, index);
+  us_path_change (self, &self->n_barriers, self->n_barriers + 1);
+}
+
+/* Sorts the end of @ids, and leaves out what it holds twice. */
+static void
+sort_from (UsIds *ids, guint32 first)
+{
+  guint32 n_kept = first;
+
+  if (ids->length > first + 8)
+    us_ids_sort (&(UsIds){ ids->items + first, ids->length - first });
+  for (guint32 i = first; i < ids->length; i++)
+    {
+      guint32 item = ids->items[i];
+      guint32 place = n_kept;
+
+      while (place > first && ids->items[place - 1] > item)
+        place--;
+      if (place > first && ids->items[place - 1] == item)
+        continue;
+      for (guint32 j = n_kept++; j > place; j--)
+        ids->items[j] = ids->items[j - 1];
+      ids->items[place] = item;
+    }
+  ids->length = n_kept;
+}
+
+static gboolean
+clock_covers (const UsPath *self, const UsPoint *point, guint32 other)
+{
+  const UsPoint *cause = &self->points[other];
+
+  return self->clocks.items[point->clock + cause->chain] >= cause->link;
+}
+
+static void
+join_clock (UsPath *self, const UsPoint *point, guint32 other)
+{
+  const UsPoint *cause = &self->points[other];
+  guint32 *own = self->clocks.items + point->clock;
+  const guint32 *theirs = self->clocks.items + cause->clock;
+
+  if (!clock_covers (self, point, other))
+    for (guint32 i = 0; i < cause->clock_length; i++)
+      own[i] = MAX (own[i], theirs[i]);
+}
+
+/* It goes on a chain whose whole happens before it: its own process's if possible. */
+static void
+join_chain (UsPath *self, UsPoint *point)
+{
+  guint32 *clock = self->clocks.items + point->clock;
+  const guint32 *lengths = self->chains.items;
+  guint32 chain = point->prior != US_NO_POINT ? self->points[point->prior].chain : 0;
+
+  if (chain == self->chains.length || clock[chain] != lengths[chain])
+    for (chain = 0; chain < self->chains.length && clock[chain] != lengths[chain]; chain++)
+      ;
+  if (chain == self->chains.length)
+    us_path_append (self, &self->chains, 0);
+  us_path_change (self, &self->chains.items[chain], lengths[chain] + 1);
+  point->chain = chain;
+  point->link = clock[chain] = lengths[chain];
+
+  while (clock[point->clock_length - 1] == 0)
+    point->clock_length--;
+  self->clocks.length = point->clock + point->clock_length;
+}
+
+static void
+report_race (UsPath *self, const UsPoint *point, guint32 rival)
+{
+  UsIds *needs = &self->scratch;
+
+  needs->length = 0;
+  for (guint32 i = point->first_cause; i < self->causes.length; i++)
+    if (self->causes.items[i] != rival)
+      us_ids_append (needs, self->causes.items[i]);
+  self->on_race (
+      self,
+      &(UsPathRace){ rival, point->transition, self->length - 1, needs->items, needs->length },
+      self->race_data);
+}
+
+void
+us_path_add_causes (UsPath *self)
+{
+  guint32 index = self->length - 1;
+  UsPoint *point = &self->points[index];
+  UsIds *movable = &self->movable_causes;
+  guint32 first_movable;
+
+  gather_causes (self, point);
+  sort_from (&self->causes, point->first_cause);
+  sort_from (movable, 0);
+
+  point->clock_length = self->chains.length + 1;
+  for (guint32 i = 0; i < point->clock_length; i++)
+    us_ids_append (&self->clocks, 0);
+  for (guint32 i = self->causes.length; i-- > point->first_cause;)
+    join_clock (self, point, self->causes.items[i]);
+
+  /* Latest first: one that is covered by then happens before another cause, and is no race. */
+  first_movable = self->causes.length;
+  for (guint32 i = movable->length; i-- > 0;)
+    if (!clock_covers (self, point, movable->items[i]))
+      {
+        join_clock (self, point, movable->items[i]);
+        us_ids_append (&self->causes, movable->items[i]);
+      }
+  join_chain (self, point);
+
+  us_order_add_vertex (self->order, US_VERTEX (index));
+  for (guint32 i = point->first_cause; i < self->causes.length; i++)
+    {
+      guint32 cause = self->causes.items[i];
+      gboolean needs_arrival =
+          self->points[cause].receiver != US_NO_TRACK
+          && (point->is_barrier
+              || us_transition_equal (point->transition, (UsTransition){ US_DO_TAKE, cause }));
+
+      point->after_causes = MAX (point->after_causes, cause + 1);
+      us_order_add_edge (self->order,
+                         needs_arrival ? self->points[cause].arrival : US_VERTEX (cause),
+                         US_VERTEX (index), index);
+    }
+  for (guint32 i = first_movable; self->on_race != NULL && i < self->causes.length; i++)
+    report_race (self, point, self->causes.items[i]);
+}

@@ -1,0 +1,72 @@
+#pragma once
+#include "us-path.h"
+
+#define US_VERTEX(point) (2 * (point))
+
+/* us-path.c */
+
+UsPlayer *us_path_get_player (UsPath *self, guint32 track);
+
+/* Sets a number, until the newest point is popped. @place must not move. */
+static inline void
+us_path_change (UsPath *self, guint32 *place, guint32 value)
+{
+  UsChange change = { place, *place };
+
+  g_array_append_val (self->changes, change);
+  *place = value;
+}
+
+static inline void
+us_path_append (UsPath *self, UsIds *list, guint32 item)
+{
+  us_path_change (self, &list->length, list->length);
+  us_ids_append (list, item);
+}
+
+/* The point of an event, or US_NO_POINT if the path has not come to it. */
+static inline guint32
+us_path_find_point (const UsPath *self, UsEventId id)
+{
+  return id < self->event_points.length ? self->event_points.items[id] : US_NO_POINT;
+}
+
+/* Reports a race at @point that needs what its process had done, and up to two other points. */
+void us_path_report (UsPath *self, guint32 point, UsTransition other, guint32 need1, guint32 need2);
+
+/* Returns: FALSE if the search is to stop. */
+gboolean us_path_beat (UsPath *self);
+
+/* us-path-causes.c */
+
+/* Gives the newest point its causes, its clock and its vertex, and reports its races on cells. */
+void us_path_add_causes (UsPath *self);
+
+/* us-path-messages.c */
+
+/* Leaves in self->matches the first untaken message of each sender that @machine would take, held
+ * ones included, in the order of their points. With no @machine, any message matches. */
+void us_path_list_matches (UsPath *self, UsPlayer *player, UsMachine *machine);
+gboolean us_path_is_held (const UsPath *self, guint32 posting);
+
+/* Makes the newest point one at which @player waits, with self->matches as its rivals.
+ * Returns: FALSE if no order lets it do what it does. */
+gboolean us_path_add_wait (UsPath *self, UsPlayer *player, UsMachine *machine);
+
+/* Reports what else the newest point, a wait, could have done at once. */
+void us_path_report_alternatives (UsPath *self, UsPlayer *player, gint64 timeout);
+
+/* For a newest point that posts a message, and one that delivers a signal. */
+void us_path_add_posting (UsPath *self);
+void us_path_release_held (UsPath *self, guint32 signal);
+
+/* us-path-candidates.c */
+
+gint64 us_stop_get_timeout (const UsStop *stop);
+
+/* Whether a timeout or timer of @player may race. */
+gboolean us_path_is_short (UsPath *self, const UsPlayer *player, gint64 ms);
+gint64 us_path_get_timer_ms (const UsPath *self, guint32 start);
+
+/* Whether the timer of @earlier is sure to fire before that of @later. */
+gboolean us_path_timer_precedes (const UsPath *self, guint32 earlier, guint32 later);
