@@ -10,10 +10,19 @@ engine_libraries = [
 
 # Lowest first. Each layer's meson.build adds to engine_sources.
 layers = [
-  'term', 'vm', 'vm/bifs', 'erlang', 'erlang/compiler', 'while', 'history', 'world', 'log', 'analysis',
-  'term', 'vm', 'vm/bifs', 'erlang', 'erlang/compiler', 'history', 'world', 'log', 'analysis',
+  'term',
+  'vm',
+  'vm/bifs',
+  'erlang',
+  'erlang/compiler',
+  'while',
+  'history',
+  'world',
+  'log',
+  'analysis',
   'analysis/search',
-  'diagram', 'session',
+  'diagram',
+  'session',
 ]
 
 engine_sources = []

@@ -50,3 +50,12 @@ count_seeds (guint quick)
 
   return wanted != NULL ? g_ascii_strtoull (wanted, NULL, 10) : quick;
 }
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  add_causality_tests ();
+  add_search_tests ();
+  return g_test_run ();
+}

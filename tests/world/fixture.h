@@ -12,3 +12,6 @@ void run_world (UsWorld *world, guint64 steps);
 
 /* How many seeds a property test tries: @quick, or as many as UNSEND_SEEDS says. */
 guint count_seeds (guint quick);
+
+void add_causality_tests (void);
+void add_search_tests (void);

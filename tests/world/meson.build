@@ -1,4 +1,8 @@
-world_tests = files('fixture.c', 'model.c', 'state.c', 'test-causality.c')
+test_world = executable('test-world',
+  'brute-force.c', 'fixture.c', 'model.c', 'state.c', 'test-causality.c', 'test-search.c',
+  dependencies: engine,
+)
 
-test('causality', executable('test-causality', world_tests, dependencies: engine),
-  kwargs: engine_test)
+foreach subject : ['causality', 'search']
+  test(subject, test_world, args: ['-p', '/' + subject], kwargs: engine_test)
+endforeach

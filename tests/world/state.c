@@ -44,6 +44,21 @@ add_mailbox (GString *out, UsWorld *world, UsProcess *process)
 }
 
 static void
+add_frames (GString *out, UsWorld *world, UsProcess *process)
+{
+  const UsMachine *machine = us_world_get_machine (world, process);
+  UsFrame frame = us_machine_get_top_frame (machine);
+
+  do
+    {
+      g_auto (UsTerm) bindings = us_frame_get_bindings (&frame);
+
+      add_term (out, "frame", bindings);
+    }
+  while (us_machine_get_caller (machine, &frame));
+}
+
+static void
 add_process (GString *out, UsWorld *world, UsProcess *process)
 {
   g_string_append_printf (out, "\n%u at %" G_GUINT64_FORMAT ", %u signals:", process->number,
@@ -54,20 +69,72 @@ add_process (GString *out, UsWorld *world, UsProcess *process)
   add_table (out, "link", &process->links, FALSE);
   add_table (out, "watcher", &process->watchers, TRUE);
   add_table (out, "monitor", &process->watching, TRUE);
-  add_mailbox (out, world, process);
-  if (!us_process_has_exited (process) && process->track.step > 0)
+  if (process->track.step > 0)
+    add_frames (out, world, process);
+}
+
+static void
+add_shared (GString *out, UsWorld *world)
+{
+  g_autoptr (GArray) tables = us_ets_list (world);
+
+  for (guint i = 0; i < tables->len; i++)
+    add_table (out, "row", g_array_index (tables, UsEtsView, i).rows, TRUE);
+  add_table (out, "node", us_world_get_table (world, US_ATOM ("nodes")), FALSE);
+  add_table (out, "timer", us_world_get_table (world, US_ATOM ("timers")), FALSE);
+}
+
+static gboolean
+is_shown (UsWorld *world, const UsProcess *process)
+{
+  return us_world_is_spawned (world, process) && !us_process_is_system (process);
+}
+
+static void
+add_arrivals (GString *out, UsWorld *world, UsProcess *process)
+{
+  guint32 length;
+  const UsEventId *waiting = us_world_list_mailbox (world, process, &length);
+  g_auto (UsIds) pending = { 0 };
+
+  us_world_list_pending_signals (world, &pending);
+  for (guint32 i = 0; i < length; i++)
     {
-      const UsMachine *machine = us_world_get_machine (world, process);
-      UsFrame frame = us_machine_get_top_frame (machine);
+      guint32 ahead = us_world_find_signal_ahead (world, process, waiting[i]);
 
-      do
-        {
-          g_auto (UsTerm) bindings = us_frame_get_bindings (&frame);
-
-          add_term (out, "frame", bindings);
-        }
-      while (us_machine_get_caller (machine, &frame));
+      add_term (out, "message", us_history_event (us_world_get_history (world), waiting[i])->value);
+      for (guint32 j = 0; j < pending.length; j++)
+        if (pending.items[j] == ahead)
+          g_string_append_printf (out, " behind %u", j);
     }
+  for (guint32 i = 0; i < pending.length; i++)
+    {
+      const UsSignal *signal = us_world_get_signal (world, pending.items[i]);
+
+      if (signal->to != process->index)
+        continue;
+      g_string_append_printf (out, " signal %d from %u", signal->kind, signal->from);
+      add_term (out, "", signal->ref);
+      add_term (out, "", signal->value);
+    }
+}
+
+char *
+describe_outcome (UsWorld *world, gboolean mailboxes)
+{
+  GString *out = g_string_new (NULL);
+
+  add_shared (out, world);
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      UsProcess *process = us_world_get_process (world, i);
+
+      if (is_shown (world, process))
+        add_process (out, world, process);
+      if (is_shown (world, process) && mailboxes && !us_process_has_exited (process))
+        add_arrivals (out, world, process);
+    }
+  return g_string_free (out, FALSE);
 }
 
 char *
@@ -75,7 +142,6 @@ describe_state (UsWorld *world)
 {
   GString *out = g_string_new (NULL);
   g_autoptr (GArray) registrations = us_world_list_registrations (world);
-  g_autoptr (GArray) tables = us_ets_list (world);
   const UsHistory *history = us_world_get_history (world);
   const UsIds *outputs = us_world_list_outputs (world);
 
@@ -88,21 +154,17 @@ describe_state (UsWorld *world)
       add_term (out, is_ghost ? "ghost" : "name", entry->name);
       add_term (out, "", entry->pid);
     }
-  for (guint i = 0; i < tables->len; i++)
-    add_table (out, "row", g_array_index (tables, UsEtsView, i).rows, TRUE);
   for (guint32 i = 0; i < outputs->length; i++)
     if (us_event_is_done (us_history_event (history, outputs->items[i])))
       add_term (out, "output", us_history_event (history, outputs->items[i])->detail);
-  add_table (out, "node", us_world_get_table (world, US_ATOM ("nodes")), FALSE);
-  add_table (out, "timer", us_world_get_table (world, US_ATOM ("timers")), FALSE);
+  add_shared (out, world);
 
   for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
-    {
-      UsProcess *process = us_world_get_process (world, i);
-
-      if (us_world_is_spawned (world, process) && !us_process_is_system (process))
-        add_process (out, world, process);
-    }
+    if (is_shown (world, us_world_get_process (world, i)))
+      {
+        add_process (out, world, us_world_get_process (world, i));
+        add_mailbox (out, world, us_world_get_process (world, i));
+      }
   return g_string_free (out, FALSE);
 }
 
@@ -197,7 +259,7 @@ run_cut_afresh (UsWorld *world, UsWorld *fresh)
     {
       const UsProcess *process = us_world_get_process (world, i);
 
-      if (us_world_is_spawned (world, process) && !us_process_is_system (process))
+      if (is_shown (world, process))
         advance (fresh, find_twin (world, i, fresh), process->track.step);
     }
 }

@@ -319,10 +319,9 @@ test_features (gconstpointer features)
   g_assert_cmpuint (n_events, >, 10 * count_seeds (12));
 }
 
-int
-main (int argc, char **argv)
+void
+add_causality_tests (void)
 {
-  g_test_init (&argc, &argv, NULL);
   g_test_add_data_func ("/causality/messages", "timeouts", test_features);
   g_test_add_data_func ("/causality/names", "names", test_features);
   g_test_add_data_func ("/causality/links", "links,timeouts", test_features);
@@ -333,5 +332,4 @@ main (int argc, char **argv)
   g_test_add_data_func ("/causality/inspection", "inspection,timeouts", test_features);
   g_test_add_data_func ("/causality/all",
                         "timeouts,timers,names,links,monitors,ets,nodes,inspection", test_features);
-  return g_test_run ();
 }

@@ -1,0 +1,133 @@
+#include "brute-force.h"
+#include "state.h"
+#include "us-move.h"
+#include "us-perform.h"
+
+typedef struct
+{
+  UsWorld *world;
+  GHashTable *visited;
+  GHashTable *outcomes;
+  guint max_states;
+} Search;
+
+static gboolean
+has_urgent_signal (UsWorld *world, const UsProcess *process, const UsIds *pending)
+{
+  for (guint32 i = 0; i < pending->length; i++)
+    {
+      const UsSignal *signal = us_world_get_signal (world, pending->items[i]);
+
+      if (signal->urgent
+          && us_history_event (us_world_get_history (world), signal->sent)->track == process->index)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static UsNext
+advance (UsWorld *world, UsProcess *process)
+{
+  UsNext next = US_NEXT_STEP;
+
+  while (next == US_NEXT_STEP && !us_process_is_system (process))
+    next = us_world_advance (world, process, G_MAXUINT64, NULL);
+  return next;
+}
+
+static gboolean
+move_process (UsWorld *world, UsProcess *process)
+{
+  UsNext next = advance (world, process);
+  UsForecast forecast;
+
+  if (next == US_NEXT_RECEIVE && us_world_find_match (world, process) != US_NO_EVENT)
+    us_world_receive (world, process, us_world_find_match (world, process));
+  else if (next == US_NEXT_RECEIVE && us_world_get_time_left (world, process) >= 0)
+    us_world_time_out (world, process);
+  else if ((next == US_NEXT_ACTION || next == US_NEXT_EXIT)
+           && us_world_forecast (world, process, &forecast, NULL) && !forecast.waits)
+    us_world_perform (world, process, NULL, NULL);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+deliver (UsWorld *world, guint32 signal)
+{
+  guint32 previous = us_world_get_signal (world, signal)->previous;
+
+  if (previous != US_NO_SIGNAL && us_world_get_signal (world, previous)->delivered == US_NO_EVENT)
+    return FALSE;
+  us_world_deliver (world, signal, NULL);
+  return TRUE;
+}
+
+/* The script's timers are all as long, so those of one process fire in order. */
+static gboolean
+fire_first_timer (UsWorld *world, const UsProcess *process)
+{
+  US_TABLE_FOREACH (timer, us_world_get_table (world, US_ATOM ("timers")))
+    if (us_tuple_get (timer->value, 3) == process->pid)
+      {
+        g_auto (UsTerm) ref = us_term_ref (timer->key);
+
+        us_world_fire (world, ref, NULL);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* The moves are numbered: each process's own, each one's timer, and then each signal. */
+static gboolean
+try_move (UsWorld *world, guint32 move, guint32 n_processes, const UsIds *pending)
+{
+  UsProcess *process = us_world_get_process (world, move % n_processes);
+
+  if (move >= 2 * n_processes)
+    return deliver (world, pending->items[move - 2 * n_processes]);
+  if (move >= n_processes)
+    return fire_first_timer (world, process);
+  return !has_urgent_signal (world, process, pending) && move_process (world, process);
+}
+
+static void
+visit (Search *search)
+{
+  UsWorld *world = search->world;
+  g_auto (UsIds) pending = { 0 };
+  gboolean is_end = TRUE;
+  guint32 n_processes;
+  guint32 n_events;
+
+  us_world_list_pending_signals (world, &pending);
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    if (!has_urgent_signal (world, us_world_get_process (world, i), &pending))
+      advance (world, us_world_get_process (world, i));
+  if (g_hash_table_size (search->visited) > search->max_states
+      || !g_hash_table_add (search->visited, describe_outcome (world, TRUE)))
+    return;
+
+  n_processes = us_world_get_n_processes (world);
+  n_events = us_world_get_history (world)->n_events;
+  for (guint32 move = 0; move < 2 * n_processes + pending.length; move++)
+    if (try_move (world, move, n_processes, &pending))
+      {
+        is_end = FALSE;
+        visit (search);
+        us_world_truncate (world, n_events);
+      }
+  if (is_end)
+    g_hash_table_add (search->outcomes, describe_outcome (world, FALSE));
+}
+
+GHashTable *
+list_all_outcomes (UsWorld *world, guint max_states)
+{
+  g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) outcomes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  visit (&(Search){ world, visited, outcomes, max_states });
+  return g_hash_table_size (visited) <= max_states ? g_steal_pointer (&outcomes) : NULL;
+}

@@ -1,0 +1,297 @@
+/* The search, against brute force on small random programs. */
+#include "brute-force.h"
+#include "fixture.h"
+#include "state.h"
+#include "us-arrival.h"
+#include "us-exhaustive.h"
+#include "us-explore.h"
+#include "us-races.h"
+#include "us-run.h"
+#include "us-sampling.h"
+#include "us-why.h"
+
+#define N_SHARDS 3
+
+typedef struct
+{
+  UsProgram *program;
+  const char *call;
+} Subject;
+
+static UsWorld *
+start (gpointer data, GError **error)
+{
+  const Subject *subject = data;
+
+  return start_world (subject->program, "%s", subject->call);
+}
+
+static UsSearch
+make_search (Subject *subject)
+{
+  return (UsSearch){ start, subject, US_DEFAULT_RACE_TIMEOUTS };
+}
+
+/* What each point is, and what happened before it, whatever their order. */
+static guint64
+sign_run (const UsPath *path)
+{
+  guint64 signature = 0;
+
+  for (guint32 later = 0; later < path->length; later++)
+    for (guint32 earlier = 0; earlier <= later; earlier++)
+      if (us_path_precedes (path, earlier, later))
+        signature += us_name_mix (path->points[earlier].name, path->points[later].name);
+  return signature;
+}
+
+static void
+add_outcomes (const UsSearch *search, guint shard, guint n_shards, GHashTable *outcomes)
+{
+  g_autoptr (GHashTable) runs = g_hash_table_new (NULL, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (UsPath) path = us_path_new (search, &error);
+  g_autoptr (UsExhaustive) all = us_exhaustive_new (path, shard, n_shards);
+
+  while (us_exhaustive_next (all, &error))
+    {
+      g_assert_true (g_hash_table_add (runs, GSIZE_TO_POINTER (sign_run (path))));
+      g_hash_table_add (outcomes, describe_outcome (path->world, FALSE));
+    }
+  g_assert_no_error (error);
+  g_assert_cmpint (path->gaps, ==, 0);
+}
+
+static void
+assert_subset (GHashTable *part, GHashTable *whole, const char *complaint)
+{
+  GHashTableIter iter;
+  gpointer outcome;
+
+  g_hash_table_iter_init (&iter, part);
+  while (g_hash_table_iter_next (&iter, &outcome, NULL))
+    if (!g_hash_table_contains (whole, outcome))
+      g_error ("%s: %s", complaint, (const char *)outcome);
+}
+
+static void
+check_outcomes (const UsSearch *search, guint n_shards, GHashTable *expected)
+{
+  g_autoptr (GHashTable) found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint shard = 0; shard < n_shards; shard++)
+    add_outcomes (search, shard, n_shards, found);
+  assert_subset (expected, found, "The search missed");
+  if (!search->delayed_delivery)
+    assert_subset (found, expected, "The search made up");
+}
+
+static void
+check_samples (const UsSearch *search, guint seed, GHashTable *expected)
+{
+  g_autoptr (UsPath) path = us_path_new (search, NULL);
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+
+  for (guint i = 0; i < 5; i++)
+    {
+      g_autofree char *outcome = NULL;
+
+      g_assert_true (us_path_sample (path, random, NULL));
+      outcome = describe_outcome (path->world, FALSE);
+      g_assert_true (g_hash_table_contains (expected, outcome));
+    }
+}
+
+static const UsEvent *
+find_twin (UsWorld *world, UsEventId id, UsWorld *other)
+{
+  const UsEvent *event = us_history_event (us_world_get_history (world), id);
+  const UsProcess *twin =
+      us_world_find_process (other, us_world_get_process (world, event->track)->number);
+
+  g_assert_cmpuint (event->position, <, twin->track.events.length);
+  return us_history_event (us_world_get_history (other), twin->track.events.items[event->position]);
+}
+
+static void
+check_race_taken (UsWorld *world, const UsRace *race, UsWorld *other)
+{
+  const UsHistory *history = us_world_get_history (world);
+
+  g_assert_cmpuint (us_world_repair_order (other), ==, US_NO_EVENT);
+  g_assert_false (us_world_has_delayed_message (other));
+  if (race->kind == US_RACE_TIMEOUT)
+    g_assert_cmpint (find_twin (world, race->event, other)->kind, ==, US_KIND_TIMEOUT);
+  if (race->kind == US_RACE_MESSAGE)
+    {
+      g_assert_cmpint (find_twin (world, race->event, other)->kind, ==, US_KIND_RECEIVE);
+      g_assert_cmpuint (find_twin (world, race->event, other)->number, ==,
+                        us_history_event (history, race->other)->number);
+    }
+}
+
+/* Returns: how many there were. */
+static guint
+check_races (const UsSearch *search, guint seed)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (UsWorld) world = search->start (search->start_data, &error);
+  g_autoptr (UsRaces) races = NULL;
+
+  us_world_set_scheduler (world, TRUE, seed);
+  run_world (world, G_MAXUINT64);
+  races = us_races_find (world, search, &error);
+  g_assert_no_error (error);
+  for (guint i = 0; i < us_races_count (races); i++)
+    {
+      g_autoptr (UsPlan) plan = us_races_take (races, i, search, &error);
+      g_autoptr (UsWorld) other = plan != NULL ? us_plan_realize (plan, search, &error) : NULL;
+
+      g_assert_no_error (error);
+      check_race_taken (world, us_races_get (races, i), other);
+    }
+  return us_races_count (races);
+}
+
+static void
+test_features (gconstpointer features)
+{
+  g_autoptr (UsProgram) program = open_program ("script.erl");
+  guint n_outcomes = 0;
+  guint n_races = 0;
+
+  for (guint seed = 0; seed < count_seeds (4); seed++)
+    {
+      g_autofree char *call =
+          g_strdup_printf ("script:main(%u, %u, [%s])", seed, 7 + seed % 6, (const char *)features);
+      Subject subject = { program, call };
+      UsSearch search = make_search (&subject);
+      g_autoptr (UsWorld) world = start (&subject, NULL);
+      g_autoptr (GHashTable) expected = list_all_outcomes (world, 20000);
+
+      g_test_message ("%s", call);
+      n_races += check_races (&search, seed);
+      if (expected == NULL)
+        continue;
+      n_outcomes += g_hash_table_size (expected) - 1;
+      check_outcomes (&search, 1, expected);
+      check_outcomes (&search, N_SHARDS, expected);
+      check_samples (&search, seed, expected);
+      search.delayed_delivery = TRUE;
+      check_outcomes (&search, 1, expected);
+    }
+  g_assert_cmpuint (n_outcomes, >, 0);
+  g_assert_cmpuint (n_races, >, 0);
+}
+
+static void
+explore (const char *call, UsExploration *exploration)
+{
+  g_autoptr (UsProgram) program = open_program ("races.erl");
+  Subject subject = { program, call };
+  UsSearch search = make_search (&subject);
+  g_autoptr (GError) error = NULL;
+
+  us_explore (exploration, &search, &error);
+  g_assert_no_error (error);
+  g_array_set_size (exploration->values, 0);
+}
+
+static void
+test_counts (void)
+{
+  static const struct
+  {
+    const char *call;
+    guint runs;
+  } cases[] = {
+    { "races:senders(5)", 120 }, { "races:readers(7)", 128 },  { "races:relayed()", 1 },
+    { "races:sleeper()", 1 },    { "races:hibernation()", 2 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (UsExploration) exploration = { 0 };
+
+      explore (cases[i].call, &exploration);
+      g_assert_cmpuint (exploration.n_runs, ==, cases[i].runs);
+      g_assert_cmpint (exploration.gaps, ==, 0);
+      g_assert_cmpint (exploration.verdict, ==, US_VERDICT_OK);
+    }
+}
+
+static void
+test_gaps (void)
+{
+  g_auto (UsExploration) polling = { 0 };
+  g_auto (UsExploration) budgeted = { .max_runs = 10 };
+  g_auto (UsExploration) sampled = { US_STRATEGY_RANDOM, .max_runs = 10 };
+
+  explore ("races:poller()", &polling);
+  g_assert_cmpint (polling.gaps, ==, US_GAP_POLLING);
+  explore ("races:senders(5)", &budgeted);
+  g_assert_cmpint (budgeted.gaps, ==, US_GAP_STOPPED);
+  explore ("races:senders(2)", &sampled);
+  g_assert_cmpint (sampled.gaps, ==, US_GAP_SAMPLED);
+  g_assert_cmpuint (sampled.n_random_runs, ==, 10);
+}
+
+static void
+test_shrinking (void)
+{
+  for (UsStrategy strategy = US_STRATEGY_EXHAUSTIVE; strategy <= US_STRATEGY_RANDOM; strategy++)
+    {
+      g_auto (UsExploration) once = { strategy };
+      g_auto (UsExploration) twice = { strategy };
+
+      explore ("races:last_first(6, 1)", &once);
+      g_assert_cmpint (once.verdict, ==, US_VERDICT_CRASH);
+      g_assert_cmpuint (once.n_deviations, ==, 1);
+      explore ("races:last_first(3, 2)", &twice);
+      g_assert_cmpuint (twice.n_deviations, ==, 2);
+    }
+}
+
+/* Returns: the size of each reason, which must be the same, or 0 if there is none. */
+static guint
+ask_why (const char *call)
+{
+  g_autoptr (UsProgram) program = open_program ("races.erl");
+  Subject subject = { program, call };
+  UsSearch search = make_search (&subject);
+  g_autoptr (UsWorld) world = start (&subject, NULL);
+  g_auto (UsExplanation) explanation = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  run_world (world, G_MAXUINT64);
+  us_explain (&explanation, world, US_NO_EVENT, &search, G_MAXINT32, &error);
+  g_assert_no_error (error);
+  g_assert_cmpint (explanation.gaps, ==, 0);
+  if (explanation.reasons->len == 0)
+    return 0;
+  return g_array_index (explanation.reasons, UsReason, 0).reversals->len;
+}
+
+static void
+test_why (void)
+{
+  g_assert_cmpuint (ask_why ("races:senders(3)"), ==, 0);
+  g_assert_cmpuint (ask_why ("races:last_first(3, 1)"), ==, 1);
+  g_assert_cmpuint (ask_why ("races:last_first(3, 2)"), ==, 2);
+}
+
+void
+add_search_tests (void)
+{
+  g_test_add_data_func ("/search/messages", "timeouts", test_features);
+  g_test_add_data_func ("/search/names", "names", test_features);
+  g_test_add_data_func ("/search/links", "links,timeouts", test_features);
+  g_test_add_data_func ("/search/monitors", "monitors,timeouts", test_features);
+  g_test_add_data_func ("/search/ets", "ets,timeouts", test_features);
+  g_test_add_data_func ("/search/timers", "timers,timeouts", test_features);
+  g_test_add_data_func ("/search/all", "timeouts,timers,names,links,monitors,ets", test_features);
+  g_test_add_func ("/search/counts", test_counts);
+  g_test_add_func ("/search/gaps", test_gaps);
+  g_test_add_func ("/search/shrinking", test_shrinking);
+  g_test_add_func ("/search/why", test_why);
+}
