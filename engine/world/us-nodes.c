@@ -28,11 +28,10 @@ tell_subscribers (UsAction *action, UsTerm node, gboolean is_up)
       UsTerm info = us_tuple_get (cell->key, 1);
 
       for (gint64 i = 0; subscriber != NULL && i < us_small_value (cell->value); i++)
-        us_action_send_message (
-            action, subscriber,
-            us_is_tuple_of (info, 2)
-                ? US_TUPLE (tag, node, us_term_ref (us_tuple_get (info, is_up ? 0 : 1)))
-                : US_TUPLE (tag, node));
+        us_action_send_message (action, subscriber,
+                                us_is_tuple_of (info, 2) ? US_TUPLE (
+                                    tag, node, us_term_ref (us_tuple_get (info, is_up ? 0 : 1)))
+                                                         : US_TUPLE (tag, node));
     }
 }
 

@@ -7,8 +7,6 @@
 -export([set_lock/1, set_lock/2, set_lock/3, del_lock/1, del_lock/2, trans/2, trans/3, trans/4]).
 -export([init/1, handle_call/3, handle_cast/2, handle_info/2]).
 
--behaviour(gen_server).
-
 -define(RETRY_MS, 100).
 
 -record(state, {names = #{} :: #{term() => pid()},
@@ -95,7 +93,7 @@ call(Request) ->
 init([]) -> {ok, #state{}}.
 
 -spec handle_call(term(), gen_server:from(), #state{}) -> {reply, term(), #state{}}.
-handle_call({register, Name, _Pid}, _From, #state{names = Names} = State) when is_map_key(Name, Names) ->
+handle_call({register, Name, _Pid}, _From, State) when is_map_key(Name, State#state.names) ->
     {reply, no, State};
 handle_call({register, Name, Pid}, From, State) ->
     handle_call({replace, Name, Pid}, From, State);

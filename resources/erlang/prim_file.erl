@@ -2,7 +2,8 @@
 %% file is its position, which is kept in an atomic so that it can be rolled back.
 -module(prim_file).
 
--export([read_file/1, list_dir/1, list_dir_all/1, read_link/1, read_link_all/1, get_cwd/0, get_cwd/1]).
+-export([read_file/1, list_dir/1, list_dir_all/1, read_link/1, read_link_all/1]).
+-export([get_cwd/0, get_cwd/1]).
 -export([read_file_info/1, read_file_info/2, read_link_info/1, read_link_info/2, altname/1]).
 -export([open/2, close/1, read/2, read_line/1, pread/2, pread/3, position/2, read_handle_info/2]).
 -export([write/2, pwrite/2, pwrite/3, truncate/1, allocate/3, sync/1, datasync/1, advise/4]).
@@ -26,7 +27,8 @@ list_dir(Name) ->
 
 -spec list_dir_all(file:name_all()) -> result([file:filename_all()]).
 list_dir_all(Name) ->
-    map_result(fun(Paths) -> lists:map(fun decode/1, Paths) end, with_path(Name, fun unsend:list_dir/1)).
+    map_result(fun(Paths) -> lists:map(fun decode/1, Paths) end,
+               with_path(Name, fun unsend:list_dir/1)).
 
 -spec read_link(file:name_all()) -> result(file:filename_all()).
 read_link(Name) -> map_result(fun decode/1, with_path(Name, fun unsend:read_link/1)).
@@ -82,7 +84,8 @@ refuse_writing(Modes) ->
 open(Name, Modes) ->
     refuse_writing(Modes),
     map_result(fun(Content) ->
-                       Opened = #opened{name = Name, content = Content, position = atomics:new(1, [])},
+                       Opened = #opened{name = Name, content = Content,
+                                        position = atomics:new(1, [])},
                        #file_descriptor{module = ?MODULE, data = Opened}
                end, read_file(Name)).
 

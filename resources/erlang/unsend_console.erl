@@ -2,7 +2,7 @@
 %% but the program has not yet read.
 -module(unsend_console).
 
--export([serve/0, put_chars/2]).
+-export([serve/0, serve_errors/0, put_chars/2]).
 
 -record(console, {device :: user | standard_error,
                   unread = [] :: string(),
@@ -10,11 +10,12 @@
                   encoding = unicode :: latin1 | unicode}).
 
 %% Takes the next piece of input and what came before, as get_until's functions do.
--type collector() :: fun((term(), string() | eof) -> {done, term(), string() | eof} | {more, term()}).
+-type collector() :: fun((term(), string() | eof) ->
+                                 {done, term(), string() | eof} | {more, term()}).
 
 -spec serve() -> no_return().
 serve() ->
-    Errors = spawn_opt(fun serve_errors/0, [unsend_system]),
+    Errors = unsend:spawn(node(), ?MODULE, serve_errors, [], [unsend_system]),
     register(standard_error, Errors),
     register(user, self()),
     loop(#console{device = user}).
@@ -35,7 +36,8 @@ put_chars(Device, {put_chars, Encoding, Module, Function, Args}) ->
 put_chars(Device, {put_chars, Encoding, Chars}) ->
     try unicode:characters_to_binary(Chars, Encoding) of
         Text when is_binary(Text) -> unsend:write(Device, Text);
-        _ when is_binary(Chars) -> unsend:write(Device, unicode:characters_to_binary(Chars, latin1));
+        _ when is_binary(Chars) ->
+            unsend:write(Device, unicode:characters_to_binary(Chars, latin1));
         _ -> {error, put_chars}
     catch
         error:badarg -> {error, put_chars}
@@ -91,7 +93,8 @@ set_option(list, Console) -> Console#console{binary = false};
 set_option({binary, On}, Console) when is_boolean(On) -> Console#console{binary = On};
 set_option({encoding, Encoding}, Console) -> set_option(Encoding, Console);
 set_option(latin1, Console) -> Console#console{encoding = latin1};
-set_option(Name, Console) when Name =:= unicode; Name =:= utf8 -> Console#console{encoding = unicode}.
+set_option(Name, Console) when Name =:= unicode; Name =:= utf8 ->
+    Console#console{encoding = unicode}.
 
 -spec read(latin1 | unicode, term(), collector(), #console{}) -> {term(), #console{}}.
 read(Encoding, Prompt, Collect, #console{unread = Unread, binary = Binary} = Console) ->

@@ -3,6 +3,8 @@
 
 -export([unsend_setup/0, make_appl/1]).
 
+-dialyzer({no_return, unsend_setup/0}).
+
 -spec unsend_setup() -> ok.
 unsend_setup() ->
     Setup = self(),
@@ -14,7 +16,8 @@ unsend_setup() ->
 boot(Setup) ->
     process_flag(trap_exit, true),
     {ok, {application, kernel, Keys}} = unsend:application(kernel),
-    {ok, Controller} = application_controller:start({application, kernel, lists:keydelete(mod, 1, Keys)}),
+    Kernel = {application, kernel, lists:keydelete(mod, 1, Keys)},
+    {ok, Controller} = application_controller:start(Kernel),
     ok = application:start(kernel, permanent),
     ok = application:start(stdlib, permanent),
     Setup ! {self(), booted},

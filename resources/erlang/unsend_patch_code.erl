@@ -1,8 +1,8 @@
 %% Module code without a code server. Modules come from sources, and load when first called.
 -module(unsend_patch_code).
 
--export([ensure_loaded/1, ensure_modules_loaded/1, load_file/1, is_loaded/1, all_loaded/0, which/1]).
--export([get_mode/0, is_sticky/1, call/1]).
+-export([ensure_loaded/1, ensure_modules_loaded/1, load_file/1, is_loaded/1, all_loaded/0]).
+-export([which/1, get_mode/0, is_sticky/1, call/1]).
 
 -spec ensure_loaded(module()) -> {module, module()} | {error, nofile}.
 ensure_loaded(Module) when is_atom(Module) ->
@@ -14,7 +14,8 @@ ensure_loaded(Module) when is_atom(Module) ->
 
 -spec ensure_modules_loaded([module()]) -> ok | {error, [{module(), nofile}]}.
 ensure_modules_loaded(Modules) ->
-    case [{Module, Why} || Module <- lists:usort(Modules), {error, Why} <- [ensure_loaded(Module)]] of
+    case [{Module, Why} || Module <- lists:usort(Modules),
+                           {error, Why} <- [ensure_loaded(Module)]] of
         [] -> ok;
         Missing -> {error, Missing}
     end.

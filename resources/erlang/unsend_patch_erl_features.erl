@@ -1,5 +1,5 @@
-%% Printing an atom asks for the keywords. OTP keeps them in persistent terms, which would add events
-%% to every io:format; they depend on the release alone, as Unsend takes no -enable-feature flag.
+%% Printing an atom asks for the keywords. OTP keeps them in persistent terms, which would add
+%% events to every io:format. They depend on the release alone: there is no -enable-feature flag.
 -module(unsend_patch_erl_features).
 
 -export([keywords/0]).

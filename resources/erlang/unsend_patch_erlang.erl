@@ -11,7 +11,8 @@
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
 -export([statistics/1, system_info/1, display/1, get_cookie/0, set_cookie/1, set_cookie/2]).
 -export([match_spec_test/3, check_old_code/1, yield/0]).
--export([garbage_collect/0, garbage_collect/2, bump_reductions/1, dt_spread_tag/1, dt_restore_tag/1]).
+-export([garbage_collect/0, garbage_collect/2, bump_reductions/1]).
+-export([dt_spread_tag/1, dt_restore_tag/1]).
 
 -compile(no_auto_import).
 
@@ -81,7 +82,8 @@ monitor_node(Node, Subscribe) ->
 
 -spec monitor_node(node(), boolean(), [allow_passive_connect]) -> true.
 monitor_node(Node, Subscribe, Options) ->
-    _ = only([allow_passive_connect], Options) orelse erlang:error(badarg, [Node, Subscribe, Options]),
+    _ = only([allow_passive_connect], Options)
+        orelse erlang:error(badarg, [Node, Subscribe, Options]),
     unsend:monitor_node(Node, Subscribe).
 
 %% Timers
@@ -101,8 +103,10 @@ start_timer(Ms, To, Message, Options) -> start_timer(delay(Ms, Options), To, Mes
 -spec delay(term(), term()) -> term().
 delay(Ms, Options) ->
     case flags(Options, #{abs => false}) of
-        #{abs := true} when erlang:is_integer(Ms) -> erlang:max(0, Ms - monotonic_time(millisecond));
-        #{} -> Ms
+        #{abs := true} when erlang:is_integer(Ms) ->
+            erlang:max(0, Ms - monotonic_time(millisecond));
+        #{} ->
+            Ms
     end.
 
 -spec flags(term(), #{atom() => boolean()}) -> #{atom() => boolean()}.
@@ -178,7 +182,7 @@ timestamp() ->
 %% No two calls may give the same time.
 -spec now() -> erlang:timestamp().
 now() ->
-    split_microseconds(erlang:system_time() div 1000 + erlang:unique_integer([positive, monotonic])).
+    split_microseconds(erlang:system_time() div 1000 + unsend:unique_integer()).
 
 -spec split_microseconds(integer()) -> erlang:timestamp().
 split_microseconds(Time) ->
@@ -211,8 +215,8 @@ localtime_to_universaltime(Time, Summer) ->
 
 -spec halt(term(), list()) -> no_return().
 halt(Status, Options)
-  when erlang:is_integer(Status) andalso Status >= 0 orelse Status =:= abort orelse erlang:is_list(Status),
-       erlang:is_list(Options) ->
+  when erlang:is_list(Options), erlang:is_integer(Status), Status >= 0;
+       erlang:is_list(Options), Status =:= abort orelse erlang:is_list(Status) ->
     unsend:halt(Status);
 halt(Status, Options) ->
     erlang:error(badarg, [Status, Options]).

@@ -33,7 +33,8 @@ init({Node, _, _} = State) ->
     monitor_node(Node, true),
     {ok, State}.
 
--spec handle_call(term(), gen_server:from(), state()) -> {reply, term(), state()} | {noreply, state()}.
+-spec handle_call(term(), gen_server:from(), state()) ->
+          {reply, term(), state()} | {noreply, state()}.
 handle_call(get_state, _From, {_, Status, _} = State) ->
     {reply, Status, State};
 handle_call({call, Module, Function, Args}, From, {Node, running, _} = State) ->

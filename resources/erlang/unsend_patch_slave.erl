@@ -10,7 +10,8 @@ start(Host, Name, _Args, Owner) ->
     Node = list_to_atom(lists:concat([Name, "@", Host])),
     case unsend:start_node(Node) of
         true when is_pid(Owner) ->
-            _ = unsend:spawn(node(), erlang, apply, [fun stop_with/2, [Owner, Node]], [unsend_system]),
+            _ = unsend:spawn(node(), erlang, apply, [fun stop_with/2, [Owner, Node]],
+                             [unsend_system]),
             {ok, Node};
         true ->
             {ok, Node};

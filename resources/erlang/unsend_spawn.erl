@@ -9,7 +9,8 @@
 request(Node, {Module, Function, Args} = Call, Options)
   when is_atom(Node), is_atom(Module), is_atom(Function), length(Args) >= 0, length(Options) >= 0 ->
     {Own, SpawnOptions} = lists:partition(fun is_reply_option/1, Options),
-    #{reply := Wanted, reply_tag := Tag} = maps:from_list([{reply, yes}, {reply_tag, spawn_reply} | Own]),
+    #{reply := Wanted, reply_tag := Tag} =
+        maps:from_list([{reply, yes}, {reply_tag, spawn_reply} | Own]),
     Acknowledge = Wanted =:= yes orelse Wanted =:= success_only,
     case start(Node, Call, SpawnOptions, Acknowledge) of
         {ok, Pid, Request} when Acknowledge ->

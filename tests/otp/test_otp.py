@@ -99,8 +99,9 @@ class Causality(unittest.TestCase):
                     "ets:new(t, [public])", "ets:insert(T, {a})", read))
 
     def test_atomics_and_persistent_terms_are_independent(self):
-        for make, write, read in [("atomics:new(2, [])", "atomics:add(T, 1, 1)", "atomics:get(T, %d)"),
-                                  ("ok", "persistent_term:put(1, T)", "persistent_term:get(%d, T)")]:
+        for make, write, read in [
+                ("atomics:new(2, [])", "atomics:add(T, 1, 1)", "atomics:get(T, %d)"),
+                ("ok", "persistent_term:put(1, T)", "persistent_term:get(%d, T)")]:
             with self.subTest(write):
                 self.assertTrue(self.undone_with_first_write(make, write, read % 1))
                 self.assertFalse(self.undone_with_first_write(make, write, read % 2))
