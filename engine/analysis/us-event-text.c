@@ -82,13 +82,19 @@ static void
 add_call (GString *out, const UsEvent *event)
 {
   UsTerm module = us_tuple_get (event->detail, 0);
+  UsTerm name = us_tuple_get (event->detail, 1);
+  const UsTerm *args = us_tuple_items (event->detail) + 2;
+  guint n_args = us_tuple_size (event->detail) - 2;
 
   g_string_truncate (out, 0);
   if (module != US_ATOM ("erlang") && module != US_ATOM ("unsend"))
     g_string_append_printf (out, "%s:", us_atom_name (module));
-  us_phrase_add_term (out, us_tuple_get (event->detail, 1));
-  us_phrase_add_arguments (out, us_tuple_items (event->detail) + 2,
-                           us_tuple_size (event->detail) - 2);
+
+  /* The last argument of unsend:start_timer/4 tells which function the program called. */
+  if (name == US_ATOM ("start_timer") && n_args == 4 && args[--n_args] == US_FALSE)
+    name = US_ATOM ("send_after");
+  us_phrase_add_term (out, name);
+  us_phrase_add_arguments (out, args, n_args);
   if (event->flags & US_EVENT_RAISED)
     g_string_append_printf (out, " %s ", _ ("fails with"));
   else if (event->value != US_TRUE && event->value != US_ATOM ("ok"))

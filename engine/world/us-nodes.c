@@ -121,9 +121,11 @@ list_nodes (UsAction *action, const UsTerm *args)
   const UsNode *own = action->process->node;
   UsListBuilder names = { 0 };
 
+  us_action_read_table (action, world->running_nodes);
+  if (own != world->home && us_table_peek (world->running_nodes, own->name) == US_NONE)
+    return US_NIL;
   if (own != world->home)
     us_list_builder_add (&names, world->home->name);
-  us_action_read_table (action, world->running_nodes);
   US_TABLE_FOREACH (cell, world->running_nodes)
     if (cell->key != own->name)
       us_list_builder_add (&names, cell->key);
@@ -163,11 +165,20 @@ monitor_nodes (UsAction *action, const UsTerm *args)
   return US_ATOM ("ok");
 }
 
+/* Only the halt of the first node ends the run. */
 static UsTerm
 halt (UsAction *action, const UsTerm *args)
 {
+  const UsNode *own = action->process->node;
+
   if (us_action_is_outside (action))
     return us_action_badarg (action);
+  if (own != action->world->home)
+    {
+      us_action_set_kind (action, US_KIND_STOP);
+      action->detail = US_TUPLE (US_ATOM ("unsend"), US_ATOM ("stop_node"), own->name);
+      return stop_node (action, &own->name);
+    }
   us_action_write (action, &action->world->halt, us_term_ref (args[0]));
   return US_TRUE;
 }

@@ -187,7 +187,6 @@ static const UsBif bifs[] = {
 
   REFUSE (RUNTIME, "erlang", "memory", 0),
   REFUSE (RUNTIME, "erlang", "memory", 1),
-  REFUSE (RUNTIME, "erlang", "system_flag", 2),
   REFUSE (RUNTIME, "erlang", "process_flag", 3),
   REFUSE (RUNTIME, "erlang", "process_display", 2),
   REFUSE (RUNTIME, "erlang", "disconnect_node", 1),

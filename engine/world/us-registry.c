@@ -7,6 +7,9 @@ us_action_look_up_name (UsAction *self, UsNode *node, UsTerm name)
 {
   UsTerm entry = us_action_read (self, us_table_cell (node->names, name));
 
+  /* The console has these two names on every node, without an entry. */
+  if (name == US_ATOM ("user") || name == US_ATOM ("standard_error"))
+    return self->world->console->pid;
   return entry != US_NONE ? us_tuple_get (entry, 0) : US_NONE;
 }
 
@@ -63,7 +66,7 @@ unregister_name (UsAction *action, const UsTerm *args)
                    ? us_action_look_up_name (action, action->process->node, args[0])
                    : US_NONE;
 
-  if (pid == US_NONE)
+  if (pid == US_NONE || pid == action->world->console->pid)
     return us_action_badarg (action);
   us_action_unregister (action, us_world_find_pid (action->world, pid), args[0]);
   return US_TRUE;

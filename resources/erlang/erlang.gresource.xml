@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/unsend/erlang">
     <file>global.erl</file>
+    <file>prim_eval.erl</file>
     <file>prim_file.erl</file>
     <file>unsend.erl</file>
     <file>unsend_console.erl</file>

@@ -34,7 +34,8 @@ console() -> erlang:nif_error(undefined).
 -spec demonitor(reference()) -> boolean().
 demonitor(_Monitor) -> erlang:nif_error(undefined).
 
--spec halt(term()) -> no_return().
+%% On any node but the first, it stops that node, and the caller a moment later.
+-spec halt(term()) -> boolean().
 halt(_Status) -> erlang:nif_error(undefined).
 
 %% Positive, and greater each time.

@@ -1,11 +1,10 @@
-%% The console as an I/O server: the first group leader, and the owner of what the user has typed
-%% but the program has not yet read.
+%% The console as an I/O server: the first group leader, user and standard_error in one. It holds
+%% what the user has typed and the program has not yet read.
 -module(unsend_console).
 
--export([serve/0, serve_errors/0, put_chars/2]).
+-export([serve/0, put_chars/2]).
 
--record(console, {device :: user | standard_error,
-                  unread = [] :: string(),
+-record(console, {unread = [] :: string(),
                   binary = false :: boolean(),
                   encoding = unicode :: latin1 | unicode}).
 
@@ -15,14 +14,7 @@
 
 -spec serve() -> no_return().
 serve() ->
-    Errors = unsend:spawn(node(), ?MODULE, serve_errors, [], [unsend_system]),
-    register(standard_error, Errors),
-    register(user, self()),
-    loop(#console{device = user}).
-
--spec serve_errors() -> no_return().
-serve_errors() ->
-    loop(#console{device = standard_error}).
+    loop(#console{}).
 
 %% Runs in any process.
 -spec put_chars(standard_io | standard_error | user, tuple()) ->
@@ -62,7 +54,7 @@ loop(Console) ->
 
 -spec handle(term(), #console{}) -> {term(), #console{}}.
 handle(Request, Console) when element(1, Request) =:= put_chars ->
-    {put_chars(Console#console.device, Request), Console};
+    {put_chars(user, Request), Console};
 handle({get_line, Encoding, Prompt}, Console) ->
     read(Encoding, Prompt, fun collect_line/2, Console);
 handle({get_chars, Encoding, Prompt, Count}, Console) ->

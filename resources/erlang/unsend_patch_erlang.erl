@@ -10,7 +10,7 @@
 -export([date/0, time/0, localtime/0, universaltime/0]).
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
 -export([statistics/1, system_info/1, display/1, get_cookie/0, set_cookie/1, set_cookie/2]).
--export([match_spec_test/3, check_old_code/1, yield/0]).
+-export([match_spec_test/3, check_old_code/1, yield/0, system_flag/2]).
 -export([garbage_collect/0, garbage_collect/2, bump_reductions/1]).
 -export([dt_spread_tag/1, dt_restore_tag/1]).
 
@@ -217,7 +217,8 @@ localtime_to_universaltime(Time, Summer) ->
 halt(Status, Options)
   when erlang:is_list(Options), erlang:is_integer(Status), Status >= 0;
        erlang:is_list(Options), Status =:= abort orelse erlang:is_list(Status) ->
-    unsend:halt(Status);
+    _ = unsend:halt(Status),
+    receive after infinity -> ok end;
 halt(Status, Options) ->
     erlang:error(badarg, [Status, Options]).
 
@@ -260,6 +261,11 @@ system_info(process_count) -> erlang:length(erlang:processes());
 system_info(ets_count) -> erlang:length(ets:all());
 system_info(port_count) -> 0;
 system_info(Item) -> refuse_item("system_info", Item).
+
+%% Test tools ask for deeper stack traces. They get the usual ones.
+-spec system_flag(atom(), term()) -> 8.
+system_flag(backtrace_depth, Depth) when erlang:is_integer(Depth), Depth >= 0 -> 8;
+system_flag(Flag, _Value) -> refuse_item("system_flag", Flag).
 
 -spec refuse_item(string(), term()) -> no_return().
 refuse_item(Function, Item) when erlang:is_atom(Item); erlang:is_tuple(Item) ->

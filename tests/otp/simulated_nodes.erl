@@ -7,7 +7,8 @@
 
 main() ->
     [Test() || Test <- [fun starting/0, fun separate_state/0, fun remote_calls/0, fun stopping/0,
-                        fun missing_node/0, fun subscribing/0, fun services/0, fun peers/0]],
+                        fun missing_node/0, fun subscribing/0, fun services/0, fun peers/0,
+                        fun halting/0]],
     ok.
 
 start(Name) ->
@@ -111,6 +112,14 @@ peers() ->
     ?assertEqual(running, peer:get_state(Peer)),
     ok = peer:stop(Peer),
     ?assertEqual([a@host], nodes()).
+
+halting() ->
+    {ok, [sasl]} = rpc:call(start(e), application, ensure_all_started, [sasl]),
+    ?assertEqual({badrpc, nodedown}, rpc:call(e@host, erlang, halt, [])),
+    monitor_node(a@host, true),
+    rpc:cast(a@host, init, stop, []),
+    receive {nodedown, a@host} -> ok end,
+    ?assertEqual([], nodes()).
 
 init([]) -> {ok, none}.
 

@@ -55,7 +55,7 @@ class Programs(unittest.TestCase):
     def test_nodes(self):
         result = run(HERE / "simulated_nodes.erl")
         self.assertEqual((result["status"], result["value"]), ("returned", "ok"))
-        self.assertEqual(result["output"].count("logged on a"), 1)
+        self.assertRegex(result["output"], r"\A=ERROR REPORT.*\nlogged on a\n\Z")
 
     def test_application_from_its_source(self):
         result = run(HERE / "shop", "--call", "shop:main()")

@@ -4,7 +4,8 @@
 -include("probe.hrl").
 
 main() ->
-    apart([fun info/0, fun flags/0, fun hibernation/0, fun captured_output/0]).
+    apart([fun info/0, fun flags/0, fun hibernation/0, fun captured_output/0,
+           fun devices/0, fun evaluated_receive/0]).
 
 info() ->
     Self = self(),
@@ -48,6 +49,22 @@ captured_output() ->
     ?SHOW(io:format(nobody, "lost", [])),
     ?SHOW(io:format("~w ~w", [one])),
     ?SHOW(io:put_chars(atom)).
+
+devices() ->
+    ?SHOW({whereis(user), whereis(standard_error), io:setopts(standard_error, [{encoding, unicode}])}),
+    ?SHOW(register(user, self())).
+
+evaluated_receive() ->
+    self() ! {a, 1},
+    erlang:send_after(20, self(), {b, 2}),
+    ?SHOW(evaluate("receive {b, N} -> N end.")),
+    ?SHOW(evaluate("receive {a, N} when N > 1 -> N after 5 -> late end.")),
+    ?SHOW(mailbox()).
+
+evaluate(Text) ->
+    {ok, Tokens, _} = erl_scan:string(Text),
+    {ok, Expressions} = erl_parse:parse_exprs(Tokens),
+    erl_eval:exprs(Expressions, []).
 
 report_and_wait(Parent) ->
     put(key, value),
