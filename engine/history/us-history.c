@@ -50,9 +50,8 @@ UsEventId
 us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
 {
   UsEventId id = self->n_events++;
-  UsEvent event = {
-    .kind = kind, .flags = flags | US_EVENT_DONE, .track = track, .peer = US_NO_EVENT
-  };
+  guint32 position = 0;
+  guint64 step = 0;
 
   if (G_UNLIKELY (id == self->capacity))
     {
@@ -64,12 +63,13 @@ us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
       UsTrack *owner = us_history_track (self, track);
 
       g_assert (owner->n_done == owner->events.length);
-      event.position = owner->n_done++;
-      event.step = owner->step;
+      position = owner->n_done++;
+      step = owner->step;
       us_ids_append (&owner->events, id);
-      owner->step = owner->last_step = us_event_step_after (&event);
+      owner->step = owner->last_step = (flags & US_EVENT_STEPLESS) ? step : step + 1;
     }
-  self->events[id] = event;
+  self->events[id] = (UsEvent){ .step = step, .kind = kind, .flags = flags | US_EVENT_DONE,
+                                .track = track, .position = position, .peer = US_NO_EVENT };
   self->n_done++;
   return id;
 }

@@ -76,6 +76,11 @@ hash_top (UsTerm term)
 guint
 us_hash (UsTerm term)
 {
+  /* A process makes references in order, and each monitor adds one to a table for good. Keeping
+   * that order keeps the table's newest part in the cache. */
+  if (us_is_reference (term))
+    return hash_top (us_reference (term)->creator) + us_reference (term)->serial;
+
   g_auto (UsWalk) walk;
   guint64 hash = 1;
 
