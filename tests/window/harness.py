@@ -30,6 +30,7 @@ from accessibility import Tree, Widget
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 UNSEND = Path(os.environ.get("UNSEND", SOURCE_DIR / "build/app/unsend"))
 SCREENSHOTS = Path(os.environ.get("UNSEND_SCREENSHOTS", UNSEND.parents[1] / "screenshots"))
+TOUR = SOURCE_DIR / "tests/window/programs/tour.erl"
 PATIENCE_S = int(os.environ.get("UNSEND_PATIENCE", 40))
 
 T = TypeVar("T")
@@ -43,6 +44,15 @@ def example(name: str) -> list[str]:
     folder = SOURCE_DIR / "data/examples" / name
     log = ["--log", str(folder / "trace")] if (folder / "trace").is_dir() else []
     return [str(folder / f"{name}.erl"), *log]
+
+
+def tour(call: str) -> list[str]:
+    """The arguments that open a function of programs/tour.erl."""
+    return [str(TOUR), "--call", f"tour:{call}"]
+
+
+def starting(text: str) -> re.Pattern[str]:
+    return re.compile("^" + re.escape(text))
 
 
 def xdotool(*words: object) -> str:
@@ -101,6 +111,16 @@ class App:
 
         return self.wait(settled, f"a {role or 'widget'} named {target!r}")
 
+    def rows(self, pane: str) -> list[str]:
+        """The text of each row in view."""
+        return self.names("list item", pane)
+
+    def expect_rows(self, pane: str, *rows: str) -> None:
+        try:
+            self.wait(lambda: self.rows(pane) == list(rows), f"{pane} to show {rows}")
+        except AssertionError as error:
+            raise AssertionError(f"{error}; it shows {self.rows(pane)}") from None
+
     def gone(self, name: Name, role: str | None = None, within: Name | None = None) -> None:
         self.wait(lambda: not self.widgets(name, role, within), f"{name!r} to go")
 
@@ -128,15 +148,19 @@ class App:
     def click(self, target: Target, role: str | None = None, within: Name | None = None,
               at: Point | None = None, button: int = 1, times: int = 1) -> None:
         """Buttons 4 and 5 turn the wheel up and down, and 6 and 7 left and right."""
-        self.hover(target, role, within, at)
+        widget = self.find(target, role, within)
+        if widget.role == "button" and widget is not target:
+            self.wait(lambda: "sensitive" in self.tree.states(widget), f"{target!r} to be enabled")
+        self.hover(widget, at=at)
         xdotool("click", "--repeat", times, "--delay", 30, button)
 
     def right_click(self, target: Target, role: str | None = None, within: Name | None = None,
                     at: Point | None = None) -> None:
         self.click(target, role, within, at, button=3)
 
-    def drag(self, target: Target, by: Point, at: Point | None = None) -> None:
-        self.hover(target, at=at)
+    def drag(self, target: Target, by: Point, at: Point | None = None,
+             role: str | None = None) -> None:
+        self.hover(target, role, at=at)
         xdotool("mousedown", 1)
         for dx, dy in (by[0] // 2, by[1] // 2), (by[0] - by[0] // 2, by[1] - by[1] // 2):
             xdotool("mousemove_relative", "--", dx, dy)
@@ -147,7 +171,8 @@ class App:
         xdotool("key", *keys)
 
     def type(self, text: str) -> None:
-        xdotool("type", "--", text)
+        """A newline is the Return key."""
+        xdotool("type", "--", text.replace("\n", "\r"))
 
     def resize(self, width: int, height: int) -> None:
         """Give the main window this size, and move it to the screen's corner."""
@@ -175,12 +200,13 @@ class App:
         assert surface is not None
         listing = xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", self.process.pid,
                           "--name", "", "getwindowgeometry", "%@")
+        active = re.findall(r"\d+", xdotool("getwindowfocus"))
         candidates = []
         for xid, width, height in re.findall(r"Window (\d+).*?Geometry: (\d+)x(\d+)", listing,
                                              re.DOTALL):
             dx, dy = int(width) - surface.width, int(height) - surface.height
-            candidates.append((abs(dx) + abs(dy), xid, (dx // 2, dy // 2)))
-        return min(candidates)[1:]
+            candidates.append((abs(dx) + abs(dy), xid not in active, xid, (dx // 2, dy // 2)))
+        return min(candidates)[2:]
 
 
 class WindowTest(unittest.TestCase):

@@ -109,13 +109,16 @@ show_file (UsCodePane *self, const char *file)
 static const char *
 describe_state (JsonObject *code)
 {
+  gboolean is_blocked = us_field_is (code, "status", "blocked");
+
   if (!us_field_flag (code, "ok"))
     return _ ("not spawned yet");
   if (us_field_is (code, "status", "exited"))
-    return us_field_flag (code, "crashed") ? _ ("crashed") : _ ("exited");
-  if (us_field_is (code, "status", "blocked"))
-    return _ ("waiting:");
-  return us_field_count (code, "frame") > 0 ? _ ("calling:") : _ ("next:");
+    return us_field_flag (code, "crashed") ? _ ("crashed in") : _ ("exited from");
+  /* Translators: "next:" and "waiting:" come before an expression, the others before a function. */
+  if (us_field_exists (code, "next"))
+    return is_blocked ? _ ("waiting:") : _ ("next:");
+  return is_blocked ? _ ("waiting in a call from") : _ ("in a call from");
 }
 
 /* Such as a server that has shut down: proc_lib's last line would tell the user nothing. */
@@ -132,12 +135,13 @@ code_shown (gpointer pane, JsonObject *code)
   UsDebugger *debugger = us_pane_get_debugger (self);
   JsonObject *status = us_debugger_get_status (debugger);
   JsonObject *event = us_debugger_get_event_fields (debugger);
+  const char *subject = us_field_text (code, us_field_exists (code, "next") ? "next" : "function");
 
   us_fields_replace (&self->code, code);
   us_process_chip_set (self->chip, us_debugger_get_process (debugger));
   gtk_label_set_text (self->state, describe_state (code));
-  gtk_label_set_text (self->expression, us_field_text (code, "next"));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->expression), us_field_text (code, "next"));
+  gtk_label_set_text (self->expression, subject);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->expression), subject);
 
   if (event != NULL && us_field_exists (event, "file"))
     show_file (self, us_field_text (event, "file"));

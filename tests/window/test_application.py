@@ -1,0 +1,130 @@
+"""Opening programs, errors, preferences, and what is remembered."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import harness
+from harness import example, starting, xdotool
+
+GOOD = "-module(hello).\n-export([main/0]).\n\nmain() ->\n    Word = {},\n    io:format(Word).\n"
+
+
+class Opening(harness.WindowTest):
+    def test_welcome_log_and_entry(self):
+        folder = self.scratch / "año <1> & 2"
+        shutil.copytree(Path(example("barber")[0]).parent, folder)
+        app = self.launch()
+        app.click("Purchase")
+        app.find("purchase:main()", role="label")
+        app.find("Log “trace”")
+
+        self.drop(app, folder / "barber.erl")
+        app.find("Round-robin scheduler")
+        app.click("Follow the Log")
+        app.find("Log “trace”")
+
+        app.key("ctrl+n")
+        app.find(str(folder), within="Recent")
+        app.click("Open a Program…")
+        app.find("Open a Program", role="label")
+        app.key("ctrl+l")
+        app.type(str(harness.TOUR))
+        app.wait(lambda: app.key("Return") or app.widgets("Where to Start"), "the entry dialog")
+        app.wait(lambda: app.text("Entry Call").startswith("tour:area("), "a call to fill in")
+        app.type("[1,")
+        app.find(re.compile("syntax error"))
+        self.assertNotIn("sensitive", app.states("Start", "button"))
+        app.key("BackSpace", "BackSpace", "BackSpace")
+        app.type("7\n")
+        app.expect_rows("Bindings", "Side = 7")
+        app.key("ctrl+w")
+        app.gone("tour:area(7)")
+        app.find("barber:main()", role="label")
+
+    def drop(self, app, path):
+        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), path],
+                                  env={**os.environ, "GTK_A11Y": "none"})
+        self.addCleanup(source.wait)
+        self.addCleanup(source.terminate)
+        xid = xdotool("search", "--sync", "--onlyvisible", "--name", "^drag source$").strip()
+        xdotool("windowmove", "--sync", xid, 0, 0, "mousemove", "--window", xid, 20, 20,
+                "sleep", 0.2, "mousedown", 1)
+        for offset in 30, 50, 70:
+            xdotool("sleep", 0.1, "mousemove", "--window", xid, offset, offset)
+        for offset in 200, 210, 220:
+            app.hover("Source", at=(offset, offset))
+        xdotool("mouseup", 1)
+        app.find(re.compile(r"^barber:main\(\)"))
+        source.terminate()
+        app.click("Source")
+
+    def test_error_and_reload(self):
+        source = self.scratch / "hello.erl"
+        source.write_text(GOOD.format("Missing"))
+        app = self.launch(source)
+        app.find(re.compile("^hello.erl:5: .*Missing.* unbound"))
+        self.assertIn("Word = Missing", app.text("Source of the Error"))
+
+        source.write_text(GOOD.format('"one"'))
+        app.click("Try Again")
+        app.click("Continue")
+        app.expect_rows("Console", "one")
+
+        source.write_text(GOOD.format('"two" +'))
+        app.click("Reload")
+        app.find(starting("hello.erl:5: syntax error"))
+        app.expect_rows("Console", "one")
+
+        source.write_text(GOOD.format('"two"'))
+        app.click("Reload")
+        app.gone(starting("hello.erl:5"))
+        app.click("Continue")
+        app.expect_rows("Console", "two")
+
+
+class Preferences(harness.WindowTest):
+    def test_remembered(self):
+        kept = {"GSETTINGS_BACKEND": "keyfile"}
+        app = self.launch(*example("pool"), env=kept)
+        row_height = app.find("main/0", "list item").box.height
+        app.key("ctrl+comma")
+        app.click("Dark")
+        app.click("Step Into OTP", role="label")
+        app.wait(lambda: "checked" in app.states("Step Into OTP", "switch"))
+        app.key("Escape")
+        app.gone("Dark")
+        app.key("F8")
+        app.find("supervisor.erl", role="label")
+
+        app.key("ctrl+plus", "ctrl+plus")
+        app.wait(lambda: app.find("main/0", "list item").box.height > row_height, "larger text")
+        history = app.find("History", "list").box
+        app.drag("History", by=(-100, 0), at=(-1, 60), role="list")
+        app.wait(lambda: app.find("History", "list").box.left < history.left - 90, "a wider pane")
+        history = app.find("History", "list").box
+
+        app.key("alt+2", "F11")
+        app.gone("Mailbox")
+        app.key("F11", "ctrl+question")
+        app.find("Continue Backwards", role="label")
+        app.key("Escape")
+        app.click("Main Menu")
+        app.click("About Unsend")
+        app.find("Details", within="About")
+        app.key("Escape")
+        app.gone("About")
+        app.key("ctrl+q")
+        self.assertEqual(app.process.wait(harness.PATIENCE_S), 0)
+
+        app = self.launch(*example("pool"), env=kept)
+        self.assertEqual(app.find("History", "list").box, history)
+        app.key("ctrl+comma")
+        self.assertIn("pressed", app.states("Dark", "toggle button"))
+
+
+if __name__ == "__main__":
+    harness.main()
