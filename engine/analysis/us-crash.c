@@ -137,11 +137,14 @@ us_process_find_fault_step (UsWorld *world, UsProcess *process, const UsPulse *p
   UsScan scan = { world, is_at_fault, NULL, &fault, pulse };
   UsFrame frame;
 
-  if (exit == NULL || !us_event_is_crash (exit) || !us_exit_find_fault (world, exit, &fault))
+  if (exit == NULL || us_exit_is_by_signal (exit))
     return US_NO_STEP;
   us_machine_find_own_frame (us_world_get_machine (world, process), &frame);
-  return us_site_is_library (frame.site) ? us_scan_last (&scan, process, 0, exit->step)
-                                         : US_NO_STEP;
+  if (!us_site_is_library (frame.site))
+    return US_NO_STEP;
+  if (us_event_is_crash (exit) && us_exit_find_fault (world, exit, &fault))
+    return us_scan_last (&scan, process, 0, exit->step);
+  return us_process_find_last_call (world, process, exit->step);
 }
 
 char *

@@ -34,9 +34,8 @@ typedef struct
  * OTP caught it and exited later. Returns: FALSE if the trace has no such line. */
 gboolean us_exit_find_fault (UsWorld *world, const UsEvent *exit, UsFault *fault);
 
-/* In an OTP process the exit comes long after the fault: the stack unwinds, and terminate/2 and the
- * logger run. Returns: for one that has crashed so, its last step on the faulty line; else
- * US_NO_STEP. */
+/* For a process that ended inside OTP's code: the step of the user's code that led to that. In a
+ * server that crashed it is the last on the faulty line, long before the exit. Else US_NO_STEP. */
 guint64 us_process_find_fault_step (UsWorld *world, UsProcess *process, const UsPulse *pulse);
 
 /* Returns: (transfer full): an entry of a stack trace, as "in m:f/1 (m.erl:12)". */

@@ -2,13 +2,14 @@
 
 #include "us-events.h"
 #include "us-frames.h"
-#include "us-rebuild.h"
+#include "us-scan.h"
 
 struct _UsLocator
 {
   UsWorld *world;
   guint64 budget;
-  GHashTable *cursors; /* by process */
+  GHashTable *cursors;    /* by process */
+  GHashTable *last_calls; /* by process: the site of us_process_find_last_call(), or NULL */
 };
 
 static void
@@ -23,7 +24,8 @@ us_locator_new (UsWorld *world, guint64 budget)
 {
   UsLocator *self = g_new (UsLocator, 1);
 
-  *self = (UsLocator){ world, budget, g_hash_table_new_full (NULL, NULL, NULL, cursor_free) };
+  *self = (UsLocator){ world, budget, g_hash_table_new_full (NULL, NULL, NULL, cursor_free),
+                       g_hash_table_new (NULL, NULL) };
   return self;
 }
 
@@ -31,6 +33,7 @@ void
 us_locator_free (UsLocator *self)
 {
   g_hash_table_unref (self->cursors);
+  g_hash_table_unref (self->last_calls);
   g_free (self);
 }
 
@@ -57,6 +60,21 @@ us_locator_reach (UsLocator *self, UsProcess *process, guint64 step)
   return cursor->machine;
 }
 
+static const UsSite *
+find_last_call (UsLocator *self, UsProcess *process, guint64 step)
+{
+  gpointer site = NULL;
+  const UsMachine *machine;
+
+  if (g_hash_table_lookup_extended (self->last_calls, process, NULL, &site))
+    return site;
+  step = us_process_find_last_call (self->world, process, step);
+  if (step != US_NO_STEP && (machine = us_locator_reach (self, process, step)) != NULL)
+    site = (gpointer)us_machine_get_site (machine);
+  g_hash_table_insert (self->last_calls, process, site);
+  return site;
+}
+
 const UsSite *
 us_locator_find (UsLocator *self, UsEventId id)
 {
@@ -70,5 +88,8 @@ us_locator_find (UsLocator *self, UsEventId id)
              == NULL)
     return site;
   us_machine_find_own_frame (machine, &frame);
-  return frame.site;
+  site = us_site_is_library (frame.site)
+             ? find_last_call (self, us_event_get_process (self->world, event), event->step)
+             : NULL;
+  return site != NULL ? site : frame.site;
 }

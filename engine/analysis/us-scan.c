@@ -5,6 +5,8 @@
 /* Steps between two looks at the pulse. */
 #define SLICE 20000
 
+#define LAST_CALL_REACH 100000
+
 typedef struct
 {
   UsScan *scan;
@@ -85,7 +87,7 @@ walk_next (Walk *self)
     {
       UsMachine *machine = self->cursor.machine;
 
-      scan->paused = !scan->pulse->func (scan->pulse->data);
+      scan->paused = scan->pulse != NULL && !scan->pulse->func (scan->pulse->data);
       if (walk_slice (self)
           && (scan->confirm == NULL
               || scan->confirm (machine, us_machine_get_site (machine), scan->data)))
@@ -145,4 +147,21 @@ us_scan_all (UsScan *self, UsProcess *process, guint64 low, guint64 high, GArray
   walk_init (&walk, self, process, low, high);
   for (guint64 step; steps->len < most && (step = walk_next (&walk)) != US_NO_STEP;)
     g_array_append_val (steps, step);
+}
+
+static gboolean
+is_last_call (UsMachine *machine, const UsSite *site, gpointer data)
+{
+  return site->kind == US_SITE_TAIL_CALL && !site->function->module->library
+         && us_machine_get_depth (machine) == 1;
+}
+
+guint64
+us_process_find_last_call (UsWorld *world, UsProcess *process, guint64 step)
+{
+  UsScan scan = { world, is_last_call };
+
+  if (us_is_record (process->start, US_ATOM ("proc_lib"), 3))
+    return US_NO_STEP;
+  return us_scan_last (&scan, process, step - MIN (step, LAST_CALL_REACH), step);
 }

@@ -10,8 +10,8 @@ typedef struct
   UsWatchFunc test;    /* quick; it runs inside the machine */
   UsWatchFunc confirm; /* (nullable): asked after @test passed; it may run Erlang code */
   gpointer data;
-  const UsPulse *pulse;
-  gboolean paused; /* the pulse gave up, so "not found" means nothing */
+  const UsPulse *pulse; /* (nullable) */
+  gboolean paused;      /* the pulse gave up, so "not found" means nothing */
 } UsScan;
 
 #define US_NO_STEP G_MAXUINT64
@@ -23,3 +23,8 @@ guint64 us_scan_last (UsScan *self, UsProcess *process, guint64 low, guint64 hig
 /* Appends all of them to @steps, a GArray of guint64, until it holds @most. */
 void us_scan_all (UsScan *self, UsProcess *process, guint64 low, guint64 high, GArray *steps,
                   guint most);
+
+/* A process whose outermost function ends by calling OTP, as with io:format, has none of the user's
+ * frames from then on. Returns: the step of that call, if it is shortly before @step; else
+ * US_NO_STEP. */
+guint64 us_process_find_last_call (UsWorld *world, UsProcess *process, guint64 step);

@@ -30,12 +30,15 @@ add_fault (UsWorld *world, JsonObject *item, const UsProcess *process)
 }
 
 static void
-add_position (UsSession *session, JsonObject *item, UsProcess *process)
+add_position (UsSession *session, UsLocator *locator, JsonObject *item, UsProcess *process)
 {
+  UsEventId exit = us_process_get_exit (session->world, process);
   const UsModule *module;
   UsFrame frame;
 
   us_session_get_default_frame (session, us_world_get_machine (session->world, process), &frame);
+  if (exit != US_NO_EVENT && us_site_is_library (frame.site) && !process->failed)
+    frame.site = us_locator_find (locator, exit);
   module = frame.site->function->module;
   if (process->failed || !us_site_has_source (frame.site))
     us_json_take (item, "function", us_start_describe (process->start));
@@ -49,7 +52,7 @@ add_position (UsSession *session, JsonObject *item, UsProcess *process)
 }
 
 static void
-fill_process (UsSession *session, JsonObject *item, UsProcess *process)
+fill_process (UsSession *session, UsLocator *locator, JsonObject *item, UsProcess *process)
 {
   UsWorld *world = session->world;
   guint32 n_waiting;
@@ -57,7 +60,7 @@ fill_process (UsSession *session, JsonObject *item, UsProcess *process)
   us_json_set_process (item, "process", process);
   us_json_set_status (item, us_world_get_status (world, process));
   us_json_set_atom (item, "name", us_process_get_name (world, process));
-  add_position (session, item, process);
+  add_position (session, locator, item, process);
   us_json_set_atom (item, "node", us_pid_node (process->pid));
   us_world_list_mailbox (world, process, &n_waiting);
   json_object_set_int_member (item, "mailbox", n_waiting);
@@ -94,6 +97,7 @@ show_processes (UsSession *session, UsRequest *request, GError **error)
   gsize width = as_tree ? 2 : 1;
   const UsIds *rows = us_session_recall (session, as_tree ? "tree" : "processes", US_MEMO_CUT,
                                          as_tree ? list_tree : list_processes, NULL);
+  g_autoptr (UsLocator) locator = us_event_json_create_locator (session, request);
   guint64 wanted = G_MAXUINT64;
   UsPage page;
 
@@ -104,7 +108,8 @@ show_processes (UsSession *session, UsRequest *request, GError **error)
     {
       JsonObject *item = us_json_append (page.items);
 
-      fill_process (session, item, us_world_get_process (session->world, rows->items[i * width]));
+      fill_process (session, locator, item,
+                    us_world_get_process (session->world, rows->items[i * width]));
       if (as_tree)
         json_object_set_int_member (item, "depth", rows->items[i * width + 1]);
     }
@@ -150,11 +155,12 @@ static gboolean
 show_process (UsSession *session, UsRequest *request, GError **error)
 {
   UsProcess *process = us_session_get_process (session, request, 0, FALSE, error);
+  g_autoptr (UsLocator) locator = us_event_json_create_locator (session, request);
   UsTerm state;
 
   if (process == NULL)
     return FALSE;
-  fill_process (session, request->reply, process);
+  fill_process (session, locator, request->reply, process);
   add_ties (request->reply, process);
   if ((state = us_process_get_server_state (session->world, process)) != US_NONE)
     {

@@ -138,6 +138,17 @@ chase_new (Chase *self)
                                    : us_event_get_process (world, us_event_get (world, run.event)));
 }
 
+static gboolean
+has_future (UsWorld *world)
+{
+  const UsHistory *history = us_world_get_history (world);
+
+  for (guint32 i = 0; i < history->tracks->len; i++)
+    if (us_history_track (history, i)->step < us_history_track (history, i)->last_step)
+      return TRUE;
+  return us_history_count_future (history) > 0;
+}
+
 static void
 go_forward (UsTrip *trip)
 {
@@ -145,7 +156,8 @@ go_forward (UsTrip *trip)
 
   if (chase_known (&chase, TRUE))
     return;
-  if (chase.hunt.breakpoints->len > 0)
+  /* Any move restarts the scheduler's round, and a stop at a breakpoint must not change the run. */
+  if (chase.hunt.breakpoints->len > 0 && has_future (trip->session->world))
     go_to_end (trip, TRUE);
   chase_new (&chase);
 }

@@ -91,7 +91,7 @@ UsEventId us_session_get_event (UsSession *self, UsRequest *request, guint posit
 UsEventId us_session_get_send (UsSession *self, UsRequest *request, guint position, GError **error);
 
 /* Returns: (transfer none): the machine to show for @process, good until the next call: as it is
- *   at the cut, or if OTP caught its crash as it was at the fault. */
+ *   at the cut, or if it ended inside OTP at the user's step that led there. */
 const UsMachine *us_session_get_machine (UsSession *self, UsProcess *process);
 
 /* The frame to show unless another is asked for: the innermost, or while OTP's code is hidden the

@@ -67,11 +67,12 @@ list_stops (UsSession *session, const char *command, int offset)
 }
 
 static char *
-describe_run (UsSession *session)
+digest_run (UsSession *session)
 {
   g_autoptr (JsonObject) trace = ask (session, "show trace");
+  g_autofree char *text = format_reply (trace);
 
-  return format_reply (trace);
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA1, text, -1);
 }
 
 static void
@@ -88,11 +89,11 @@ test_same_stops (gconstpointer data)
 
   json_object_unref (ask (session, "open %s", self->program));
   json_object_unref (ask (session, "continue"));
-  plain_run = describe_run (session);
+  plain_run = digest_run (session);
   json_object_unref (ask (session, "reload"));
   json_object_unref (ask (session, "break %s", self->breakpoint));
   fresh = list_stops (session, "continue", 0);
-  stopped_run = describe_run (session);
+  stopped_run = digest_run (session);
   g_assert_cmpstr (stopped_run, ==, plain_run);
 
   hits = ask (session, "show hits 1");
