@@ -71,17 +71,9 @@ us_world_give_input (UsWorld *self, UsTerm line)
   self->wants_input = FALSE;
 }
 
-/* It is the first process of every world, so asking for it is no event. */
-static UsTerm
-get_console (UsCall *call, const UsTerm *args)
-{
-  return us_pid_new (US_ATOM ("nonode@nohost"), US_SYSTEM_BASE);
-}
-
 static const UsBif bifs[] = {
   { "unsend", "write", 2, .effect = US_EFFECT (OUTPUT, write_text) },
   { "unsend", "read_line", 0, .effect = US_EFFECT (INPUT, read_line) },
-  { "unsend", "console", 0, get_console },
 };
 
 void

@@ -2,7 +2,7 @@
 %% this file only says what they take and give.
 -module(unsend).
 
--export([write/2, read_line/0, console/0, spawn/5, demonitor/1, halt/1]).
+-export([write/2, read_line/0, spawn/5, demonitor/1, halt/1]).
 -export([start_node/1, stop_node/1, nodes/0, monitor_node/2, monitor_nodes/2, first_node/0]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([read_file/1, file_info/2, list_dir/1, read_link/1, current_dir/0]).
@@ -25,10 +25,6 @@ read_line() -> erlang:nif_error(undefined).
 
 -spec spawn(node(), module(), atom(), list(), list()) -> pid() | {pid(), reference()}.
 spawn(_Node, _Module, _Function, _Args, _Options) -> erlang:nif_error(undefined).
-
-%% The first group leader.
--spec console() -> pid().
-console() -> erlang:nif_error(undefined).
 
 %% Whether the monitor was still there.
 -spec demonitor(reference()) -> boolean().

@@ -2,7 +2,7 @@
 %% Sent through a shared server, it would make all processes that print depend on each other.
 -module(unsend_patch_io).
 
--export([default_output/0, request/3, printable_range/0]).
+-export([default_output/0, o_request/2, request/3, printable_range/0]).
 
 -spec printable_range() -> latin1.
 printable_range() ->
@@ -11,6 +11,33 @@ printable_range() ->
 -spec default_output() -> standard_io.
 default_output() ->
     standard_io.
+
+%% What io:format, put_chars, write and nl all call. The BEAM has it inlined, so that an error is
+%% shown, and explained, as one of the function that the program called.
+-spec o_request(atom(), list()) -> term().
+o_request(Function, Args) ->
+    {Device, Request} = output(Function, Args),
+    case request(Device, Request, ?MODULE) of
+        {?MODULE, Reason} -> fail(Function, Args, {io, Reason});
+        {error, Reason} -> fail(Function, Args, {device, Reason});
+        Reply -> Reply
+    end.
+
+-spec output(atom(), list()) -> {io:device(), term()}.
+output(fwrite, Args) -> output(format, Args);
+output(format, [Format]) -> {standard_io, {format, Format, []}};
+output(format, [Device, Format, Terms]) -> {Device, {format, Format, Terms}};
+output(put_chars, [Device, Chars]) -> {Device, {put_chars, unicode, Chars}};
+output(put_chars, [Device, Encoding, Chars]) -> {Device, {put_chars, Encoding, Chars}};
+output(write, [Device, Term]) -> {Device, {write, Term}};
+output(nl, [Device]) -> {Device, nl};
+output(Function, Args) -> output(Function, [standard_io | Args]).
+
+-spec fail(atom(), list(), {io | device, term()}) -> no_return().
+fail(Function, Args, {_, Reason} = Cause) ->
+    Info = {error_info, #{cause => Cause, module => erl_stdlib_errors}},
+    {'EXIT', {_, [_ | Callers]}} = catch error(Reason),
+    erlang:raise(error, io:conv_reason(Reason), [{io, Function, Args, [Info]} | Callers]).
 
 %% A failure of the request itself, as opposed to one that the device reports, is tagged with Tag.
 -spec request(io:device(), term(), term()) -> term().

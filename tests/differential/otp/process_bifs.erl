@@ -52,7 +52,8 @@ captured_output() ->
 
 devices() ->
     ?SHOW({whereis(user), whereis(standard_error), io:setopts(standard_error, [{encoding, unicode}])}),
-    ?SHOW(register(user, self())).
+    ?SHOW(register(user, self())),
+    ?SHOW(try io:format("~w") catch error:_:Stack -> erlang:delete_element(4, hd(Stack)) end).
 
 evaluated_receive() ->
     self() ! {a, 1},
