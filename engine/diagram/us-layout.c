@@ -1,5 +1,6 @@
 #include "us-layout.h"
 
+#include "us-events.h"
 #include "us-metrics.h"
 
 static gint64
@@ -104,6 +105,25 @@ concerns_another (const UsEvent *event)
          || event->kind == US_KIND_SPAWN || event->kind == US_KIND_SIGNAL;
 }
 
+/* Each gen_server:call sets and removes a monitor, and each report reads the logger's settings. */
+static gboolean
+is_chore (UsWorld *world, const UsEvent *event)
+{
+  static const char *const prefixes[] = { "gen", "logger", "error_logger", "proc_lib",
+                                          "supervisor" };
+  const UsModule *module;
+
+  if (event->kind != US_KIND_MONITOR && event->kind != US_KIND_DEMONITOR
+      && event->kind != US_KIND_READ && event->kind != US_KIND_INSPECT
+      && event->kind != US_KIND_INPUT)
+    return event->kind == US_KIND_INSPECTED;
+  module = us_event_get_site (world, event)->function->module;
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && module->library; i++)
+    if (g_str_has_prefix (us_atom_name (module->name), prefixes[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 fits_its_lane (UsLayout *self, const UsEvent *event, gboolean kept)
 {
@@ -137,7 +157,7 @@ go_below_cause (UsEventId other, UsCause cause, const UsCell *cell, gpointer dat
 }
 
 static void
-place_events (UsLayout *self, gboolean filtered)
+place_events (UsLayout *self, const UsSelection *selection)
 {
   guint32 n_rows = 1;
   guint32 wake_row = 0;
@@ -147,6 +167,7 @@ place_events (UsLayout *self, gboolean filtered)
     {
       const UsEvent *event = us_history_event (self->history, id);
       Placing placing = { self, id, 1 };
+      gboolean kept;
 
       if (us_event_is_dropped (event))
         continue;
@@ -162,7 +183,9 @@ place_events (UsLayout *self, gboolean filtered)
           wake_time = time;
           placing.row = MAX (placing.row, wake_row);
         }
-      self->shown[id] = fits_its_lane (self, event, !filtered || self->shown[id]);
+      kept = selection->keeps_message != NULL ? self->shown[id]
+                                              : selection->chores || !is_chore (self->world, event);
+      self->shown[id] = fits_its_lane (self, event, kept);
       self->rows_used[id] = placing.row + (us_layout_has_mark (self, id) ? 1 : 0);
       n_rows = MAX (n_rows, self->rows_used[id]);
     }
@@ -187,7 +210,7 @@ us_layout_new (UsWorld *world, const UsSelection *selection)
 
   concerned = apply_filter (self, selection);
   add_lanes (self, selection, concerned);
-  place_events (self, concerned != NULL);
+  place_events (self, selection);
   return self;
 }
 

@@ -21,6 +21,7 @@ typedef struct
   UsLaneMode (*get_mode) (const UsProcess *process, gpointer data);
   gboolean (*keeps_message) (UsTerm message, gpointer data); /* NULL shows every event */
   gpointer data;
+  gboolean chores; /* whether to show the book-keeping of OTP's behaviours and logger */
 } UsSelection;
 
 typedef struct

@@ -10,6 +10,10 @@
 #define US_LEFT_MARGIN 4
 #define US_RIGHT_MARGIN 48
 
+/* Lanes are narrowed or widened by up to this much, to fit a window. */
+#define US_MIN_STRETCH 0.8
+#define US_MAX_STRETCH 2.0
+
 #define US_TEXT_SIZE 11.5
 #define US_LABEL_OFFSET 13 /* from the middle of its mark */
 

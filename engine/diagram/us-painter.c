@@ -141,8 +141,16 @@ paint_lane (const Painter *self, const UsSceneLane *lane)
   us_canvas_stroke (self->canvas, us_palette_tint (self->palette, colour, 0.3), width);
   us_canvas_line (self->canvas, x, get_y (self, lane->birth), x, get_y (self, now));
   us_canvas_stroke (self->canvas, us_palette_tint (self->palette, colour, 0.7), width);
-  us_canvas_box (self->canvas, x - 5 * self->scale, get_y (self, lane->birth) - 1.5 * self->scale,
-                 10 * self->scale, 3 * self->scale, 3);
+}
+
+static void
+paint_birth (const Painter *self, const UsSceneLane *lane)
+{
+  UsColour colour = us_palette_get_process (self->palette, lane->process);
+
+  us_canvas_box (self->canvas, get_x (self, lane->x) - 5 * self->scale,
+                 get_y (self, lane->birth) - 1.5 * self->scale, 10 * self->scale, 3 * self->scale,
+                 3);
   us_canvas_fill (self->canvas, fade_unless (self, lane->now > lane->birth, colour));
 }
 
@@ -276,6 +284,8 @@ us_paint_diagram (UsCanvas *canvas, const UsPicture *picture)
   for (guint i = 0; i < scene->n_marks && has_labels; i++)
     if (scene->marks[i].text != NULL && is_in_view (&self, &scene->marks[i]))
       paint_label (&self, &scene->marks[i]);
+  for (guint i = 0; i < scene->n_lanes; i++)
+    paint_birth (&self, &scene->lanes[i]);
   for (guint i = 0; i < scene->n_lanes && picture->has_handles; i++)
     paint_handle (&self, &scene->lanes[i]);
   for (guint i = 0; i < scene->n_marks; i++)

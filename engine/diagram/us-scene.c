@@ -118,7 +118,23 @@ get_neighbour (const UsScene *self, guint position, int side)
   return &self->marks[other];
 }
 
-/* A label reaches to the next mark of its row, or half way if that one's label comes to meet it. */
+double
+us_scene_mark_estimate_label (const UsSceneMark *mark)
+{
+  return US_LABEL_OFFSET + (double)g_utf8_strlen (mark->text, -1) * US_TEXT_SIZE * 0.62;
+}
+
+/* Two labels that meet each get half of @gap, unless one needs less even in the narrowest lanes. */
+static double
+share_gap (const UsSceneMark *mark, const UsSceneMark *rival, double gap)
+{
+  double needed = us_scene_mark_estimate_label (mark) / US_MIN_STRETCH + 4;
+  double left_over = gap - us_scene_mark_estimate_label (rival) / US_MIN_STRETCH - 4;
+
+  return needed < gap / 2 ? needed : MAX (gap / 2, left_over);
+}
+
+/* A label reaches to the next mark of its row, or to that one's label. */
 static double
 measure_room (const UsScene *self, guint position, int side)
 {
@@ -127,7 +143,7 @@ measure_room (const UsScene *self, guint position, int side)
   double room = side < 0 ? mark->x : self->width - mark->x;
 
   if (neighbour != NULL && neighbour->text != NULL && neighbour->side == -side)
-    room = fabs (neighbour->x - mark->x) / 2;
+    room = share_gap (mark, neighbour, fabs (neighbour->x - mark->x));
   else if (neighbour != NULL)
     room = fabs (neighbour->x - mark->x) - 8;
   return MIN (room, MAX_ROOM);
@@ -138,12 +154,15 @@ share_room (UsScene *self)
 {
   /* A label that is no arrow's own moves out of the way if it can. */
   for (guint i = 0; i < self->n_marks; i++)
-    if (self->marks[i].shape != US_SHAPE_SEND && self->marks[i].shape != US_SHAPE_SPAWN
-        && measure_room (self, i, 1) < US_LANE_WIDTH * 0.75
+    if (self->marks[i].text != NULL && self->marks[i].shape != US_SHAPE_SEND
+        && self->marks[i].shape != US_SHAPE_SPAWN
+        && measure_room (self, i, 1)
+               < MIN (US_LANE_WIDTH * 0.75, us_scene_mark_estimate_label (&self->marks[i]))
         && measure_room (self, i, -1) > measure_room (self, i, 1))
       self->marks[i].side = -1;
   for (guint i = 0; i < self->n_marks; i++)
-    self->marks[i].room = measure_room (self, i, self->marks[i].side);
+    if (self->marks[i].text != NULL)
+      self->marks[i].room = measure_room (self, i, self->marks[i].side);
 }
 
 UsScene *

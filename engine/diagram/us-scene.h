@@ -62,4 +62,7 @@ const UsSceneLane *us_scene_get_lane_at (const UsScene *self, double x);
 
 double us_scene_lane_get_width (const UsSceneLane *lane);
 
+/* About how far the whole of its text would reach from the middle of @mark. */
+double us_scene_mark_estimate_label (const UsSceneMark *mark);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsScene, us_scene_unref)

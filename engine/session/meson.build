@@ -4,6 +4,7 @@ engine_sources += files(
   'us-choice-commands.c',
   'us-diagram-commands.c',
   'us-diagram-state.c',
+  'us-diagram-texts.c',
   'us-dispatch.c',
   'us-engine.c',
   'us-evaluate.c',

@@ -10,6 +10,7 @@ struct _UsDiagramState
   UsLaneMode usual_mode;
   UsTerm filter;
   gboolean system;
+  gboolean library;
   UsDiagram *diagram;
 };
 
@@ -105,15 +106,17 @@ keeps_message (UsTerm message, gpointer data)
 }
 
 const UsDiagram *
-us_diagram_state_get (UsDiagramState *self, gboolean system)
+us_diagram_state_get (UsDiagramState *self, gboolean system, gboolean library)
 {
-  UsSelection selection = { get_mode, self->filter != US_NONE ? keeps_message : NULL, self };
+  UsSelection selection = { get_mode, self->filter != US_NONE ? keeps_message : NULL, self,
+                            library };
 
-  if (self->diagram != NULL && self->system == system
+  if (self->diagram != NULL && self->system == system && self->library == library
       && us_layout_is_current (self->diagram->layout))
     return self->diagram;
   forget_diagram (self);
   self->system = system;
+  self->library = library;
   self->diagram = us_diagram_new (self->world, &selection);
   return self->diagram;
 }

@@ -20,5 +20,6 @@ void us_diagram_state_focus (UsDiagramState *self, const UsProcess *process);
 void us_diagram_state_set_filter (UsDiagramState *self, UsTerm pattern);
 
 /* @system: whether system processes have lanes
+ * @library: whether the chores of OTP's code have marks
  * Returns: (transfer none): good until the next call on @self. */
-const UsDiagram *us_diagram_state_get (UsDiagramState *self, gboolean system);
+const UsDiagram *us_diagram_state_get (UsDiagramState *self, gboolean system, gboolean library);

@@ -35,21 +35,24 @@ class User:
     def point_at(self, x: int, y: int) -> None:
         self.app.hover(self.view, at=(x, y))
 
+    def read_turns(self) -> list[tuple[int, int]]:
+        """The turns that did some work, in microseconds of CPU time and by the clock."""
+        turns = re.findall(r"(\d+) (\d+)\n", self.log.read_text(encoding="ascii"))
+        return [(int(cpu), int(clock)) for cpu, clock in turns if int(cpu) > 1000]
+
     def settle(self) -> None:
-        """Wait until the main loop has been still for a second."""
-        size = -1
-        while size != self.log.stat().st_size:
-            size = self.log.stat().st_size
+        """Wait until the main loop has been idle for a second."""
+        count = -1
+        while count != (count := len(self.read_turns())):
             time.sleep(1)
 
     def measure(self, activity: Callable[[], None]) -> tuple[int, int, int]:
         self.settle()
-        before = len(self.log.read_text(encoding="ascii").splitlines())
+        before = len(self.read_turns())
         activity()
         self.settle()
-        lines = self.log.read_text(encoding="ascii").splitlines()
-        turns = [line.split() for line in lines[before:]]
-        return max(int(cpu) for cpu, _ in turns), max(int(clock) for _, clock in turns), len(turns)
+        turns = self.read_turns()[before:]
+        return max(cpu for cpu, _ in turns), max(clock for _, clock in turns), len(turns)
 
     def scroll(self) -> None:
         self.point_at(self.width // 2, self.height // 2)

@@ -257,6 +257,25 @@ test_filter (void)
 }
 
 static void
+test_behaviours (void)
+{
+  g_autoptr (UsSession) session = run ("serve()", "");
+  g_autoptr (UsScene) brief = look (session, "");
+  g_autoptr (UsScene) full = NULL;
+
+  g_assert_cmpstr (brief->lanes[1].title, ==, "gallery");
+  g_assert_cmpint (find_arrow (brief, find_text (brief, "call {square,4}"))->end, ==,
+                   US_END_ARRIVES);
+  g_assert_cmpint (find_arrow (brief, find_text (brief, "reply 16"))->end, ==, US_END_ARRIVES);
+  g_assert_cmpint (find_text (brief, "cast rest")->process, ==, 0);
+
+  TELL (session, "set library on");
+  full = look (session, "");
+  g_assert_cmpint (find_text (full, "{'$gen_call',")->id, ==, find_text (brief, "call")->id);
+  g_assert_null (us_scene_find_mark (brief, find_text (full, "monitor(")->id));
+}
+
+static void
 test_excerpt (void)
 {
   g_autoptr (UsSession) session = run ("crowd(600)", "");
@@ -441,6 +460,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diagram/new-future", test_new_future);
   g_test_add_func ("/diagram/lanes", test_lanes);
   g_test_add_func ("/diagram/filter", test_filter);
+  g_test_add_func ("/diagram/behaviours", test_behaviours);
   g_test_add_func ("/diagram/excerpt", test_excerpt);
   g_test_add_func ("/diagram/neighbours", test_neighbours);
   g_test_add_func ("/diagram/svg", test_svg);

@@ -41,8 +41,7 @@ is_on_label (const UsViewport *viewport, const UsSceneMark *mark, double dx, dou
 
   if (mark->text == NULL || viewport->zoom < US_MIN_LABEL_ZOOM)
     return FALSE;
-  length = MIN (mark->room * viewport->stretch,
-                US_LABEL_OFFSET + (double)g_utf8_strlen (mark->text, -1) * US_TEXT_SIZE * 0.6);
+  length = MIN (mark->room * viewport->stretch, us_scene_mark_estimate_label (mark));
   return dx * mark->side > 0 && dx * mark->side < length * viewport->zoom
          && fabs (dy) < US_TEXT_SIZE * viewport->zoom;
 }

@@ -9,8 +9,6 @@
 
 #define MIN_ZOOM 0.1
 #define MAX_ZOOM 3.0
-#define MIN_STRETCH 0.8
-#define MAX_STRETCH 2.0
 
 /* Painted beyond each edge, in pixels. Another painting is begun when half of it is left. */
 #define MARGIN 192
@@ -82,7 +80,8 @@ get_wanted (UsDiagramView *self)
   };
   double fitting = viewport.width / (self->width * viewport.zoom);
 
-  viewport.stretch = fitting >= MIN_STRETCH ? MIN (fitting, MAX_STRETCH / MIN (1, self->zoom)) : 1;
+  viewport.stretch =
+      fitting >= US_MIN_STRETCH ? MIN (fitting, US_MAX_STRETCH / MIN (1, self->zoom)) : 1;
   return viewport;
 }
 

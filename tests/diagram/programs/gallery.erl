@@ -1,6 +1,7 @@
 %% Each kind of mark and arrow.
 -module(gallery).
--export([main/0, markup/0, crowd/1]).
+-export([main/0, markup/0, crowd/1, serve/0]).
+-export([init/1, handle_call/3, handle_cast/2]).
 
 main() ->
     Main = self(),
@@ -41,3 +42,12 @@ crowd(N) ->
     [spawn(fun() -> Main ! {hello, I} end) || I <- lists:seq(1, N)],
     [receive {hello, _} -> ok end || _ <- lists:seq(1, N)],
     ok.
+
+serve() ->
+    {ok, Server} = gen_server:start(?MODULE, none, []),
+    gen_server:cast(Server, rest),
+    gen_server:call(Server, {square, 4}).
+
+init(State) -> {ok, State}.
+handle_call({square, X}, _From, State) -> {reply, X * X, State}.
+handle_cast(rest, State) -> {noreply, State}.

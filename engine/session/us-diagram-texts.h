@@ -1,0 +1,5 @@
+#pragma once
+#include "us-session.h"
+
+/* Gives the lanes and marks of an excerpt from us_diagram_cut() their names and labels. */
+void us_diagram_add_texts (UsSession *session, JsonObject *excerpt);
