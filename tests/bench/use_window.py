@@ -16,12 +16,12 @@ from harness import xdotool
 
 VIEW = "Space-Time Diagram"
 HEADER = 46
-OUTCOME = re.compile(r"^(Undid|Did|Replayed) ")
+EVENTS_DONE = re.compile(r"^[0-9,]+ / [0-9,]+$")
 
 
-def sweep(dx: int, dy: int, moves: int = 40) -> None:
+def sweep(dx: int, dy: int) -> None:
     """Drag from where the pointer is, at about the pace of a hand."""
-    xdotool("mousedown", 1, *["mousemove_relative", "--", dx, dy, "sleep", 0.03] * moves,
+    xdotool("mousedown", 1, *["mousemove_relative", "--", dx, dy, "sleep", 0.03] * 40,
             "mouseup", 1)
 
 
@@ -71,7 +71,7 @@ class User:
             xdotool("click", 1, "sleep", 0.3 if step % 5 == 0 else 0.05)
 
     def drag_now(self) -> None:
-        sweep(0, -12, 60)
+        sweep(0, -14)
 
     def zoom_out(self) -> None:
         xdotool("key", "--delay", 150, *["minus"] * 11)
@@ -81,10 +81,11 @@ class User:
         """Roll back, scroll away, and come back to "now", which is then in the middle."""
         self.app.key("n")
         self.settle()
-        xdotool("key", "--delay", 200, *["Up"] * 4, "BackSpace")
+        xdotool("key", "--delay", 200, "Up", *["Right"] * 12, *["Up"] * 3, "BackSpace")
         self.settle()
-        xdotool("click", "--repeat", 60, "--delay", 10, 4)
+        xdotool("click", "--repeat", 60, "--delay", 10, 4, "click", "--repeat", 30, "--delay", 10, 7)
         self.app.key("n")
+        self.settle()
         self.point_at(self.width // 2, (self.height + HEADER) // 2)
 
 
@@ -104,9 +105,9 @@ def main() -> None:
         user = User(app, Path(log.name))
         figures = {"scrolling": user.measure(user.scroll), "selecting": user.measure(user.select)}
         user.point_at_now()
-        told = app.find(OUTCOME).name
+        done = app.find(EVENTS_DONE).name
         figures["dragging “now”"] = user.measure(user.drag_now)
-        app.wait(lambda: app.find(OUTCOME).name != told, "the drag to have moved the line")
+        app.wait(lambda: app.find(EVENTS_DONE).name != done, "the drag to have moved the line")
         figures["zooming out and scrolling"] = user.measure(user.zoom_out)
         app.close()
     print(json.dumps(figures))

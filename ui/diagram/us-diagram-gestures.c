@@ -236,6 +236,7 @@ drag_began (Gestures *self, double x, double y)
   if (!hit.is_now)
     return;
   self->dragged = hit.lane->process;
+  self->last_drag = format_drag (us_diagram_view_get_scene (self->view), hit.lane, hit.lane->now);
   self->edge_tick =
       gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_at_edge, self, NULL);
   us_diagram_view_hold (self->view, TRUE);
