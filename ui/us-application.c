@@ -29,6 +29,8 @@ static const struct
   { "run.step('back into')", { "<Control>F8" } },
   { "run.step('step out')", { "<Shift>F8" } },
   { "run.step('back out')", { "<Control><Shift>F8" } },
+  { "run.move::backtrack", { "<Control>b" } },
+  { "run.step('step anew')", { "<Control>n" } },
   { "run.undo", { "<Alt>Left" } },
   { "run.redo", { "<Alt>Right" } },
   { "run.prompt(('bookmark add', ''))", { "<Control>d" } },

@@ -7,6 +7,7 @@ typedef struct
   UsDebugger *debugger; /* owned */
   GtkWidget *tools;     /* owned */
   char *title;
+  const char *language; /* interned; NULL for any */
   UsChange missed;
 } UsPanePrivate;
 
@@ -14,6 +15,7 @@ enum
 {
   PROP_DEBUGGER = 1,
   PROP_TITLE,
+  PROP_LANGUAGE,
   PROP_TOOLS,
 };
 
@@ -65,19 +67,26 @@ catch_up (UsPane *self)
   US_PANE_GET_CLASS (self)->refresh (self, changes);
 }
 
-static void
-debugger_changed (UsPane *self, UsChange changes)
+/* A tab that has appeared stays, so that a rollback does not take it from under the pointer. */
+static gboolean
+has_tab (UsPane *self, UsChange changes)
 {
   UsPanePrivate *priv = get_private (self);
   UsPaneClass *klass = US_PANE_GET_CLASS (self);
+  JsonObject *status = us_debugger_get_status (priv->debugger);
 
-  priv->missed |= changes;
-  /* A tab that has appeared stays, so that a rollback does not take it from under the pointer. */
-  if (klass->is_relevant != NULL && (changes & US_CHANGE_RUN))
-    gtk_widget_set_visible (
-        GTK_WIDGET (self),
-        klass->is_relevant (self, us_debugger_get_status (priv->debugger))
-            || (!(changes & US_CHANGE_PROGRAM) && gtk_widget_get_visible (GTK_WIDGET (self))));
+  if (priv->language != NULL && !us_field_is (status, "language", priv->language))
+    return FALSE;
+  return klass->is_relevant == NULL || klass->is_relevant (self, status)
+         || (!(changes & US_CHANGE_PROGRAM) && gtk_widget_get_visible (GTK_WIDGET (self)));
+}
+
+static void
+debugger_changed (UsPane *self, UsChange changes)
+{
+  get_private (self)->missed |= changes;
+  if (changes & US_CHANGE_RUN)
+    gtk_widget_set_visible (GTK_WIDGET (self), has_tab (self, changes));
   catch_up (self);
 }
 
@@ -104,6 +113,9 @@ us_pane_set_property (GObject *object, guint id, const GValue *value, GParamSpec
       priv->title = g_value_dup_string (value);
       gtk_accessible_update_property (GTK_ACCESSIBLE (object), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                       priv->title, -1);
+      break;
+    case PROP_LANGUAGE:
+      priv->language = g_intern_string (g_value_get_string (value));
       break;
     default:
       g_clear_object (&priv->tools);
@@ -135,6 +147,9 @@ us_pane_class_init (UsPaneClass *klass)
       g_param_spec_object ("debugger", NULL, NULL, US_TYPE_DEBUGGER, G_PARAM_WRITABLE));
   g_object_class_install_property (
       object_class, PROP_TITLE, g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_LANGUAGE,
+      g_param_spec_string ("language", NULL, NULL, NULL, G_PARAM_WRITABLE));
   g_object_class_install_property (
       object_class, PROP_TOOLS,
       g_param_spec_object ("tools", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE));

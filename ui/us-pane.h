@@ -5,7 +5,8 @@
 #include <gtk/gtk.h>
 
 /* The base of every pane: a vertical box that is told when to refresh. Place one in a
- * UsPaneGroup of us-workspace.ui, with its "name" and "title". */
+ * UsPaneGroup of us-workspace.ui, with its "name" and "title", and its "language" if it suits only
+ * "erlang" or "while". */
 #define US_TYPE_PANE (us_pane_get_type ())
 G_DECLARE_DERIVABLE_TYPE (UsPane, us_pane, US, PANE, GtkBox)
 

@@ -41,6 +41,11 @@ describe_preview (JsonObject *preview)
   if (n_events == 0)
     return g_strdup (_ ("Would undo or replay no event"));
   /* Translators: %s is "in 3 processes". */
+  if (us_field_count (preview, "backtrack") > n_events)
+    return g_strdup_printf (ngettext ("Would undo %u event %s; backtracking would undo %u more",
+                                      "Would undo %u events %s; backtracking would undo %u more",
+                                      n_events),
+                            n_events, where, us_field_count (preview, "backtrack") - n_events);
   if (us_field_is (preview, "direction", "back"))
     return g_strdup_printf (
         ngettext ("Would undo %u event %s", "Would undo %u events %s", n_events), n_events, where);

@@ -9,6 +9,7 @@ struct _UsWorkspace
 {
   AdwBin parent_instance;
   GPtrArray *panes;
+  const char *language; /* interned */
 };
 
 G_DEFINE_FINAL_TYPE (UsWorkspace, us_workspace, ADW_TYPE_BIN)
@@ -81,11 +82,35 @@ debugger_moved (UsWorkspace *self, JsonObject *reply)
     us_workspace_show_pane (self, "console");
 }
 
+/* With another language each group starts at its first tab, and one that has none gives way. */
+static void
+follow_language (UsWorkspace *self, UsChange changes, UsDebugger *debugger)
+{
+  const char *language =
+      g_intern_string (us_field_text (us_debugger_get_status (debugger), "language"));
+
+  if (!(changes & US_CHANGE_PROGRAM) || language == self->language)
+    return;
+  self->language = language;
+  restore (self);
+  for (guint i = 0; i < self->panes->len; i++)
+    gtk_widget_set_visible (GTK_WIDGET (get_group (g_ptr_array_index (self->panes, i))), FALSE);
+  for (guint i = self->panes->len; i-- > 0;)
+    {
+      GtkWidget *pane = g_ptr_array_index (self->panes, i);
+
+      if (gtk_widget_get_visible (pane))
+        gtk_widget_set_visible (GTK_WIDGET (get_group (pane)), TRUE);
+      us_pane_present (US_PANE (pane));
+    }
+}
+
 void
 us_workspace_attach (UsWorkspace *self, UsDebugger *debugger)
 {
   for (guint i = 0; i < self->panes->len; i++)
     g_object_set (g_ptr_array_index (self->panes, i), "debugger", debugger, NULL);
+  us_connect (debugger, "changed", follow_language, self);
   us_connect (debugger, "moved", debugger_moved, self);
 }
 
@@ -109,6 +134,7 @@ static void
 us_workspace_init (UsWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->language = g_intern_static_string ("erlang");
   self->panes = g_ptr_array_new ();
   collect_panes (GTK_WIDGET (self), self->panes);
 }

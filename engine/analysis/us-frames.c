@@ -106,8 +106,11 @@ char *
 us_frame_describe (const UsFrame *frame)
 {
   const UsFunction *function = frame->site->function;
-  GString *out = g_string_new (NULL);
+  GString *out;
 
+  if (us_while_get (function->module->code) != NULL)
+    return us_function_describe (function);
+  out = g_string_new (NULL);
   if (function->parent != NULL || function->module->typed)
     g_string_append (out, "fun");
   else if (function->module->library)

@@ -11,16 +11,19 @@ us_parser_guard (UsParser *self)
   return us_parser_separated (self, us_parser_body, US_TOKEN_SEMICOLON);
 }
 
-/* After the guard. */
+/* After the guard. @is_head: its patterns are in parentheses, which erlc counts as its start. */
 static UsTerm
-finish_clause (UsParser *self, const UsToken *first, UsTerm patterns, UsTerm guard)
+finish_clause (UsParser *self, const UsToken *first, gboolean is_head, UsTerm patterns,
+               UsTerm guard)
 {
   UsTerm body;
 
   us_parser_expect (self, US_TOKEN_ARROW);
   body = us_parser_body (self);
-  return US_TUPLE (US_ATOM ("clause"), us_parser_annotate (self, first, first), patterns, guard,
-                   body);
+  return US_TUPLE (US_ATOM ("clause"),
+                   is_head ? us_parser_annotate (self, first, first)
+                           : us_parser_annotate_from (self, first),
+                   patterns, guard, body);
 }
 
 static UsTerm
@@ -29,7 +32,7 @@ parse_case_clause (UsParser *self)
   const UsToken *first = self->token;
   UsTerm pattern = us_parser_expression (self);
 
-  return finish_clause (self, first, US_LIST (pattern), us_parser_guard (self));
+  return finish_clause (self, first, FALSE, US_LIST (pattern), us_parser_guard (self));
 }
 
 static UsTerm
@@ -43,7 +46,7 @@ parse_if_clause (UsParser *self)
 {
   const UsToken *first = self->token;
 
-  return finish_clause (self, first, US_NIL,
+  return finish_clause (self, first, FALSE, US_NIL,
                         us_parser_separated (self, us_parser_body, US_TOKEN_SEMICOLON));
 }
 
@@ -74,7 +77,7 @@ parse_catch_clause (UsParser *self)
 
   pattern = US_TUPLE (US_ATOM ("tuple"), us_parser_annotate_from (self, first),
                       US_LIST (class, reason, stack));
-  return finish_clause (self, first, US_LIST (pattern), us_parser_guard (self));
+  return finish_clause (self, first, FALSE, US_LIST (pattern), us_parser_guard (self));
 }
 
 /* @name: gets the clause's name, or US_NONE. */
@@ -88,7 +91,7 @@ parse_function_clause (UsParser *self, UsTokenKind name_kind, UsTerm *name)
   *name = named ? us_parser_value (self, name_kind) : US_NONE;
   us_parser_expect (self, US_TOKEN_OPEN_PAREN);
   patterns = us_parser_until (self, us_parser_expression, US_TOKEN_CLOSE_PAREN);
-  return finish_clause (self, first, patterns, us_parser_guard (self));
+  return finish_clause (self, first, TRUE, patterns, us_parser_guard (self));
 }
 
 UsTerm

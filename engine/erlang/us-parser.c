@@ -134,6 +134,13 @@ us_parser_annotate (UsParser *self, const UsToken *first, const UsToken *at)
   return us_forms_annotate (self->forms, &place);
 }
 
+static gboolean
+comes_later (const UsToken *token, const UsToken *other)
+{
+  return token->place.line > other->place.line
+         || (token->place.line == other->place.line && token->place.column > other->place.column);
+}
+
 UsTerm
 us_parser_annotate_from (UsParser *self, const UsToken *first)
 {
@@ -141,6 +148,9 @@ us_parser_annotate_from (UsParser *self, const UsToken *first)
 
   while (at->kind == US_TOKEN_OPEN_PAREN)
     at++;
+  /* A macro may have moved something here from further up, and then erlc goes by that. */
+  for (const UsToken *next = at + 1; next < self->token && !comes_later (next, at); next++)
+    at = next;
   return us_parser_annotate (self, first, at);
 }
 

@@ -74,6 +74,9 @@ to_annotation (Transform *self, UsTerm node)
   g_auto (UsTerm) position = US_TUPLE (us_small (place.line), us_small (place.column));
   UsTerm annotation = recall (self, position, us_node_tag (node));
 
+  /* A bare number is a line of the transform's own, or no annotation at all, as in {unit,8}. */
+  if (us_is_small (us_node_annotation (node)))
+    return US_NONE;
   return annotation != US_NONE ? annotation : recall (self, position, US_NIL);
 }
 
@@ -85,7 +88,7 @@ holds_nodes (UsTerm node)
                                               "spec",   "callback", NULL };
 
   if (!US_IS_NODE (node, "attribute", 2))
-    return !US_IS_NODE (node, "string", 1);
+    return TRUE;
   return us_is_atom (us_node_part (node, 0))
          && g_strv_contains (declarations, us_atom_name (us_node_part (node, 0)));
 }

@@ -192,6 +192,12 @@ has_open (const UsBranch *branch, const UsStatement *statement)
   return FALSE;
 }
 
+static gboolean
+is_marked (const UsBranch *branch, const UsLine *line)
+{
+  return us_line_has_point (line, line->inverted ? branch->to_undo : branch->next);
+}
+
 static void
 add_branches (const UsWhileReading *reading, JsonObject *item, const UsLine *line)
 {
@@ -202,7 +208,7 @@ add_branches (const UsWhileReading *reading, JsonObject *item, const UsLine *lin
     {
       const UsBranch *branch = branch_at (reading, i);
 
-      if (us_line_has_point (line, line->inverted ? branch->to_undo : branch->next))
+      if (is_marked (branch, line))
         json_array_add_int_element (next, branch->process->number);
       if (line->part == US_LINE_HEAD && has_open (branch, line->statement))
         json_array_add_int_element (open, branch->process->number);
@@ -226,16 +232,31 @@ add_line (const UsWhileReading *reading, JsonArray *items, const UsLine *line)
   return item;
 }
 
+/* Sets `found` to the line that is marked for the process @number. */
+static void
+find_mark (const UsWhileReading *reading, UsRequest *request, const GArray *lines, guint64 number)
+{
+  const UsProcess *process =
+      number < G_MAXUINT32 ? us_world_find_process (reading->world, number) : NULL;
+
+  for (guint i = 0; process != NULL && i < lines->len; i++)
+    if (is_marked (branch_at (reading, process->index), &g_array_index (lines, UsLine, i)))
+      json_object_set_int_member (request->reply, "found", i);
+}
+
 static gboolean
 show_program (UsSession *session, UsRequest *request, GError **error)
 {
   g_auto (UsWhileReading) reading = { 0 };
   g_autoptr (GArray) lines = NULL;
+  guint64 sought = G_MAXUINT64;
   UsPage page;
 
-  if (!begin_reading (session, &reading, error))
+  if (!us_request_get_number_option (request, "find", &sought, error)
+      || !begin_reading (session, &reading, error))
     return FALSE;
   lines = us_while_list_lines (reading.program, NULL, g_str_has_suffix (request->name, "inverted"));
+  find_mark (&reading, request, lines, sought);
   page = us_request_add_page (request, "statements", lines->len);
   for (guint i = page.first; i < page.end; i++)
     {
@@ -323,9 +344,10 @@ show_loops (UsSession *session, UsRequest *request, GError **error)
 }
 
 const UsCommand us_while_commands[] = {
-  { "show annotated", "", N_ ("List a while-program with its stacks of identifiers"),
+  { "show annotated", "[--find=P]", N_ ("List a while-program with its stacks of identifiers"),
     show_program },
-  { "show inverted", "", N_ ("List it in reverse, with the next steps to undo"), show_program },
+  { "show inverted", "[--find=P]", N_ ("List it in reverse, with the next steps to undo"),
+    show_program },
   { "show store", "", N_ ("List its variables"), show_store },
   { "show delta", "", N_ ("List what its reversal needs"), show_delta },
   { "show loops", "", N_ ("List its running loops"), show_loops },

@@ -72,8 +72,10 @@ test_eunit (void)
   g_autoptr (Sandbox) sandbox = sandbox_new ();
 
   open_module (sandbox, "-include_lib(\"eunit/include/eunit.hrl\").\n"
-                        "sum_test() -> ?assertEqual(3, lists:sum([1, 2])).");
+                        "sum_test() -> ?assertEqual(3, lists:sum([1, 2])).\n"
+                        "unit_test() -> <<1:4/unit:4>>.");
   assert_returns (sandbox, "sum_test", "ok");
+  assert_returns (sandbox, "unit_test", "<<0,1>>");
   g_assert_true (has_step (sandbox, (UsSpan){ 3, 31, 3, 48 }));
 }
 
@@ -126,7 +128,8 @@ test_faulty_transforms (void)
     { "receive Forms -> Forms end", "m.erl:2:2: the parse transform own failed" },
     { "m:f()", "this module is needed by its own parse transform" },
     { "nonsense", "not Erlang code: nonsense" },
-    { "[{function, 1, f, 0, [{clause, 1, [], [], [{op, 1, '+'}]}]}]", "not Erlang code: {op,1,'+'}" },
+    { "[{function, 1, f, 0, [{clause, 1, [], [], [{op, 1, '+'}]}]}]",
+      "not Erlang code: {op,1,'+'}" },
     { "Forms ++ [{function, 1, g, 1, [{clause, 1, [], [], [{nil, 1}]}]}]", "not Erlang code" },
     { "[F || {function, _, _, _, _} = F <- Forms]", "no -module line" },
     { "{error, [{\"m.erl\", [{{4, 1}, own, unworded}]}], []}", "m.erl:4:1: unworded" },

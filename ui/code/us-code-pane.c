@@ -80,6 +80,8 @@ source_shown (gpointer pane, JsonObject *reply)
 
   if (--self->n_sources_awaited > 0)
     return;
+  us_source_view_set_language (
+      self->view, us_field_text (us_debugger_get_status (us_pane_get_debugger (self)), "language"));
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view)),
                             us_field_text (reply, us_field_flag (reply, "ok") ? "text" : "error"),
                             -1);

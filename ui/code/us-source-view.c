@@ -85,6 +85,17 @@ us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
 }
 
 void
+us_source_view_set_language (UsSourceView *self, const char *language)
+{
+  g_autofree char *id = g_strconcat ("unsend-", language, NULL);
+
+  g_object_set (
+      get_buffer (self), "language",
+      gtk_source_language_manager_get_language (gtk_source_language_manager_get_default (), id),
+      NULL);
+}
+
+void
 us_source_view_clear_breakpoints (UsSourceView *self)
 {
   g_hash_table_remove_all (self->breakpoints);
@@ -261,14 +272,12 @@ static void
 us_source_view_constructed (GObject *object)
 {
   UsSourceView *self = US_SOURCE_VIEW (object);
-  GtkSourceLanguage *erlang = gtk_source_language_manager_get_language (
-      gtk_source_language_manager_get_default (), "unsend-erlang");
 
   G_OBJECT_CLASS (us_source_view_parent_class)->constructed (object);
   g_object_set (self, "editable", FALSE, "monospace", TRUE, "show-line-numbers", TRUE,
                 "accepts-tab", FALSE, "top-margin", 4, "bottom-margin", 4, NULL);
-  g_object_set (get_buffer (self), "language", erlang, "enable-undo", FALSE,
-                "highlight-matching-brackets", FALSE, NULL);
+  g_object_set (get_buffer (self), "enable-undo", FALSE, "highlight-matching-brackets", FALSE,
+                NULL);
   for (int i = 0; i < US_N_MARKS; i++)
     {
       self->marks[i].line_tag = gtk_text_buffer_create_tag (

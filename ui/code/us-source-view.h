@@ -20,6 +20,9 @@ typedef enum
  * @place: (nullable): NULL takes the mark away */
 void us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place);
 
+/* @language: as "show status" names it */
+void us_source_view_set_language (UsSourceView *self, const char *language);
+
 void us_source_view_clear_breakpoints (UsSourceView *self);
 void us_source_view_add_breakpoint (UsSourceView *self, int line, gboolean is_conditional);
 

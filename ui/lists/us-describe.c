@@ -26,8 +26,11 @@ us_describe_rollback (UsRow *row, JsonObject *item, const char *field, const cha
   /* Translators: %s is an action, such as "send 16". */
   g_autofree char *label = g_strdup_printf (_ ("Roll back %s"), what);
 
-  if (us_field_exists (item, field))
-    us_row_add_action (row, US_ROW_ROLL, label, "roll event " US_ID, us_field_int (item, field));
+  if (!us_field_exists (item, field))
+    return;
+  us_row_add_action (row, US_ROW_ROLL, label, "roll event " US_ID, us_field_int (item, field));
+  us_row_add_action (row, US_ROW_BACKTRACK, _ ("Backtrack to Before It"), "backtrack to " US_ID,
+                     us_field_int (item, field));
 }
 
 void

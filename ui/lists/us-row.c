@@ -18,6 +18,7 @@ typedef struct
 static const ActionKind kinds[] = {
   [US_ROW_ROLL] = { "edit-undo-symbolic", "run.move", "BackSpace" },
   [US_ROW_ROLL_FURTHER] = { "go-first-symbolic", "run.move", "<Shift>BackSpace" },
+  [US_ROW_BACKTRACK] = { NULL, "run.move", "<Control>BackSpace" },
   [US_ROW_REPLAY] = { "edit-redo-symbolic", "run.move", "space" },
   [US_ROW_TAKE] = { "us-take-symbolic", "run.move", "space" },
   [US_ROW_FIRE] = { "alarm-symbolic", "run.move", "t" },

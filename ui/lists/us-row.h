@@ -39,6 +39,7 @@ typedef enum
 {
   US_ROW_ROLL,
   US_ROW_ROLL_FURTHER, /* a second rollback, to an earlier point */
+  US_ROW_BACKTRACK,
   US_ROW_REPLAY,
   US_ROW_TAKE,
   US_ROW_FIRE,

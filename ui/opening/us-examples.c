@@ -14,6 +14,8 @@ static const UsExample examples[] = {
     FALSE },
   { "pool", N_ ("Worker Pool"), N_ ("Two clients are given the same worker, which crashes"),
     FALSE },
+  { "seats", N_ ("Airline, with Shared Memory"),
+    N_ ("In the while-language: step two agents into selling the same seat"), FALSE, TRUE },
 };
 
 const UsExample *
@@ -26,7 +28,8 @@ us_examples_get (guint *n_examples)
 char *
 us_example_get_source (const UsExample *self)
 {
-  g_autofree char *path = g_strdup_printf ("unsend/examples/%s/%s.erl", self->name, self->name);
+  g_autofree char *path = g_strdup_printf ("unsend/examples/%s/%s.%s", self->name, self->name,
+                                           self->is_while ? "while" : "erl");
 
   return us_install_get_path (path);
 }

@@ -9,6 +9,7 @@ typedef struct
   const char *title;   /* untranslated: show it through _() */
   const char *summary; /* likewise */
   gboolean has_log;
+  gboolean is_while;
 } UsExample;
 
 /* Returns: (transfer none): all the examples, in the order to offer them. */

@@ -10,6 +10,7 @@
 -define(CALLEE, lists:reverse).
 -define(TEXT(X), ??X).
 -define(INDIRECT(M), ?M).
+-define(PAIRS(A, B), case B of (A) -> [B, {a, A}] end).
 -define(TWICE(X), [X, X]).
 
 uses(A, [_, _], {_, <<_, _>>}) ->
@@ -19,7 +20,8 @@ uses(A, [_, _], {_, <<_, _>>}) ->
      ?BOTH(fun uses/3, fun Named() -> Named, 1 end),
      ?TEXT(f('Quoted', "a\"b\n", $c, 1.50, 16#10, ?PLAIN) andalso [A | <<>>]),
      ?MODULE, ?MODULE_STRING, ?FILE, ?MACHINE, ?OTP_RELEASE, ?FUNCTION_NAME, ?FUNCTION_ARITY,
-     ?assertEqual(1, A)].
+     ?PAIRS(A,
+            A), ?assertEqual(1, A)].
 
 -ifdef(PLAIN).
 -ifndef(PLAIN).

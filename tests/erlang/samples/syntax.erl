@@ -13,6 +13,7 @@
 -opaque bits() :: <<>> | <<_:8>> | <<_:_*4>> | <<_:3, _:_*2>> | $a.
 -type calls() :: fun() | fun((...) -> ok) | fun((a, b) -> lists:t(1)) | map() | tuple() | {}.
 -type fields() :: #{} | #{a := 1, b => (2)} | #point{} | #point{x :: 1}.
+-type string(C) :: [C].
 -callback go(A) -> A when A :: atom(), A :: term(); (1) -> 2.
 -spec syntax:literals() -> list(term()).
 

@@ -1,0 +1,100 @@
+#include "us-describe.h"
+#include "us-panes.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_DEPTH 12
+
+/* A while-program, as its name says: "annotated" or "inverted". */
+struct _UsProgramPane
+{
+  UsListPane parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (UsProgramPane, us_program_pane, US_TYPE_LIST_PANE)
+
+static gboolean
+is_inverted (UsListPane *self)
+{
+  return g_str_equal (gtk_widget_get_name (GTK_WIDGET (self)), "inverted");
+}
+
+static void
+load (UsListPane *self)
+{
+  us_list_pane_load (self, "show %s", gtk_widget_get_name (GTK_WIDGET (self)));
+  us_list_pane_find (self, us_debugger_get_process (us_pane_get_debugger (self)));
+}
+
+/* Returns: (transfer full): the numbers or strings of an array, between commas. */
+static char *
+join (JsonObject *statement, const char *field)
+{
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < us_field_length (statement, field); i++)
+    {
+      JsonNode *node = json_array_get_element (json_object_get_array_member (statement, field), i);
+
+      g_string_append (out, i > 0 ? ", " : "");
+      if (json_node_get_value_type (node) == G_TYPE_STRING)
+        g_string_append (out, json_node_get_string (node));
+      else
+        g_string_append_printf (out, US_ID, json_node_get_int (node));
+    }
+  return g_string_free (out, FALSE);
+}
+
+static void
+describe_branches (UsListPane *self, UsRow *row, JsonObject *statement)
+{
+  g_autofree char *next = join (statement, "next");
+  g_autofree char *open = join (statement, "open");
+
+  if (*next != '\0')
+    {
+      us_row_add_flags (row, US_ROW_SELECTED);
+      /* Translators: %s is the number of a process, or several. */
+      us_row_add_text (row, US_TEXT_STRONG,
+                       is_inverted (self) ? _ ("← %s undoes") : _ ("← %s next"), next);
+    }
+  if (*open != '\0')
+    /* Translators: an if, a loop or a call that the processes %s have entered and not left. */
+    us_row_add_text (row, US_TEXT_ASIDE, _ ("open in %s"), open);
+}
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *statement = place->item;
+  g_autofree char *path = join (statement, "path");
+  g_autofree char *stack = join (statement, "identifiers");
+  gboolean is_cut =
+      us_field_count (statement, "height") > us_field_length (statement, "identifiers");
+
+  us_row_set_depth (row, MIN (us_field_count (statement, "depth"), MAX_DEPTH));
+  us_row_add_text (row, US_TEXT_TERM, "%s", us_field_text (statement, "text"));
+  describe_branches (self, row, statement);
+  if (*stack != '\0')
+    us_row_add_text (row, US_TEXT_DIM, "[%s%s]", stack, is_cut ? ", …" : "");
+  us_row_set_note (row, "%s", path);
+  if (*path != '\0')
+    us_row_add_detail (row, _ ("Path: %s"), path);
+  us_describe_rollback (row, statement, "event", _ ("step %.*s"), (int)strcspn (stack, ","), stack);
+}
+
+static void
+us_program_pane_class_init (UsProgramPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  list_class->depends_on = US_CHANGE_PROCESS;
+  list_class->placeholder = N_ ("No statements");
+  list_class->load = load;
+  list_class->describe = describe;
+}
+
+static void
+us_program_pane_init (UsProgramPane *self)
+{
+}
