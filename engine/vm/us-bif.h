@@ -21,7 +21,7 @@ typedef struct
 typedef UsTerm (*UsBifFunc) (UsCall *call, const UsTerm *args);
 
 /* Exactly one of @pure and @effect is set. */
-typedef struct
+typedef struct /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of the tables */
 {
   const char *module;
   const char *name;
