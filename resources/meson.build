@@ -5,6 +5,12 @@ engine_resources += gnome.compile_resources('us-erlang-resources', 'erlang/erlan
   c_name: 'us_erlang',
 )
 
+engine_resources += gnome.compile_resources('us-recorder-resources',
+  'recorder/recorder.gresource.xml',
+  source_dir: 'recorder',
+  c_name: 'us_recorder',
+)
+
 ui_resources = gnome.compile_resources('us-ui-resources', 'ui/ui.gresource.xml',
   source_dir: 'ui',
   c_name: 'us_ui',

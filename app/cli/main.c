@@ -8,6 +8,7 @@
 static const UsSubcommand *const subcommands[] = {
   &us_run_subcommand,
   &us_debug_subcommand,
+  &us_record_subcommand,
 };
 
 static void
@@ -36,13 +37,15 @@ parse_options (UsTerminal *terminal, const UsSubcommand *subcommand, char **argv
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (subcommand->summary));
   g_option_context_set_description (
-      context, _ ("A PATH is an .erl file, a folder of sources or a project.\n"
+      context, _ ("A PATH is an .erl file, a folder of sources, a project or an .unsend file.\n"
                   "Exit status: 0 all is well; 1 the program or a command failed; "
                   "2 the input could not be used.\n"));
   g_option_context_set_main_group (context, us_options_create_group (&terminal->options));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (subcommand->entries != NULL)
     g_option_context_add_main_entries (context, subcommand->entries, GETTEXT_PACKAGE);
+  if (subcommand == &us_record_subcommand)
+    us_options_add_recording (&terminal->options, g_option_context_get_main_group (context));
   return us_options_parse (context, &arguments, error);
 }
 

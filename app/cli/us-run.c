@@ -1,13 +1,6 @@
 #include "us-terminal.h"
 
 #include <glib/gi18n-lib.h>
-#include <stdio.h>
-
-static gboolean
-has_field (JsonObject *reply, const char *name, const char *value)
-{
-  return g_str_equal (json_object_get_string_member_with_default (reply, name, ""), value);
-}
 
 /* Gives the program a line of standard input. Returns: FALSE after Ctrl+C. */
 static gboolean
@@ -35,37 +28,31 @@ run_to_end (UsTerminal *terminal)
 
       if (reply != NULL && !terminal->json)
         us_terminal_write (json_object_get_string_member (reply, "output"));
-      if (reply == NULL || !has_field (reply, "stopped", "input") || !pass_input (terminal))
+      if (reply == NULL || !us_reply_has (reply, "stopped", "input") || !pass_input (terminal))
         return g_steal_pointer (&reply);
     }
 }
 
+/* A saved session opens at its cut, but its output is wanted from the start. */
 static gboolean
-ended_well (JsonObject *reply)
+rewind_run (UsTerminal *terminal)
 {
-  return !json_object_has_member (reply, "stopped")
-         && (has_field (reply, "status", "returned")
-             || (has_field (reply, "status", "halted") && has_field (reply, "value", "0")));
+  g_autoptr (JsonObject) reply = us_terminal_demand (terminal, "roll all --count=0");
+
+  return reply != NULL;
 }
 
 static UsExit
 run (UsTerminal *terminal)
 {
   g_autoptr (JsonObject) reply = NULL;
+  UsExit status;
 
-  if (!us_terminal_open (terminal) || (reply = run_to_end (terminal)) == NULL)
+  if (!us_terminal_open (terminal) || !rewind_run (terminal)
+      || (reply = run_to_end (terminal)) == NULL)
     return US_EXIT_UNUSABLE;
-  if (json_object_has_member (reply, "notice"))
-    (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
-  if (has_field (reply, "stopped", "unsupported"))
-    return US_EXIT_UNUSABLE;
-  if (terminal->json)
-    us_terminal_print (terminal, reply);
-  else
-    us_terminal_write_lines (json_object_get_string_member (reply, "summary"));
-  if (!us_terminal_save (terminal))
-    return US_EXIT_UNUSABLE;
-  return ended_well (reply) ? US_EXIT_OK : US_EXIT_FAILED;
+  status = us_terminal_report (terminal, reply);
+  return us_terminal_save (terminal) ? status : US_EXIT_UNUSABLE;
 }
 
 const UsSubcommand us_run_subcommand = {

@@ -125,6 +125,34 @@ us_terminal_print (UsTerminal *self, JsonObject *reply)
     us_terminal_write ("\n");
 }
 
+gboolean
+us_reply_has (JsonObject *reply, const char *name, const char *value)
+{
+  return g_str_equal (json_object_get_string_member_with_default (reply, name, ""), value);
+}
+
+static gboolean
+ended_well (JsonObject *reply)
+{
+  return !json_object_has_member (reply, "stopped")
+         && (us_reply_has (reply, "status", "returned")
+             || (us_reply_has (reply, "status", "halted") && us_reply_has (reply, "value", "0")));
+}
+
+UsExit
+us_terminal_report (UsTerminal *self, JsonObject *reply)
+{
+  if (json_object_has_member (reply, "notice"))
+    (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
+  if (us_reply_has (reply, "stopped", "unsupported"))
+    return US_EXIT_UNUSABLE;
+  if (self->json)
+    us_terminal_print (self, reply);
+  else
+    us_terminal_write_lines (json_object_get_string_member (reply, "summary"));
+  return ended_well (reply) ? US_EXIT_OK : US_EXIT_FAILED;
+}
+
 char *
 us_terminal_read_line (gboolean *interrupted)
 {

@@ -27,6 +27,7 @@ typedef struct
 
 extern const UsSubcommand us_run_subcommand;
 extern const UsSubcommand us_debug_subcommand;
+extern const UsSubcommand us_record_subcommand;
 
 void us_terminal_init (UsTerminal *self);
 void us_terminal_clear (UsTerminal *self);
@@ -45,6 +46,13 @@ gboolean us_terminal_save (UsTerminal *self);
 
 /* Prints a reply as one line of JSON, or for people. */
 void us_terminal_print (UsTerminal *self, JsonObject *reply);
+
+/* Prints how a run ended, from the reply to `continue --result` or `record`.
+ * Returns: the exit status for that. */
+UsExit us_terminal_report (UsTerminal *self, JsonObject *reply);
+
+/* Whether the member @name of @reply is the string @value. */
+gboolean us_reply_has (JsonObject *reply, const char *name, const char *value);
 
 /* Prints what the program wrote, as it is. */
 void us_terminal_write (const char *text);

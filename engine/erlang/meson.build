@@ -12,6 +12,7 @@ engine_sources += files(
   'us-lex-quoted.c',
   'us-lexer.c',
   'us-literal.c',
+  'us-loader-packages.c',
   'us-loader-setup.c',
   'us-loader.c',
   'us-macros.c',

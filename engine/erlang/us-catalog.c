@@ -119,6 +119,12 @@ us_catalog_find_module (UsCatalog *self, const char *module)
   return g_hash_table_lookup (self->modules, module);
 }
 
+const GPtrArray *
+us_catalog_get_packages (UsCatalog *self)
+{
+  return self->packages;
+}
+
 void
 us_catalog_complete (UsCatalog *self)
 {

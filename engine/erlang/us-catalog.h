@@ -28,6 +28,9 @@ char *us_catalog_find_compiled (UsCatalog *self, const char *module);
 /* Returns: (transfer none) (element-type UsModuleFile): the user's modules. */
 GPtrArray *us_catalog_list_user_modules (UsCatalog *self);
 
+/* Returns: (transfer none) (element-type UsPackage): in the order of a search. */
+const GPtrArray *us_catalog_get_packages (UsCatalog *self);
+
 /* Lists every package, so that the file system remembers all that there is. */
 void us_catalog_complete (UsCatalog *self);
 

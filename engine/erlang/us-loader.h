@@ -78,6 +78,11 @@ const UsSource *us_loader_get_source (UsLoader *self, const char *path);
  * US_NONE; @error is set only if the file is there but broken. */
 UsTerm us_loader_find_application (UsLoader *self, UsTerm name, GError **error);
 
+/* For erl: the user's code and its dependencies, with what is found first in front. Only after
+ * us_loader_load_named(). Paths and defines are binaries.
+ * Returns: (transfer full): [{Root, [{Module, File}], Folders, IncludeDirs, Defines, Options}] */
+UsTerm us_loader_describe_packages (UsLoader *self);
+
 /* Such as 25. */
 guint us_loader_get_otp_release (UsLoader *self);
 

@@ -134,7 +134,7 @@ us_follower_describe (UsFollower *self, UsProcess *process, UsNext next)
     case US_NEXT_RECEIVE:
       return g_strdup_printf (_ ("waits for a message at %s"), place);
     case US_NEXT_ASLEEP:
-      return g_strdup_printf (_ ("hibernates at %s"), place);
+      return g_strdup_printf (_ ("sleeps at %s"), place);
     case US_NEXT_EXIT:
       if (us_follower_get_stop (self, process)->status == US_MACHINE_CRASHED)
         return g_strdup_printf (_ ("crashes at %s"), place);

@@ -64,12 +64,19 @@ add_files (JsonObject *sources, GVariant *saved)
   GVariant *bytes;
 
   g_variant_lookup (saved, "files", US_FILES_SAVED_TYPE, &contents, &listings);
-  while (g_variant_iter_loop (contents, "(^&ay@ay)", &key, &bytes))
-    json_object_set_member (add_entry (files, "path", key), "text",
-                            bytes_to_json (g_variant_get_data (bytes), g_variant_get_size (bytes)));
-  while (g_variant_iter_loop (listings, "(^&ay^a&ay)", &key, &names))
-    json_object_set_array_member (add_entry (searches, "search", key), "names",
-                                  paths_to_json (names));
+  while (g_variant_iter_next (contents, "(^&ay@ay)", &key, &bytes))
+    {
+      json_object_set_member (
+          add_entry (files, "path", key), "text",
+          bytes_to_json (g_variant_get_data (bytes), g_variant_get_size (bytes)));
+      g_variant_unref (bytes);
+    }
+  while (g_variant_iter_next (listings, "(^&ay^a&ay)", &key, &names))
+    {
+      json_object_set_array_member (add_entry (searches, "search", key), "names",
+                                    paths_to_json (names));
+      g_free ((gpointer)names);
+    }
   json_object_set_array_member (sources, "files", files);
   json_object_set_array_member (sources, "listings", searches);
 }

@@ -45,6 +45,7 @@ typedef struct
   UsProcess *process;
   gint64 time;
   guint32 next_process;
+  gboolean recorded; /* the code lets a recording answer calls */
   Decision decision;
   GError *error;
 } Reader;
@@ -536,12 +537,22 @@ follow_decision (Reader *self)
                               : does_otherwise (self, next);
 }
 
+/* A program that has changed since it was recorded makes its own output. */
+static void
+print_afresh (Reader *self)
+{
+  self->decision.letter = US_DO_OUTPUT;
+  self->n_terms += 2;
+}
+
 static void
 follow_decisions (Reader *self, guint32 length)
 {
   while (self->made.length < length && self->error == NULL)
     {
       read_decision (self);
+      if (self->decision.letter == US_DO_RECORDED_CALL && self->decision.prints && !self->recorded)
+        print_afresh (self);
       us_ids_append (&self->made, follow_decision (self));
     }
 }
@@ -570,6 +581,21 @@ reach_ends (Reader *self, JsonArray *ends)
 
       if (process != NULL)
         us_position_reach (end, &self->follower, process, &self->error);
+    }
+}
+
+static void
+stall (Reader *self, JsonArray *numbers)
+{
+  for (guint i = 0; i < us_saved_count (numbers) && self->error == NULL; i++)
+    {
+      gint64 number = CLAMP (us_saved_int_at (numbers, i, 0), 0, G_MAXINT32);
+      UsProcess *process = us_world_find_process (self->world, number);
+
+      if (process != NULL
+          && us_world_advance (self->world, process, process->track.step, NULL) == US_NEXT_ACTION
+          && us_follower_get_stop (&self->follower, process)->bif->intercepted)
+        us_world_stall (self->world, process);
     }
 }
 
@@ -608,6 +634,7 @@ us_schedule_follow (const UsSchedule *self, UsWorld *world, const UsPulse *pulse
     .rest = json_object_get_string_member (self->json, "decisions"),
     .terms = us_saved_get_array (self->json, "terms"),
     .positions = us_saved_get_array (self->json, "positions"),
+    .recorded = us_code_has_interceptions (us_world_get_code (world)),
     .process_number = NO_COUNT,
     .next_process = self->first_process + 1,
   };
@@ -615,8 +642,9 @@ us_schedule_follow (const UsSchedule *self, UsWorld *world, const UsPulse *pulse
   load_libraries (&reader, us_saved_get_array (self->json, "libraries"));
   us_world_set_intercepting (world, TRUE);
   follow_decisions (&reader, self->length);
-  us_world_set_intercepting (world, FALSE);
   reach_ends (&reader, us_saved_get_array (self->json, "ends"));
+  stall (&reader, us_saved_get_array (self->json, "stalled"));
+  us_world_set_intercepting (world, FALSE);
   check_order (&reader);
   us_world_reserve_numbers (world, get_next_number (self->json, "next_process"),
                             get_next_number (self->json, "next_message"));

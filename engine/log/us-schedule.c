@@ -212,18 +212,11 @@ put_result (Capture *self, const UsEvent *event)
   put_term (self, event->value);
   if (event->flags & US_EVENT_RAISED)
     put (self, US_SET_FAILS);
-}
-
-static void
-put_recorded_call (Capture *self, const UsEvent *event, guint64 n_declined)
-{
-  put_result (self, event);
   if (event->kind == US_KIND_OUTPUT)
     {
       put_term (self, event->detail);
       put (self, US_SET_PRINTS);
     }
-  put_counted (self, n_declined, US_DO_RECORDED_CALL);
 }
 
 /* Following a schedule does not make the clock show quite the same. */
@@ -241,8 +234,11 @@ put_call (Capture *self, UsEventId id, const UsEvent *event)
   UsTerm annotation = us_world_get_annotation (self->world, id);
 
   if (us_is_small (annotation))
-    put_recorded_call (self, event, us_small_value (annotation));
-  else if (annotation == US_SUBSTITUTED || event->kind == US_KIND_INPUT || depends_on_clock (event))
+    {
+      put_result (self, event);
+      put_counted (self, us_small_value (annotation), US_DO_RECORDED_CALL);
+    }
+  else if (annotation != US_NONE || event->kind == US_KIND_INPUT || depends_on_clock (event))
     {
       put_result (self, event);
       put (self, annotation == US_SKIPPED       ? US_DO_SKIP
@@ -336,6 +332,21 @@ capture_ends (UsWorld *world)
   return ends;
 }
 
+static JsonArray *
+capture_stalled (UsWorld *world)
+{
+  JsonArray *stalled = json_array_new ();
+
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      const UsProcess *process = us_world_get_process (world, i);
+
+      if (!process->dropped && us_world_is_stalled (world, process, process->track.last_step))
+        json_array_add_int_element (stalled, process->number);
+    }
+  return stalled;
+}
+
 /* Their set-ups start processes, whose numbers follow this order. */
 static JsonArray *
 capture_libraries (UsWorld *world)
@@ -398,6 +409,7 @@ us_schedule_capture (UsWorld *world)
   json_object_set_array_member (json, "terms", capture.terms);
   json_object_set_array_member (json, "positions", capture.positions);
   json_object_set_array_member (json, "ends", capture_ends (world));
+  json_object_set_array_member (json, "stalled", capture_stalled (world));
   return self;
 }
 

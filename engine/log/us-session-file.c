@@ -31,6 +31,19 @@ us_session_file_new (void)
   return content;
 }
 
+gboolean
+us_session_file_check_name (const char *path, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  if (g_str_has_suffix (path, US_SESSION_FILE_SUFFIX))
+    return TRUE;
+  g_set_error (error, US_ERROR, US_ERROR_REFUSED,
+               _ ("Cannot save “%s”: the name of a saved session ends in %s"), shown,
+               US_SESSION_FILE_SUFFIX);
+  return FALSE;
+}
+
 static GBytes *
 compress (const char *text, GError **error)
 {

@@ -9,6 +9,9 @@
 /* Returns: (transfer full): an object that says what it is, for the caller to fill. */
 JsonObject *us_session_file_new (void);
 
+/* Saved sessions are known by their suffix, which also keeps one from replacing a source file. */
+gboolean us_session_file_check_name (const char *path, GError **error);
+
 /* Replaces the file as a whole, or not at all. */
 gboolean us_session_file_write (const char *path, JsonObject *content, GError **error);
 

@@ -33,6 +33,7 @@ typedef struct
 /* Each table ends with an empty row. `help` keeps this order. */
 #define US_COMMAND_TABLES(X)                                                                       \
   X (open)                                                                                         \
+  X (file)                                                                                         \
   X (run)                                                                                          \
   X (roll)                                                                                         \
   X (backtrack)                                                                                    \

@@ -2,35 +2,61 @@
 #include "us-cauder-log.h"
 #include "us-dispatch.h"
 #include "us-list.h"
+#include "us-places.h"
 #include "us-print.h"
+#include "us-saving.h"
 #include "us-status.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-/* The open program is replaced only once the new one has started. */
+/* @program: (transfer full) */
 static gboolean
-open_program (UsSession *session, UsRequest *request, const char *arguments, GError **error)
+open_sources (UsSession *session, UsRequest *request, UsProgram *program, GError **error)
 {
-  guint release = us_otp_release;
-  g_autoptr (UsProgram) program = us_program_new (arguments, error);
   gboolean needs_call = FALSE;
   gboolean started;
 
-  session->opening = program != NULL ? program->world : NULL;
-  started = program != NULL && us_program_start (program, &session->pulse, &needs_call, error);
+  session->opening = program->world;
+  started = us_program_start (program, &session->pulse, &needs_call, error);
   session->opening = NULL;
   if (needs_call)
     json_object_set_boolean_member (request->reply, "needs_call", TRUE);
-  if (!started)
+  if (started)
+    us_session_set_program (session, program);
+  else
+    us_program_free (program);
+  return started;
+}
+
+/* The open program is replaced only once the new one has started.
+ * @run: (nullable): a run of the open program for the new one to follow */
+static gboolean
+open_program (UsSession *session, UsRequest *request, const char *arguments, JsonObject *run,
+              GError **error)
+{
+  guint release = us_otp_release;
+  UsProgram *program = us_program_new (arguments, error);
+  gboolean opened = FALSE;
+
+  if (program != NULL && run != NULL)
+    {
+      g_free (program->call);
+      program->call = g_strdup (session->program->call);
+      opened = us_saving_open_run (session, request, program, run, error);
+    }
+  else if (program != NULL && program->saved != NULL)
+    opened = us_saving_open (session, request, program, error);
+  else if (program != NULL)
+    opened = open_sources (session, request, program, error);
+  if (!opened)
     {
       us_otp_release = release;
       return FALSE;
     }
-  us_session_set_program (session, g_steal_pointer (&program));
   if (us_world_has_delayed_message (session->world))
-    json_object_set_string_member (
-        request->reply, "notice",
+    us_request_add_notice (
+        request,
         _ ("In this run some message arrives later than it is sent, which Erlang allows."));
   return us_status_show (session, request, error);
 }
@@ -38,19 +64,30 @@ open_program (UsSession *session, UsRequest *request, const char *arguments, GEr
 static gboolean
 open_paths (UsSession *session, UsRequest *request, GError **error)
 {
-  return open_program (session, request, request->text, error);
+  return open_program (session, request, request->text, NULL, error);
 }
 
 static gboolean
 reload (UsSession *session, UsRequest *request, GError **error)
 {
   g_autofree char *command = us_options_to_command (&session->program->options);
+  g_autofree char *saved_as = g_strdup (session->program->saved_as);
   g_auto (GStrv) breakpoints = us_breaks_save (session);
+  gboolean unsaved = session->places->unsaved;
+  g_autoptr (JsonObject) run = NULL;
 
-  if (!open_program (session, request, command + strlen ("open "), error))
+  if ((us_request_get_option (request, "afresh") == NULL
+       && (run = us_saving_capture_run (session, error)) == NULL)
+      || !open_program (session, request, command + strlen ("open "), run, error))
     return FALSE;
+  g_ptr_array_set_size (session->breakpoints, 0);
   us_breaks_restore (session, request, breakpoints);
-  return TRUE;
+  if (run == NULL)
+    return TRUE;
+  session->places->unsaved = unsaved;
+  g_free (session->program->saved_as);
+  session->program->saved_as = g_steal_pointer (&saved_as);
+  return us_status_show (session, request, error);
 }
 
 static char *
@@ -217,7 +254,8 @@ set_system (UsSession *session, UsRequest *request, GError **error)
 
 const UsCommand us_open_commands[] = {
   { "open", "PATH… [OPTIONS]", N_ ("Open a program"), open_paths, .flags = US_COMMAND_STANDALONE },
-  { "reload", "", N_ ("Open the same again, keeping the breakpoints"), reload },
+  { "reload", "[--afresh]", N_ ("Read the sources again, and keep the run as far as it fits"),
+    reload },
   { "inspect", "PATH… [OPTIONS]", N_ ("List a program’s functions and logs"), inspect,
     .flags = US_COMMAND_STANDALONE },
   { "show status", "", N_ ("Say what is open and how the run stands"), us_status_show },

@@ -14,6 +14,9 @@ us_options_clear (UsOptions *self)
   g_free (self->otp);
   g_strfreev (self->include_dirs);
   g_strfreev (self->defines);
+  g_free (self->timeout);
+  g_free (self->until_failure);
+  g_free (self->console);
   *self = (UsOptions){ 0 };
 }
 
@@ -50,6 +53,21 @@ us_options_create_group (UsOptions *self)
   return group;
 }
 
+void
+us_options_add_recording (UsOptions *self, GOptionGroup *group)
+{
+  const GOptionEntry entries[] = {
+    { "timeout", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->timeout,
+      N_ ("Stop the program after this long"), N_ ("SECONDS") },
+    { "until-failure", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->until_failure,
+      N_ ("Run up to N times, with small delays, until a run crashes or blocks"), "N" },
+    { "console", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->console },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries (group, entries);
+}
+
 gboolean
 us_options_parse (GOptionContext *context, char ***arguments, GError **error)
 {
@@ -81,11 +99,10 @@ append_words (GString *command, const char *prefix, char **words)
     append_word (command, prefix, words[i]);
 }
 
-char *
-us_options_to_command (const UsOptions *self)
+/* @command: (transfer full) */
+static char *
+finish_command (const UsOptions *self, GString *command)
 {
-  GString *command = g_string_new ("open");
-
   append_word (command, "--call=", self->call);
   append_word (command, "--log=", self->log);
   append_word (command, "--seed=", self->seed);
@@ -97,4 +114,21 @@ us_options_to_command (const UsOptions *self)
   g_string_append (command, " --");
   append_words (command, "", self->paths);
   return g_string_free (command, FALSE);
+}
+
+char *
+us_options_to_command (const UsOptions *self)
+{
+  return finish_command (self, g_string_new ("open"));
+}
+
+char *
+us_options_to_record_command (const UsOptions *self)
+{
+  GString *command = g_string_new ("record");
+
+  append_word (command, "--timeout=", self->timeout);
+  append_word (command, "--until-failure=", self->until_failure);
+  append_word (command, "--console=", self->console);
+  return finish_command (self, command);
 }

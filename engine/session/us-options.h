@@ -14,6 +14,11 @@ typedef struct
   char *otp;
   char **include_dirs;
   char **defines;
+
+  /* Only for `record`. */
+  char *timeout;
+  char *until_failure;
+  char *console;
 } UsOptions;
 
 void us_options_clear (UsOptions *self);
@@ -21,10 +26,16 @@ void us_options_clear (UsOptions *self);
 /* Returns: (transfer full): a main group that parses into @self, the paths included. */
 GOptionGroup *us_options_create_group (UsOptions *self);
 
+/* Adds to @group the options that only `record` has. */
+void us_options_add_recording (UsOptions *self, GOptionGroup *group);
+
 /* As g_option_context_parse_strv(), but -IDIR and -DNAME may be one word, as for erlc. */
 gboolean us_options_parse (GOptionContext *context, char ***arguments, GError **error);
 
 /* Returns: (transfer full): the `open` command that stands for @self. */
 char *us_options_to_command (const UsOptions *self);
+
+/* Returns: (transfer full): the same for `record`. */
+char *us_options_to_record_command (const UsOptions *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsOptions, us_options_clear)

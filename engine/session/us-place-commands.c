@@ -64,6 +64,7 @@ change_note (UsSession *session, UsRequest *request, GError **error)
     return FALSE;
   g_free (bookmark->note);
   bookmark->note = g_strdup (request->text);
+  session->places->unsaved = TRUE;
   return TRUE;
 }
 

@@ -50,5 +50,6 @@ us_places_add_bookmark (UsPlaces *self, UsCut *cut, const char *note, guint done
 
   *bookmark = (UsBookmark){ ++self->last_bookmark, g_strdup (note), done, cut };
   g_ptr_array_add (self->bookmarks, bookmark);
+  self->unsaved = TRUE;
   return bookmark;
 }

@@ -9,6 +9,7 @@ typedef struct _UsPlaces
   gconstpointer burst;  /* what the latest move was, if it glides */
   GPtrArray *bookmarks; /* of UsBookmark */
   guint last_bookmark;
+  gboolean unsaved; /* the bookmarks have changed since the session was saved or opened */
 } UsPlaces;
 
 typedef struct

@@ -6,8 +6,11 @@
 #include "us-list.h"
 #include "us-parse.h"
 #include "us-print.h"
+#include "us-recorded.h"
 #include "us-request.h"
 #include "us-run.h"
+#include "us-saved-program.h"
+#include "us-session-file.h"
 #include "us-while-run.h"
 
 #include <glib/gi18n-lib.h>
@@ -45,7 +48,11 @@ call_for_loader (UsTerm module, UsTerm function, UsTerm arguments, gpointer data
 UsWorld *
 us_program_create_world (UsProgram *self)
 {
-  return us_world_new (self->code, load_module, self);
+  UsWorld *world = us_world_new (self->code, load_module, self);
+
+  if (self->is_sealed)
+    us_world_seal (world, us_term_ref (self->setup_inputs));
+  return world;
 }
 
 static gboolean
@@ -57,6 +64,7 @@ parse_options (UsProgram *self, const char *arguments, GError **error)
 
   g_option_context_set_help_enabled (context, FALSE);
   g_option_context_set_main_group (context, us_options_create_group (&self->options));
+  us_options_add_recording (&self->options, g_option_context_get_main_group (context));
   if (!g_shell_parse_argv (line, NULL, &words, error) || !us_options_parse (context, &words, error))
     return FALSE;
   if (self->options.paths == NULL)
@@ -65,25 +73,44 @@ parse_options (UsProgram *self, const char *arguments, GError **error)
   return us_parse_number (self->options.max_steps, &self->max_steps, error);
 }
 
-static gboolean
-is_while (const UsProgram *self)
+static const char *
+find_while_file (char **paths)
 {
-  for (char **path = self->options.paths; *path != NULL; path++)
-    if (us_path_is_while (*path))
-      return TRUE;
-  return FALSE;
+  for (; *paths != NULL; paths++)
+    if (us_path_is_while (*paths))
+      return *paths;
+  return NULL;
+}
+
+static gboolean
+is_function (UsTerm term)
+{
+  return us_is_tuple_of (term, 3) && us_is_atom (us_tuple_get (term, 0))
+         && us_is_atom (us_tuple_get (term, 1)) && us_is_small_in (us_tuple_get (term, 2), 0, 255);
+}
+
+static void
+intercept_outside_functions (UsProgram *self)
+{
+  US_FOR_EACH (function, self->outside_functions)
+    if (is_function (function))
+      us_world_intercept (self->code, us_tuple_get (function, 0), us_tuple_get (function, 1),
+                          us_small_value (us_tuple_get (function, 2)));
 }
 
 static gboolean
 create_loader (UsProgram *self, GError **error)
 {
   const UsLoaderOptions options = {
-    .paths = is_while (self) ? NULL : (const char *const *)self->options.paths,
+    .paths = self->while_file != NULL ? NULL : (const char *const *)self->options.paths,
     .include_dirs = (const char *const *)self->options.include_dirs,
     .defines = (const char *const *)self->options.defines,
     .otp_root = self->options.otp,
   };
 
+  if (g_str_has_suffix (options.paths[0], US_SESSION_FILE_SUFFIX))
+    return us_program_read_saved (self, error);
+  self->while_file = g_strdup (find_while_file (self->options.paths));
   self->loader = us_loader_new (self->code, &options, error);
   return self->loader != NULL;
 }
@@ -108,20 +135,27 @@ load_named (UsProgram *self, GError **error)
 {
   const UsSource *source;
 
-  if (!is_while (self))
+  if (self->while_file == NULL)
     return us_loader_load_named (self->loader, error);
   if (self->options.paths[1] != NULL || self->options.log != NULL)
     return us_refuse (error, _ ("A while-program is one file, and has no log."));
-  source = us_loader_read_source (self->loader, self->options.paths[0], error);
+  source = us_loader_read_source (self->loader, self->while_file, error);
   return source != NULL && us_while_load (self->code, source, error);
 }
 
 UsProgram *
 us_program_new (const char *arguments, GError **error)
 {
+  return us_program_new_recorded (arguments, US_NONE, error);
+}
+
+UsProgram *
+us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError **error)
+{
   g_autoptr (UsProgram) self = g_new0 (UsProgram, 1);
   guint64 megabytes = 0;
 
+  self->outside_functions = us_term_ref (outside_functions);
   if (!parse_options (self, arguments, error)
       || !us_parse_number (self->options.memory, &megabytes, error))
     return NULL;
@@ -129,6 +163,7 @@ us_program_new (const char *arguments, GError **error)
   us_world_install_bifs (self->code);
   if (!create_loader (self, error))
     return NULL;
+  intercept_outside_functions (self);
   self->world = us_program_create_world (self);
   if (!us_program_set_seed (self, self->options.seed, error))
     return NULL;
@@ -145,6 +180,12 @@ us_program_free (UsProgram *self)
   g_clear_pointer (&self->loader, us_loader_free);
   g_clear_pointer (&self->code, us_code_free);
   us_options_clear (&self->options);
+  g_clear_pointer (&self->saved, json_object_unref);
+  us_term_unref (self->setup_inputs);
+  us_term_unref (self->outside_functions);
+  g_free (self->saved_as);
+  g_free (self->caveat);
+  g_free (self->while_file);
   g_free (self->call);
   g_free (self);
 }
@@ -196,7 +237,7 @@ us_program_compile_call (UsProgram *self, const char *call, GError **error)
   g_auto (UsTerm) start = US_NONE;
   const UsModule *module = NULL;
 
-  if (is_while (self))
+  if (self->while_file != NULL)
     return us_while_start (call, error);
   if (!g_utf8_validate (call, -1, NULL))
     {
@@ -218,32 +259,40 @@ us_program_compile_call (UsProgram *self, const char *call, GError **error)
 }
 
 gboolean
+us_program_start_at (UsProgram *self, UsTerm node, guint32 number, GError **error)
+{
+  UsTerm start = us_program_compile_call (self, self->call, error);
+
+  if (start != US_NONE)
+    us_world_start (self->world, node, number, start);
+  return start != US_NONE;
+}
+
+gboolean
 us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call, GError **error)
 {
   g_autoptr (UsCauderLog) log = NULL;
   g_auto (UsIds) settled = { 0 };
   const char *chosen = self->options.call;
-  UsTerm start = US_NONE;
+  gboolean started;
 
   if (self->options.log != NULL && (log = us_cauder_log_read (self->options.log, error)) == NULL)
     return FALSE;
   if (chosen == NULL && log != NULL)
     chosen = log->call;
-  if (chosen == NULL && is_while (self))
+  if (chosen == NULL && self->while_file != NULL)
     chosen = US_WHILE_ENTRY;
   self->call = chosen != NULL ? g_strdup (chosen) : us_loader_default_call (self->loader);
   if (self->call == NULL)
-    us_refuse (error, _ ("Choose the entry with --call, as in --call 'module:function()'."));
+    started =
+        us_refuse (error, _ ("Choose the entry with --call, as in --call 'module:function()'."));
   else
-    start = us_program_compile_call (self, self->call, error);
-  *needs_call = start == US_NONE && chosen == NULL;
-  if (start == US_NONE)
-    return FALSE;
-  us_world_start (self->world, log != NULL ? log->node : US_NONE,
-                  log != NULL ? log->first_process : 0, start);
-  if (is_while (self))
+    started = us_program_start_at (self, log != NULL ? log->node : US_NONE,
+                                   log != NULL ? log->first_process : 0, error);
+  *needs_call = !started && chosen == NULL;
+  if (started && self->while_file != NULL)
     us_world_settle (self->world, &settled);
-  return log == NULL || us_cauder_log_follow (log, self->world, pulse, error);
+  return started && (log == NULL || us_cauder_log_follow (log, self->world, pulse, error));
 }
 
 static gboolean

@@ -4,17 +4,27 @@
 #include "us-pulse.h"
 #include "us-world.h"
 
+#include <json-glib/json-glib.h>
+
 /* An opened program: its code, where that comes from, and its run. Engine thread only. */
 typedef struct
 {
   UsOptions options;
-  char *call; /* the entry, as text */
+  char *call;       /* the entry, as text */
+  char *while_file; /* NULL for Erlang */
   gboolean seeded;
   guint64 seed;
   guint64 max_steps;
   UsCode *code;
   UsLoader *loader;
   UsWorld *world;
+
+  JsonObject *saved;        /* the file that it was read from, until its run is opened */
+  gboolean is_sealed;       /* its sources are those in that file */
+  UsTerm setup_inputs;      /* then: see us_world_seal() */
+  char *saved_as;           /* (nullable) */
+  UsTerm outside_functions; /* [{Module, Name, Arity}] that a recording answers; or US_NONE */
+  char *caveat;             /* (nullable): where its recording stops short, and why */
 } UsProgram;
 
 /* The file that the sites of a typed entry call name. */
@@ -22,12 +32,20 @@ typedef struct
 
 /* Reads the files that @arguments, those of `open`, name. There is no process yet. */
 UsProgram *us_program_new (const char *arguments, GError **error);
+
+/* The same, for the replay of a recording. */
+UsProgram *us_program_new_recorded (const char *arguments, UsTerm outside_functions,
+                                    GError **error);
+
 void us_program_free (UsProgram *self);
 
 /* Makes the entry process, and follows the log if there is one.
  * @needs_call: (out): it failed only because there is no entry to choose by default */
 gboolean us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call,
                            GError **error);
+
+/* Makes the entry process for @call, which is set, as us_world_start() does. */
+gboolean us_program_start_at (UsProgram *self, UsTerm node, guint32 number, GError **error);
 
 /* Returns: (transfer full): what us_world_start() takes for the Erlang expression @call. */
 UsTerm us_program_compile_call (UsProgram *self, const char *call, GError **error);

@@ -29,7 +29,7 @@ add_program (JsonObject *reply, UsProgram *program)
   for (char **path = program->options.paths; *path != NULL; path++)
     add_path (paths, *path);
   for (guint i = 0; i < sources->len; i++)
-    if (!((UsSource *)sources->pdata[i])->library)
+    if (!((UsSource *)sources->pdata[i])->library && !program->is_sealed)
       add_path (files, ((UsSource *)sources->pdata[i])->path);
   json_object_set_string_member (reply, "language",
                                  us_while_get (program->code) != NULL ? "while" : "erlang");
@@ -37,6 +37,9 @@ add_program (JsonObject *reply, UsProgram *program)
   json_object_set_array_member (reply, "paths", paths);
   json_object_set_array_member (reply, "files", files);
   us_json_take (reply, "log", g_strdup (program->options.log));
+  us_json_take (reply, "saved_as", g_strdup (program->saved_as));
+  json_object_set_boolean_member (reply, "sealed", program->is_sealed);
+  json_object_set_boolean_member (reply, "recorded", program->outside_functions != US_NONE);
   if (program->seeded)
     json_object_set_int_member (reply, "seed", (gint64)program->seed);
 }
@@ -141,6 +144,8 @@ us_status_show (UsSession *session, UsRequest *request, GError **error)
   add_input (session, reply);
   json_object_set_boolean_member (reply, "can_undo", session->places->behind.length > 0);
   json_object_set_boolean_member (reply, "can_redo", session->places->ahead.length > 0);
+  json_object_set_boolean_member (reply, "unsaved_notes",
+                                  session->places->unsaved && session->places->bookmarks->len > 0);
   json_object_set_boolean_member (reply, "library", session->library);
   json_object_set_boolean_member (reply, "system", session->system);
   return TRUE;

@@ -16,6 +16,7 @@ struct _UsCode
   GArray *constants;
   const UsFunction *starter;
   guint32 n_typed_funs;
+  gboolean intercepts;
 
   GPtrArray *blocks;
   char *free_start;
@@ -168,6 +169,13 @@ us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity, gconst
 
   *bif = (UsBif){ us_atom_name (module), us_atom_name (name), arity, NULL, effect, TRUE };
   us_code_get_entry (self, module, name, arity)->interception = bif;
+  self->intercepts = TRUE;
+}
+
+gboolean
+us_code_has_interceptions (UsCode *self)
+{
+  return self->intercepts;
 }
 
 const UsBif *

@@ -44,7 +44,7 @@ struct _UsFunction
   guint32 n_captured;
   UsTerm name; /* for a fun, such as '-main/0-fun-1-' */
   UsModule *module;
-  UsFunction *parent; /* the named function that a fun is written in, else NULL */
+  UsFunction *parent;             /* the named function that a fun is written in, else NULL */
   const UsFunction *inlined_into; /* stack traces show it as part of this one; or NULL */
   gboolean exported;
   guint32 index;     /* tells it from the other functions and funs of its module */
@@ -117,6 +117,7 @@ void us_code_add_bifs (UsCode *self, const UsBif *bifs, gsize n_bifs);
  * intercepted. Only before the first module is added. */
 void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity,
                         gconstpointer effect);
+gboolean us_code_has_interceptions (UsCode *self);
 
 /* @module, @name: atoms. Returns: NULL if there is none. */
 const UsBif *us_code_find_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);

@@ -1,4 +1,5 @@
 #include "us-mailbox.h"
+#include "us-recorded.h"
 #include "us-scheduler.h"
 #include "us-signals.h"
 
@@ -175,6 +176,8 @@ us_world_find_first_message (UsWorld *self, UsProcess *process)
 gboolean
 us_world_is_asleep (UsWorld *self, UsProcess *process, const UsStop *stop)
 {
+  if (stop->bif->intercepted)
+    return us_world_is_stalled (self, process, process->track.step);
   return us_stop_is_hibernation (stop)
          && us_world_find_first_message (self, process) == US_NO_EVENT;
 }

@@ -50,6 +50,8 @@ typedef struct
   guint64 next_checkpoint;
   GHashTable *channels; /* sender's index: UsIds of the signals that it sent here */
   gboolean queued;
+  guint64 stall_step;    /* one more than the step of a recorded call that never returned */
+  UsEventId stall_event; /* the event before that call */
   UsMailbox mailbox;
 
   UsCell exit;         /* its reason once it has exited: the design's `alive` */

@@ -36,10 +36,26 @@ us_world_decline (UsWorld *self, UsProcess *process)
   us_machine_decline (us_world_sync (self, process));
 }
 
+void
+us_world_stall (UsWorld *self, UsProcess *process)
+{
+  process->stall_step = process->track.step + 1;
+  process->stall_event = us_process_get_event_before (process, process->track.n_done);
+}
+
+gboolean
+us_world_is_stalled (UsWorld *self, const UsProcess *process, guint64 step)
+{
+  return process->stall_step == step + 1
+         && process->stall_event
+                == us_process_get_event_before (process, process->track.events.length);
+}
+
 gboolean
 us_world_pass_interception (UsWorld *self, UsProcess *process)
 {
-  if (self->intercepting && self->outside_depth == 0)
+  if ((self->intercepting && self->outside_depth == 0)
+      || us_world_is_stalled (self, process, process->track.step))
     return FALSE;
 
   /* Its future may have the answer, after events that take no step. */

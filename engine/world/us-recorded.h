@@ -11,6 +11,12 @@ void us_world_intercept (UsCode *code, UsTerm module, UsTerm name, guint arity);
 void us_world_set_intercepting (UsWorld *self, gboolean intercepting);
 void us_world_decline (UsWorld *self, UsProcess *process);
 
+/* The intercepted call at which @process stands never returned: it waits there for good. */
+void us_world_stall (UsWorld *self, UsProcess *process);
+
+/* Whether it does, if it gets as far as @step. */
+gboolean us_world_is_stalled (UsWorld *self, const UsProcess *process, guint64 step);
+
 /* A term that the maker of an event keeps with it, to make it again. US_NONE if there is none.
  * An event that answers an intercepted call must have one, and only there is it an integer.
  * @note: (transfer full) */

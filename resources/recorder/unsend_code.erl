@@ -3,32 +3,23 @@
 -module(unsend_code).
 
 -export([start/2, load_entry/1, ensure/1]).
--export_type([source/0]).
 
 -include("unsend_probe.hrl").
 
-%% A user's module: its file, and its options for the compiler.
--type source() :: {file:filename(), [compile:option()]}.
+-type source() :: unsend_sources:source().
 
--record(code, {sources :: #{module() => source()}, cache :: file:filename()}).
+-record(code, {sources :: #{module() => source()}, cache :: file:filename_all()}).
 
 %% The binary, and the atoms in its code.
 -type compiled() :: {binary(), [atom()]}.
 
--spec start(#{module() => source()}, file:filename()) -> ok.
+-spec start(#{module() => source()}, file:filename_all()) -> ok.
 start(Sources, Cache) ->
-    Own = maps:filter(fun(_, {File, _}) -> not loads_nif(File) end, Sources),
+    Own = maps:filter(fun(_, Source) -> not unsend_sources:loads_nif(Source) end, Sources),
     Code = #code{sources = Own, cache = Cache},
     persistent_term:put(?MODULE, {spawn_link(fun() -> serve(Code) end), Code}),
     lists:foreach(fun({Module, Source}) -> load_native(Module, Source) end,
                   maps:to_list(maps:without(maps:keys(Own), Sources))).
-
--spec loads_nif(file:filename()) -> boolean().
-loads_nif(File) ->
-    case file:read_file(File) of
-        {ok, Text} -> re:run(Text, "^[^%]*erlang:load_nif\\(", [multiline]) =/= nomatch;
-        {error, _} -> false
-    end.
 
 %% One that was built is left to the code server, which finds its library beside it.
 -spec load_native(module(), source()) -> ok.
@@ -126,9 +117,9 @@ load(Module, Binary) ->
 
 -spec compile(module(), #code{}) -> compiled().
 compile(Module, #code{sources = Sources} = Code) when is_map_key(Module, Sources) ->
-    {File, _} = Source = map_get(Module, Sources),
+    #{file := File} = Source = map_get(Module, Sources),
     Name = io_lib:format("~.36b", [erlang:phash2(filename:absname(File), 1 bsl 32)]),
-    compile_cached(Name, read_source(Source, Code), Code);
+    compile_cached(Name, transform(Module, Source, Code), Code);
 compile(Module, Code) ->
     Beam = code:which(Module),
     Beam =/= non_existing orelse throw("there is no such module"),
@@ -142,25 +133,36 @@ read_debug_info(Beam) ->
         _ -> throw([Beam, " has no debug information"])
     end.
 
-%% The forms after the preprocessor and the parse transforms, which may be the user's own.
--spec read_source(source(), #code{}) -> [erl_parse:abstract_form()].
-read_source({File, Options} = Source, #code{sources = Sources} = Code) ->
-    case compile:file(File, [to_pp, binary, return_errors | Options]) of
-        {ok, _, Forms} ->
-            Forms;
-        {error, [{_, [{_, compile, {undef_parse_transform, Module}}]}], _}
-          when is_map_key(Module, Sources) ->
-            _ = [catch load_plain(Name, Helper) || {Name, Helper} <- maps:to_list(Sources),
-                                                   not erlang:module_loaded(Name)],
-            read_source(Source, Code#code{sources = maps:remove(Module, Sources)});
+%% The forms after the parse transforms. One of the user's own may call any of their modules.
+-spec transform(module(), source(), #code{}) -> [erl_parse:abstract_form()].
+transform(Module, #{options := Options} = Source, #code{sources = Sources} = Code) ->
+    Forms = unsend_sources:read(Module, Source),
+    case compile:noenv_forms(Forms, [to_pp, return_errors | Options -- [warnings_as_errors]]) of
+        {ok, _, Transformed} ->
+            Transformed;
+        {error, [{_, [{_, compile, {undef_parse_transform, Missing}}]}], _}
+          when is_map_key(Missing, Sources) ->
+            load_helpers([Missing], Sources),
+            transform(Module, Source, Code#code{sources = maps:remove(Missing, Sources)});
         {error, Errors, _} ->
             throw(format_errors(Errors))
     end.
 
--spec load_plain(module(), source()) -> term().
-load_plain(Module, {File, Options}) ->
-    {ok, _, Binary} = compile:file(File, [binary | Options]),
-    load(Module, Binary).
+-spec load_helpers([module()], #{module() => source()}) -> ok.
+load_helpers(Modules, Sources) ->
+    _ = [load_helpers([Called || {Called, _, _} <- load_plain(Module, map_get(Module, Sources))],
+                      Sources)
+         || Module <- Modules, is_map_key(Module, Sources), not erlang:module_loaded(Module)],
+    ok.
+
+%% Returns the functions that it calls.
+-spec load_plain(module(), source()) -> [mfa()].
+load_plain(Module, #{options := Options} = Source) ->
+    Forms = unsend_sources:read(Module, Source),
+    {ok, _, Binary} = compile:noenv_forms(Forms, Options -- [warnings_as_errors]),
+    _ = load(Module, Binary),
+    {ok, {_, [{imports, Called}]}} = beam_lib:chunks(Binary, [imports]),
+    Called.
 
 -spec compile_cached(iodata(), [erl_parse:abstract_form()], #code{}) -> compiled().
 compile_cached(Name, Forms, Code) ->
@@ -174,7 +176,7 @@ instrument(Forms, Code) ->
 
 -spec compile_forms({[erl_parse:abstract_form()], [atom()]}) -> compiled().
 compile_forms({Forms, Atoms}) ->
-    case compile:forms(Forms, [binary, return_errors]) of
+    case compile:noenv_forms(Forms, [return_errors]) of
         {ok, _, Binary} -> {Binary, Atoms};
         {error, Errors, _} -> throw(format_errors(Errors))
     end.
@@ -197,7 +199,7 @@ cached(Name, Key, #code{cache = Cache}, Compile) ->
             Compiled;
         _ ->
             Compiled = Compile(),
-            Draft = Path ++ os:getpid(),
+            Draft = filename:join(Cache, lists:flatten([Name, ".", os:getpid()])),
             _ = file:write_file(Draft, term_to_binary({Key, Compiled})) =:= ok
                 andalso file:rename(Draft, Path),
             Compiled

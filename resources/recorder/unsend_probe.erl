@@ -77,7 +77,7 @@ note(#probe{trace = Trace, number = Number}, Entry) ->
 %% Calls a function with recording off.
 -spec attempt(probe(), module(), atom(), list()) -> outcome().
 attempt(Probe, Module, Function, Args) ->
-    put(?PROBE, outside),
+    put(?PROBE, {Module, Function, length(Args)}),
     try erlang:apply(Module, Function, Args) of
         Value -> {ok, Value}
     catch

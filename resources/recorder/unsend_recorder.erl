@@ -35,25 +35,36 @@ main() ->
                  ok -> run(Job, Trace);
                  Failure -> Failure
              end,
-    _ = [catch erlang:suspend_process(Pid) || Pid <- recorded_processes()],
+    lists:foreach(fun freeze/1, recorded_processes()),
     ok = unsend_trace:close({ended, Ending}),
     %% What the terminal has been given is written before it answers.
     _ = [spawn_monitor(io, put_chars, [Device, ""]) || Device <- [user, standard_error]],
     _ = [receive {'DOWN', _, _, _, _} -> ok after 500 -> ok end || _ <- [user, standard_error]],
     halt(0).
 
+%% A call to the outside that it is still in has no result, and replay must not make it.
+-spec freeze(pid()) -> ok.
+freeze(Pid) ->
+    _ = (catch erlang:suspend_process(Pid)),
+    _ = [unsend_trace ! {entry, unsend_terms:pid_number(Pid), {unfinished, Module, Function, Arity}}
+         || {dictionary, Keys} <- [process_info(Pid, dictionary)],
+            {?PROBE, {Module, Function, Arity}} <- Keys,
+            unsend_routes:is_outside(Module, Function, Arity)],
+    ok.
+
 -spec prepare(map()) -> ok | stopped | {failed, binary()}.
-prepare(#{sources := Sources, code_path := Path, cache := Cache, call := Call}) ->
+prepare(#{packages := Packages, cache := Cache, call := Call}) ->
     Self = self(),
-    ok = code:add_pathsz(Path),
     ok = timer:start(),
-    _ = spawn(fun() ->
-                      unsend_code:start(Sources, Cache),
-                      Self ! {prepared, unsend_code:load_entry(Call)}
-              end),
+    _ = spawn_link(fun() ->
+                           unsend_code:start(unsend_sources:from_packages(Packages), Cache),
+                           Self ! {prepared, unsend_code:load_entry(Call)},
+                           unlink(Self)
+                   end),
     receive
         {prepared, ok} -> ok;
         {prepared, {error, Text}} -> {failed, unicode:characters_to_binary(Text)};
+        {'EXIT', _, Reason} -> {failed, unicode:characters_to_binary(io_lib:format("~0tp", [Reason]))};
         {_Port, eof} -> stopped
     end.
 
@@ -122,7 +133,7 @@ state(Pid) ->
             Loads = is_tuple(Function) andalso lists:member(element(1, Function), Loaders),
             case proplists:get_value(?PROBE, Keys) of
                 _ when Loads -> busy;
-                outside -> outside;
+                {_, _, _} -> outside;
                 _ -> proplists:get_value(?WAITING, Keys, idle)
             end;
         _ ->

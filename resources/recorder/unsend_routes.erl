@@ -1,7 +1,7 @@
 %% Decides how each function is called while recording.
 -module(unsend_routes).
 
--export([route/4, library_kind/1]).
+-export([route/4, is_outside/3, library_kind/1]).
 -export_type([route/0, kind/0]).
 
 %% A handler is called with the module, the function and the list of arguments.
@@ -27,6 +27,10 @@ route(Module, Function, Arity, KindOf) ->
         Route ->
             Route
     end.
+
+-spec is_outside(module(), atom(), arity()) -> boolean().
+is_outside(Module, Function, Arity) ->
+    Module =/= unsend_terms andalso route(Module, Function, Arity, fun library_kind/1) =:= ?OUTSIDE.
 
 -spec special(module(), atom(), arity()) -> route() | none.
 special(erlang, Function, Arity) -> erlang_route(Function, Arity);

@@ -1,5 +1,5 @@
 %% Collects the notes of all processes and writes them to the trace, in the order of their arrival.
-%% us-trace.c reads it: each record is a kind, a process's number, and what the kind needs.
+%% us-recording.c reads it: each record is a kind, a process's number, and what the kind needs.
 -module(unsend_trace).
 
 -export([start/1, survey/0, close/1]).

@@ -1,0 +1,104 @@
+#pragma once
+#include "us-follow.h"
+#include "us-notes.h"
+#include "us-recorded-terms.h"
+
+/* The replay of a recording. Private to its files:
+ *   us-replay.c          which process goes next
+ *   us-replay-step.c     one note of one process
+ *   us-replay-calls.c    the notes of calls
+ *   us-replay-signals.c  signals, timers and exits, which happen when a note needs them
+ *
+ * Notes are taken in the order of the trace. One that cannot be replayed yet waits, with the rest
+ * of its process, while others go on. */
+
+typedef enum
+{
+  US_REPLAY_READY,
+  US_REPLAY_QUEUED,
+  US_REPLAY_DONE, /* not a state, but a note replayed */
+
+  /* What a process waits for. When all wait, the first of these kinds is given up on first. */
+  US_REPLAY_COMPUTING, /* it may yet reach its exit by itself */
+  US_REPLAY_DELIVERY,  /* a signal of its own that the target has not been seen to get */
+  US_REPLAY_HELD,      /* others' notes that saw it alive */
+  US_REPLAY_DEATH,     /* the exit of one that it saw dead */
+  US_REPLAY_RESULT,    /* a change that gives its call the recorded result */
+  US_REPLAY_SIGNAL,
+  US_REPLAY_TURN,
+  US_REPLAY_OTHERS, /* a spawn or a send: it is never given up on */
+  US_REPLAY_HALT,
+
+  US_REPLAY_FAILED, /* with an error */
+} UsReplayState;
+
+typedef struct
+{
+  UsFollower follower;
+  UsWorld *world;
+  UsHistory *history;
+  UsRecording *recording;
+  UsLikeness *likeness;
+  guint32 cursor;    /* notes before it have had their first chance */
+  GTree *queue;      /* of UsActor by their heads, which are before @cursor */
+  GPtrArray *alert;  /* of UsActor: those that any exit, delivery or firing may let go on */
+  GPtrArray *actors; /* by track; NULL for a system process */
+  guint32 turn;      /* in the recording's ordered notes */
+  UsEventId n_events_seen;
+  guint32 n_signals_seen;
+  gboolean insists; /* nothing else can move: the note under way waits no longer */
+  GError *error;
+} UsReplay;
+
+/* us-replay.c */
+
+void us_replay_wake (UsReplay *self, UsActor *actor);
+
+/* Takes in the events that were made since it was last called. */
+void us_replay_absorb (UsReplay *self);
+
+/* Each returns US_REPLAY_FAILED. @recorded, @replayed: (transfer full): what the process does */
+UsReplayState us_replay_differs (UsReplay *self, UsActor *actor, char *recorded, char *replayed);
+UsReplayState us_replay_does_otherwise (UsReplay *self, UsActor *actor, const UsNote *note,
+                                        UsNext next);
+
+/* Returns: (transfer full): a term for a message. */
+char *us_replay_show (UsTerm term);
+
+/* us-replay-step.c */
+
+UsReplayState us_replay_step (UsReplay *self, UsActor *actor, UsNote *note);
+
+/* Takes the process to the event that its next note should be about. */
+UsNext us_replay_advance (UsReplay *self, UsActor *actor, guint64 max_steps);
+
+/* Returns: US_REPLAY_DONE with @event, which may be NULL, or US_REPLAY_FAILED. */
+UsReplayState us_replay_perform (UsReplay *self, UsActor *actor, const UsChoice *choice,
+                                 UsEventId *event);
+
+/* us-replay-calls.c */
+
+UsReplayState us_replay_op (UsReplay *self, UsActor *actor, UsNote *note);
+UsReplayState us_replay_call (UsReplay *self, UsActor *actor, UsNote *note, UsNext next);
+UsReplayState us_replay_last_output (UsReplay *self, UsActor *actor, UsNote *note);
+
+/* Whether @note, a call or an unportable one, is of the call at @stop. */
+gboolean us_replay_is_call_of (UsReplay *self, const UsNote *note, const UsStop *stop);
+
+/* us-replay-signals.c */
+
+/* Brings the message of @note into the mailbox. Returns: US_REPLAY_DONE with @posting. */
+UsReplayState us_replay_bring_message (UsReplay *self, UsActor *actor, const UsNote *note,
+                                       UsEventId *posting);
+
+UsReplayState us_replay_exit (UsReplay *self, UsActor *actor, const UsNote *note);
+
+/* Delivers the signals for @actor that @wanted picks. Returns: whether there were any. */
+typedef gboolean (*UsSignalTest) (UsReplay *self, UsActor *actor, const UsSignal *signal,
+                                  UsTerm subject);
+gboolean us_replay_deliver (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject);
+
+gboolean us_signal_is_fatal (const UsSignal *signal, UsProcess *target);
+
+/* Fires a timer if it is running. */
+gboolean us_replay_fire (UsReplay *self, UsTerm ref);

@@ -1,0 +1,81 @@
+#include "us-saved-program.h"
+
+#include "us-map.h"
+#include "us-recorded.h"
+#include "us-request.h"
+#include "us-saved-json.h"
+#include "us-saved-sources.h"
+#include "us-session-file.h"
+
+#include <glib/gi18n-lib.h>
+
+JsonObject *
+us_program_to_saved (UsProgram *program)
+{
+  g_autoptr (GVariant) sources = us_loader_save (program->loader);
+  JsonNode *inputs = us_saved_term_new (us_world_get_setup_inputs (program->world));
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "language",
+                                 program->while_file != NULL ? "while" : "erlang");
+  us_json_take (object, "file", g_strdup (program->while_file));
+  json_object_set_string_member (object, "call", program->call);
+  json_object_set_object_member (object, "sources", us_saved_sources_to_json (sources));
+  if (inputs != NULL)
+    json_object_set_member (object, "setup_inputs", inputs);
+  if (program->outside_functions != US_NONE)
+    json_object_set_member (object, "outside_functions",
+                            us_saved_term_new (program->outside_functions));
+  us_json_take (object, "caveat", g_strdup (program->caveat));
+  return object;
+}
+
+static gboolean
+read_saved_program (UsProgram *self, GError **error)
+{
+  JsonObject *program = us_saved_get_object (self->saved, "program");
+  const char *language = us_saved_get_string (program, "language");
+  g_autoptr (GVariant) sources = NULL;
+
+  self->call = g_strdup (us_saved_get_string (program, "call"));
+  if (self->call == NULL || language == NULL)
+    return us_saved_damaged (error, "program");
+  if (g_str_equal (language, "while"))
+    self->while_file = g_strdup (us_saved_get_string (program, "file"));
+  if (self->while_file == NULL && !g_str_equal (language, "erlang"))
+    return us_refuse (error, _ ("it needs a newer Unsend, which knows the language “%s”"),
+                      language);
+  self->caveat = g_strdup (us_saved_get_string (program, "caveat"));
+  self->outside_functions =
+      us_saved_term_read (json_object_get_member (program, "outside_functions"), NULL);
+  self->setup_inputs = us_saved_term_read (json_object_get_member (program, "setup_inputs"), NULL);
+  if (!us_is_map (self->setup_inputs))
+    us_term_replace (&self->setup_inputs, us_map_new (0, NULL));
+  if (self->options.seed == NULL)
+    self->options.seed = g_strdup (us_saved_get_string (self->saved, "seed"));
+
+  sources = us_saved_sources_from_json (us_saved_get_object (program, "sources"), error);
+  self->loader = sources != NULL ? us_loader_new_saved (self->code, sources, error) : NULL;
+  return self->loader != NULL;
+}
+
+gboolean
+us_program_read_saved (UsProgram *self, GError **error)
+{
+  const UsOptions *options = &self->options;
+  g_autofree char *shown = g_filename_display_name (options->paths[0]);
+
+  if (options->paths[1] != NULL || options->call != NULL || options->log != NULL
+      || options->include_dirs != NULL || options->defines != NULL)
+    return us_refuse (error,
+                      _ ("“%s” has its own sources and call: it takes no other path, and no "
+                         "--call, --log, -I or -D."),
+                      shown);
+  self->is_sealed = TRUE;
+  self->saved_as = g_strdup (options->paths[0]);
+  if ((self->saved = us_session_file_read (self->saved_as, error)) == NULL)
+    return FALSE;
+  if (!read_saved_program (self, error))
+    g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
+  return self->loader != NULL;
+}

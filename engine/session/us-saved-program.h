@@ -1,0 +1,10 @@
+#pragma once
+#include "us-program.h"
+
+/* The `program` of a saved file: all that its runs have in common. */
+
+/* Returns: (transfer full) */
+JsonObject *us_program_to_saved (UsProgram *program);
+
+/* Reads the saved file that the options of @self name, and gives @self its loader and its call. */
+gboolean us_program_read_saved (UsProgram *self, GError **error);

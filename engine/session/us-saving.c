@@ -1,0 +1,210 @@
+#include "us-saving.h"
+
+#include "us-breaks.h"
+#include "us-error.h"
+#include "us-places.h"
+#include "us-saved-json.h"
+#include "us-saved-program.h"
+#include "us-schedule.h"
+#include "us-session-file.h"
+#include "us-trace.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+us_request_add_notice (UsRequest *request, const char *sentence)
+{
+  const char *before = us_saved_get_string (request->reply, "notice");
+
+  if (sentence != NULL)
+    us_json_take (request->reply, "notice",
+                  before != NULL ? g_strjoin (" ", before, sentence, NULL) : g_strdup (sentence));
+}
+
+/* Saving */
+
+static JsonArray *
+capture_bookmarks (UsSession *session)
+{
+  const GPtrArray *bookmarks = session->places->bookmarks;
+  g_autoptr (UsCut) here = bookmarks->len > 0 ? us_world_save_cut (session->world) : NULL;
+  JsonArray *items = json_array_new ();
+
+  for (guint i = 0; i < bookmarks->len; i++)
+    {
+      const UsBookmark *bookmark = bookmarks->pdata[i];
+      JsonObject *item = us_json_append (items);
+
+      us_world_restore_cut (session->world, bookmark->cut, NULL, NULL);
+      json_object_set_string_member (item, "note", bookmark->note);
+      json_object_set_object_member (item, "cut", us_saved_cut_capture (session->world));
+    }
+  if (here != NULL)
+    us_world_restore_cut (session->world, here, NULL, NULL);
+  return items;
+}
+
+JsonObject *
+us_saving_capture_run (UsSession *session, GError **error)
+{
+  g_autoptr (UsSchedule) schedule = us_schedule_capture (session->world);
+  JsonObject *decisions = us_schedule_to_json (schedule, error);
+  JsonObject *run;
+
+  if (decisions == NULL)
+    return NULL;
+  run = json_object_new ();
+  json_object_set_object_member (run, "schedule", decisions);
+  json_object_set_object_member (run, "cut", us_saved_cut_capture (session->world));
+  json_object_set_array_member (run, "bookmarks", capture_bookmarks (session));
+  return run;
+}
+
+static void
+capture_settings (UsSession *session, JsonObject *content)
+{
+  g_auto (GStrv) commands = us_breaks_save (session);
+  JsonArray *breakpoints = json_array_new ();
+
+  for (char **command = commands; *command != NULL; command++)
+    json_array_add_string_element (breakpoints, *command);
+  json_object_set_array_member (content, "breakpoints", breakpoints);
+  us_json_take (content, "seed", g_strdup (session->program->options.seed));
+}
+
+gboolean
+us_saving_write (UsSession *session, const char *path, GError **error)
+{
+  g_autoptr (JsonObject) content = us_session_file_new ();
+  JsonObject *run = us_saving_capture_run (session, error);
+  JsonArray *runs;
+
+  if (run == NULL)
+    return FALSE;
+  runs = json_array_new ();
+  json_array_add_object_element (runs, run);
+  json_object_set_object_member (content, "program", us_program_to_saved (session->program));
+  json_object_set_array_member (content, "runs", runs);
+  json_object_set_int_member (content, "current_run", 0);
+  capture_settings (session, content);
+  if (!us_session_file_write (path, content, error))
+    return FALSE;
+
+  session->places->unsaved = FALSE;
+  g_free (session->program->saved_as);
+  session->program->saved_as = g_strdup (path);
+  return TRUE;
+}
+
+/* Opening */
+
+/* Appends the cuts of the bookmarks, and last that of the run itself. */
+static gboolean
+find_cuts (UsWorld *world, JsonObject *run, const UsPulse *pulse, GPtrArray *cuts, GError **error)
+{
+  JsonArray *bookmarks = us_saved_get_array (run, "bookmarks");
+
+  for (guint i = 0; i <= us_saved_count (bookmarks); i++)
+    {
+      JsonObject *owner = i < us_saved_count (bookmarks) ? us_saved_object_at (bookmarks, i) : run;
+
+      if (!us_saved_cut_restore (us_saved_get_object (owner, "cut"), world, pulse, error))
+        return FALSE;
+      g_ptr_array_add (cuts, us_world_save_cut (world));
+    }
+  return TRUE;
+}
+
+static void
+add_bookmarks (UsSession *session, JsonArray *bookmarks, GPtrArray *cuts)
+{
+  for (guint i = 0; i < cuts->len; i++)
+    {
+      const char *note = us_saved_get_string (us_saved_object_at (bookmarks, i), "note");
+
+      us_world_restore_cut (session->world, cuts->pdata[i], NULL, NULL);
+      us_session_changed (session);
+      if (i + 1 < cuts->len)
+        us_places_add_bookmark (session->places, us_world_save_cut (session->world),
+                                note != NULL ? note : "",
+                                us_trace_count_done (session, us_trace_get (session)));
+    }
+  session->places->unsaved = FALSE;
+}
+
+/* @misfit: (out): where the schedule stopped fitting, if it did */
+static gboolean
+follow_run (UsProgram *program, JsonObject *run, const UsPulse *pulse, char **misfit,
+            GError **error)
+{
+  g_autoptr (UsSchedule) schedule =
+      us_schedule_from_json (us_saved_get_object (run, "schedule"), error);
+  g_autoptr (GError) fault = NULL;
+
+  if (schedule == NULL
+      || !us_program_start_at (program, us_schedule_get_node (schedule),
+                               us_schedule_get_first_process (schedule), error))
+    return FALSE;
+  if (us_schedule_follow (schedule, program->world, pulse, &fault))
+    return TRUE;
+  if (fault->code != US_ERROR_MISMATCH)
+    {
+      g_propagate_error (error, g_steal_pointer (&fault));
+      return FALSE;
+    }
+  *misfit = g_strdup_printf (_ ("The run is kept as far as it still fits. %s"), fault->message);
+  return TRUE;
+}
+
+gboolean
+us_saving_open_run (UsSession *session, UsRequest *request, UsProgram *program, JsonObject *run,
+                    GError **error)
+{
+  g_autoptr (UsProgram) owned = program;
+  g_autoptr (GPtrArray) cuts = g_ptr_array_new_with_free_func ((GDestroyNotify)us_cut_free);
+  g_autofree char *misfit = NULL;
+  gboolean opened;
+
+  session->opening = program->world;
+  opened = follow_run (program, run, &session->pulse, &misfit, error)
+           && find_cuts (program->world, run, &session->pulse, cuts, error);
+  session->opening = NULL;
+  if (!opened)
+    return FALSE;
+
+  us_session_set_program (session, g_steal_pointer (&owned));
+  add_bookmarks (session, us_saved_get_array (run, "bookmarks"), cuts);
+  us_request_add_notice (request, misfit);
+  return TRUE;
+}
+
+static void
+restore_breakpoints (UsSession *session, UsRequest *request, JsonArray *saved)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) commands = NULL;
+
+  for (guint i = 0; i < us_saved_count (saved); i++)
+    if (us_saved_string_at (saved, i) != NULL)
+      g_strv_builder_add (builder, us_saved_string_at (saved, i));
+  commands = g_strv_builder_end (builder);
+  us_breaks_restore (session, request, commands);
+}
+
+gboolean
+us_saving_open (UsSession *session, UsRequest *request, UsProgram *program, GError **error)
+{
+  g_autoptr (JsonObject) content = g_steal_pointer (&program->saved);
+  g_autofree char *shown = g_filename_display_name (program->saved_as);
+  gint64 current = CLAMP (us_saved_get_int (content, "current_run", 0), 0, G_MAXINT);
+  JsonObject *run = us_saved_object_at (us_saved_get_array (content, "runs"), current);
+
+  if (!us_saving_open_run (session, request, program, run, error))
+    {
+      g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
+      return FALSE;
+    }
+  restore_breakpoints (session, request, us_saved_get_array (content, "breakpoints"));
+  us_request_add_notice (request, program->caveat);
+  return TRUE;
+}

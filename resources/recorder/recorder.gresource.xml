@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/unsend/recorder">
+    <file>unsend_code.erl</file>
+    <file>unsend_effects.erl</file>
+    <file>unsend_instrument.erl</file>
+    <file>unsend_memory.erl</file>
+    <file>unsend_probe.erl</file>
+    <file>unsend_recorder.erl</file>
+    <file>unsend_routes.erl</file>
+    <file>unsend_sources.erl</file>
+    <file>unsend_terminal.erl</file>
+    <file>unsend_terms.erl</file>
+    <file>unsend_trace.erl</file>
+    <file>unsend_probe.hrl</file>
+  </gresource>
+</gresources>
