@@ -254,6 +254,7 @@ us_exhaustive_next (UsExhaustive *self, GError **error)
       result = run_to_end (self, error);
       if (result == US_PUSH_FAILED || self->path->is_paused)
         return FALSE;
+      us_sleep_set_report_wakers (&self->asleep, self->path);
       if (result == US_PUSH_DONE && self->is_mine)
         return TRUE;
     }

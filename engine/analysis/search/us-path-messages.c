@@ -23,7 +23,7 @@ us_path_list_matches (UsPath *self, UsPlayer *player, UsMachine *machine)
       gboolean has_match = sender != NULL && sender->stamp == self->stamp;
 
       if (point->ended != US_NO_POINT
-          || (has_match && self->points[found->items[sender->match]].sent < point->sent)
+          || (has_match && self->points[found->items[sender->match]].sent <= point->sent)
           || !matches (self, machine, posting))
         continue;
 
@@ -161,7 +161,7 @@ find_senders_rival (const UsPath *self, guint32 wait, guint32 posting)
       guint32 rival = self->rivals.items[place];
 
       if (sender != US_NO_TRACK && self->points[rival].sender == sender
-          && (first == US_NO_POINT || self->points[rival].sent < self->points[first].sent))
+          && (first == US_NO_POINT || self->points[rival].sent <= self->points[first].sent))
         first = rival;
     }
   return first;
@@ -189,7 +189,7 @@ offer_to_earlier_waits (UsPath *self, const UsPlayer *receiver, guint32 posting)
     {
       guint32 rival = find_senders_rival (self, wait, posting);
 
-      if ((rival != US_NO_POINT && self->points[rival].sent < self->points[posting].sent)
+      if ((rival != US_NO_POINT && self->points[rival].sent <= self->points[posting].sent)
           || !would_have_matched (self, wait, posting))
         continue;
       add_rival (self, wait, posting);
@@ -211,12 +211,12 @@ find_previous_posting (const UsPath *self, const UsPlayer *receiver, const UsPoi
 
       if (other->sender != point->sender)
         continue;
-      if (other->sent < point->sent
+      if (other->sent <= point->sent
           && (previous == US_NO_POINT || other->sent > self->points[previous].sent))
         previous = receiver->postings.items[i];
 
       /* Plain messages are posted in order, so none before this one was sent after it. */
-      if (other->track != US_NO_TRACK && other->sent < point->sent)
+      if (other->track != US_NO_TRACK && other->sent <= point->sent)
         break;
     }
   *count = previous != US_NO_POINT ? self->points[previous].ordinal + 1 : 0;

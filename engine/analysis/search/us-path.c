@@ -8,6 +8,7 @@
 #include <glib/gi18n-lib.h>
 
 #define PUSHES_PER_BEAT 1024
+#define LOOK_AHEAD_STEPS 100000
 
 /* About 256 MB. */
 #define MAX_CLOCK_ENTRIES (64U << 20)
@@ -215,7 +216,7 @@ open_point (UsPath *self, UsTransition transition, UsEventId first_event)
   return point;
 }
 
-/* Just before the event at @step. */
+/* Just before the newest point's event, which in a run that is read is at @step. */
 static UsMachine *
 get_machine (UsPath *self, UsPlayer *player, guint64 step)
 {
@@ -229,10 +230,9 @@ get_machine (UsPath *self, UsPlayer *player, guint64 step)
 
 /* Returns: as us_path_add_wait(). @timeout gets that of the receive. */
 static gboolean
-begin_wait (UsPath *self, UsPlayer *player, guint64 step, gint64 *timeout)
+begin_wait (UsPath *self, UsPlayer *player, UsMachine *machine, gint64 *timeout)
 {
-  UsMachine *machine = get_machine (self, player, step);
-  const UsStop *stop = us_machine_run (machine, step);
+  const UsStop *stop = us_machine_run (machine, us_machine_get_steps (machine));
 
   *timeout = us_stop_get_timeout (stop);
   if (stop->status != US_MACHINE_RECEIVE)
@@ -261,9 +261,23 @@ add_kill (UsPath *self, const UsEvent *event)
 {
   guint32 index = self->length - 1;
   UsPlayer *victim = us_path_get_player (self, event->track);
-  const UsStop *stop = us_machine_run (get_machine (self, victim, event->step), event->step);
+  UsMachine *machine = get_machine (self, victim, event->step);
+  const UsStop *stop;
   gint64 timeout;
 
+  /* Not past a signal of its own, which may be what killed it. */
+  if (victim->n_urgent > 0)
+    {
+      if (!self->is_reading)
+        us_path_report (self, index, (UsTransition){ US_DO_ACT, event->track }, victim->last,
+                        US_NO_POINT);
+      return;
+    }
+
+  /* A search takes a process to its next event at once, but a run may have killed it on the way. */
+  stop = us_machine_run (machine, event->step + (self->is_reading ? LOOK_AHEAD_STEPS : 0));
+  if (stop->status >= US_MACHINE_LIMIT)
+    return;
   self->points[index].prior = victim->last;
   if (stop->status != US_MACHINE_RECEIVE
       && (stop->status != US_MACHINE_EFFECT || !g_str_equal (stop->bif->name, "hibernate")))
@@ -272,7 +286,7 @@ add_kill (UsPath *self, const UsEvent *event)
                       US_NO_POINT);
       return;
     }
-  begin_wait (self, victim, event->step, &timeout);
+  begin_wait (self, victim, machine, &timeout);
   us_path_report_alternatives (self, victim, timeout);
 }
 
@@ -509,7 +523,7 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
 
   point->is_barrier = candidate->pressing == US_PRESSING_LONG_WAIT;
   if (is_wait (point->transition)
-      && !begin_wait (self, player, player->process->track.step, &timeout))
+      && !begin_wait (self, player, get_machine (self, player, 0), &timeout))
     {
       pop_points (self, self->length - 1);
       return US_PUSH_IMPOSSIBLE;
@@ -600,7 +614,11 @@ us_path_read_event (UsPath *self)
   point = open_point (self, transition, first);
   point->is_barrier = is_long_wait (self, transition, event);
   if (is_wait (transition))
-    begin_wait (self, us_path_get_player (self, point->track), event->step, &timeout);
+    {
+      UsPlayer *player = us_path_get_player (self, point->track);
+
+      begin_wait (self, player, get_machine (self, player, event->step), &timeout);
+    }
   close_point (self, point, id, timeout);
   return TRUE;
 }

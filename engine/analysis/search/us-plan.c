@@ -242,15 +242,41 @@ us_path_follow (UsPath *path, const UsGuide *guide, GError **error)
   return result != US_PUSH_FAILED;
 }
 
+/* Whether the call named @name is of the sender of @signal, and waits for it. */
+static gboolean
+is_awaited (UsPath *path, const UsSignal *signal, guint64 name)
+{
+  UsProcess *sender = us_world_get_process (path->world, signal->from);
+  UsForecast forecast;
+
+  return us_path_name (path, (UsTransition){ US_DO_ACT, signal->from }) == name
+         && us_world_advance (path->world, sender, sender->track.step, NULL) == US_NEXT_ACTION
+         && us_world_forecast (path->world, sender, &forecast, NULL) && forecast.waits
+         && forecast.target->index == signal->to;
+}
+
 UsPush
 us_path_push_named (UsPath *path, const UsGuide *guide, guint64 name, GError **error)
 {
   const GArray *candidates = us_path_list_candidates (path, FALSE, error);
+  const UsCandidate *awaited = NULL;
+  UsPush result;
 
-  for (guint i = 0; candidates != NULL && i < candidates->len; i++)
-    if (us_path_name (path, g_array_index (candidates, UsCandidate, i).transition) == name)
-      return push (path, guide, &g_array_index (candidates, UsCandidate, i), error);
-  return candidates != NULL ? US_PUSH_IMPOSSIBLE : US_PUSH_FAILED;
+  if (candidates == NULL)
+    return US_PUSH_FAILED;
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const UsCandidate *candidate = &g_array_index (candidates, UsCandidate, i);
+
+      if (us_path_name (path, candidate->transition) == name)
+        return push (path, guide, candidate, error);
+      if (candidate->transition.deed == US_DO_DELIVER
+          && is_awaited (path, us_world_get_signal (path->world, candidate->transition.subject),
+                         name))
+        awaited = candidate;
+    }
+  result = awaited != NULL ? push (path, guide, awaited, error) : US_PUSH_IMPOSSIBLE;
+  return result == US_PUSH_DONE ? us_path_push_named (path, guide, name, error) : result;
 }
 
 UsWorld *

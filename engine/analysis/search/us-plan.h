@@ -25,5 +25,5 @@ typedef struct
 UsPush us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error);
 gboolean us_path_follow (UsPath *path, const UsGuide *guide, GError **error);
 
-/* Does the candidate called @name. */
+/* Does the candidate called @name, after any signals that it waits for. */
 UsPush us_path_push_named (UsPath *path, const UsGuide *guide, guint64 name, GError **error);

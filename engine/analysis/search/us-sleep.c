@@ -14,6 +14,7 @@ typedef struct
   UsTransition transition;
   guint32 added_at;
   guint32 woken_at; /* US_NO_POINT while it sleeps */
+  guint32 kept_at;  /* where it was then done, touching all that it did asleep; or US_NO_POINT */
   guint first_footprint;
   guint end_footprint;
 } UsSleeper;
@@ -98,15 +99,19 @@ trace (GArray *footprints, const UsPath *path, guint32 index)
 void
 us_sleep_set_retire (UsSleepSet *self, const UsPath *path, guint32 point)
 {
-  UsSleeper sleeper = { path->points[point].transition, point, US_NO_POINT };
+  UsSleeper sleeper = { path->points[point].transition, point, US_NO_POINT, US_NO_POINT };
   guint n_kept = self->sleepers->len;
 
   while (n_kept > 0 && sleeper_at (self, n_kept - 1)->added_at > point)
     n_kept--;
   g_array_set_size (self->sleepers, n_kept);
   for (guint i = 0; i < n_kept; i++)
-    if (sleeper_at (self, i)->woken_at >= point)
-      sleeper_at (self, i)->woken_at = US_NO_POINT;
+    {
+      if (sleeper_at (self, i)->woken_at >= point)
+        sleeper_at (self, i)->woken_at = US_NO_POINT;
+      if (sleeper_at (self, i)->kept_at >= point)
+        sleeper_at (self, i)->kept_at = US_NO_POINT;
+    }
 
   sleeper.first_footprint = n_kept > 0 ? sleeper_at (self, n_kept - 1)->end_footprint : 0;
   g_array_set_size (self->footprints, sleeper.first_footprint);
@@ -126,23 +131,79 @@ conflicts (const UsSleepSet *self, const UsSleeper *sleeper, guint first_new)
   return FALSE;
 }
 
+static gboolean
+is_covered (const UsSleepSet *self, const UsSleeper *sleeper, guint first_new)
+{
+  for (guint i = sleeper->first_footprint; i < sleeper->end_footprint; i++)
+    {
+      guint j = first_new;
+
+      while (j < self->footprints->len
+             && (footprint_at (self, i)->place != footprint_at (self, j)->place
+                 || footprint_at (self, i)->mode != footprint_at (self, j)->mode))
+        j++;
+      if (j == self->footprints->len)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A wait touches only its own process. */
+static gboolean
+may_have_changed (const UsSleeper *sleeper)
+{
+  return sleeper->woken_at != US_NO_POINT && sleeper->kept_at == US_NO_POINT
+         && sleeper->transition.deed != US_DO_TAKE && sleeper->transition.deed != US_DO_TIME_OUT;
+}
+
 void
 us_sleep_set_advance (UsSleepSet *self, const UsPath *path)
 {
+  guint32 newest = path->length - 1;
   guint first_new = self->footprints->len;
 
   for (guint i = 0; i < self->sleepers->len; i++)
     {
       UsSleeper *sleeper = sleeper_at (self, i);
+      gboolean is_done =
+          may_have_changed (sleeper)
+          && us_transition_equal (sleeper->transition, path->points[newest].transition);
 
-      if (sleeper->woken_at != US_NO_POINT)
+      if (sleeper->woken_at != US_NO_POINT && !is_done)
         continue;
       if (self->footprints->len == first_new)
-        trace (self->footprints, path, path->length - 1);
-      if (conflicts (self, sleeper, first_new))
-        sleeper->woken_at = path->length - 1;
+        trace (self->footprints, path, newest);
+      if (is_done && is_covered (self, sleeper, first_new))
+        sleeper->kept_at = newest;
+      else if (!is_done && conflicts (self, sleeper, first_new))
+        sleeper->woken_at = newest;
     }
   g_array_set_size (self->footprints, first_new);
+}
+
+void
+us_sleep_set_report_wakers (UsSleepSet *self, UsPath *path)
+{
+  guint first_new = self->footprints->len;
+
+  for (guint i = 0; i < self->sleepers->len; i++)
+    {
+      const UsSleeper *sleeper = sleeper_at (self, i);
+
+      for (guint32 point = sleeper->woken_at + 1;
+           may_have_changed (sleeper) && point < path->length; point++)
+        {
+          if (us_path_precedes (path, sleeper->woken_at, point))
+            continue;
+          trace (self->footprints, path, point);
+          if (conflicts (self, sleeper, first_new))
+            path->on_race (path,
+                           &(UsPathRace){ sleeper->woken_at, path->points[point].transition, point,
+                                          &point, 1 },
+                           path->race_data);
+          g_array_set_size (self->footprints, first_new);
+        }
+    }
 }
 
 gboolean

@@ -19,4 +19,9 @@ void us_sleep_set_retire (UsSleepSet *self, const UsPath *path, guint32 point);
 /* Wakes those that do not commute with the newest point. */
 void us_sleep_set_advance (UsSleepSet *self, const UsPath *path);
 
+/* What a transition touches depends on what it finds, so one that was woken may be done later with
+ * no sign of the conflicts that it had while asleep. This reports, as races with the point that
+ * woke it, the other points that could have. For a path at the end of a run. */
+void us_sleep_set_report_wakers (UsSleepSet *self, UsPath *path);
+
 gboolean us_sleep_set_contains (const UsSleepSet *self, UsTransition transition);
