@@ -5,16 +5,13 @@
 
 #include <math.h>
 
-/* Paper is cheaper than a screen, so lanes are wider there and fewer labels are cut. */
-#define STRETCH 1.5
-
 /* A PNG is at twice the size, for print and dense screens, unless that would pass this. */
 #define MAX_PIXELS 40e6
 
 UsRegion
 us_export_choose_region (UsFormat format, double width, double height, double x, double y)
 {
-  double lanes = format == US_FORMAT_SVG ? 100 : 30;
+  double lanes = format == US_FORMAT_SVG ? 100 : 20;
   double rows = format == US_FORMAT_SVG ? 2000 : 500;
   double part_width = MIN (width, US_LEFT_MARGIN + lanes * US_LANE_WIDTH + US_RIGHT_MARGIN);
   double part_height = MIN (height, rows * US_ROW_HEIGHT);
@@ -88,12 +85,12 @@ us_export_render (UsScene *scene, UsRegion region, UsFormat format, gboolean dar
 {
   UsPicture picture = {
     .scene = scene,
-    .viewport = { .left = region.left * STRETCH,
+    .viewport = { .left = region.left * scene->stretch,
                   .top = region.top - US_HEADER_HEIGHT,
-                  .width = ceil ((region.right - region.left) * STRETCH),
+                  .width = ceil ((region.right - region.left) * scene->stretch),
                   .height = region.bottom - region.top + US_HEADER_HEIGHT,
                   .zoom = 1,
-                  .stretch = STRETCH },
+                  .stretch = scene->stretch },
     .palette = us_palette_get (dark, FALSE),
     .selected_event = US_SCENE_NONE,
     .selected_process = US_SCENE_NONE,

@@ -4,6 +4,9 @@
 /* The most marks in one file; only an SVG of a dense run comes near it. */
 #define US_EXPORT_LIMIT 200000
 
+/* Paper is cheaper than a screen, so lanes are wide there and few labels are cut. */
+#define US_EXPORT_STRETCH 2
+
 typedef enum
 {
   US_FORMAT_SVG,

@@ -119,17 +119,18 @@ get_neighbour (const UsScene *self, guint position, int side)
 }
 
 double
-us_scene_mark_estimate_label (const UsSceneMark *mark)
+us_scene_estimate_label (const UsScene *self, const UsSceneMark *mark)
 {
-  return US_LABEL_OFFSET + (double)g_utf8_strlen (mark->text, -1) * US_TEXT_SIZE * 0.62;
+  return (US_LABEL_OFFSET + 4 + (double)g_utf8_strlen (mark->text, -1) * US_TEXT_SIZE * 0.62)
+         / self->stretch;
 }
 
-/* Two labels that meet each get half of @gap, unless one needs less even in the narrowest lanes. */
+/* Two labels that meet each get half of @gap, unless one needs less. */
 static double
-share_gap (const UsSceneMark *mark, const UsSceneMark *rival, double gap)
+share_gap (const UsScene *self, const UsSceneMark *mark, const UsSceneMark *rival, double gap)
 {
-  double needed = us_scene_mark_estimate_label (mark) / US_MIN_STRETCH + 4;
-  double left_over = gap - us_scene_mark_estimate_label (rival) / US_MIN_STRETCH - 4;
+  double needed = us_scene_estimate_label (self, mark);
+  double left_over = gap - us_scene_estimate_label (self, rival);
 
   return needed < gap / 2 ? needed : MAX (gap / 2, left_over);
 }
@@ -143,7 +144,7 @@ measure_room (const UsScene *self, guint position, int side)
   double room = side < 0 ? mark->x : self->width - mark->x;
 
   if (neighbour != NULL && neighbour->text != NULL && neighbour->side == -side)
-    room = share_gap (mark, neighbour, fabs (neighbour->x - mark->x));
+    room = share_gap (self, mark, neighbour, fabs (neighbour->x - mark->x));
   else if (neighbour != NULL)
     room = fabs (neighbour->x - mark->x) - 8;
   return MIN (room, MAX_ROOM);
@@ -157,7 +158,7 @@ share_room (UsScene *self)
     if (self->marks[i].text != NULL && self->marks[i].shape != US_SHAPE_SEND
         && self->marks[i].shape != US_SHAPE_SPAWN
         && measure_room (self, i, 1)
-               < MIN (US_LANE_WIDTH * 0.75, us_scene_mark_estimate_label (&self->marks[i]))
+               < MIN (US_LANE_WIDTH * 0.75, us_scene_estimate_label (self, &self->marks[i]))
         && measure_room (self, i, -1) > measure_room (self, i, 1))
       self->marks[i].side = -1;
   for (guint i = 0; i < self->n_marks; i++)
@@ -166,7 +167,7 @@ share_room (UsScene *self)
 }
 
 UsScene *
-us_scene_new (JsonObject *reply)
+us_scene_new (JsonObject *reply, double stretch)
 {
   UsScene *self = g_atomic_rc_box_new0 (UsScene);
   JsonArray *lanes = json_object_get_array_member (reply, "lanes");
@@ -175,6 +176,7 @@ us_scene_new (JsonObject *reply)
 
   self->width = read_length (reply, "width");
   self->height = read_length (reply, "height");
+  self->stretch = stretch;
   self->strings = g_string_chunk_new (4096);
   self->lanes = g_new (UsSceneLane, json_array_get_length (lanes));
   self->marks = g_new (UsSceneMark, json_array_get_length (marks));

@@ -44,6 +44,7 @@ typedef struct
 typedef struct
 {
   double width, height; /* of the whole diagram */
+  double stretch;
   guint n_lanes, n_marks, n_arrows;
   UsSceneLane *lanes; /* from left to right */
   UsSceneMark *marks; /* in reading order */
@@ -51,7 +52,8 @@ typedef struct
   GStringChunk *strings;
 } UsScene;
 
-UsScene *us_scene_new (JsonObject *reply);
+/* @stretch: how much the lanes will be widened, which leaves more room for labels */
+UsScene *us_scene_new (JsonObject *reply, double stretch);
 UsScene *us_scene_ref (UsScene *self);
 void us_scene_unref (UsScene *self);
 
@@ -63,6 +65,6 @@ const UsSceneLane *us_scene_get_lane_at (const UsScene *self, double x);
 double us_scene_lane_get_width (const UsSceneLane *lane);
 
 /* About how far the whole of its text would reach from the middle of @mark. */
-double us_scene_mark_estimate_label (const UsSceneMark *mark);
+double us_scene_estimate_label (const UsScene *self, const UsSceneMark *mark);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsScene, us_scene_unref)

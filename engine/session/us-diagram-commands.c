@@ -254,7 +254,7 @@ render (UsSession *session, UsRequest *request, UsFormat format, UsRegion region
   g_autoptr (UsScene) scene = NULL;
 
   cut_excerpt (session, region, US_EXPORT_LIMIT, excerpt);
-  scene = us_scene_new (excerpt);
+  scene = us_scene_new (excerpt, US_EXPORT_STRETCH);
   if (region.right - region.left < scene->width || region.bottom - region.top < scene->height)
     json_object_set_string_member (
         request->reply, "notice",

@@ -62,7 +62,7 @@ look (UsSession *session, const char *options)
 {
   g_autoptr (JsonObject) reply = ask (session, "show diagram %s", options);
 
-  return us_scene_new (reply);
+  return us_scene_new (reply, 1);
 }
 
 #define FOR_EACH(item, scene, field)                                                               \

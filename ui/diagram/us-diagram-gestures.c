@@ -35,13 +35,14 @@ get_debugger (Gestures *self)
 /* Picking */
 
 static gboolean
-is_on_label (const UsViewport *viewport, const UsSceneMark *mark, double dx, double dy)
+is_on_label (const UsScene *scene, const UsViewport *viewport, const UsSceneMark *mark, double dx,
+             double dy)
 {
   double length;
 
   if (mark->text == NULL || viewport->zoom < US_MIN_LABEL_ZOOM)
     return FALSE;
-  length = MIN (mark->room * viewport->stretch, us_scene_mark_estimate_label (mark));
+  length = MIN (mark->room, us_scene_estimate_label (scene, mark)) * viewport->stretch;
   return dx * mark->side > 0 && dx * mark->side < length * viewport->zoom
          && fabs (dy) < US_TEXT_SIZE * viewport->zoom;
 }
@@ -62,7 +63,7 @@ pick_mark (const UsScene *scene, const UsViewport *viewport, double x, double y)
           found = mark;
           nearest = hypot (dx, dy);
         }
-      else if (found == NULL && is_on_label (viewport, mark, dx, dy))
+      else if (found == NULL && is_on_label (scene, viewport, mark, dx, dy))
         found = mark;
     }
   return found;

@@ -264,7 +264,7 @@ scene_answered (gpointer owner, JsonObject *reply)
     }
   take_size (self, reply);
   g_signal_emit_by_name (self, "excerpt", reply);
-  scene = us_scene_new (reply);
+  scene = us_scene_new (reply, self->asked.stretch);
   paint (self, scene, self->asked);
 }
 
