@@ -141,7 +141,7 @@ was_seen (Comparison *self, UsVisit visit)
 static inline UsVisit
 take_children (UsWalk *walk)
 {
-  UsVisit *parent = us_walk_top (walk);
+  UsVisit *parent = &walk->visits[walk->depth - 1];
   gsize n_children = us_term_count_children (parent->term);
   gsize index = parent->next++;
   gboolean exact = parent->mode != 0;
@@ -162,6 +162,17 @@ take_children (UsWalk *walk)
 static int
 compare_children (UsTerm a, UsTerm b, gboolean exact)
 {
+  /* Strings need no walk up to where they differ. */
+  while (us_is_cons (a) && a != b && us_head (a) == us_head (b) && us_is_cons (us_tail (a))
+         && us_is_cons (us_tail (b)))
+    {
+      a = us_tail (a);
+      b = us_tail (b);
+    }
+  if (us_is_cons (a) && us_is_small (us_head (a)) && us_is_small (us_head (b))
+      && us_head (a) != us_head (b))
+    return compare_tops (us_head (a), us_head (b), exact);
+
   Comparison self;
   int order = 0;
 
@@ -190,6 +201,19 @@ compare (UsTerm a, UsTerm b, gboolean exact)
 {
   if (a == b)
     return 0;
+
+  /* Keys are often flat tuples, for which a walk would take longer than the comparison. */
+  if (us_is_tuple (a) && us_is_tuple_of (b, us_tuple_size (a)))
+    {
+      guint i = 0;
+
+      while (i < us_tuple_size (a) && us_tuple_get (a, i) == us_tuple_get (b, i))
+        i++;
+      if (i == us_tuple_size (a))
+        return 0;
+      if (!us_is_counted (us_tuple_get (a, i) | us_tuple_get (b, i)))
+        return compare_tops (us_tuple_get (a, i), us_tuple_get (b, i), exact);
+    }
 
   int order = compare_tops (a, b, exact);
 

@@ -79,11 +79,12 @@ heap_free (gpointer memory, gsize words)
     g_free (memory);
 }
 
-/* The terms that a term holds are always its last words. */
+/* The terms that a term owns end at its last word. */
 typedef struct
 {
   gsize words;
   gsize n_children;
+  gsize gap; /* the words between one and the next */
 } Layout;
 
 static inline Layout
@@ -107,6 +108,8 @@ layout_of (UsTerm term)
     case US_BOX_FUN:
       return (Layout){ WORDS_OF (UsFun) + size, size };
     case US_BOX_MAP:
+      if (((UsMap *)us_unbox (term))->height > 0)
+        return (Layout){ WORDS_OF (UsMap) + 2 * size, size, 1 };
       return (Layout){ WORDS_OF (UsMap) + 2 * size, 2 * size };
     case US_BOX_BITS:
       return (Layout){ WORDS_OF (UsBits), 1 };
@@ -120,7 +123,7 @@ layout_of (UsTerm term)
 static inline UsTerm *
 children_of (UsTerm term, Layout layout)
 {
-  return (UsTerm *)us_box (term) + layout.words - layout.n_children;
+  return (UsTerm *)us_box (term) + layout.words - layout.n_children * (1 + layout.gap) + layout.gap;
 }
 
 /* Returns: whether that was the last reference. */
@@ -180,8 +183,11 @@ us_term_destroy (UsTerm term)
 
       pending = children[0];
       for (gsize i = 1; i < layout.n_children; i++)
-        if (release (children[i]))
-          pending = bury (children[i], pending);
+        {
+          children += 1 + layout.gap;
+          if (release (*children))
+            pending = bury (*children, pending);
+        }
       heap_free (us_box (dead), layout.words);
     }
 }

@@ -15,8 +15,8 @@
 typedef struct
 {
   UsWalk walk;
-  guint32 hash;     /* up to OTP 25 */
-  guint64 lanes[2]; /* from OTP 26: the state of MurmurHash3 */
+  guint32 hash;     /* up to OTP 26 */
+  guint64 lanes[2]; /* from OTP 27: the state of MurmurHash3 */
   guint64 n_rounds;
 } Hasher;
 
@@ -58,7 +58,7 @@ take_bytes (Hasher *self, UsTerm list, guint32 *word)
   return count;
 }
 
-/* Up to OTP 25 */
+/* Up to OTP 26 */
 
 static void
 mix (Hasher *self, guint64 words, guint salt)
@@ -117,7 +117,7 @@ visit_with_jenkins (Hasher *self, UsVisit visit)
   return TRUE;
 }
 
-/* From OTP 26 */
+/* From OTP 27 */
 
 enum
 {
@@ -260,8 +260,7 @@ visit_with_murmur (Hasher *self, UsVisit visit)
   else if (us_is_bits (term))
     feed_bits (self, term);
   else if (us_is_float (term))
-    feed_both (self, FLOAT,
-               us_float_value (term) == 0 && us_otp_release < 27 ? 0 : us_float_bits (term));
+    feed_both (self, FLOAT, us_float_bits (term));
   else if (us_is_integer (term))
     feed_limbs (self, term);
   else
@@ -282,7 +281,7 @@ finish_murmur (const Hasher *self)
 gboolean
 us_key_hash (UsTerm key, guint64 *hash)
 {
-  gboolean murmur = us_otp_release >= 26;
+  gboolean murmur = us_otp_release >= 27;
   gboolean known = TRUE;
   Hasher self;
 

@@ -2,7 +2,7 @@
 #include "us-term.h"
 
 /* The hash by which the BEAM places a key in a large map. It is no part of Erlang, and changed with
- * OTP 26.
+ * OTP 27.
  *
  * Returns: FALSE if it cannot be known: for a key that holds anything but numbers, bitstrings,
  * lists and tuples, and for a huge one. */

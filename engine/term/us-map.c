@@ -41,16 +41,16 @@ node_new (const UsPair *pairs, guint n_pairs, guint height)
 }
 
 static inline UsPair
-pair_ref (UsPair pair)
+pair_ref (UsPair pair, guint height)
 {
-  return (UsPair){ us_term_ref (pair.key), us_term_ref (pair.value) };
+  return (UsPair){ height == 0 ? us_term_ref (pair.key) : pair.key, us_term_ref (pair.value) };
 }
 
 /* Consumes @child, which is not empty. */
 static inline UsPair
 branch_pair (UsTerm child)
 {
-  return (UsPair){ us_term_ref (node_of (child)->pairs[0].key), child };
+  return (UsPair){ node_of (child)->pairs[0].key, child };
 }
 
 /* Returns: how many of the node's keys are not after @key. */
@@ -175,15 +175,16 @@ splice (UsTerm map, guint index, guint n_removed, const UsPair *added, guint n_a
 {
   const UsMap *node = node_of (map);
   guint size = us_box_size (map);
-  UsTerm copy = node_alloc (size - n_removed + n_added, node->height, node->count + growth);
+  guint height = node->height;
+  UsTerm copy = node_alloc (size - n_removed + n_added, height, node->count + growth);
   UsPair *next = node_of (copy)->pairs;
 
   for (guint i = 0; i < index; i++)
-    *next++ = pair_ref (node->pairs[i]);
+    *next++ = pair_ref (node->pairs[i], height);
   for (guint i = 0; i < n_added; i++)
     *next++ = added[i];
   for (guint i = index + n_removed; i < size; i++)
-    *next++ = pair_ref (node->pairs[i]);
+    *next++ = pair_ref (node->pairs[i], height);
   return copy;
 }
 
@@ -201,7 +202,7 @@ split (UsTerm child, UsPair entries[2])
       return 1;
     }
   for (guint i = 0; i < G_N_ELEMENTS (pairs); i++)
-    pairs[i] = pair_ref (node_of (child)->pairs[i]);
+    pairs[i] = pair_ref (node_of (child)->pairs[i], height);
   us_term_unref (child);
   entries[0] = branch_pair (node_new (pairs, MAX_PAIRS / 2, height));
   entries[1] = branch_pair (node_new (pairs + MAX_PAIRS / 2, MAX_PAIRS / 2 + 1, height));
@@ -220,7 +221,7 @@ insert (UsTerm map, UsPair pair)
     {
       if (found)
         pair.key = node->pairs[position - 1].key;
-      entries[0] = pair_ref (pair);
+      entries[0] = pair_ref (pair, 0);
       return splice (map, position - found, found, entries, 1, !found);
     }
 
@@ -298,7 +299,7 @@ merge_in_order (UsTerm map, UsTerm overrides)
     {
       int order = old == NULL ? 1 : new == NULL ? -1 : us_compare_exact (old->key, new->key);
 
-      pairs[n_pairs++] = pair_ref (order < 0 ? *old : *new);
+      pairs[n_pairs++] = pair_ref (order < 0 ? *old : *new, 0);
       if (order <= 0)
         old = us_map_iter_next (&old_iter);
       if (order >= 0)

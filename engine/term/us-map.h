@@ -9,7 +9,8 @@ typedef struct
   UsTerm value;
 } UsPair;
 
-/* The box's size counts the pairs. A branch pairs each child with the child's first key. */
+/* The box's size counts the pairs. A branch pairs each child with the child's first key, which it
+ * borrows. */
 typedef struct
 {
   UsBox box;

@@ -15,6 +15,7 @@ typedef struct
   UsTerm class;            /* US_NONE means error */
   UsTerm stack;            /* owned; US_NONE means that of the caller, under this BIF */
   const char *unsupported; /* interned */
+  UsTerm cause;            /* an atom for the error_info of the stack trace, or US_NONE */
 } UsCall;
 
 /* @args: (transfer none). Returns: (transfer full): the value, or US_NONE after filling @call. */

@@ -145,10 +145,11 @@ get_explainer (UsTerm module)
 }
 
 static UsTerm
-trace_bif (const UsMachine *self, const UsBif *bif, const UsTerm *args)
+trace_bif (const UsMachine *self, const UsBif *bif, const UsTerm *args, UsTerm cause)
 {
   UsTerm module = us_atom (bif->module);
-  UsTerm info = us_map_new (1, (UsTerm[]){ US_ATOM ("module"), get_explainer (module) });
+  UsTerm entries[] = { US_ATOM ("module"), get_explainer (module), US_ATOM ("cause"), cause };
+  UsTerm info = us_map_new (cause != US_NONE ? 2 : 1, entries);
 
   return us_cons (US_TUPLE (module, us_atom (bif->name), us_list_from_array (bif->arity, args),
                             US_LIST (US_TUPLE (US_ATOM ("error_info"), info))),
@@ -181,7 +182,8 @@ us_machine_fail_call (UsMachine *self, UsCall *call, const UsBif *bif, const UsT
   if (bif != NULL && self->state.next->op == US_OP_BIF && g_str_equal (bif->name, "/"))
     bif = NULL;
   if (call->stack == US_NONE)
-    call->stack = bif != NULL ? trace_bif (self, bif, args) : us_machine_get_stack_trace (self);
+    call->stack =
+        bif != NULL ? trace_bif (self, bif, args, call->cause) : us_machine_get_stack_trace (self);
   return us_machine_throw (self, call->class != US_NONE ? call->class : US_ATOM ("error"),
                            call->reason, call->stack);
 }

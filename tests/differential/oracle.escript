@@ -34,12 +34,12 @@ load(Program, Defines) ->
 
 run(Module) ->
     Console = self(),
-    spawn(fun() ->
-              group_leader(Console, self()),
-              Console ! try {returned, Module:main()}
-                        catch Class:Reason -> {crashed, {Class, Reason}}
-                        end
-          end),
+    spawn_monitor(fun() ->
+                      group_leader(Console, self()),
+                      Console ! try {returned, Module:main()}
+                                catch Class:Reason -> {crashed, {Class, Reason}}
+                                end
+                  end),
     collect([]).
 
 collect(Output) ->
@@ -49,7 +49,9 @@ collect(Output) ->
             From ! {io_reply, Tag, Reply},
             collect([Output, Text]);
         {Status, Value} when Status =:= returned; Status =:= crashed ->
-            {Status, Value, Output}
+            {Status, Value, Output};
+        {'DOWN', _, process, _, Reason} when Reason =/= normal ->
+            {crashed, {exit, Reason}, Output}
     end.
 
 answer({put_chars, Encoding, Module, Function, Args}) ->

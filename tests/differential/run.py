@@ -20,7 +20,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-TIMEOUT_SECONDS = 900
+TIMEOUT_SECONDS = 150
 
 
 @dataclass(frozen=True)

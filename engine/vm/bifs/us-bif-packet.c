@@ -99,15 +99,17 @@ bif_decode_packet (UsCall *call, const UsTerm *args)
                                            "sunrm",    "tpkt",  NULL };
   UsTerm type = args[0] == US_ATOM ("raw") ? US_SMALL (0) : args[0];
   Options options;
+  gboolean is_sized = us_is_small_in (type, 0, 2) || type == US_SMALL (4);
+  gboolean is_protocol = us_is_atom (type) && g_strv_contains (protocols, us_atom_name (type));
 
+  if (!is_sized && !is_protocol && type != US_ATOM ("line"))
+    return us_call_badopt (call);
   if (!us_passes_for_binary (args[1]) || !parse_options (&options, type, args[2]))
     return us_call_badarg (call);
   if (type == US_ATOM ("line"))
     return decode_line (args[1], &options);
-  if (us_is_small_in (type, 0, 2) || type == US_SMALL (4))
+  if (is_sized)
     return decode_sized (args[1], us_small_value (type), &options);
-  if (!us_is_atom (type) || !g_strv_contains (protocols, us_atom_name (type)))
-    return us_call_badarg (call);
 
   g_autofree char *what = g_strdup_printf ("erlang:decode_packet(%s, …)", us_atom_name (type));
 

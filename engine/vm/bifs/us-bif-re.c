@@ -56,7 +56,7 @@ bif_compile_2 (UsCall *call, const UsTerm *args)
   UsRegexOptions options;
 
   if (!us_regex_options_parse (&options, args[1]) || options.for_running)
-    return us_call_badarg (call);
+    return us_call_badopt (call);
   return compile (call, args[0], &options);
 }
 
@@ -70,8 +70,12 @@ resolve_groups (UsCall *call, const pcre2_code *code, UsTerm choice)
     return us_regex_get_names (code);
   if (choice == US_ATOM ("first"))
     return US_LIST (US_SMALL (0));
-  if (us_is_atom (choice))
-    return choice == US_ATOM ("none") ? US_NIL : choice;
+  if (choice == US_ATOM ("none"))
+    return US_NIL;
+  if (choice == US_ATOM ("all") || choice == US_ATOM ("all_but_first"))
+    return choice;
+  if (us_list_length (choice) < 0)
+    return us_call_badarg (call);
 
   US_FOR_EACH (group, choice)
     {
@@ -262,7 +266,7 @@ bif_run_3 (UsCall *call, const UsTerm *args)
   g_auto (Matcher) matcher = { 0 };
 
   if (!us_regex_options_parse (&matcher.options, args[2]))
-    return us_call_badarg (call);
+    return us_call_badopt (call);
   if (us_is_tuple (args[1]))
     return matcher.options.for_compiling ? us_call_badarg (call)
                                          : run (&matcher, call, args[0], args[1]);

@@ -31,6 +31,14 @@ us_call_system_limit (UsCall *call)
   return us_call_raise (call, US_ATOM ("system_limit"));
 }
 
+/* A badarg that erl_error blames on the options. */
+static inline UsTerm
+us_call_badopt (UsCall *call)
+{
+  call->cause = US_ATOM ("badopt");
+  return us_call_badarg (call);
+}
+
 /* For the functions of the term layer that fail by returning the reason, an atom. */
 static inline UsTerm
 us_call_check (UsCall *call, UsTerm result)

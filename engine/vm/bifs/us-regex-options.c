@@ -1,5 +1,4 @@
 #include "us-regex-options.h"
-#include "us-list.h"
 
 #define DEFAULT_LIMIT 10000000
 
@@ -87,15 +86,9 @@ apply_compile_option (UsRegexOptions *self, UsTerm option)
 static gboolean
 apply_capture (UsRegexOptions *self, UsTerm groups, UsTerm type)
 {
-  static const char *const choices[] = {
-    "all", "all_but_first", "all_names", "first", "none", NULL
-  };
-
   self->groups = groups;
   self->type = type;
-  return (us_is_atom (groups) ? g_strv_contains (choices, us_atom_name (groups))
-                              : us_list_length (groups) >= 0)
-         && (type == US_ATOM ("index") || type == US_ATOM ("list") || type == US_ATOM ("binary"));
+  return type == US_ATOM ("index") || type == US_ATOM ("list") || type == US_ATOM ("binary");
 }
 
 static gboolean

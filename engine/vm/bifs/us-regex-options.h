@@ -14,7 +14,7 @@ typedef struct
   gsize offset;
   guint32 match_limit;
   guint32 depth_limit;
-  UsTerm groups; /* all, all_but_first, all_names, first, none or a list */
+  UsTerm groups; /* not checked yet */
   UsTerm type;   /* index, list or binary */
 } UsRegexOptions;
 

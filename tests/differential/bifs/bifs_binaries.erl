@@ -16,7 +16,7 @@ main() ->
            {erlang, iolist_to_binary, [iodata]},
            {erlang, list_to_binary, [iodata]},
            {erlang, list_to_bitstring, [iodata]},
-           {erlang, iolist_to_iovec, [iodata], fun erlang:list_to_binary/1},
+           {erlang, iolist_to_iovec, [iodata], fun erlang:iolist_to_binary/1},
            {erlang, iolist_size, [iodata]},
            {erlang, decode_packet, [packet_type, packet, packet_options]},
            {binary, part, [binary, part]},

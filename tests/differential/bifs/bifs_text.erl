@@ -24,7 +24,7 @@ main() ->
            {unicode, bin_is_7bit, [chardata]},
            {re, compile, [source], fun compiled/1},
            {re, compile, [source, compile_options], fun compiled/1},
-           {re, run, [subject, regex]},
+           {re, run, [any_subject, regex]},
            {re, run, [subject, regex, run_options]},
            {re, run, [subject, source, global_options]},
            {re, inspect, [pattern, item]},
@@ -52,7 +52,9 @@ pool(chardata) ->
 pool(wide_data) ->
     [<<"aé"/utf16>>, <<16#1f600/utf16-little>>, <<"a"/utf32>>, [<<0>>, <<97>>], <<0, 97, 0>>, [1000]];
 pool(wide_encoding) -> [utf16, {utf16, little}, utf32, {utf32, big}];
-pool(subject) -> ["abc abc", <<>>, [<<"Ab">>, "\r\nb"], <<"_é€b"/utf8>>, "xaé", [$b, 8364, $b]];
+%% An offset past the subject kills the process before OTP 28, so options get no empty one.
+pool(any_subject) -> [<<>> | pool(subject)];
+pool(subject) -> ["abc abc",  [<<"Ab">>, "\r\nb"], <<"_é€b"/utf8>>, "xaé", [$b, 8364, $b]];
 pool(source) ->
     ["b", <<"(a)(x)?(b)?">>, "", "x*", "(|b)", "^b$", "\\w+", "(?<z>a)|(?<y>b)", ".", "(?=b)", "(a", "[a"];
 pool(pattern) ->

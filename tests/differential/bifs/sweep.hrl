@@ -21,14 +21,14 @@ sweep_case({Module, Name, Pools, Show}) ->
 
 call(Module, Name, Args, Show) ->
     Outcome = try Show(apply(Module, Name, Args))
-              catch Class:Reason:Stack -> {raised, Class, Reason, error_info(Stack)}
+              catch Class:Reason:Stack -> {raised, Class, Reason, cause(Stack)}
               end,
     Shown = [opaque_or(Arg) || Arg <- Args],
     [atom_to_list(Name), io_lib:write(Shown), " -> ", io_lib:write(Outcome), $\n].
 
 %% From this, erl_error explains which argument was wrong.
-error_info([{Module, Name, _, Place} | _]) ->
-    {Module, Name, lists:sort(maps:to_list(proplists:get_value(error_info, Place, #{})))}.
+cause([{_, _, _, Place} | _]) ->
+    maps:get(cause, proplists:get_value(error_info, Place, #{}), none).
 
 opaque_or({re_pattern, _, _, _, _}) -> pattern;
 opaque_or({Kind, _}) when Kind =:= bm; Kind =:= ac -> pattern;
