@@ -157,7 +157,7 @@ us_split_init (UsSplit *self)
   self->share = 0.5;
   /* A paned whose first child does not resize leaves the position to us. */
   self->paned = g_object_new (GTK_TYPE_PANED, "shrink-start-child", FALSE, "shrink-end-child",
-                              FALSE, "resize-start-child", FALSE, NULL);
+                              FALSE, "resize-start-child", FALSE, "wide-handle", TRUE, NULL);
   gtk_widget_set_parent (GTK_WIDGET (self->paned), GTK_WIDGET (self));
   g_signal_connect_swapped (self->paned, "notify::position", G_CALLBACK (handle_moved), self);
 }

@@ -6,8 +6,11 @@ call at a time, as libatspi makes them, takes many seconds on a busy machine.
 
 from __future__ import annotations
 
+import re
+import struct
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from gi.repository import Gio, GLib
@@ -17,6 +20,7 @@ ROOT = "/org/a11y/atspi/accessible/root"
 WINDOW_COORDINATES = 1  # asking for screen coordinates makes GTK warn
 STATES = {"checked": 4, "expanded": 10, "focused": 12, "pressed": 20, "selected": 23,
           "sensitive": 24}
+LEAVES = {"image", "label", "scroll bar", "separator", "slider"}
 
 Call = tuple[str, str, str, Any]  # object path, interface, method, arguments
 
@@ -67,17 +71,40 @@ class Widget:
         return line + "".join(child.dump(depth + 1) for child in self.children)
 
 
+@cache
+def _arguments(signature: str, *values: object) -> Any:
+    """Building a variant in Python takes longer than the call that it goes into."""
+    return GLib.Variant(signature, values)
+
+
+def _unpack(reply: Any) -> Any:
+    """The first value of a reply. The common kinds avoid Variant.unpack, which is as slow."""
+    value = reply.get_child_value(0)
+    if value.get_type_string() == "v":
+        value = value.get_variant()
+    match value.get_type_string():
+        case "s":
+            return value.get_string()
+        case "b":
+            return value.get_boolean()
+        case "(iiii)":
+            return struct.unpack("4i", value.get_data_as_bytes().get_data())
+        case "a(so)":
+            return re.findall(r"'([^']*)', (?:objectpath )?'([^']*)'", value.print_(False))
+    return value.unpack()
+
+
 def _property(path: str, name: str, interface: str = "Accessible") -> Call:
-    arguments = GLib.Variant("(ss)", (ATSPI + interface, name))
+    arguments = _arguments("(ss)", ATSPI + interface, name)
     return path, "org.freedesktop.DBus.Properties", "Get", arguments
 
 
 def _extents(path: str) -> Call:
-    return path, ATSPI + "Component", "GetExtents", GLib.Variant("(u)", (WINDOW_COORDINATES,))
+    return path, ATSPI + "Component", "GetExtents", _arguments("(u)", WINDOW_COORDINATES)
 
 
 def _contains(widget: Widget) -> Call:
-    arguments = GLib.Variant("(iiu)", (*widget.extents.centre, WINDOW_COORDINATES))
+    arguments = _arguments("(iiu)", *widget.extents.centre, WINDOW_COORDINATES)
     return widget.path, ATSPI + "Component", "Contains", arguments
 
 
@@ -102,20 +129,26 @@ class Tree:
         self._bus = _connect()
         self._pid = pid
         self._peer: str | None = None
+        self._roles: dict[str, str | None] = {}
 
     def read(self) -> Widget:
         """Return all that is in view, the newest window first."""
         root = Widget(ROOT, None)
         self._peer = self._peer or self._find_peer()
-        level = [root] if self._peer else []
-        while level:
-            children = self._ask([(w.path, ATSPI + "Accessible", "GetChildren", None)
-                                  for w in level])
-            level = self._keep_visible([Widget(path, parent)
-                                        for parent, found in zip(level, children)
-                                        for _, path in found or []])
+        self._fill([root] if self._peer else [])
         root.children.reverse()
         return root
+
+    def read_again(self, widget: Widget) -> Widget | None:
+        """Return the widget as it is now, with all inside it; None if it has moved or gone.
+
+        This costs a tenth of reading the whole tree.
+        """
+        if not self.is_unchanged(widget) or self._ask([_contains(widget)])[0] is not True:
+            return None
+        fresh = replace(widget, children=[])
+        self._fill([fresh])
+        return fresh
 
     def is_unchanged(self, widget: Widget) -> bool:
         name, extents = self._ask([_property(widget.path, "Name"), _extents(widget.path)])
@@ -141,6 +174,14 @@ class Tree:
                            GLib.Variant("(s)", (peer,))) for peer in peers], "org.freedesktop.DBus")
         return dict(zip(pids, peers)).get(self._pid)
 
+    def _fill(self, level: list[Widget]) -> None:
+        while level := [widget for widget in level if widget.role not in LEAVES]:
+            children = self._ask([(w.path, ATSPI + "Accessible", "GetChildren", None)
+                                  for w in level])
+            level = self._keep_visible([Widget(path, parent)
+                                        for parent, found in zip(level, children)
+                                        for _, path in found or []])
+
     def _keep_visible(self, level: list[Widget]) -> list[Widget]:
         """Fill in the widgets that are in view, and attach them to their parents."""
         placed = []
@@ -154,9 +195,11 @@ class Tree:
         inside = self._ask([_contains(w) for w in placed])
         shown = [widget for widget, answer in zip(placed, inside) if answer is not False]
         names = self._ask([_property(w.path, "Name") for w in shown])
-        roles = self._ask([(w.path, ATSPI + "Accessible", "GetRoleName", None) for w in shown])
-        for widget, name, role in zip(shown, names, roles):
-            widget.name, widget.role = name or "", role or ""
+        new = [widget.path for widget in shown if widget.path not in self._roles]
+        roles = self._ask([(path, ATSPI + "Accessible", "GetRoleName", None) for path in new])
+        self._roles.update(zip(new, roles))
+        for widget, name in zip(shown, names):
+            widget.name, widget.role = name or "", self._roles[widget.path] or ""
         return [widget for widget in shown if self._attach(widget)]
 
     @staticmethod
@@ -178,7 +221,7 @@ class Tree:
 
         def answered(bus: Gio.DBusConnection, result: Gio.AsyncResult, index: int) -> None:
             try:
-                answers[index] = bus.call_finish(result)[0]
+                answers[index] = _unpack(bus.call_finish(result))
             except GLib.Error:
                 answers[index] = None
 

@@ -70,6 +70,7 @@ class App:
         environment = {**os.environ, "G_DEBUG": "fatal-warnings", **(env or {})}
         self.process = subprocess.Popen([UNSEND, *map(str, arguments)], env=environment)
         self.tree = Tree(self.process.pid)
+        self._seen: list[Widget] = []
 
     def close(self) -> None:
         self.process.terminate()
@@ -89,10 +90,7 @@ class App:
     def widgets(self, name: Name | None = None, role: str | None = None,
                 within: Name | None = None) -> list[Widget]:
         """The widgets in view at this moment, in the order of the tree."""
-        found = list(self.tree.read().descendants())
-        if within is not None:
-            inside = {d.path for w in found if _is_called(w, within) for d in w.descendants()}
-            found = [w for w in found if w.path in inside]
+        found = self._read_all() if within is None else self._read_inside(within)
         return [w for w in found
                 if (name is None or _is_called(w, name)) and role in (None, w.role)]
 
@@ -104,6 +102,13 @@ class App:
         if isinstance(target, Widget):
             return target
         name = target
+
+        # Most widgets are still where they were last seen.
+        for old in self._seen if within is None else []:
+            if _is_called(old, name) and role in (None, old.role):
+                if fresh := self.tree.read_again(old):
+                    return fresh
+                break
 
         def settled() -> Widget | None:
             found = self.widgets(name, role, within)
@@ -190,6 +195,16 @@ class App:
         subprocess.run(["import", "-silent", "-window", "root", "-trim", "+repage", path],
                        check=True)
         return path
+
+    def _read_all(self) -> list[Widget]:
+        self._seen = list(self.tree.read().descendants())
+        return self._seen
+
+    def _read_inside(self, name: Name) -> list[Widget]:
+        panes = [w for w in self._seen if w.role == "group" and _is_called(w, name)]
+        pane = self.tree.read_again(panes[0]) if len(panes) == 1 else None
+        holders = [pane] if pane else [w for w in self._read_all() if _is_called(w, name)]
+        return list({d.path: d for holder in holders for d in holder.descendants()}.values())
 
     def _main_window(self) -> Widget:
         return self.wait(lambda: self.tree.read().children, "a window")[-1]

@@ -122,8 +122,7 @@ class Preferences(harness.WindowTest):
 
         app = self.launch(*example("pool"), env=kept)
         self.assertEqual(app.find("History", "list").box, history)
-        app.key("ctrl+comma")
-        self.assertIn("pressed", app.states("Dark", "toggle button"))
+        self.assertLess(max(app.colour_at("Mailbox", (20, 100), role="list")), 80)
 
 
 if __name__ == "__main__":

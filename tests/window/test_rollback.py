@@ -20,9 +20,9 @@ class Airline(harness.WindowTest):
         app.find("Nothing can move: 1 process waits for a message")
         app.click(starting("desk/1"), within="Processes")
         app.hover("Roll back send 15")
-        app.find("Would undo 13 events in 3 processes")
+        app.find("Would undo 13 events in 3 processes", within="Status")
         app.click("Roll back send 15")
-        app.find("Undid 13 events in 3 processes")
+        app.find("Undid 13 events in 3 processes", within="Status")
         app.find("<0.2.0> ! {booked,0}", within="Code")
         app.expect_rows("Bindings", "Agent = <0.2.0>", "Free = 0")
         app.expect_rows("Stack", "desk(0)")
@@ -45,7 +45,7 @@ class Airline(harness.WindowTest):
         app.key("alt+Right")
         app.expect_rows("Console", SOLD, SOLD, SOLD, SOLD)
         app.click("Go back to the call that printed it")
-        app.find('io:format("Seat sold!~n")', within="Code")
+        app.expect_rows("Bindings", "Agent = <0.1.0>", "Free = 3")
         app.click("Roll Back All")
         app.expect_rows("Processes", "main/0")
 
@@ -56,7 +56,7 @@ class Airline(harness.WindowTest):
         app.key("alt+3", "Home")
         app.find("Roll back spawn 1", within="History")
         app.key("Down", "Down")
-        app.find("Would undo 46 events in 3 processes")
+        app.find("Would undo 46 events in 3 processes", within="Status")
         app.key("BackSpace")
         app.expect_rows("Mailbox", "{numOfSeats,<0.1.0>} → 0", "{numOfSeats,<0.2.0>} → 0")
 
@@ -80,7 +80,7 @@ class Airline(harness.WindowTest):
 
         slider = app.find("Position in the Run")
         app.drag(slider, by=(-slider.box.width, 0), at=(slider.box.width - 2, slider.box.height // 2))
-        app.find("0 / 50")
+        app.find("0 / 50", within="Status")
 
         app.key("ctrl+shift+f")
         app.type("seats,1")
@@ -97,14 +97,12 @@ class Airline(harness.WindowTest):
         app.key("shift+Tab", "End", "Escape")
         app.key("ctrl+p")
         app.find(SOLD, within="Console")
-        app.key("F6")
-        app.wait(lambda: "pressed" not in app.states("Play Automatically"), "the play to stop")
-
-        app.key("ctrl+shift+f", "ctrl+shift+F5")
+        app.key("F6", "ctrl+shift+F5")
+        app.find("0 / 50", within="Status")
         app.click("Bookmarks")
         app.expect_rows("Bookmarks", "<sold out>")
         app.click("Go to bookmark 1")
-        app.find("50 / 50")
+        app.find("50 / 50", within="Status")
         app.click("Remove bookmark 1")
         app.expect_rows("Bookmarks")
 
