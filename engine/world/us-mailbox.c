@@ -18,9 +18,9 @@ us_world_set_arrival (UsWorld *self, UsEventId posting, guint64 key)
 {
   UsEvent *event = us_world_event (self, posting);
 
+  us_world_track (self, event->target)->mailbox.untidy = TRUE;
   if (key == us_world_get_arrival (self, posting))
     return;
-  us_world_track (self, event->target)->mailbox.untidy = TRUE;
   event->flags |= US_EVENT_REORDERED;
   g_hash_table_insert (self->arrivals, GUINT_TO_POINTER (posting), GSIZE_TO_POINTER (key));
 }

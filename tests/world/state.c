@@ -58,18 +58,30 @@ add_frames (GString *out, UsWorld *world, UsProcess *process)
   while (us_machine_get_caller (machine, &frame));
 }
 
+/* How far a killed process had gone since its last event makes no difference. */
+static gboolean
+was_killed (UsWorld *world, const UsProcess *process)
+{
+  const UsTrack *track = &process->track;
+
+  return us_process_has_exited (process)
+         && (us_history_event (us_world_get_history (world), track->events.items[track->n_done - 1])
+                 ->flags
+             & US_EVENT_STEPLESS);
+}
+
 static void
 add_process (GString *out, UsWorld *world, UsProcess *process)
 {
-  g_string_append_printf (out, "\n%u at %" G_GUINT64_FORMAT ", %u signals:", process->number,
-                          process->track.step, process->n_pending);
+  g_string_append_printf (out, "\n%u after %u events, %u signals:", process->number,
+                          process->track.n_done, process->n_pending);
   add_term (out, "exit", process->exit.value);
   add_term (out, "trap", process->trap_exit.value);
   add_term (out, "name", process->name.value);
   add_table (out, "link", &process->links, FALSE);
   add_table (out, "watcher", &process->watchers, TRUE);
   add_table (out, "monitor", &process->watching, TRUE);
-  if (process->track.step > 0)
+  if (process->track.step > 0 && !was_killed (world, process))
     add_frames (out, world, process);
 }
 
