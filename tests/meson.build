@@ -31,6 +31,7 @@ areas = [
   'diagram',
   'session',
   'cli',
+  'while',
   'differential',
   'otp',
 ]

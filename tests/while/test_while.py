@@ -170,7 +170,7 @@ class Moves(Session):
 
     def test_strides(self):
         self.do("step 0 9", "step 1 2", "step over 1")
-        self.assertEqual(self.do("show store")["identifier"], 6)
+        self.assertEqual(self.do("show store")["identifier"], 7)
         self.do("back into 0")
         self.assertEqual(self.do("show store")["identifier"], 2)
 

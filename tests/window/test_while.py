@@ -28,7 +28,7 @@ class While(harness.WindowTest):
         app.click("Continue")
         self.expect_seats(-1)
 
-        app.click("Backtrack", role="push button")
+        app.click("Backtrack", role="button")
         app.key(*["ctrl+b"] * 20)
         self.expect_seats(1)
         app.find(re.compile(r"^if i0\.1 seats > 0 then open in 1"), within="Inverted")
