@@ -32,7 +32,10 @@ G_DEFINE_FINAL_TYPE (UsWindow, us_window, ADW_TYPE_APPLICATION_WINDOW)
 static void
 show_title (UsWindow *self, JsonObject *status)
 {
-  const char *call = us_field_text (status, "call");
+  /* A while-program has no entry call worth the name. */
+  g_autofree char *call = us_field_is (status, "language", "while")
+                              ? g_filename_display_basename (us_field_text_at (status, "files", 0))
+                              : g_strdup (us_field_text (status, "call"));
   g_autofree char *log = g_filename_display_basename (us_field_text (status, "log"));
   g_autofree char *title = g_strdup_printf ("%s – Unsend", call);
   g_autofree char *subtitle = NULL;

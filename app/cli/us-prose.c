@@ -8,17 +8,36 @@
 
 /* Fields that only a program needs. */
 static const char *const hidden[] = {
-  "ok", "term", "index", "partner", "total", "direction", "heading", "line", "now", "result", NULL,
+  "ok",   "term", "index",  "partner", "total",      "direction", "heading",
+  "line", "now",  "result", "height",  "statements", NULL,
 };
 
 /* Fields that a `text` beside them already puts into words. */
 static const char *const told_by_text[] = {
-  "kind", "value", "to", "from", "child", "count", "function", "crashed", NULL,
+  "kind", "value", "to", "from", "child", "count", "function", "crashed", "depth", NULL,
 };
+
+static char *format_node (JsonNode *node);
+
+static char *
+format_array (JsonArray *array)
+{
+  GString *out = g_string_new (NULL);
+
+  for (guint i = 0; i < json_array_get_length (array); i++)
+    {
+      g_autofree char *element = format_node (json_array_get_element (array, i));
+
+      g_string_append_printf (out, "%s%s", i > 0 ? ", " : "", element);
+    }
+  return g_string_free (out, FALSE);
+}
 
 static char *
 format_node (JsonNode *node)
 {
+  if (JSON_NODE_HOLDS_ARRAY (node))
+    return format_array (json_node_get_array (node));
   if (json_node_get_value_type (node) == G_TYPE_STRING)
     return json_node_dup_string (node);
   if (json_node_get_value_type (node) == G_TYPE_BOOLEAN)
@@ -33,6 +52,10 @@ format_field (JsonObject *object, const char *name)
 
   if (!json_object_has_member (object, name))
     return g_strdup ("");
+  if (g_str_equal (name, "text"))
+    return g_strdup_printf ("%*s%s",
+                            2 * (int)json_object_get_int_member_with_default (object, "depth", 0),
+                            "", json_object_get_string_member (object, name));
   if (!g_str_equal (name, "file") || !json_object_has_member (object, "line"))
     return format_node (json_object_get_member (object, name));
   file = g_path_get_basename (json_object_get_string_member (object, name));

@@ -31,8 +31,6 @@ class While(harness.WindowTest):
         app.click("Backtrack", role="button")
         app.key(*["ctrl+b"] * 20)
         self.expect_seats(1)
-        app.find(re.compile(r"^if i0\.1 seats > 0 then open in 1"), within="Inverted")
-        app.find(re.compile(r"^if i1\.1 seats > 0 then open in 2"), within="Inverted")
         app.find(re.compile(r"^w0\.0 → call c0\.0 sell;"), within="Loops")
         app.find(re.compile(r"^seats 2 overwritten"), within="Auxiliary Store δ")
         app.screenshot("while")
@@ -40,6 +38,11 @@ class While(harness.WindowTest):
         app.click("Annotated", role="label")
         app.find(re.compile(r"^call c1\.0 sell; ← 2 next"), within="Annotated")
         app.screenshot("while-annotated")
+
+        app.click(re.compile(r"^begin b0"), within="Inverted")
+        app.key("F11")
+        app.find(re.compile(r"^if i0\.1 seats > 0 then open in 1"), within="Inverted")
+        app.find(re.compile(r"^if i1\.1 seats > 0 then open in 2"), within="Inverted")
 
 
 if __name__ == "__main__":
