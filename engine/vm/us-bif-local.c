@@ -32,7 +32,10 @@ erlang_node_of (UsCall *call, const UsTerm *args)
 static UsTerm
 erlang_make_ref (UsCall *call, const UsTerm *args)
 {
-  return us_machine_make_ref (call->machine);
+  UsMachineState *state = &call->machine->state;
+
+  state->reference_step = call->machine->run_start;
+  return us_reference_new (state->pid, state->n_references++);
 }
 
 /* The process dictionary */

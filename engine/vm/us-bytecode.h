@@ -66,7 +66,7 @@
   X (CALL_DYNAMIC, resolve) /* arguments, module, name */                                          \
   X (CALL_FUN, call_fun)    /* arguments, fun */                                                   \
   X (RETURN, return )       /* value */                                                            \
-  X (RECEIVE, receive)      /* timeout: stops. A message is a borrowed result; a timeout fails */  \
+  X (RECEIVE, receive)      /* timeout, what all clauses need: stops. Lends a message, or fails */ \
   X (ACCEPT, accept)        /* a clause matches the message, which the frame now owns */           \
   X (REJECT, reject)        /* none does */
 

@@ -204,6 +204,7 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   UsTerm b;
 
   /* What is left of the fuel is given back at the end. */
+  self->run_start = self->state.steps;
   self->state.steps += fuel;
   GO_TO (self->state.next);
 

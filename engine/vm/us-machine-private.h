@@ -17,10 +17,11 @@ typedef struct
   guint64 steps;
   guint64 bif_work;
   guint64 n_references;
-  gboolean declined; /* the next call is not to be intercepted */
-  UsTerm dictionary; /* a map, or US_NONE until the first put */
-  UsTerm edited;     /* a list of the terms that slots may borrow since the user's edits */
-  UsTerm crash;      /* {Class,Reason,Stack} of an exception that nothing caught, or US_NONE */
+  guint64 reference_step; /* the last of them was not made before this step */
+  gboolean declined;      /* the next call is not to be intercepted */
+  UsTerm dictionary;      /* a map, or US_NONE until the first put */
+  UsTerm edited;          /* a list of the terms that slots may borrow since the user's edits */
+  UsTerm crash;           /* {Class,Reason,Stack} of an exception that nothing caught, or US_NONE */
 } UsMachineState;
 
 struct _UsMachine
@@ -31,6 +32,7 @@ struct _UsMachine
   /* Whether it is at an instruction with a site. Only there is it known which slots are owned. */
   gboolean at_site;
   UsStop stop;
+  guint64 run_start; /* the step count, which is not kept up during a run, at its start */
 
   UsWatchFunc watch;
   gpointer watch_data;

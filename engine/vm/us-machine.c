@@ -173,9 +173,23 @@ us_machine_get_work (const UsMachine *self)
 }
 
 UsTerm
-us_machine_make_ref (UsMachine *self)
+us_machine_find_awaited_reference (const UsMachine *self, guint64 *step)
 {
-  return us_reference_new (self->state.pid, self->state.n_references++);
+  const UsInstruction *receive = self->state.next;
+
+  for (guint i = 1; i < receive->n_operands; i++)
+    {
+      UsTerm term = us_operand_read (self->stack.slots, receive->operands[i]);
+
+      if (us_is_reference (term) && us_reference (term)->creator == self->state.pid)
+        {
+          gboolean is_last = us_reference (term)->serial + 1 == self->state.n_references;
+
+          *step = is_last ? self->state.reference_step : 0;
+          return term;
+        }
+    }
+  return US_NONE;
 }
 
 /* Completing the world's steps */

@@ -73,9 +73,9 @@ void us_machine_time_out (UsMachine *self);
 /* RECEIVE: whether us_machine_take() would take @message. Changes nothing. */
 gboolean us_machine_matches (UsMachine *self, UsTerm message);
 
-/* Returns: (transfer full): a new reference, from this process's counter. For an effect that makes
- * one, such as monitor/2, call it when the answer is replayed too, or make the reference apart. */
-UsTerm us_machine_make_ref (UsMachine *self);
+/* RECEIVE. Returns: (transfer none): a reference of this process that is in every message that
+ * matches, or US_NONE. @step: (out): if make_ref/0 made it, that was not before this step. */
+UsTerm us_machine_find_awaited_reference (const UsMachine *self, guint64 *step);
 
 /* A machine's state at one moment. Taking one costs as much as the frames touched since the last,
  * and restoring one as much as its top frame. */

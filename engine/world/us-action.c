@@ -220,6 +220,16 @@ us_action_make_ref (UsAction *self)
   return us_reference_new (self->process->pid, serial + self->n_refs++);
 }
 
+guint32
+us_reference_get_position (UsTerm reference)
+{
+  guint64 serial = us_reference (reference)->serial;
+
+  return serial >= FIRST_REF && serial < FIRST_OUTSIDE_REF
+             ? (serial - FIRST_REF) / MAX_REFS_PER_ACTION
+             : 0;
+}
+
 void
 us_action_signal (UsAction *self, const UsProcess *from, const UsProcess *to, UsSignal signal)
 {

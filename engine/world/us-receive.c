@@ -1,4 +1,5 @@
 /* Making receives and timeouts. */
+#include "us-commit.h"
 #include "us-mailbox.h"
 #include "us-scheduler.h"
 #include "us-signals.h"
@@ -8,7 +9,34 @@
 
 #define NOT_FOUND G_MAXUINT32
 
+/* Fewer messages than this are quicker to try than to rule out. */
+#define MANY_MESSAGES 16
+
 typedef gboolean (*UsMatchFunc) (UsMachine *machine, UsTerm message);
+
+/* Returns: how many messages are older than a reference that the receive waits for, and so cannot
+ * match. As on the BEAM, this keeps a call to a server quick however full the mailbox is. */
+static guint32
+count_too_old (UsWorld *self, UsProcess *process)
+{
+  const UsMailbox *mailbox = &process->mailbox;
+  UsIds waiting = { mailbox->queue.items + mailbox->head, mailbox->queue.length - mailbox->head };
+  guint64 step;
+  UsTerm reference = us_machine_find_awaited_reference (process->machine, &step);
+
+  if (reference == US_NONE || g_hash_table_size (self->arrivals) > 0 || self->outside_depth > 0)
+    return 0;
+
+  /* No other process knows of it before this event. */
+  guint32 position = step > 0 ? us_world_count_events_before (self, process, step)
+                              : us_reference_get_position (reference);
+
+  if (position == 0 || position > process->track.n_done)
+    return 0;
+  if (position == process->track.n_done)
+    return waiting.length;
+  return us_ids_count_below (&waiting, process->track.events.items[position]);
+}
 
 /* Returns: the offset from the head of the first message that has arrived and that @match accepts.
  * Those that it rejects are not tried again while the process stays at this receive. */
@@ -20,7 +48,8 @@ scan (UsWorld *self, UsProcess *process, UsMatchFunc match)
   if (G_UNLIKELY (mailbox->untidy))
     us_mailbox_tidy (self, mailbox);
   if (mailbox->seen_step != process->track.step)
-    mailbox->n_seen = 0;
+    mailbox->n_seen =
+        mailbox->queue.length - mailbox->head >= MANY_MESSAGES ? count_too_old (self, process) : 0;
   mailbox->seen_step = process->track.step;
 
   for (guint32 offset = mailbox->n_seen; mailbox->head + offset < mailbox->queue.length; offset++)

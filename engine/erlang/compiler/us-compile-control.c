@@ -105,6 +105,32 @@ us_compile_short_circuit (UsCompiler *self, UsTerm node, gboolean tail)
   return us_join_finish (self, &join);
 }
 
+/* Adds to @operands the variables, bound already, that the pattern of every clause has. */
+static void
+add_awaited (UsCompiler *self, UsTerm clauses, GArray *operands)
+{
+  g_autoptr (GArray) common = us_operands_new ();
+
+  us_node_list_variables (us_node_get (us_node_nth (clauses, 0), 2), TRUE, common);
+  US_FOR_EACH (clause, clauses)
+    {
+      g_autoptr (GArray) names = us_operands_new ();
+
+      us_node_list_variables (us_node_get (clause, 2), TRUE, names);
+      for (guint i = common->len; i-- > 0;)
+        if (!us_names_contain (names, g_array_index (common, UsTerm, i)))
+          g_array_remove_index_fast (common, i);
+    }
+  for (guint i = 0; i < common->len; i++)
+    {
+      const UsVariable *variable =
+          us_compile_find_variable (self, g_array_index (common, UsTerm, i));
+
+      if (variable != NULL)
+        us_operands_add (operands, us_slot_operand (variable->slot));
+    }
+}
+
 UsOperand
 us_compile_receive (UsCompiler *self, UsTerm node, gboolean tail)
 {
@@ -112,17 +138,18 @@ us_compile_receive (UsCompiler *self, UsTerm node, gboolean tail)
   gboolean has_after = us_node_size (node) == 5;
   UsOperand timeout =
       has_after ? us_compile_value (self, us_node_get (node, 3)) : US_ATOM ("infinity");
+  g_autoptr (GArray) operands = us_operands_new ();
   UsJoin join;
 
   us_join_init (self, &join, timeout, tail, TRUE);
+  us_operands_add (operands, us_operand_borrow (timeout));
+  add_awaited (self, us_node_get (node, 2), operands);
 
   UsLabel *after = us_label_new (out);
   guint32 site = us_code_count_sites (out->code);
-  UsOperand message = us_slot_operand (
-      us_emit_test (out,
-                    &(UsDraft){ US_OP_RECEIVE, US_OPERANDS (us_operand_borrow (timeout)),
-                                .node = node, US_SITE_RECEIVE },
-                    after, 1));
+  UsOperand message = us_slot_operand (us_emit_test (
+      out, &(UsDraft){ US_OP_RECEIVE, US_OPERAND_ARRAY (operands), .node = node, US_SITE_RECEIVE },
+      after, 1));
 
   ((UsSite *)us_code_get_site (out->code, site))->clauses =
       us_compile_constant (self, us_node_get (node, 2));
