@@ -10,36 +10,36 @@
 
 /* Each has the code that runs it in us-interpreter.c, then its operands and what it does. "Fails"
  * means that it goes to its jump. A result is owned unless it is said to be borrowed. */
+/* clang-format off */
 #define US_OPCODES(X)                                                                              \
-  X (PAUSE, pause) /* [value]: nothing, but it is a step */                                        \
+  X (PAUSE, pause)             /* [value]: nothing, but it is a step */                            \
   X (JUMP, jump)                                                                                   \
-  X (LEAVE, leave)       /* [value]: releases slots down to detail.owned, then jumps */            \
-  X (LEND, lend)         /* value: a borrowed result */                                            \
-  X (MOVE, move)         /* value */                                                               \
-  X (REPLACE, replace)   /* value: releases what the result's slot held */                         \
-  X (RELEASE, release)   /* value */                                                               \
-  X (OPEN_FUN, open_fun) /* closure: what it captured, as borrowed results */                      \
-  X (SWITCH, switch)     /* value, sorted keys: takes the JUMP, of those after it, for its key */  \
-  X (BRANCH, branch)     /* value: fails if false; raises {detail.term,Value} unless true */       \
-  X (IS_SAME, is_same)   /* slot, constant: fails unless they are the same word */                 \
-  X (IS_EXACT, is_exact) /* a, b: fails unless =:= is as detail.expected */                        \
-  X (IS_EQUAL, is_equal) /* a, b: the same for == */                                               \
-  X (IS_LESS, is_less)   /* a, b: the same for < */                                                \
-  X (IS_TYPE, is_type)   /* value: fails unless its UsType is among detail.types */                \
-  X (SPLIT_CONS, split_cons) /* list: head and tail as borrowed results, or fails */               \
-  X (SPLIT_TUPLE,                                                                                  \
-     split_tuple)           /* tuple, size, indexes: the same; detail.term is its tag or none */   \
-  X (FIND_KEY, find_key)    /* map, key: a borrowed result, or fails */                            \
-  X (READ_BITS, read_bits)  /* bits, position, segment, size: advances the position, or fails */   \
-  X (END_BITS, end_bits)    /* bits, position: fails unless nothing is left */                     \
-  X (CONS, cons)            /* head, tail */                                                       \
-  X (TUPLE, tuple)          /* elements */                                                         \
-  X (FIELD, field)          /* record, size, index: detail.term is its tag */                      \
-  X (LIST, operation)       /* elements, tail */                                                   \
-  X (REVERSE, operation)    /* list */                                                             \
-  X (MAP, operation)        /* key, value, key, value... */                                        \
-  X (UPDATE_MAP, operation) /* map, then for each entry: whether it is :=, key, value */           \
-  X (MAP_PAIRS, operation)  /* map: [{Key,Value}] */                                               \
+  X (LEAVE, leave)             /* [value]: releases slots down to detail.owned, then jumps */      \
+  X (LEND, lend)               /* value: a borrowed result */                                      \
+  X (MOVE, move)               /* value */                                                         \
+  X (REPLACE, replace)         /* value: releases what the result's slot held */                   \
+  X (RELEASE, release)         /* value */                                                         \
+  X (OPEN_FUN, open_fun)       /* closure: what it captured, as borrowed results */                \
+  X (SWITCH, switch)           /* value, sorted keys: takes the JUMP that follows for its key */   \
+  X (BRANCH, branch)           /* value: fails if false; raises detail.term if no boolean */       \
+  X (IS_SAME, is_same)         /* slot, constant: fails unless they are the same word */           \
+  X (IS_EXACT, is_exact)       /* a, b: fails unless =:= is as detail.expected */                  \
+  X (IS_EQUAL, is_equal)       /* a, b: the same for == */                                         \
+  X (IS_LESS, is_less)         /* a, b: the same for < */                                          \
+  X (IS_TYPE, is_type)         /* value: fails unless its UsType is among detail.types */          \
+  X (SPLIT_CONS, split_cons)   /* list: head and tail as borrowed results, or fails */             \
+  X (SPLIT_TUPLE, split_tuple) /* tuple, size, indexes: the same; detail.term may be its tag */    \
+  X (FIND_KEY, find_key)       /* map, key: a borrowed result, or fails */                         \
+  X (READ_BITS, read_bits)     /* bits, position, segment, size: moves the position, or fails */   \
+  X (END_BITS, end_bits)       /* bits, position: fails unless nothing is left */                  \
+  X (CONS, cons)               /* head, tail */                                                    \
+  X (TUPLE, tuple)             /* elements */                                                      \
+  X (FIELD, field)             /* record, size, index: detail.term is its tag */                   \
+  X (LIST, operation)          /* elements, tail */                                                \
+  X (REVERSE, operation)       /* list */                                                          \
+  X (MAP, operation)           /* key, value, key, value... */                                     \
+  X (UPDATE_MAP, operation)    /* map, then for each entry: whether it is :=, key, value */        \
+  X (MAP_PAIRS, operation)     /* map: [{Key,Value}] */                                            \
   X (UPDATE_RECORD, operation) /* record, size, index, value, index, value...: as for FIELD */     \
   X (BITS, operation)          /* for each segment: segment, value, size */                        \
   X (CLOSURE, operation)       /* captured terms: detail.function is its code */                   \
@@ -47,7 +47,7 @@
   X (RAISE, raise)             /* [value]: the error detail.term, or {detail.term,Value} */        \
   X (RETHROW, rethrow)         /* class, reason, stack: unless the class is [] */                  \
   X (BIF, bif)                 /* arguments: calls detail.bif */                                   \
-  X (ADD, add) /* from here to SELF: as BIF, with a short way for the usual case */                \
+  X (ADD, add)                 /* from here to SELF: as BIF, but quicker in the usual case */      \
   X (SUBTRACT, subtract)                                                                           \
   X (MULTIPLY, multiply)                                                                           \
   X (DIV, div)                                                                                     \
@@ -58,17 +58,17 @@
   X (BSR, bsr)                                                                                     \
   X (ELEMENT, element)                                                                             \
   X (SELF, self)                                                                                   \
-  X (EFFECT, effect)      /* arguments: stops for detail.bif */                                    \
-  X (CALL_LOCAL, resolve) /* arguments: detail.function. Becomes one of the next two */            \
-  X (CALL, call)          /* arguments: detail.function, which is compiled */                      \
+  X (EFFECT, effect)           /* arguments: stops for detail.bif. The calls start here */         \
+  X (CALL_LOCAL, resolve)      /* arguments: detail.function. Becomes one of the next two */       \
+  X (CALL, call)               /* arguments: detail.function, which is compiled */                 \
   X (TAIL_CALL, tail_call)                                                                         \
-  X (CALL_REMOTE, resolve)  /* arguments: detail.entry. May become one of the two above */         \
-  X (CALL_DYNAMIC, resolve) /* arguments, module, name */                                          \
-  X (CALL_FUN, call_fun)    /* arguments, fun */                                                   \
-  X (RETURN, return )       /* value */                                                            \
-  X (RECEIVE, receive)      /* timeout, what all clauses need: stops. Lends a message, or fails */ \
-  X (ACCEPT, accept)        /* a clause matches the message, which the frame now owns */           \
-  X (REJECT, reject)        /* none does */
+  X (CALL_REMOTE, resolve)     /* arguments: detail.entry. May become one of the two above */      \
+  X (CALL_DYNAMIC, resolve)    /* arguments, module, name */                                       \
+  X (CALL_FUN, call_fun)       /* arguments, fun */                                                \
+  X (RECEIVE, receive)         /* timeout, awaited terms: lends a message; a timeout fails */      \
+  X (ACCEPT, accept)           /* a clause matches the message, which the frame now owns */        \
+  X (REJECT, reject)           /* none does */
+/* clang-format on */
 
 #define US_AS_OPCODE(name, code) US_OP_##name,
 typedef enum

@@ -113,6 +113,8 @@ us_machine_throw (UsMachine *self, UsTerm class, UsTerm reason, UsTerm stack)
 {
   gssize level = find_handler (self);
 
+  /* Making its stack trace may have walked every frame. */
+  self->state.bif_work += self->stack.depth / 16;
   if (level < 0)
     {
       self->state.crash = US_TUPLE (class, reason, stack);

@@ -4,8 +4,8 @@
 #include "us-list.h"
 #include "us-program.h"
 
-/* OTP is installed without a header that each of these includes. */
-static const char *const incomplete[] = { "gen_tcp_socket", "gen_udp_socket", "prim_zip", NULL };
+/* OTP 28 is installed without a header that each of these includes. */
+static const char *const incomplete[] = { "gen_tcp_socket", "gen_udp_socket", NULL };
 
 static void
 compile_module (UsProgram *program, const char *name)

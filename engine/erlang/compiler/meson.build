@@ -7,6 +7,7 @@ engine_sources += files(
   'us-compile-expression.c',
   'us-compile-function.c',
   'us-compile-guard.c',
+  'us-compile-info.c',
   'us-compile-module.c',
   'us-compile-pattern.c',
   'us-compile-record.c',

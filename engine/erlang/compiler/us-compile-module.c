@@ -1,10 +1,8 @@
 /* Modules, their patches, and typed expressions: see us-compiler.h. */
 
-#include "us-bits.h"
 #include "us-compile.h"
 #include "us-compiler.h"
 #include "us-map.h"
-#include "us-text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -47,9 +45,8 @@ new_module (UsCode *code, UsTerm name, const UsForms *forms)
   return module;
 }
 
-/* @clauses: must last as long as the code. */
-static UsFunction *
-new_function (UsUnit *unit, UsTerm name, guint arity, UsTerm clauses)
+UsFunction *
+us_unit_new_function (UsUnit *unit, UsTerm name, guint arity, UsTerm clauses)
 {
   UsFunction *function = us_code_alloc (unit->module->code, sizeof *function);
 
@@ -91,8 +88,8 @@ declare_functions (UsUnit *unit)
         && us_is_small_in (us_node_get (form, 3), 0, G_MAXUINT16))
       {
         UsFunction *function =
-            new_function (unit, us_node_get (form, 2), us_small_value (us_node_get (form, 3)),
-                          us_node_get (form, 4));
+            us_unit_new_function (unit, us_node_get (form, 2),
+                                  us_small_value (us_node_get (form, 3)), us_node_get (form, 4));
 
         g_hash_table_add (unit->functions, function);
         g_ptr_array_add (functions, function);
@@ -186,134 +183,6 @@ apply_attributes (UsUnit *unit)
   return us_list_builder_end (&kept, US_NIL);
 }
 
-/* The functions that every module has */
-
-static UsTerm
-make_clause (UsTerm model, UsTerm patterns, UsTerm expression)
-{
-  return US_NODE ("clause", model, patterns, US_NIL, US_LIST (expression));
-}
-
-static UsTerm
-make_info_clause (UsTerm model, UsTerm key, UsTerm value)
-{
-  return make_clause (model, US_LIST (US_NODE ("atom", model, key)),
-                      US_NODE ("value", model, us_term_ref (value)));
-}
-
-static void
-add_generated (UsUnit *unit, GPtrArray *functions, UsTerm name, guint arity, UsTerm clauses)
-{
-  UsFunction *function =
-      new_function (unit, name, arity, us_code_keep (unit->module->code, clauses));
-
-  function->exported = TRUE;
-  g_hash_table_add (unit->functions, function);
-  g_ptr_array_add (functions, function);
-}
-
-/* Returns: (transfer full): the [{Name,Arity}] of @functions, or of those that are exported. */
-static UsTerm
-list_signatures (const GPtrArray *functions, gboolean all)
-{
-  UsListBuilder signatures = { 0 };
-
-  for (guint i = 0; i < functions->len; i++)
-    {
-      const UsFunction *function = g_ptr_array_index (functions, i);
-
-      if (all || function->exported)
-        us_list_builder_add (&signatures, US_TUPLE (function->name, us_small (function->arity)));
-    }
-  return us_list_builder_end (&signatures, US_NIL);
-}
-
-static UsTerm
-describe_module (const UsModule *module)
-{
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
-  g_autofree char *path = g_filename_display_name (module->path);
-  guint8 digest[16];
-  gsize size = sizeof digest;
-
-  /* There is no object code to sum, but a sum should tell modules apart. */
-  g_checksum_update (checksum, (const guchar *)us_atom_name (module->name), -1);
-  g_checksum_get_digest (checksum, digest, &size);
-  return US_LIST (US_TUPLE (US_ATOM ("module"), module->name),
-                  US_TUPLE (US_ATOM ("exports"), us_term_ref (module->exports)),
-                  US_TUPLE (US_ATOM ("attributes"), us_term_ref (module->attributes)),
-                  US_TUPLE (US_ATOM ("compile"),
-                            US_LIST (US_TUPLE (US_ATOM ("options"), US_NIL),
-                                     US_TUPLE (US_ATOM ("source"), us_string_new (path, -1)))),
-                  US_TUPLE (US_ATOM ("md5"), us_binary_new (digest, size)));
-}
-
-/* @model: the form whose place they take. */
-static void
-add_module_info (UsUnit *unit, GPtrArray *functions, UsTerm model)
-{
-  UsModule *module = unit->module;
-  UsListBuilder clauses = { 0 };
-
-  add_generated (unit, functions, US_ATOM ("module_info"), 0, US_NIL);
-  add_generated (unit, functions, US_ATOM ("module_info"), 1, US_NIL);
-  module->exports = list_signatures (functions, FALSE);
-
-  g_auto (UsTerm) info = describe_module (module);
-  g_auto (UsTerm) signatures = list_signatures (functions, TRUE);
-  UsFunction **added = (UsFunction **)&functions->pdata[functions->len - 2];
-
-  US_FOR_EACH (item, info)
-    us_list_builder_add (&clauses,
-                         make_info_clause (model, us_tuple_get (item, 0), us_tuple_get (item, 1)));
-  us_list_builder_add (&clauses, make_info_clause (model, US_ATOM ("functions"), signatures));
-  us_list_builder_add (&clauses, make_info_clause (model, US_ATOM ("nifs"), US_NIL));
-  us_list_builder_add (&clauses, make_info_clause (model, US_ATOM ("native"), US_FALSE));
-  us_list_builder_add (
-      &clauses,
-      make_clause (model, US_LIST (US_NODE ("var", model, US_ATOM ("_"))),
-                   US_NODE ("call", model,
-                            US_NODE ("remote", model, US_NODE ("atom", model, US_ATOM ("erlang")),
-                                     US_NODE ("atom", model, US_ATOM ("error"))),
-                            US_LIST (US_NODE ("atom", model, US_ATOM ("badarg"))))));
-  added[0]->definition = us_code_keep (
-      module->code,
-      US_LIST (make_clause (model, US_NIL, US_NODE ("value", model, us_term_ref (info)))));
-  added[1]->definition = us_code_keep (module->code, us_list_builder_end (&clauses, US_NIL));
-}
-
-static UsTerm
-list_callbacks (const UsUnit *unit, gboolean optional)
-{
-  UsListBuilder signatures = { 0 };
-
-  US_FOR_EACH (form, us_forms_get_tree (unit->forms))
-    if (US_NODE_IS (form, "attribute"))
-      {
-        UsTerm name = us_node_get (form, 2);
-        UsTerm value = us_node_get (form, 3);
-
-        if (name == US_ATOM ("callback") && !optional)
-          us_list_builder_add (&signatures, us_term_ref (us_node_get (value, 0)));
-        else if (name == US_ATOM ("optional_callbacks") && optional)
-          US_FOR_EACH (signature, value)
-            us_list_builder_add (&signatures, us_term_ref (signature));
-      }
-  return us_list_builder_end (&signatures, US_NIL);
-}
-
-static void
-add_behaviour_info (UsUnit *unit, GPtrArray *functions, UsTerm model)
-{
-  g_auto (UsTerm) callbacks = list_callbacks (unit, FALSE);
-  g_auto (UsTerm) optional = list_callbacks (unit, TRUE);
-
-  if (callbacks != US_NIL)
-    add_generated (unit, functions, US_ATOM ("behaviour_info"), 1,
-                   US_LIST (make_info_clause (model, US_ATOM ("callbacks"), callbacks),
-                            make_info_clause (model, US_ATOM ("optional_callbacks"), optional)));
-}
-
 /* Modules */
 
 static void
@@ -380,8 +249,7 @@ us_compile_module (UsCode *code, UsForms *forms, UsForms *patch, GError **error)
   module->attributes = apply_attributes (unit);
   if (patch != NULL)
     apply_patch (unit, functions, patch);
-  add_behaviour_info (unit, functions, heading);
-  add_module_info (unit, functions, heading);
+  us_unit_add_info_functions (unit, functions, heading);
   for (guint i = 0; i < functions->len; i++)
     g_hash_table_add (module->functions, g_ptr_array_index (functions, i));
 
@@ -402,8 +270,8 @@ compile_typed (UsCode *code, UsForms *forms, UsModule *context, guint arity, UsT
   UsUnit *outer = context != NULL && context->source != NULL
                       ? g_ptr_array_index ((GPtrArray *)context->source, 0)
                       : NULL;
-  UsFunction *function = new_function (add_unit (module, forms, outer), US_ATOM ("expr"), arity,
-                                       us_code_keep (code, clauses));
+  UsFunction *function = us_unit_new_function (add_unit (module, forms, outer), US_ATOM ("expr"),
+                                               arity, us_code_keep (code, clauses));
 
   module->typed = TRUE;
   if (context != NULL)
@@ -432,8 +300,8 @@ UsTerm
 us_compile_pattern (UsCode *code, UsForms *clause, UsModule *context, GError **error)
 {
   UsTerm matching = us_forms_get_tree (clause);
-  UsTerm other = make_clause (matching, US_LIST (US_NODE ("var", matching, US_ATOM ("_"))),
-                              US_NODE ("atom", matching, US_FALSE));
+  UsTerm other = us_node_new_clause (matching, US_LIST (US_NODE ("var", matching, US_ATOM ("_"))),
+                                     US_NODE ("atom", matching, US_FALSE));
 
   return compile_typed (code, clause, context, 1, US_LIST (us_term_ref (matching), other), error);
 }

@@ -64,6 +64,17 @@ us_operands_add (GArray *operands, UsOperand operand)
 
 #define US_OPERAND_ARRAY(array) (array)->len, (const UsOperand *)(array)->data
 
+/* us-compile-module.c */
+
+/* @clauses: must last as long as the code. */
+UsFunction *us_unit_new_function (UsUnit *unit, UsTerm name, guint arity, UsTerm clauses);
+
+/* us-compile-info.c */
+
+/* Adds them to @unit and to @functions, and sets the module's exports.
+ * @model: the form whose place they take. */
+void us_unit_add_info_functions (UsUnit *unit, GPtrArray *functions, UsTerm model);
+
 /* us-compile-function.c */
 
 /* Compiles @function from its definition, a list of clauses. */

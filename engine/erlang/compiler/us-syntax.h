@@ -44,6 +44,13 @@ us_node_nth (UsTerm list, guint index)
 #define US_NODE(tag, model, ...)                                                                   \
   US_TUPLE (US_ATOM (tag), us_term_ref (us_node_annotation (model)), __VA_ARGS__)
 
+/* Returns: (transfer full): a clause without a guard. Consumes @patterns and @expression. */
+static inline UsTerm
+us_node_new_clause (UsTerm model, UsTerm patterns, UsTerm expression)
+{
+  return US_NODE ("clause", model, patterns, US_NIL, US_LIST (expression));
+}
+
 /* Returns: the constant that @node is written as, a number, atom, string or [], or US_NONE. */
 UsTerm us_node_literal (UsTerm node);
 
