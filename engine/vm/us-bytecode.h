@@ -65,6 +65,7 @@
   X (CALL_REMOTE, resolve)     /* arguments: detail.entry. May become one of the two above */      \
   X (CALL_DYNAMIC, resolve)    /* arguments, module, name */                                       \
   X (CALL_FUN, call_fun)       /* arguments, fun */                                                \
+  X (RETURN, return)           /* value */                                                         \
   X (RECEIVE, receive)         /* timeout, awaited terms: lends a message; a timeout fails */      \
   X (ACCEPT, accept)           /* a clause matches the message, which the frame now owns */        \
   X (REJECT, reject)           /* none does */
