@@ -34,13 +34,7 @@ zoom_reset (GSimpleAction *action, GVariant *target, gpointer view)
 static void
 zoom_to_fit (GSimpleAction *action, GVariant *target, gpointer view)
 {
-  const UsScene *scene = us_diagram_view_get_scene (view);
-  UsViewport viewport = us_diagram_view_get_viewport (view);
-  double height = viewport.height - us_diagram_view_get_header_height (view);
-
-  if (scene != NULL)
-    zoom_to (view, MIN (1, MIN (viewport.width / scene->width, height / scene->height)
-                               * us_diagram_view_get_zoom (view) / viewport.zoom));
+  us_diagram_view_zoom_to_fit (view);
 }
 
 static void

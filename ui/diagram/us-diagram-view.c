@@ -28,6 +28,7 @@ struct _UsDiagramView
   GdkTexture *tile;
   UsViewport painted; /* where @tile lies */
   UsViewport asked;
+  UsViewport shown; /* in the last frame */
 
   gboolean is_busy; /* asking or painting: one at a time, so that scrolling leaves no queue */
   gboolean is_held;
@@ -100,20 +101,27 @@ covers (const UsViewport *tile, const UsViewport *view, double margin)
          && tile->top + tile->height >= view->top + view->height + margin;
 }
 
-/* After a jump, the view stays within the old painting until there is a new one: never blank. */
+/* After a jump or a zoom, the view stays on the old painting until there is a new one. It is never
+ * blank, and never scaled, which takes a software renderer longer than a frame. */
 UsViewport
 us_diagram_view_get_viewport (UsDiagramView *self)
 {
-  UsViewport viewport = get_wanted (self);
+  UsViewport wanted = get_wanted (self);
   const UsViewport *tile = &self->painted;
+  UsViewport viewport = *tile;
 
-  if (self->tile != NULL && has_same_scale (tile, &viewport))
-    {
-      viewport.left =
-          MAX (tile->left, MIN (viewport.left, tile->left + tile->width - viewport.width));
-      viewport.top =
-          MAX (tile->top, MIN (viewport.top, tile->top + tile->height - viewport.height));
-    }
+  if (self->tile == NULL)
+    return wanted;
+  viewport.left += MARGIN;
+  viewport.top += MARGIN;
+  if (has_same_scale (tile, &wanted))
+    viewport = wanted;
+  else if (has_same_scale (tile, &self->shown))
+    viewport = self->shown;
+  viewport.width = wanted.width;
+  viewport.height = wanted.height;
+  viewport.left = MAX (tile->left, MIN (viewport.left, tile->left + tile->width - viewport.width));
+  viewport.top = MAX (tile->top, MIN (viewport.top, tile->top + tile->height - viewport.height));
   return viewport;
 }
 
@@ -161,6 +169,17 @@ us_diagram_view_zoom_to (UsDiagramView *self, double zoom, double x, double y)
       self, us_viewport_get_x (&after, (before.left + x) / (before.zoom * before.stretch)) - x,
       us_viewport_get_y (&after, (before.top + y) / before.zoom) - y);
   update (self);
+}
+
+void
+us_diagram_view_zoom_to_fit (UsDiagramView *self)
+{
+  UsViewport viewport = get_wanted (self);
+  double height = viewport.height - us_diagram_view_get_header_height (self);
+  double fitting = MIN (viewport.width / self->width, height / self->height);
+
+  us_diagram_view_zoom_to (self, MIN (1, fitting / get_text_scale (self)), viewport.width / 2,
+                           viewport.height / 2);
 }
 
 double
@@ -414,20 +433,17 @@ static void
 us_diagram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   UsDiagramView *self = US_DIAGRAM_VIEW (widget);
-  UsViewport viewport;
-  UsRegion tile;
+  const UsViewport *tile = &self->painted;
   graphene_rect_t place;
 
   if (self->tile == NULL)
     return;
-  viewport = us_diagram_view_get_viewport (self);
-  tile = us_viewport_get_region (&self->painted);
-  graphene_rect_init (&place, (float)us_viewport_get_x (&viewport, tile.left),
-                      (float)us_viewport_get_y (&viewport, tile.top),
-                      (float)((tile.right - tile.left) * viewport.zoom * viewport.stretch),
-                      (float)((tile.bottom - tile.top) * viewport.zoom));
+  self->shown = us_diagram_view_get_viewport (self);
+  graphene_rect_init (&place, (float)(tile->left - self->shown.left),
+                      (float)(tile->top - self->shown.top), (float)tile->width,
+                      (float)tile->height);
   gtk_snapshot_append_texture (snapshot, self->tile, &place);
-  snapshot_header (self, snapshot, viewport);
+  snapshot_header (self, snapshot, self->shown);
 }
 
 static void
@@ -518,6 +534,7 @@ us_diagram_view_init (UsDiagramView *self)
 {
   self->zoom = 1;
   self->width = US_LANE_WIDTH;
+  self->height = US_ROW_HEIGHT;
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
   us_connect (adw_style_manager_get_default (), "notify::dark", repaint, self);

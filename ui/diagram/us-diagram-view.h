@@ -27,6 +27,7 @@ void us_diagram_view_scroll_by (UsDiagramView *self, double dx, double dy);
 
 /* The point (@x, @y) of the widget stays where it is. */
 void us_diagram_view_zoom_to (UsDiagramView *self, double zoom, double x, double y);
+void us_diagram_view_zoom_to_fit (UsDiagramView *self);
 double us_diagram_view_get_zoom (UsDiagramView *self);
 
 /* Returns: (transfer none) (nullable): what is on the screen. */
