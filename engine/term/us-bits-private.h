@@ -23,7 +23,7 @@ us_bytes_get_bits (const guint8 *bytes, gsize position, guint size)
 
   while (size > 0)
     {
-      guint room = 8 - position % 8;
+      guint room = 8 - (guint)(position & 7);
       guint taken = MIN (room, size);
 
       value = value << taken | (bytes[position / 8] >> (room - taken) & ((1U << taken) - 1));
@@ -39,7 +39,7 @@ us_bytes_put_bits (guint8 *bytes, gsize position, guint size, guint64 value)
 {
   while (size > 0)
     {
-      guint room = 8 - position % 8;
+      guint room = 8 - (guint)(position & 7);
       guint taken = MIN (room, size);
       guint kept = room == 8 ? 0 : bytes[position / 8] >> room << room;
 

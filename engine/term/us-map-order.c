@@ -28,7 +28,7 @@ place_entries (UsTerm map)
   if (us_map_size (map) <= US_MAP_MAX_FLAT)
     return NULL;
 
-  g_autofree Placed *entries = g_new (Placed, us_map_size (map));
+  g_autofree Placed *entries = g_new0 (Placed, us_map_size (map));
   UsMapIter iter = { map };
 
   for (gsize i = 0; i < us_map_size (map); i++)

@@ -91,7 +91,8 @@ us_chardata_append (GString *out, UsTerm data)
   for (UsTerm leaf; (leaf = us_deep_iter_next (&iter)) != US_NONE;)
     if (us_is_char (leaf) && !iter.in_tail)
       g_string_append_unichar (out, us_small_value (leaf));
-    else if (us_is_binary (leaf) && us_utf8_validate (us_binary_data (leaf), us_binary_size (leaf)))
+    else if (us_is_binary (leaf) && out->len + us_binary_size (leaf) <= US_MAX_BITS / 8
+             && us_utf8_validate (us_binary_data (leaf), us_binary_size (leaf)))
       g_string_append_len (out, (const char *)us_binary_data (leaf), (gssize)us_binary_size (leaf));
     else
       return FALSE;
@@ -112,7 +113,7 @@ flatten (UsTerm data, guint unit)
                            : us_bits_builder_add_all (&builder, leaf, unit);
 
       if (!added)
-        return builder.failure;
+        return us_is_atom (leaf) ? us_deep_iter_get_fault (&iter) : builder.failure;
     }
   return us_bits_builder_end (&builder);
 }
@@ -136,6 +137,8 @@ us_deep_iter_next (UsDeepIter *self)
     {
       UsTerm item = self->rest;
 
+      if (self->n_visits > US_MAX_DEEP_ELEMENTS)
+        return US_FALSE;
       if (item == US_NIL)
         {
           if (self->outer == NULL || self->outer->len == 0)
@@ -145,18 +148,27 @@ us_deep_iter_next (UsDeepIter *self)
           continue;
         }
 
+      self->n_visits++;
       self->in_tail = !us_is_cons (item);
       self->rest = self->in_tail ? US_NIL : us_tail (item);
       if (!self->in_tail)
         item = us_head (item);
       if (!us_is_list (item))
         return item;
+      if (item == US_NIL)
+        continue;
 
       if (self->outer == NULL)
         self->outer = g_array_new (FALSE, FALSE, sizeof (UsTerm));
       g_array_append_val (self->outer, self->rest);
       self->rest = item;
     }
+}
+
+UsTerm
+us_deep_iter_get_fault (const UsDeepIter *self)
+{
+  return self->n_visits > US_MAX_DEEP_ELEMENTS ? US_ATOM ("system_limit") : US_ATOM ("badarg");
 }
 
 void

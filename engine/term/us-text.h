@@ -30,7 +30,7 @@ gboolean us_string_append (GString *out, UsTerm string);
 char *us_string_to_utf8 (UsTerm string);
 
 /* Appends unicode:chardata(), a deep list of characters and UTF-8 binaries, as UTF-8.
- * Returns: FALSE if @data is anything else. */
+ * Returns: FALSE if @data is anything else, or more than a binary can hold. */
 gboolean us_chardata_append (GString *out, UsTerm data);
 
 /* Returns: the binary, or the atom badarg or system_limit. */
@@ -45,10 +45,18 @@ typedef struct
   UsTerm rest;      /* of the innermost list */
   GArray *outer;    /* the rests of the lists around that one, outermost first; may be NULL */
   gboolean in_tail; /* the last leaf was an improper tail or the whole term, not an element */
+  gsize n_visits;
 } UsDeepIter;
 
-/* Returns: (transfer none): the next term that is not a list, or US_NONE at the end. */
+/* Sharing lets a small list have endless elements. */
+#define US_MAX_DEEP_ELEMENTS ((gsize)1 << 30)
+
+/* Returns: (transfer none): the next term that is not a list, or US_NONE at the end. Past
+ * US_MAX_DEEP_ELEMENTS it gives an atom, which is no iodata. */
 UsTerm us_deep_iter_next (UsDeepIter *self);
 void us_deep_iter_clear (UsDeepIter *self);
+
+/* Returns: the reason to raise when the last leaf does not suit: badarg or system_limit. */
+UsTerm us_deep_iter_get_fault (const UsDeepIter *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsDeepIter, us_deep_iter_clear)

@@ -51,6 +51,7 @@ engine_sources += files(
   'us-ets-select.c',
   'us-ets-walk.c',
   'us-ets.c',
+  'us-input-atoms.c',
   'us-input-environment.c',
   'us-input-files.c',
   'us-input-modules.c',

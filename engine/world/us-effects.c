@@ -26,5 +26,6 @@ us_world_install_bifs (UsCode *code)
   us_environment_install (code);
   us_files_install (code);
   us_modules_install (code);
+  us_atoms_install (code);
   us_refusals_install (code);
 }

@@ -12,6 +12,7 @@ import itertools
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -69,17 +70,32 @@ def read_expected(folder: Path, program: Path) -> Outcome:
     return Outcome(*text.split("\n", 2))
 
 
+def write_script(program: Path) -> str:
+    """Go forward, back and forward again, and then rebuild the last state.
+
+    A replay runs no code unless it must look for a breakpoint, so it gets one that never holds.
+    """
+    source = program.read_text(encoding="utf-8")
+    line = source.count("\n", 0, source.index("\nmain()")) + 2
+    return "\n".join(["continue", "roll all", "show output",
+                      f"break line {shlex.quote(str(program))} {line} false", "continue",
+                      "back 0 1", "show bindings 0", ""])
+
+
 def run_in_unsend(cli: str, otp: Otp, program: Path, defines: list[str]) -> list[Outcome]:
     """Return the outcomes of the first run, and of the run after a rollback to the start."""
-    command = [cli, "debug", str(program), "--json", "--otp", otp.root, *defines]
-    script = "continue\nroll all\nshow output\ncontinue\n"
-    replies = [json.loads(line) for line in capture(command, script, False).split("\n") if line]
+    command = [cli, "debug", str(program), "--json", "--otp", otp.root, *defines,
+               "--call", f"begin Value = {program.stem}:main(), Value end"]
+    lines = capture(command, write_script(program), check=False).split("\n")
+    replies = [json.loads(line) for line in lines if line]
     for reply in replies:
         if not reply.get("ok") or "stopped" in reply:
             raise RuntimeError(reply.get("error") or reply.get("notice") or reply["stopped"])
-    first, _, undone, second = replies
+    first, _, undone, _, second, _, rebuilt = replies
     if undone["output"]:
         raise RuntimeError("output is left after rolling back to the start")
+    if first["status"] == "returned" and rebuilt["bindings"].get("Value") != first["value"]:
+        raise RuntimeError(f"running it again gave {rebuilt['bindings']}, not {first['value']}")
     return [Outcome(run["status"], run.get("value", ""), run["output"]) for run in (first, second)]
 
 

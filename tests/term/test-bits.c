@@ -96,6 +96,12 @@ test_size_limit (GRand *random)
   g_assert_false (us_bits_builder_add_integer (&builder, US_SMALL (0), US_MAX_BITS + 1, 0));
   g_assert_true (builder.failure == US_ATOM ("system_limit"));
   g_assert_null (us_bits_builder_extend (&builder, G_MAXSIZE));
+
+  g_auto (UsTerm) list = US_LIST (US_NIL, US_NIL, US_SMALL (1));
+  g_auto (UsDeepIter) iter = { .rest = list, .n_visits = US_MAX_DEEP_ELEMENTS };
+
+  g_assert_true (us_is_atom (us_deep_iter_next (&iter)));
+  g_assert_true (us_deep_iter_get_fault (&iter) == US_ATOM ("system_limit"));
 }
 
 static void

@@ -122,7 +122,7 @@ bif_iolist_size (UsCall *call, const UsTerm *args)
     else if (us_is_small_in (leaf, 0, 255) && !iter.in_tail)
       size++;
     else
-      return us_call_badarg (call);
+      return us_call_raise (call, us_deep_iter_get_fault (&iter));
   return US_SMALL (size);
 }
 

@@ -74,17 +74,15 @@ bif_binary_to_term_2 (UsCall *call, const UsTerm *args)
   UsDecoding decoding = { .find_code = find_code, .data = call->machine };
   gboolean wants_used = FALSE;
 
-  if (us_list_length (args[1]) < 0)
-    return us_call_badopt (call);
+  if (!us_is_binary (args[0]) || us_list_length (args[1]) < 0)
+    return us_call_badarg (call);
   US_FOR_EACH (option, args[1])
     if (option == US_ATOM ("safe"))
       decoding.safe = TRUE;
     else if (option == US_ATOM ("used"))
       wants_used = TRUE;
     else
-      return us_call_badopt (call);
-  if (!us_is_binary (args[0]))
-    return us_call_badarg (call);
+      return us_call_badarg (call);
 
   UsTerm term = us_term_from_binary (us_binary_data (args[0]), us_binary_size (args[0]), &decoding);
 

@@ -192,6 +192,8 @@ iterate_keys (UsCall *call, UsTerm keys, UsTerm map)
 static UsTerm
 iterate_from (UsCall *call, gsize n_done, UsTerm map)
 {
+  call->work += us_map_size (map);
+
   /* Many callers want any one entry, which takes no sorting. */
   if (n_done == 0 && us_map_size (map) > US_MAP_MAX_FLAT)
     return link_entry (us_map_get_first (map), us_cons (US_SMALL (1), us_term_ref (map)));
@@ -201,7 +203,6 @@ iterate_from (UsCall *call, gsize n_done, UsTerm map)
 
   for (gsize i = us_map_size (map); i > n_done; i--)
     iterator = link_entry (pairs[i - 1], iterator);
-  call->work += us_map_size (map);
   return iterator;
 }
 

@@ -25,9 +25,12 @@
   X (">=", at_least, >=) \
   X ("==", equal, ==) \
   X ("/=", unequal, !=)
-/* clang-format on */
 
-#define CONNECTIVES(X) X ("and", both, &&) X ("or", either, ||) X ("xor", just_one, !=)
+#define CONNECTIVES(X) \
+  X ("and", both, args[0] == US_TRUE && args[1] == US_TRUE) \
+  X ("or", either, args[0] == US_TRUE || args[1] == US_TRUE) \
+  X ("xor", just_one, args[0] != args[1])
+/* clang-format on */
 
 #define AS_FUNCTION(symbol, name)                                                                  \
   static UsTerm bif_##name (UsCall *call, const UsTerm *args)                                      \
@@ -45,12 +48,12 @@ ARITHMETIC (AS_FUNCTION)
 COMPARISONS (AS_FUNCTION)
 #undef AS_FUNCTION
 
-#define AS_FUNCTION(symbol, name, connect)                                                         \
+#define AS_FUNCTION(symbol, name, value)                                                           \
   static UsTerm bif_##name (UsCall *call, const UsTerm *args)                                      \
   {                                                                                                \
     if (!us_is_boolean (args[0]) || !us_is_boolean (args[1]))                                      \
       return us_call_badarg (call);                                                                \
-    return us_boolean ((args[0] == US_TRUE) connect (args[1] == US_TRUE));                         \
+    return us_boolean (value);                                                                     \
   }
 CONNECTIVES (AS_FUNCTION)
 #undef AS_FUNCTION

@@ -179,7 +179,7 @@ convert (UsCall *call, const UsTerm *args, gboolean to_list)
   for (UsTerm leaf; outcome == CONVERTED && (leaf = us_deep_iter_next (&self.iter)) != US_NONE;)
     outcome = convert_leaf (&self, leaf);
   if (outcome == MALFORMED)
-    return us_call_badarg (call);
+    return us_call_raise (call, us_deep_iter_get_fault (&self.iter));
 
   g_auto (UsTerm) done = us_bits_builder_end (&self.utf8);
   gsize size = us_binary_size (done);

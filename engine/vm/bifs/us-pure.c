@@ -3,12 +3,26 @@
 #include "us-list.h"
 #include "us-text.h"
 
+#define AS_POINTER(topic) &us_##topic##_bifs,
+static const UsBifTable *const tables[] = { US_PURE_TABLES (AS_POINTER) };
+#undef AS_POINTER
+
 void
 us_bifs_add_pure (UsCode *code)
 {
-#define AS_CALL(topic) us_code_add_bifs (code, us_##topic##_bifs.bifs, us_##topic##_bifs.n_bifs);
-  US_PURE_TABLES (AS_CALL)
-#undef AS_CALL
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    us_code_add_bifs (code, tables[i]->bifs, tables[i]->n_bifs);
+}
+
+UsBifFunc
+us_bifs_find_pure (const UsBif *bif)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const UsBif *each = tables[i]->bifs; each < tables[i]->bifs + tables[i]->n_bifs; each++)
+      if (each->arity == bif->arity && g_str_equal (each->name, bif->name)
+          && g_str_equal (each->module, bif->module))
+        return each->pure;
+  return NULL;
 }
 
 gssize

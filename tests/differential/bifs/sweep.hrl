@@ -26,7 +26,9 @@ call(Module, Name, Args, Show) ->
     Shown = [opaque_or(Arg) || Arg <- Args],
     [atom_to_list(Name), io_lib:write(Shown), " -> ", io_lib:write(Outcome), $\n].
 
-%% From this, erl_error explains which argument was wrong.
+%% From this, erl_error explains which argument was wrong. Effects keep no cause.
+cause([{erlang, binary_to_term, _, _} | _]) ->
+    none;
 cause([{_, _, _, Place} | _]) ->
     maps:get(cause, proplists:get_value(error_info, Place, #{}), none).
 
