@@ -15,6 +15,7 @@ struct _UsDebugger
   char *next_drag;
   char *interrupted;
   char *previewed;
+  GHashTable *preview_ranges; /* by process; borrowed from the preview */
   gboolean is_previewing;
 };
 
@@ -313,6 +314,21 @@ us_debugger_select_event (UsDebugger *self, gint64 event)
     us_debugger_ask (self, self, event_shown, "show event " US_ID, event);
 }
 
+static void
+set_preview (UsDebugger *self, JsonObject *preview)
+{
+  g_hash_table_remove_all (self->preview_ranges);
+  us_fields_replace (&self->preview, preview);
+  for (guint i = 0; preview != NULL && i < us_field_length (preview, "ranges"); i++)
+    {
+      JsonObject *range = us_field_object_at (preview, "ranges", i);
+
+      g_hash_table_insert (self->preview_ranges, GINT_TO_POINTER (us_field_int (range, "process")),
+                           range);
+    }
+  emit_changed (self, US_CHANGE_PREVIEW);
+}
+
 static void ask_preview (UsDebugger *self);
 
 static void
@@ -326,10 +342,7 @@ preview_answered (JsonObject *reply, gpointer data)
   if (g_strcmp0 (question->command, self->previewed) != 0)
     ask_preview (self);
   else if (us_field_flag (reply, "ok"))
-    {
-      us_fields_replace (&self->preview, reply);
-      emit_changed (self, US_CHANGE_PREVIEW);
-    }
+    set_preview (self, reply);
 }
 
 /* One at a time, so that a pointer that sweeps a list leaves no queue behind it. */
@@ -349,10 +362,7 @@ us_debugger_preview (UsDebugger *self, const char *command)
   self->previewed = command != NULL ? g_strconcat ("preview ", command, NULL) : NULL;
   ask_preview (self);
   if (self->preview != NULL)
-    {
-      us_fields_replace (&self->preview, NULL);
-      emit_changed (self, US_CHANGE_PREVIEW);
-    }
+    set_preview (self, NULL);
 }
 
 JsonObject *
@@ -362,20 +372,20 @@ us_debugger_get_preview (UsDebugger *self)
 }
 
 gboolean
+us_debugger_is_process_previewed (UsDebugger *self, gint64 process)
+{
+  return g_hash_table_contains (self->preview_ranges, GINT_TO_POINTER (process));
+}
+
+gboolean
 us_debugger_is_previewed (UsDebugger *self, JsonObject *event)
 {
-  guint n_ranges = self->preview != NULL ? us_field_length (self->preview, "ranges") : 0;
-  gint64 process = us_field_int (event, "process");
+  JsonObject *range =
+      g_hash_table_lookup (self->preview_ranges, GINT_TO_POINTER (us_field_int (event, "process")));
   gint64 index = us_field_int (event, "index");
 
-  for (guint i = 0; i < n_ranges; i++)
-    {
-      JsonObject *range = us_field_object_at (self->preview, "ranges", i);
-
-      if (us_field_int (range, "process") == process)
-        return us_field_int (range, "first") <= index && index <= us_field_int (range, "last");
-    }
-  return FALSE;
+  return range != NULL && us_field_int (range, "first") <= index
+         && index <= us_field_int (range, "last");
 }
 
 static void
@@ -395,6 +405,7 @@ us_debugger_finalize (GObject *object)
   us_fields_replace (&self->progress, NULL);
   us_fields_replace (&self->preview, NULL);
   us_fields_replace (&self->event_fields, NULL);
+  g_hash_table_unref (self->preview_ranges);
   g_free (self->next_drag);
   g_free (self->interrupted);
   g_free (self->previewed);
@@ -416,6 +427,7 @@ us_debugger_init (UsDebugger *self)
 {
   self->engine = us_engine_new ();
   self->status = json_object_new ();
+  self->preview_ranges = g_hash_table_new (NULL, NULL);
   self->process = US_ABSENT;
   self->frame = US_ABSENT;
   self->event = US_ABSENT;

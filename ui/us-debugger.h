@@ -82,3 +82,4 @@ JsonObject *us_debugger_get_preview (UsDebugger *self);
 
 /* Whether @event, from a reply, is among those marked. */
 gboolean us_debugger_is_previewed (UsDebugger *self, JsonObject *event);
+gboolean us_debugger_is_process_previewed (UsDebugger *self, gint64 process);

@@ -203,6 +203,8 @@ us_window_init (UsWindow *self)
   us_status_bar_attach (self->status_bar, self->debugger);
 
   gtk_menu_button_set_menu_model (self->menu_button, us_menu_get ("primary"));
+  us_widget_set_label (gtk_widget_get_last_child (GTK_WIDGET (self->open_button)),
+                       _ ("Examples and Recent Programs"));
   update_open_menu (self);
   us_connect (us_settings_get (), "changed::recent", update_open_menu, self);
   us_connect (us_settings_get (), "changed::library", send_preferences, self);

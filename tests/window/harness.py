@@ -188,6 +188,14 @@ class App:
         self.wait(lambda: self._main_window().box[2:] == (width, height),
                   f"the window to be {width}×{height}")
 
+    def colour_at(self, target: Target, at: Point, role: str | None = None) -> tuple[int, ...]:
+        """The screen's red, green and blue at a point from the widget's top left corner."""
+        self.hover(target, role, at=(0, 0))
+        place = dict(re.findall(r"(\w+)=(\d+)", xdotool("getmouselocation", "--shell")))
+        crop = f"1x1+{int(place['X']) + at[0]}+{int(place['Y']) + at[1]}"
+        return tuple(subprocess.check_output(["import", "-silent", "-window", "root", "-crop", crop,
+                                              "-depth", "8", "rgb:-"]))
+
     def screenshot(self, name: str | Path) -> Path:
         """Save what is on the screen, cut to the windows, as a PNG file."""
         path = (SCREENSHOTS / name).with_suffix(".png")

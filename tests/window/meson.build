@@ -1,0 +1,4 @@
+foreach area : ['rollback', 'code', 'application', 'diagram', 'while', 'monkey']
+  test('window-' + area, python, args: files(f'test_@area@.py'), depends: [unsend, unsend_cli],
+    kwargs: window_test)
+endforeach

@@ -5,6 +5,8 @@ import re
 import harness
 from harness import example, starting, tour
 
+SIDE = 110, 102  # where that variable is in the source view
+
 
 class Stepping(harness.WindowTest):
     def test_steps_and_variables(self):
@@ -13,6 +15,8 @@ class Stepping(harness.WindowTest):
         app.expect_rows("Stack", "double(3)", "area(3)")
         app.click("area(3)", within="Stack")
         app.expect_rows("Bindings", "Side = 3")
+        app.hover("Source", at=SIDE)
+        app.wait(lambda: len(app.widgets("Side = 3", "label")) == 2, "the value in a tooltip")
         app.key("F7", "F7")
         app.expect_rows("Bindings", "N = 3", "Twice = 6")
         app.key("ctrl+shift+F8")
@@ -150,7 +154,7 @@ class Programs(harness.WindowTest):
 
         app.click("Nodes")
         app.click("Roll back start branch@localhost")
-        app.expect_rows("Nodes")
+        app.expect_rows("Nodes", "nonode@nohost")
         app.click("Tables")
         app.click("Roll back ets:new stock")
         app.expect_rows("Tables")

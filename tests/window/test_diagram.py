@@ -41,26 +41,18 @@ class Diagram(harness.WindowTest):
     def assert_selected(self, text):
         self.app.wait(lambda: self.app.description(VIEW) == text, f"{text} to be selected")
 
-    def colour_at(self, point):
-        """The colour of the screen there, as red, green and blue."""
-        self.app.hover(VIEW, at=(0, 0))
-        place = dict(re.findall(r"(\w+)=(\d+)", harness.xdotool("getmouselocation", "--shell")))
-        crop = f"1x1+{int(place['X']) + point[0]}+{int(place['Y']) + point[1]}"
-        return tuple(subprocess.check_output(["import", "-silent", "-window", "root", "-crop", crop,
-                                              "-depth", "8", "rgb:-"]))
-
     def test_pointer(self):
         self.open()
         app = self.app
         hello = self.mark("{hello,1}")
-        app.wait(lambda: self.colour_at(hello) == (0xc6, 0x46, 0x00), "the mark in its colour")
+        app.wait(lambda: app.colour_at(VIEW, hello) == (0xc6, 0x46, 0x00), "the mark in its colour")
 
         app.click(VIEW, at=hello)
         self.assert_selected("send {hello,1} → 0")
         app.find(re.compile(r"undo 5 events"))
         app.click("Roll back send 0", within="Diagram")
         app.find(re.compile(r"^Undid 5 events"))
-        app.wait(lambda: min(self.colour_at(hello)) > 0x80, "the mark to be dimmed")
+        app.wait(lambda: min(app.colour_at(VIEW, hello)) > 0x80, "the mark to be dimmed")
 
         app.click(VIEW, at=hello, times=2)
         app.find(re.compile(r"^(Did|Redid|Replayed) 1 event"))
@@ -75,7 +67,7 @@ class Diagram(harness.WindowTest):
         lane = self.scene["lanes"][2]
         line = self.point(lane["x"], lane["now"])
         above_send = self.mark("{hello,2}")[1] - ROW // 2
-        app.wait(lambda: min(self.colour_at((line[0] + 30, line[1]))) < 0xa0, "the line")
+        app.wait(lambda: min(app.colour_at(VIEW, (line[0] + 30, line[1]))) < 0xa0, "the line")
 
         app.drag(VIEW, at=line, by=(0, above_send - line[1]))
         app.click(VIEW, at=self.name_of_lane(0))
@@ -136,7 +128,7 @@ class Diagram(harness.WindowTest):
         folded = self.scene["width"] - 120 + 36
         stretch = min(2, app.find(VIEW).box.width / folded)
         moved = round((self.scene["lanes"][2]["x"] - 120 + 36) * stretch), y
-        app.wait(lambda: self.colour_at(moved) == (0x1a, 0x8a, 0x55), "lane 2 to move left")
+        app.wait(lambda: app.colour_at(VIEW, moved) == (0x1a, 0x8a, 0x55), "lane 2 to move left")
 
         app.key("a", *["plus"] * 6)
         app.drag(VIEW, at=(60, 150), by=(300, 300))
@@ -146,7 +138,7 @@ class Diagram(harness.WindowTest):
         app.wait(lambda: app.description(VIEW).startswith("spawn 1"), "the spawn, at 300%")
 
         app.key("0")
-        app.wait(lambda: self.colour_at((x, y)) == (0x1a, 0x8a, 0x55), "the usual size")
+        app.wait(lambda: app.colour_at(VIEW, (x, y)) == (0x1a, 0x8a, 0x55), "the usual size")
 
 
 if __name__ == "__main__":

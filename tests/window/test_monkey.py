@@ -25,6 +25,8 @@ class Monkey(harness.WindowTest):
         for _ in range(ROUNDS):
             # The targets go stale during a round, which makes for clicks that no one planned.
             targets = [w for w in app.widgets(within="Panes") if w.role in ROLES]
+            # GTK calls a widget that has no accessible name by its type.
+            self.assertEqual([w for w in targets if w.name.startswith(("Gtk", "Adw"))], [])
             for _ in range(ACTS_IN_A_ROUND):
                 if chance.random() < 0.4:
                     app.key(chance.choice(KEYS))

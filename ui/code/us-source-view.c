@@ -131,7 +131,8 @@ show_cursor (gpointer view)
   self->scroll_source = 0;
   self->is_scroll_due = self->height == 0;
   if (!is_cursor_in_view (self, &top))
-    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view), top - 0.4 * self->height);
+    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view),
+                              top < 0.7 * self->height ? 0 : top - 0.4 * self->height);
 }
 
 /* When idle, which is after the view has measured its lines: GTK's own scrolling misses before. */

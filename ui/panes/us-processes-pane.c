@@ -76,6 +76,8 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
     }
   if (number == us_debugger_get_process (debugger))
     us_row_add_flags (row, US_ROW_SELECTED);
+  if (us_debugger_is_process_previewed (debugger, number))
+    us_row_add_flags (row, US_ROW_PREVIEWED);
   us_describe_rollback (row, process, "spawn", "spawn " US_ID, number);
 }
 

@@ -1,0 +1,75 @@
+"""Take the pictures of docs/window.md by using the real window. Run it with ./dev screenshots."""
+
+import subprocess
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import harness
+from harness import App, example, starting
+
+IMAGES = harness.SOURCE_DIR / "docs/images"
+BROKEN = """\
+-module(bank).
+-export([main/0]).
+
+main() ->
+    Account = spawn(fun() -> account(100) end),
+    Acount ! {withdraw, 30}.
+
+account(Balance) ->
+    receive {withdraw, Amount} -> account(Balance - Amount) end.
+"""
+
+
+def save(app, name):
+    harness.xdotool("mousemove", 0, 0)
+    time.sleep(1)  # for the highlight under the pointer to fade
+    picture = app.screenshot(IMAGES / name)
+    subprocess.run(["mogrify", "-strip", "+dither", "-colors", "255", picture], check=True)
+
+
+def rollback():
+    with closing(App(*example("airline"))) as app:
+        app.click("Replay All")
+        app.find("Agent2 done!")
+        app.click(starting("desk/1"), within="Processes")
+        app.click("Roll back send 11")
+        app.find(starting("Undid"))
+        save(app, "window")
+
+
+def crash():
+    with closing(App(*example("pool"))) as app:
+        app.click("Continue")
+        app.find("Go to Just Before")
+        save(app, "crash")
+
+
+def breakpoints():
+    with closing(App(*example("airline"), env={"ADW_DEBUG_COLOR_SCHEME": "prefer-dark"})) as app:
+        app.find("Source")
+        app.key("ctrl+f")
+        app.type("Agent ! {booked")
+        app.find("1 of 1")
+        app.key("Escape", "F9", "ctrl+b")
+        app.click("Go to hit 3")
+        app.click("Diagram")
+        save(app, "breakpoints")
+
+
+def error():
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "bank.erl")
+        source.write_text(BROKEN)
+        with closing(App(source)) as app:
+            app.find("Source of the Error")
+            app.resize(1024, 560)
+            save(app, "error")
+
+
+if __name__ == "__main__":
+    harness.use_private_display()
+    for take in rollback, crash, breakpoints, error:
+        take()
