@@ -16,7 +16,7 @@ rig_init (Rig *self, const char *path)
 
   *self = (Rig){ us_term_live_bytes (), NULL, us_code_new () };
   us_code_add_bifs (self->code, effects, G_N_ELEMENTS (effects));
-  us_code_intercept (self->code, us_atom ("math"), us_atom ("pi"), 0);
+  us_code_intercept (self->code, us_atom ("math"), us_atom ("pi"), 0, effects[0].effect);
   self->loader = us_loader_new (self->code, &options, &error);
   g_assert_no_error (error);
   us_loader_load_named (self->loader, &error);
