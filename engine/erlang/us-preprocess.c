@@ -479,7 +479,11 @@ static gboolean
 read_file (Preprocessor *self, const UsSource *source, GError **error)
 {
   g_autoptr (GArray) conditionals = g_array_new (FALSE, FALSE, sizeof (Conditional));
-  File file = { source, .conditionals = conditionals, .name = keep_string (self, source->path) };
+  g_autofree char *base_name = g_path_get_basename (source->path);
+
+  /* OTP is built in each application's own folder. */
+  File file = { source, .conditionals = conditionals,
+                .name = keep_string (self, source->library ? base_name : source->path) };
 
   us_lexer_init (&file.lexer, self->forms, us_forms_add_file (self->forms, source->path),
                  source->text, self->values);

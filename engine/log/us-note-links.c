@@ -15,7 +15,7 @@ typedef struct
 typedef struct
 {
   UsRecording *recording;
-  GHashTable *watches;   /* a monitor's reference, or a link's {Receiver, Sender}: its note */
+  GHashTable *watches;   /* the reference of a monitor or a timer, or a link's pair: its note */
   GHashTable *cancelled; /* a timer's reference: the note that cancels it */
   GHashTable *timers;    /* {Destination, Message}: a GQueue of Timer, the earliest first */
 } Linker;
@@ -176,9 +176,11 @@ list_timers (Linker *self)
       while (stamp + 1 < recording->stamps->len
              && g_array_index (recording->stamps, UsStamp, stamp + 1).note <= i)
         stamp++;
-      if (is_op (note, US_ATOM ("start_timer"))
-          && recall (self, self->cancelled, get_result (note)) == NULL)
-        add_timer (self, i, g_array_index (recording->stamps, UsStamp, stamp).time);
+      if (!is_op (note, US_ATOM ("start_timer"))
+          || recall (self, self->cancelled, get_result (note)) != NULL)
+        continue;
+      add_timer (self, i, g_array_index (recording->stamps, UsStamp, stamp).time);
+      remember (self->watches, us_term_ref (get_result (note)), i);
     }
   g_hash_table_foreach (self->timers, sort_timers, NULL);
 }
@@ -189,10 +191,18 @@ claim_timer (Linker *self, guint32 index, UsTerm destination)
   UsNote *note = us_recording_note (self->recording, index);
   g_auto (UsTerm) key = US_TUPLE (destination, us_term_ref (us_note_get (note, 1)));
   GQueue *queue = g_hash_table_lookup (self->timers, US_TERM_TO_POINTER (key));
-  g_autofree Timer *timer = queue != NULL ? g_queue_pop_head (queue) : NULL;
+  GList *link = queue != NULL ? queue->head : NULL;
+  g_autofree Timer *timer = NULL;
 
-  if (timer == NULL)
+  if (link == NULL)
     return FALSE;
+
+  /* Another process may note its timer only after that has fired. */
+  while (link != NULL && ((Timer *)link->data)->note > index)
+    link = link->next;
+  link = link != NULL ? link : queue->head;
+  timer = link->data;
+  g_queue_delete_link (queue, link);
   note->peer = timer->note;
   us_recording_note (self->recording, timer->note)->peer = index;
   return TRUE;
@@ -209,7 +219,8 @@ link_message (Linker *self, guint32 index)
   UsNote *watch = NULL;
 
   if (us_is_tuple_of (message, 5)
-      && (watch = recall (self, self->watches, us_tuple_get (message, 1))) != NULL)
+      && (watch = recall (self, self->watches, us_tuple_get (message, 1))) != NULL
+      && !is_op (watch, US_ATOM ("start_timer")))
     settle_watch (self, watch, us_tuple_get (message, 4));
   else if (us_is_record (message, US_ATOM ("EXIT"), 3)
            && us_recording_find_pid (recording, us_tuple_get (message, 1)) != NULL)
@@ -248,6 +259,24 @@ link_note (Linker *self, guint32 index)
     link_message (self, index);
 }
 
+/* On the BEAM a timer is gone a moment before its message arrives. Here the two are one event,
+ * which may come before a call that finds the timer gone only if no receive could have missed it.
+ */
+static void
+link_late_timer_call (Linker *self, UsNote *note)
+{
+  const UsNote *timer =
+      recall (self, self->watches, us_head (us_note_get (note, US_NOTED_ARGUMENTS)));
+  guint32 next = note->next;
+
+  while (next != US_NO_NOTE && us_recording_note (self->recording, next)->kind != US_NOTE_TIMEOUT
+         && us_recording_note (self->recording, next)->kind != US_NOTE_TAKE
+         && us_recording_note (self->recording, next)->kind != US_NOTE_MESSAGE)
+    next = us_recording_note (self->recording, next)->next;
+  if (timer != NULL && timer->peer != US_NO_NOTE && timer->peer == next)
+    note->flags |= US_NOTE_FOUND_FIRED;
+}
+
 void
 us_recording_link_notes (UsRecording *self)
 {
@@ -269,5 +298,13 @@ us_recording_link_notes (UsRecording *self)
         link_note (&linker, i);
       else
         note->flags |= US_NOTE_DONE;
+    }
+  for (guint32 i = 0; g_hash_table_size (timers) > 0 && i < self->notes->len; i++)
+    {
+      UsNote *note = us_recording_note (self, i);
+
+      if ((is_op (note, US_ATOM ("cancel_timer")) || is_op (note, US_ATOM ("read_timer")))
+          && get_result (note) == US_FALSE)
+        link_late_timer_call (&linker, note);
     }
 }

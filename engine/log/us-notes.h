@@ -44,11 +44,12 @@ typedef enum
 
 typedef enum
 {
-  US_NOTE_ORDERED = 1 << 0,    /* it has its turn among the calls on names and shared memory */
-  US_NOTE_HOLDS = 1 << 1,      /* the process @other was alive, so it must not exit before */
-  US_NOTE_FOUND_DEAD = 1 << 2, /* a link or monitor whose target had exited */
-  US_NOTE_SIGNALLED = 1 << 3,  /* its message comes from a signal of a recorded process */
-  US_NOTE_DONE = 1 << 4,
+  US_NOTE_ORDERED = 1 << 0,     /* it has its turn among the calls on names and shared memory */
+  US_NOTE_HOLDS = 1 << 1,       /* the process @other was alive, so it must not exit before */
+  US_NOTE_FOUND_DEAD = 1 << 2,  /* a link or monitor whose target had exited */
+  US_NOTE_SIGNALLED = 1 << 3,   /* its message comes from a signal of a recorded process */
+  US_NOTE_FOUND_FIRED = 1 << 4, /* a call on a timer whose message had arrived */
+  US_NOTE_DONE = 1 << 5,
 } UsNoteFlags;
 
 /* The target of a send that is not a process. */

@@ -169,6 +169,13 @@ comes_from (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid)
   return us_world_get_process (self->world, signal->from)->pid == pid;
 }
 
+static gboolean
+ends_link (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid)
+{
+  return signal->kind == US_SIGNAL_LINK_EXIT && signal->origin == pid
+         && !us_signal_is_fatal (signal, actor->process);
+}
+
 /* A normal exit that the process never takes as a message came while it did not trap exits. */
 static gboolean
 is_ignored_exit (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm subject)
@@ -182,15 +189,17 @@ is_ignored_exit (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm 
 
 /* Does what would have come before this call if its result is to be the recorded one. */
 static gboolean
-catch_up (UsReplay *self, UsActor *actor, UsEventKind kind, const UsStop *stop)
+catch_up (UsReplay *self, UsActor *actor, const UsNote *note, UsEventKind kind, const UsStop *stop)
 {
-  g_auto (UsTerm) ref = stop->bif->arity == 1 ? us_term_ref (stop->args[0]) : US_NONE;
+  g_auto (UsTerm) subject = stop->bif->arity == 1 ? us_term_ref (stop->args[0]) : US_NONE;
 
-  if (!us_is_reference (ref))
+  if (kind == US_KIND_LINK)
+    return us_replay_deliver (self, actor, ends_link, subject);
+  if (!us_is_reference (subject))
     return FALSE;
   if (kind == US_KIND_DEMONITOR || kind == US_KIND_UNALIAS)
-    return us_replay_deliver (self, actor, has_reference, ref);
-  return (kind == US_KIND_CANCEL || kind == US_KIND_INSPECT) && us_replay_fire (self, ref);
+    return us_replay_deliver (self, actor, has_reference, subject);
+  return (note->flags & US_NOTE_FOUND_FIRED) && us_replay_fire (self, subject);
 }
 
 static gboolean
@@ -240,7 +249,8 @@ reconcile (UsReplay *self, UsActor *actor, UsNote *note, const UsForecast *forec
   if (result != US_NONE)
     return answer (self, actor, (UsChoice){ .result = result, .substitutes = TRUE },
                    US_SUBSTITUTED);
-  if (mode == US_ATOM ("loose") || saw_exiting_process (self, note))
+  if (mode == US_ATOM ("loose") || g_str_has_suffix (stop->bif->name, "_timer")
+      || saw_exiting_process (self, note))
     return skip (self, actor, note, stop);
   return self->insists ? has_other_result (self, actor, note, forecast) : US_REPLAY_RESULT;
 }
@@ -280,7 +290,7 @@ us_replay_op (UsReplay *self, UsActor *actor, UsNote *note)
         return US_REPLAY_DEATH;
       if (has_outcome (self, us_note_get (note, US_NOTED_OUTCOME), &forecast))
         return us_replay_perform (self, actor, NULL, NULL);
-      if (mode != US_ATOM ("exact") || !catch_up (self, actor, kind, stop))
+      if (mode != US_ATOM ("exact") || !catch_up (self, actor, note, kind, stop))
         return reconcile (self, actor, note, &forecast);
     }
 }

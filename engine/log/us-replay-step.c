@@ -18,7 +18,10 @@ us_replay_perform (UsReplay *self, UsActor *actor, const UsChoice *choice, UsEve
   if (event != NULL)
     *event = id;
   actor->n_declined = 0;
-  us_world_deliver_urgent (self->world, id);
+
+  /* The BEAM may take its time over any other signal to oneself, such as that of a dead target. */
+  if (us_history_event (self->history, id)->kind == US_KIND_SIGNAL)
+    us_world_deliver_urgent (self->world, id);
   return US_REPLAY_DONE;
 }
 
