@@ -73,8 +73,7 @@ us_outcome_add_totals (UsSession *session, UsRequest *request)
         }
     }
   json_object_set_int_member (totals, "processes", n_processes);
-  json_object_set_int_member (totals, "events",
-                              us_trace_count_done (session, us_trace_get (session)));
+  json_object_set_int_member (totals, "events", us_trace_get_now (session));
   json_object_set_int_member (totals, "steps", n_steps);
   json_object_set_object_member (request->reply, "totals", totals);
 }

@@ -34,7 +34,7 @@ add_bookmark (UsSession *session, UsRequest *request, GError **error)
 {
   const UsBookmark *bookmark =
       us_places_add_bookmark (session->places, us_world_save_cut (session->world), request->text,
-                              us_trace_count_done (session, us_trace_get (session)));
+                              us_trace_get_now (session));
 
   json_object_set_int_member (request->reply, "id", bookmark->id);
   return TRUE;

@@ -68,7 +68,10 @@ parse_options (UsProgram *self, const char *arguments, GError **error)
   if (!g_shell_parse_argv (line, NULL, &words, error) || !us_options_parse (context, &words, error))
     return FALSE;
   if (self->options.paths == NULL)
-    return us_refuse (error, _ ("Name a source file or a folder to open."));
+    {
+      us_refuse (error, _ ("Name a source file or a folder to open."));
+      return FALSE;
+    }
   self->max_steps = G_MAXUINT64;
   return us_parse_number (self->options.max_steps, &self->max_steps, error);
 }

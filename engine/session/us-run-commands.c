@@ -233,17 +233,16 @@ back_to (UsTrip *trip, GError **error)
 static gboolean
 tick (UsTrip *trip, GError **error)
 {
-  const UsIds *trace = us_trace_get (trip->session);
-  guint32 now = us_trace_count_done (trip->session, trace);
+  guint32 now = us_trace_get_now (trip->session);
   Chase chase = begin_chase (trip, TRUE);
   g_auto (UsMove) move = { 0 };
 
   chase.hunt.one_event = TRUE;
   if (chase_known (&chase, TRUE))
     return TRUE;
-  if (now < trace->length)
+  if (now < us_trace_get_length (trip->session))
     {
-      us_world_plan_replay (trip->session->world, trace->items[now], &move);
+      us_world_plan_replay (trip->session->world, us_trace_get (trip->session)->items[now], &move);
       us_trip_move (trip, &move);
     }
   else

@@ -126,8 +126,7 @@ add_bookmarks (UsSession *session, JsonArray *bookmarks, GPtrArray *cuts)
       us_session_changed (session);
       if (i + 1 < cuts->len)
         us_places_add_bookmark (session->places, us_world_save_cut (session->world),
-                                note != NULL ? note : "",
-                                us_trace_count_done (session, us_trace_get (session)));
+                                note != NULL ? note : "", us_trace_get_now (session));
     }
   session->places->unsaved = FALSE;
 }

@@ -87,6 +87,8 @@ close_program (UsSession *self)
   g_clear_pointer (&self->program, us_program_free);
   self->reader = self->last_shown = NULL;
   self->prelude_streamed = 0;
+  us_ids_clear (&self->system_deliveries);
+  self->n_events_seen = 0;
 }
 
 void

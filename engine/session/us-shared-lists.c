@@ -78,32 +78,34 @@ us_session_list_signals (UsSession *session)
   return shown;
 }
 
-static gboolean
-list_starts (UsSession *session, gpointer data, UsIds *starts)
+static void
+note_change (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
+             gpointer changes)
 {
-  const UsHistory *history = us_world_get_history (session->world);
-
-  for (UsEventId id = 0; id < history->n_events; id++)
-    {
-      const UsEvent *event = us_history_event (history, id);
-
-      if (event->kind == US_KIND_START && !us_event_is_dropped (event) && event->value == US_TRUE)
-        us_ids_append (starts, id);
-    }
-  return TRUE;
+  if (mode == US_ACCESS_WRITE_PART)
+    us_ids_append (changes, id);
 }
 
 static gboolean
 list_latest_starts (UsSession *session, gpointer data, UsIds *latest)
 {
-  const UsIds *starts = us_session_recall (session, "starts", US_MEMO_RUN, list_starts, NULL);
+  UsWorld *world = session->world;
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  g_auto (UsIds) changes = { 0 };
 
-  for (guint32 i = starts->length; i-- > 0;)
-    if (us_event_is_done (us_event_get (session->world, starts->items[i]))
-        && g_hash_table_add (
-            seen, GSIZE_TO_POINTER (us_event_get_name (session->world, starts->items[i]))))
-      us_ids_append (latest, starts->items[i]);
+  us_history_foreach_access_to (us_world_get_history (world),
+                                &us_world_get_table (world, US_ATOM ("nodes"))->whole, note_change,
+                                &changes);
+  us_ids_sort (&changes);
+  for (guint32 i = changes.length; i-- > 0;)
+    {
+      const UsEvent *event = us_event_get (world, changes.items[i]);
+
+      if (us_event_is_done (event) && event->kind == US_KIND_START
+          && g_hash_table_add (seen,
+                               GSIZE_TO_POINTER (us_event_get_name (world, changes.items[i]))))
+        us_ids_append (latest, changes.items[i]);
+    }
   us_ids_sort (latest);
   return TRUE;
 }

@@ -130,13 +130,12 @@ gboolean
 us_status_show (UsSession *session, UsRequest *request, GError **error)
 {
   JsonObject *reply = request->reply;
-  const UsIds *trace = us_trace_get (session);
 
   /* The window asks after every move, and wants no value at full length. */
   request->text_budget = 0;
   add_program (reply, session->program);
-  json_object_set_int_member (reply, "done", us_trace_count_done (session, trace));
-  json_object_set_int_member (reply, "events", trace->length);
+  json_object_set_int_member (reply, "done", us_trace_get_now (session));
+  json_object_set_int_member (reply, "events", us_trace_get_length (session));
   add_activity (session, reply);
   us_json_set_process (reply, "entry", us_world_get_entry (session->world));
   us_outcome_add (session, request, FALSE);

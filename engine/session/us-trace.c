@@ -69,3 +69,54 @@ us_trace_count_done (UsSession *session, const UsIds *trace)
     }
   return low;
 }
+
+void
+us_trace_catch_up (UsSession *session)
+{
+  const UsHistory *history = us_world_get_history (session->world);
+
+  for (; session->n_events_seen < history->n_events; session->n_events_seen++)
+    {
+      const UsEvent *event = us_history_event (history, session->n_events_seen);
+
+      if (event->track == US_NO_TRACK && !us_event_is_dropped (event)
+          && us_event_is_system (session->world, event))
+        us_ids_append (&session->system_deliveries, session->n_events_seen);
+    }
+}
+
+static guint32
+count_hidden (UsSession *session, gboolean only_done)
+{
+  guint32 count = 0;
+
+  us_trace_catch_up (session);
+  for (guint32 i = 0; i < us_world_get_n_processes (session->world); i++)
+    {
+      const UsProcess *process = us_world_get_process (session->world, i);
+
+      if (us_process_is_system (process))
+        count += only_done ? process->track.n_done : process->track.events.length;
+    }
+  for (guint32 i = 0; i < session->system_deliveries.length; i++)
+    {
+      const UsEvent *event = us_event_get (session->world, session->system_deliveries.items[i]);
+
+      count += only_done ? us_event_is_done (event) : !us_event_is_dropped (event);
+    }
+  return session->system ? 0 : count;
+}
+
+guint32
+us_trace_get_now (UsSession *session)
+{
+  return us_world_get_history (session->world)->n_done - count_hidden (session, TRUE);
+}
+
+guint32
+us_trace_get_length (UsSession *session)
+{
+  const UsHistory *history = us_world_get_history (session->world);
+
+  return history->n_events - history->n_dropped - count_hidden (session, FALSE);
+}

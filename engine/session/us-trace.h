@@ -11,3 +11,11 @@ void us_trace_arrange (UsSession *session, const UsIds *ids, UsIds *trace);
 
 /* How many of a list in that order are done. */
 guint32 us_trace_count_done (UsSession *session, const UsIds *trace);
+
+/* How many of all the events that are shown are done, and how many there are. These visit the
+ * processes, and not the events. */
+guint32 us_trace_get_now (UsSession *session);
+guint32 us_trace_get_length (UsSession *session);
+
+/* Does ahead of time the part of that counting which grows with the run. */
+void us_trace_catch_up (UsSession *session);

@@ -4,6 +4,7 @@
 #include "us-dispatch.h"
 #include "us-event-json.h"
 #include "us-events.h"
+#include "us-trace.h"
 #include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
@@ -15,6 +16,7 @@ void
 us_trip_clear (UsTrip *self)
 {
   us_ids_clear (&self->events);
+  us_ids_clear (&self->counted);
   g_free (self->notice);
 }
 
@@ -138,6 +140,39 @@ stream_output (UsTrip *self, guint32 first)
     us_transcript_append_event (session->world, self->events.items[i], session->stream);
 }
 
+/* Drops the events that are not shown from those added since the last time, and counts the
+ * processes of the rest. A long run does this as it goes, so that a pause has nothing left to do.
+ */
+static void
+sift (UsTrip *self)
+{
+  UsWorld *world = self->session->world;
+  const UsHistory *history = us_world_get_history (world);
+  UsIds *events = &self->events;
+
+  while (self->counted.length < us_world_get_n_processes (world))
+    us_ids_append (&self->counted, FALSE);
+  for (guint32 i = self->n_sifted; i < events->length; i++)
+    {
+      UsEventId id = events->items[i];
+      const UsEvent *event = us_history_event (history, id);
+      const UsProcess *process =
+          us_event_is_dropped (event) ? NULL : us_event_get_process (world, event);
+
+      if (us_event_is_dropped (event)
+          || (process != NULL && !self->session->system && us_process_is_system (process)))
+        continue;
+      self->unsorted |= self->n_sifted > 0 && events->items[self->n_sifted - 1] > id;
+      events->items[self->n_sifted++] = id;
+      if (process != NULL && !self->counted.items[process->index])
+        {
+          self->counted.items[process->index] = TRUE;
+          self->n_processes++;
+        }
+    }
+  events->length = self->n_sifted;
+}
+
 UsRunStop
 us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
 {
@@ -155,6 +190,8 @@ us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
                              : us_world_run (session->world, run, &error);
       if (session->stream != NULL)
         stream_output (self, n_before);
+      sift (self);
+      us_trace_catch_up (session);
     }
   while (stop == US_STOP_SLICE && session->pulse.func (session->pulse.data));
   note_stop (self, stop, run, error);
@@ -164,34 +201,16 @@ us_trip_run (UsTrip *self, UsProcess *process, UsRun *run)
 guint
 us_session_filter_events (UsSession *session, UsIds *events)
 {
-  g_autofree guint8 *seen = g_new0 (guint8, us_world_get_n_processes (session->world));
-  const UsHistory *history = us_world_get_history (session->world);
-  guint n_processes = 0;
-  guint32 kept = 0;
+  g_auto (UsTrip) trip = { session, .events = *events };
 
-  for (guint32 i = 0; i < events->length; i++)
-    {
-      const UsEvent *event = us_history_event (history, events->items[i]);
-      const UsProcess *process;
-
-      if (us_event_is_dropped (event))
-        continue;
-      process = us_event_get_process (session->world, event);
-      if (process != NULL && !session->system && us_process_is_system (process))
-        continue;
-      events->items[kept++] = events->items[i];
-      if (process != NULL && !seen[process->index])
-        {
-          seen[process->index] = TRUE;
-          n_processes++;
-        }
-    }
-  events->length = kept;
-  return n_processes;
+  sift (&trip);
+  *events = trip.events;
+  trip.events = (UsIds){ 0 };
+  return trip.n_processes;
 }
 
 static char *
-describe (UsTrip *self, guint n_processes, guint64 steps_before)
+describe (UsTrip *self, guint64 steps_before)
 {
   guint64 steps_after = us_world_count_steps (self->session->world);
   gulong n_steps = MAX (steps_after, steps_before) - MIN (steps_after, steps_before);
@@ -206,21 +225,11 @@ describe (UsTrip *self, guint n_processes, guint64 steps_before)
                                 : ngettext ("Went back %lu step", "Went back %lu steps", n_steps),
                             n_steps);
   /* Translators: the end of "Did 9 events in 3 processes". */
-  where = g_strdup_printf (ngettext ("in %u process", "in %u processes", n_processes), n_processes);
+  where = g_strdup_printf (ngettext ("in %u process", "in %u processes", self->n_processes),
+                           self->n_processes);
   return g_strdup_printf (self->forwards ? ngettext ("Did %u event %s", "Did %u events %s", n)
                                          : ngettext ("Undid %u event %s", "Undid %u events %s", n),
                           n, where);
-}
-
-static void
-sort_if_needed (UsIds *ids)
-{
-  for (guint32 i = 1; i < ids->length; i++)
-    if (ids->items[i - 1] > ids->items[i])
-      {
-        us_ids_sort (ids);
-        return;
-      }
 }
 
 /* One that crashed on the way; else that of the event nearest to where the move ended. */
@@ -263,11 +272,12 @@ void
 us_trip_finish (UsTrip *self, guint64 steps_before)
 {
   JsonObject *reply = self->request->reply;
-  guint n_processes = us_session_filter_events (self->session, &self->events);
   const UsProcess *process;
 
   us_session_changed (self->session);
-  sort_if_needed (&self->events);
+  sift (self);
+  if (self->unsorted)
+    us_ids_sort (&self->events);
   note_shown (self);
   if (!self->brief)
     {
@@ -279,10 +289,10 @@ us_trip_finish (UsTrip *self, guint64 steps_before)
           self->session, self->request, items, self->events.items,
           MIN (self->events.length, MIN (self->request->count, MAX_LISTED_EVENTS)));
       json_object_set_string_member (reply, "direction", self->forwards ? "forward" : "back");
-      json_object_set_int_member (reply, "processes", n_processes);
+      json_object_set_int_member (reply, "processes", self->n_processes);
       if ((process = choose_process (self)) != NULL)
         json_object_set_int_member (reply, "process", process->number);
-      us_json_take (reply, "text", describe (self, n_processes, steps_before));
+      us_json_take (reply, "text", describe (self, steps_before));
     }
   us_json_take (reply, "stopped", g_strdup (self->stopped));
   us_json_take (reply, "notice", g_strdup (self->notice));

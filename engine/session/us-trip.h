@@ -13,6 +13,12 @@ typedef struct
   const char *stopped; /* why it ended early, as the reply says it */
   char *notice;
   gboolean brief; /* the reply does not tell what moved */
+
+  /* private: about the first @n_sifted of @events, which are all shown */
+  guint32 n_sifted;
+  gboolean unsorted;
+  guint n_processes;
+  UsIds counted; /* by process: whether it is among them */
 } UsTrip;
 
 void us_trip_clear (UsTrip *self);

@@ -227,6 +227,19 @@ check_move (Monkey *self, const char *before)
   assert_cut_is (self, after);
 }
 
+/* The slider and the trace count events in different ways. */
+static void
+check_counts (Monkey *self)
+{
+  g_autoptr (JsonObject) status = ask (self, "show status");
+  g_autoptr (JsonObject) trace = ask (self, "show trace --count=0");
+
+  g_assert_cmpint (json_object_get_int_member (status, "done"), ==,
+                   json_object_get_int_member (trace, "now"));
+  g_assert_cmpint (json_object_get_int_member (status, "events"), ==,
+                   json_object_get_int_member (trace, "total"));
+}
+
 static void
 act (Monkey *self)
 {
@@ -244,7 +257,7 @@ act (Monkey *self)
   if (!succeeds (self, command) || choice != 1)
     assert_cut_is (self, before);
   if (choice == 1)
-    g_assert_true (succeeds (self, "show status"));
+    check_counts (self);
 }
 
 static void
