@@ -1,11 +1,15 @@
 #include "us-arrows.h"
 
+#include "us-metrics.h"
 #include "us-shapes.h"
 
 #include <math.h>
 
 #define HEAD_LENGTH 8
 #define LOOP_REACH 24
+
+/* An arrow across more lanes than this is faint, so that it hides less of what it crosses. */
+#define FAR_LANES 12
 
 /* An arrow on the canvas. */
 typedef struct
@@ -138,6 +142,8 @@ us_paint_arrow (UsCanvas *canvas, const UsPicture *picture, const UsSceneArrow *
                                                : us_palette_get_process (palette, arrow->process),
   };
 
+  if (!stressed && fabs (arrow->x2 - arrow->x1) > FAR_LANES * US_LANE_WIDTH)
+    shaft.colour = us_palette_tint (palette, shaft.colour, 0.55);
   if (!arrow->sent)
     shaft.colour = us_palette_tint (palette, shaft.colour, palette->faded);
   if (arrow->x1 == arrow->x2)

@@ -29,6 +29,7 @@ paint (cairo_surface_t *surface, GString *svg, UsPicture picture)
 
   us_canvas_init (&canvas, cairo_create (surface), svg);
   us_paint_diagram (&canvas, &picture);
+  us_paint_now_label (&canvas, &picture);
   picture.viewport.height = US_HEADER_HEIGHT;
   us_paint_header (&canvas, &picture);
 }

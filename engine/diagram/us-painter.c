@@ -93,18 +93,27 @@ paint_future (const Painter *self)
   us_canvas_fill (self->canvas, us_palette_tint (self->palette, self->palette->ink, 0.05));
 }
 
-static void
-paint_now_label (const Painter *self)
+void
+us_paint_now_label (UsCanvas *canvas, const UsPicture *picture)
 {
-  double y = get_y (self, self->scene->lanes[0].now);
-  double left = MAX (0, -self->viewport->left) + 4;
+  Painter self = make_painter (canvas, picture);
+  const UsSceneLane *lane = picture->scene->lanes;
   double width;
+  double y;
+
+  if (picture->scene->n_lanes == 0)
+    return;
+  while (lane + 1 < picture->scene->lanes + picture->scene->n_lanes
+         && get_x (&self, lane->x) + get_width (&self, lane) / 2 < US_NOW_LABEL_WIDTH / 3.0)
+    lane++;
+  y = get_y (&self, lane->now);
 
   /* Translators: on the line between what has happened and what has not. Keep it short. */
-  width = us_canvas_set_text (self->canvas, C_ ("diagram", "now"), US_FONT_BOLD, 10, 60);
-  us_canvas_box (self->canvas, left, y - 8, width + 12, 16, 8);
-  us_canvas_fill (self->canvas, self->palette->ink);
-  us_canvas_show_text (self->canvas, left + 6, y - 0.5, 0, self->palette->paper);
+  width =
+      us_canvas_set_text (canvas, C_ ("diagram", "now"), US_FONT_BOLD, 10, US_NOW_LABEL_WIDTH - 16);
+  us_canvas_box (canvas, 4, y - 8, width + 12, 16, 8);
+  us_canvas_fill (canvas, self.palette->ink);
+  us_canvas_show_text (canvas, 10, y - 0.5, 0, self.palette->paper);
 }
 
 static void
@@ -112,7 +121,6 @@ paint_now (const Painter *self)
 {
   add_now_line (self);
   us_canvas_stroke (self->canvas, us_palette_tint (self->palette, self->palette->ink, 0.85), 1.6);
-  paint_now_label (self);
 }
 
 static void

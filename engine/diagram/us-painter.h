@@ -26,6 +26,10 @@ typedef struct
 
 void us_paint_diagram (UsCanvas *canvas, const UsPicture *picture);
 
+/* The next two stay in place as the diagram scrolls. This one is at the left edge. */
+#define US_NOW_LABEL_WIDTH 72
+void us_paint_now_label (UsCanvas *canvas, const UsPicture *picture);
+
 /* The lanes' names, in a strip as high as the viewport. */
 void us_paint_header (UsCanvas *canvas, const UsPicture *picture);
 

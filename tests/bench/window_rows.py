@@ -14,7 +14,7 @@ HERE = Path(__file__).resolve().parent
 
 
 @row("window", {"events": ("ring:main(1000, 500)",), "processes": ("ring:main(10000, 5)",),
-                "dense": ("bank:main(100, 1250)",)})
+                "dense": ("pairs:main(100, 2500)",)})
 def longest_holds(runners: Runners, call: str) -> Iterator[Figure]:
     build = runners.cli.parents[1]
     environment = {**os.environ, "UNSEND": str(build / "app/unsend"),

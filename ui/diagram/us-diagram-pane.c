@@ -85,7 +85,7 @@ describe_selection (UsDiagramPane *self)
     }
   else
     us_row_add_text (self->row, US_TEXT_DIM, "%s",
-                     _ ("Double-click an event to go there, or drag the “now” line"));
+                     _ ("Double-click an event, or drag the “now” line"));
   us_row_end (self->row);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   event != NULL ? us_field_text (event, "text") : "", -1);

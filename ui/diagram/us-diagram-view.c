@@ -416,17 +416,18 @@ us_diagram_view_get_debugger (UsDiagramView *self)
 /* The widget */
 
 static void
-snapshot_header (UsDiagramView *self, GtkSnapshot *snapshot, UsViewport viewport)
+snapshot_strip (UsDiagramView *self, GtkSnapshot *snapshot, double width, double height,
+                void (*paint_strip) (UsCanvas *, const UsPicture *))
 {
+  UsPicture picture = make_picture (self, self->scene, self->shown);
   g_auto (UsCanvas) canvas = { 0 };
   graphene_rect_t strip;
-  UsPicture picture;
 
-  viewport.height = us_diagram_view_get_header_height (self);
-  picture = make_picture (self, self->scene, viewport);
-  graphene_rect_init (&strip, 0, 0, (float)viewport.width, (float)viewport.height);
+  picture.viewport.width = width;
+  picture.viewport.height = height;
+  graphene_rect_init (&strip, 0, 0, (float)width, (float)height);
   us_canvas_init (&canvas, gtk_snapshot_append_cairo (snapshot, &strip), NULL);
-  us_paint_header (&canvas, &picture);
+  paint_strip (&canvas, &picture);
 }
 
 static void
@@ -443,7 +444,9 @@ us_diagram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                       (float)(tile->top - self->shown.top), (float)tile->width,
                       (float)tile->height);
   gtk_snapshot_append_texture (snapshot, self->tile, &place);
-  snapshot_header (self, snapshot, self->shown);
+  snapshot_strip (self, snapshot, US_NOW_LABEL_WIDTH, self->shown.height, us_paint_now_label);
+  snapshot_strip (self, snapshot, self->shown.width, us_diagram_view_get_header_height (self),
+                  us_paint_header);
 }
 
 static void
