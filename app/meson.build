@@ -1,6 +1,7 @@
 unsend_cli = executable('unsend-cli',
   'cli/main.c',
   'cli/us-debug.c',
+  'cli/us-explore-subcommand.c',
   'cli/us-prose.c',
   'cli/us-record.c',
   'cli/us-run.c',

@@ -1,28 +1,6 @@
-#include "us-session-file.h"
 #include "us-terminal.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
-#include <stdio.h>
-
-/* A run on the BEAM may never come again, so this is found out before it. */
-static gboolean
-can_save (const char *path)
-{
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *shown = g_filename_display_name (path);
-  g_autoptr (GError) error = NULL;
-  int fault = g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR
-              : g_access (folder, W_OK) != 0         ? errno
-                                                     : 0;
-
-  if (!us_session_file_check_name (path, &error))
-    (void)fprintf (stderr, "%s\n", error->message);
-  else if (fault != 0)
-    (void)fprintf (stderr, _ ("Cannot save “%s”: %s\n"), shown, g_strerror (fault));
-  return error == NULL && fault == 0;
-}
 
 static JsonObject *
 ask_to_record (UsTerminal *terminal)
@@ -42,8 +20,7 @@ record (UsTerminal *terminal)
   gboolean saved;
   UsExit status;
 
-  if ((terminal->save != NULL && !can_save (terminal->save))
-      || (reply = ask_to_record (terminal)) == NULL)
+  if (!us_terminal_can_save (terminal) || (reply = ask_to_record (terminal)) == NULL)
     return US_EXIT_UNUSABLE;
   saved = us_terminal_save (terminal);
   status = us_terminal_report (terminal, reply);

@@ -1,8 +1,11 @@
 #include "us-terminal.h"
 
 #include "us-prose.h"
+#include "us-session-file.h"
 
 #include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -81,6 +84,29 @@ us_terminal_open (UsTerminal *self)
   if (reply != NULL && json_object_has_member (reply, "notice"))
     (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
   return reply != NULL;
+}
+
+static gboolean
+can_save (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autoptr (GError) error = NULL;
+  int fault = g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR
+              : g_access (folder, W_OK) != 0         ? errno
+                                                     : 0;
+
+  if (!us_session_file_check_name (path, &error))
+    (void)fprintf (stderr, "%s\n", error->message);
+  else if (fault != 0)
+    (void)fprintf (stderr, _ ("Cannot save “%s”: %s\n"), shown, g_strerror (fault));
+  return error == NULL && fault == 0;
+}
+
+gboolean
+us_terminal_can_save (UsTerminal *self)
+{
+  return self->save == NULL || can_save (self->save);
 }
 
 gboolean

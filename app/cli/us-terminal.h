@@ -28,6 +28,7 @@ typedef struct
 extern const UsSubcommand us_run_subcommand;
 extern const UsSubcommand us_debug_subcommand;
 extern const UsSubcommand us_record_subcommand;
+extern const UsSubcommand us_explore_subcommand;
 
 void us_terminal_init (UsTerminal *self);
 void us_terminal_clear (UsTerminal *self);
@@ -39,6 +40,10 @@ JsonObject *us_terminal_ask (UsTerminal *self, const char *command);
 
 /* Like us_terminal_ask(), but reports a refusal on standard error and returns NULL. */
 JsonObject *us_terminal_demand (UsTerminal *self, const char *command);
+
+/* For work that is long, or may never come out the same: whether --save, if given, can succeed. It
+ * reports on standard error why not. */
+gboolean us_terminal_can_save (UsTerminal *self);
 
 /* Both report a failure on standard error. Saving does nothing without --save. */
 gboolean us_terminal_open (UsTerminal *self);

@@ -8,6 +8,7 @@ engine_sources += files(
   'us-hits.c',
   'us-locator.c',
   'us-mismatch.c',
+  'us-parting.c',
   'us-phrase.c',
   'us-probe.c',
   'us-roles.c',

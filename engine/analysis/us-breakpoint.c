@@ -221,6 +221,12 @@ us_breakpoint_new (UsWorld *world, UsBreakKind kind, const char *file, guint32 l
 }
 
 void
+us_breakpoint_set_world (UsBreakpoint *self, UsWorld *world)
+{
+  self->world = world;
+}
+
+void
 us_breakpoint_free (UsBreakpoint *self)
 {
   g_hash_table_unref (self->conditions);

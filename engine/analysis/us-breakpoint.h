@@ -46,6 +46,9 @@ UsBreakpoint *us_breakpoint_new (UsWorld *world, UsBreakKind kind, const char *f
                                  const char *text, GError **error);
 void us_breakpoint_free (UsBreakpoint *self);
 
+/* Moves it to another run of the same code. */
+void us_breakpoint_set_world (UsBreakpoint *self, UsWorld *world);
+
 gboolean us_breakpoint_is_on_steps (const UsBreakpoint *self);
 
 /* The quick part of the test on a step, which leaves out the condition. */

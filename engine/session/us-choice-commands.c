@@ -172,13 +172,17 @@ edit (UsTrip *trip, GError **error)
 }
 
 const UsCommand us_choice_commands[] = {
-  { "take", "P M", N_ ("Run P to its next receive, and take message M there"), .travel = take },
-  { "timeout", "P", N_ ("Run P to its next receive, and time out there"), .travel = time_out },
-  { "fire", "ID", N_ ("Fire the timer that an event started"), .travel = fire },
-  { "deliver", "ID [P]", N_ ("Deliver a signal that an event sent"), .travel = deliver },
+  { "take", "P M", N_ ("Run P to its next receive, and take message M there"), .travel = take,
+    .flags = US_COMMAND_BRANCHES },
+  { "timeout", "P", N_ ("Run P to its next receive, and time out there"), .travel = time_out,
+    .flags = US_COMMAND_BRANCHES },
+  { "fire", "ID", N_ ("Fire the timer that an event started"), .travel = fire,
+    .flags = US_COMMAND_BRANCHES },
+  { "deliver", "ID [P]", N_ ("Deliver a signal that an event sent"), .travel = deliver,
+    .flags = US_COMMAND_BRANCHES },
   { "input", "[--unended] [INPUT]", N_ ("Give the program a line of input"), give_input },
   { "eof", "", N_ ("End the program’s input"), end_input },
   { "edit", "P NAME [--frame=F] EXPR", N_ ("Give a variable a new value, and start a new future"),
-    .travel = edit },
+    .travel = edit, .flags = US_COMMAND_BRANCHES },
   { NULL },
 };

@@ -1,5 +1,6 @@
 #include "us-dispatch.h"
 
+#include "us-branches.h"
 #include "us-places.h"
 #include "us-roll-log.h"
 
@@ -111,6 +112,23 @@ make_trip (UsSession *session, const UsCommand *command, UsRequest *request, GEr
   return TRUE;
 }
 
+static gboolean
+make_choice (UsSession *session, const UsCommand *command, UsRequest *request, GError **error)
+{
+  const UsHistory *history = us_world_get_history (session->world);
+  guint32 n_dropped = history->n_dropped;
+  g_autoptr (JsonObject) old_run = NULL;
+  g_autofree char *origin = g_strdup_printf (_ ("After “%s”"), request->line);
+
+  if ((us_history_count_future (history) > 0
+       && (old_run = us_branches_capture (session, error)) == NULL)
+      || !make_trip (session, command, request, error))
+    return FALSE;
+  if (old_run != NULL && history->n_dropped > n_dropped)
+    us_branches_fork (session, request, old_run, origin);
+  return TRUE;
+}
+
 void
 us_dispatch_add_place (JsonObject *object, const char *message)
 {
@@ -137,6 +155,8 @@ serve (UsSession *session, UsRequest *request, GError **error)
     return us_refuse (error, _ ("No program is open."));
   if (command->answer != NULL)
     return command->answer (session, request, error);
+  if (command->flags & US_COMMAND_BRANCHES)
+    return make_choice (session, command, request, error);
   return make_trip (session, command, request, error);
 }
 

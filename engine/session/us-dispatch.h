@@ -15,6 +15,7 @@ typedef enum
   US_COMMAND_STANDALONE = 1 << 0, /* needs no open program */
   US_COMMAND_GLIDES = 1 << 1,   /* comes in bursts: not in the Roll Log, and one place for `undo` */
   US_COMMAND_REVISITS = 1 << 2, /* `undo` and `redo`: not in the Roll Log, and no new place */
+  US_COMMAND_BRANCHES = 1 << 3, /* a choice: if it drops a future, the old run is kept */
 } UsCommandFlags;
 
 /* Exactly one of the three functions is set. For the last two the dispatcher writes the reply, the
@@ -39,6 +40,10 @@ typedef struct
   X (backtrack)                                                                                    \
   X (step)                                                                                         \
   X (choice)                                                                                       \
+  X (race)                                                                                         \
+  X (why)                                                                                          \
+  X (explore)                                                                                      \
+  X (branch)                                                                                       \
   X (place)                                                                                        \
   X (process)                                                                                      \
   X (frame)                                                                                        \

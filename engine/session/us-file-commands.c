@@ -11,9 +11,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define MS_PER_SECOND 1000
-#define MAX_TIMEOUT_SECONDS 4000000
-
 static gboolean
 save (UsSession *session, UsRequest *request, GError **error)
 {
@@ -50,14 +47,11 @@ typedef struct
 static gboolean
 parse_timeout (const char *text, guint64 *ms, GError **error)
 {
-  char *end = NULL;
-  double seconds = text != NULL ? g_ascii_strtod (text, &end) : 0;
+  gint64 microseconds = 0;
 
-  if (text != NULL
-      && (end == text || *end != '\0' || !(seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS)))
-    return us_refuse (
-        error, _ ("The timeout should be a number of seconds, such as 2.5, not “%s”."), text);
-  *ms = text != NULL ? MAX ((guint64)(seconds * MS_PER_SECOND), 1) : 0;
+  if (!us_parse_seconds (text, &microseconds, error))
+    return FALSE;
+  *ms = text != NULL ? MAX (microseconds / G_TIME_SPAN_MILLISECOND, 1) : 0;
   return TRUE;
 }
 

@@ -3,13 +3,25 @@
 #include <glib/gi18n-lib.h>
 #include <locale.h>
 
+static char *
+resolve (const char *folder, const char *relative)
+{
+  g_autofree char *executable = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *from_executable = g_build_filename ("..", folder, relative, NULL);
+
+  return g_canonicalize_filename (from_executable, executable);
+}
+
 char *
 us_install_get_path (const char *relative)
 {
-  g_autofree char *executable = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *from_executable = g_build_filename ("..", "..", "share", relative, NULL);
+  return resolve ("../share", relative);
+}
 
-  return g_canonicalize_filename (from_executable, executable);
+char *
+us_install_get_program (const char *name)
+{
+  return resolve (".", name);
 }
 
 void

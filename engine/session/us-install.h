@@ -9,5 +9,8 @@
  * Returns: (transfer full): its absolute path. */
 char *us_install_get_path (const char *relative);
 
+/* Returns: (transfer full): the path of one of Unsend's programs, beside the running one. */
+char *us_install_get_program (const char *name);
+
 /* Takes the user's locale and binds the translations. Call it first in main (). */
 void us_install_init_locale (void);

@@ -1,3 +1,4 @@
+#include "us-branches.h"
 #include "us-breaks.h"
 #include "us-cauder-log.h"
 #include "us-dispatch.h"
@@ -29,6 +30,23 @@ open_sources (UsSession *session, UsRequest *request, UsProgram *program, GError
   return started;
 }
 
+/* The other branches stay, and follow the new sources when they are next opened. */
+static gboolean
+reopen_run (UsSession *session, UsRequest *request, UsProgram *program, JsonObject *run,
+            GError **error)
+{
+  UsBranches *branches = g_steal_pointer (&session->branches);
+  gboolean opened = us_saving_open_run (session, request, program, run, error);
+
+  if (opened)
+    {
+      us_branches_free (session->branches);
+      us_branches_forget_outcomes (branches);
+    }
+  session->branches = branches;
+  return opened;
+}
+
 /* The open program is replaced only once the new one has started.
  * @run: (nullable): a run of the open program for the new one to follow */
 static gboolean
@@ -43,7 +61,7 @@ open_program (UsSession *session, UsRequest *request, const char *arguments, Jso
     {
       g_free (program->call);
       program->call = g_strdup (session->program->call);
-      opened = us_saving_open_run (session, request, program, run, error);
+      opened = reopen_run (session, request, program, run, error);
     }
   else if (program != NULL && program->saved != NULL)
     opened = us_saving_open (session, request, program, error);
@@ -231,11 +249,8 @@ set_seed (UsSession *session, UsRequest *request, GError **error)
 static gboolean
 set_switch (UsSession *session, UsRequest *request, gboolean *setting, GError **error)
 {
-  const char *word = us_request_get_word (request, 0);
-
-  if (!g_str_equal (word, "on") && !g_str_equal (word, "off"))
-    return us_refuse (error, _ ("Say “on” or “off”, not “%s”."), word);
-  *setting = g_str_equal (word, "on");
+  if (!us_request_get_switch (request, 0, setting, error))
+    return FALSE;
   us_session_changed (session);
   return TRUE;
 }

@@ -41,6 +41,54 @@ get_status (UsWorld *world, UsTerm *value)
   return "returned";
 }
 
+const char *
+us_outcome_get_final (UsWorld *world, UsTerm *value)
+{
+  g_autoptr (UsCut) here = NULL;
+  g_auto (UsMove) move = { 0 };
+  const char *status;
+
+  if (us_history_count_future (us_world_get_history (world)) == 0)
+    return get_status (world, value);
+  here = us_world_save_cut (world);
+  us_world_plan_all (world, TRUE, &move);
+  us_world_move (world, &move);
+  status = get_status (world, value);
+  us_world_restore_cut (world, here, NULL, NULL);
+  return status;
+}
+
+static char *
+phrase_status (const char *status, UsTerm value)
+{
+  g_autofree char *text = value != US_NONE ? us_term_describe (value, US_MESSAGE_LIMIT) : NULL;
+
+  if (g_str_equal (status, "returned"))
+    return g_strdup_printf (_ ("returned %s"), text);
+  if (g_str_equal (status, "crashed"))
+    return g_strdup_printf (_ ("crashed with %s"), text);
+  if (g_str_equal (status, "halted"))
+    return g_strdup_printf (_ ("halted with status %s"), text);
+  return g_strdup (g_str_equal (status, "blocked") ? _ ("blocked") : _ ("not finished"));
+}
+
+void
+us_outcome_add_final (UsWorld *world, JsonObject *object)
+{
+  g_auto (UsTerm) value = US_NONE;
+  const char *status = us_outcome_get_final (world, &value);
+
+  json_object_set_string_member (object, "status", status);
+  if (value != US_NONE)
+    {
+      GString *exact = g_string_new (NULL);
+
+      us_term_print (exact, value, US_PRINT_EXACT, MAX_TOLD_VALUE);
+      us_json_take (object, "value", g_string_free (exact, FALSE));
+    }
+  us_json_take (object, "outcome", phrase_status (status, value));
+}
+
 void
 us_outcome_add (UsSession *session, UsRequest *request, gboolean cut_short)
 {
@@ -159,10 +207,9 @@ describe_stack (UsWorld *world, GString *out)
     }
 }
 
-char *
-us_outcome_describe (UsSession *session, UsRequest *request)
+static char *
+describe_status (UsSession *session, const char *status)
 {
-  const char *status = json_object_get_string_member (request->reply, "status");
   g_auto (UsTerm) value = US_NONE;
   GString *out = g_string_new (NULL);
   g_autofree char *text = NULL;
@@ -187,4 +234,25 @@ us_outcome_describe (UsSession *session, UsRequest *request)
   else
     g_string_append (out, _ ("Stopped before the end.\n"));
   return g_string_free (out, FALSE);
+}
+
+char *
+us_outcome_describe (UsSession *session, UsRequest *request)
+{
+  return describe_status (session, json_object_get_string_member (request->reply, "status"));
+}
+
+char *
+us_outcome_describe_failure (UsSession *session, gboolean has_waits)
+{
+  g_auto (UsTerm) value = US_NONE;
+  UsEventId crash = us_world_find_crash (session->world);
+  const UsEvent *exit = crash != US_NO_EVENT ? us_event_get (session->world, crash) : NULL;
+  g_autofree char *reason = NULL;
+
+  if (has_waits || exit == NULL || exit->track == us_world_get_entry (session->world)->index)
+    return describe_status (session, has_waits ? "blocked" : get_status (session->world, &value));
+  reason = us_exit_describe_reason (exit);
+  return g_strdup_printf (_ ("Process %u crashed with %s\n"),
+                          us_event_get_process (session->world, exit)->number, reason);
 }

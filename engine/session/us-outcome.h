@@ -14,3 +14,14 @@ void us_outcome_add_totals (UsSession *session, UsRequest *request);
 /* Returns: (transfer full): the same in whole lines for people, with who waits where if the run is
  *   blocked. Call it after us_outcome_add(). */
 char *us_outcome_describe (UsSession *session, UsRequest *request);
+
+/* The same for a run that a search found to fail. @has_waits: say who waits, whatever the entry did
+ */
+char *us_outcome_describe_failure (UsSession *session, gboolean has_waits);
+
+/* Returns: the `status` at the end of all that @world knows, wherever its cut is.
+ * @value: (out) (transfer full): may be US_NONE */
+const char *us_outcome_get_final (UsWorld *world, UsTerm *value);
+
+/* Sets that `status` and `value` in @object, and `outcome`, which says it in a few words. */
+void us_outcome_add_final (UsWorld *world, JsonObject *object);

@@ -4,6 +4,7 @@
 #include "us-compiler.h"
 #include "us-error.h"
 #include "us-list.h"
+#include "us-map.h"
 #include "us-parse.h"
 #include "us-print.h"
 #include "us-recorded.h"
@@ -52,7 +53,44 @@ us_program_create_world (UsProgram *self)
 
   if (self->is_sealed)
     us_world_seal (world, us_term_ref (self->setup_inputs));
+  if (self->options.memory != NULL)
+    us_world_set_memory_budget (world, self->memory_budget);
   return world;
+}
+
+UsWorld *
+us_program_restart_world (UsProgram *self)
+{
+  const UsProcess *entry = us_world_get_entry (self->world);
+  UsWorld *world = us_program_create_world (self);
+
+  us_world_start (world, us_world_get_home_node (self->world), entry->number,
+                  us_term_ref (entry->start));
+  return world;
+}
+
+UsTerm
+us_program_get_setup_inputs (UsProgram *self)
+{
+  UsTerm latest = us_world_get_setup_inputs (self->world);
+
+  return self->setup_inputs != US_NONE ? us_map_merge (self->setup_inputs, latest)
+                                       : us_term_ref (latest);
+}
+
+static void
+apply_seed (UsProgram *self)
+{
+  us_world_set_scheduler (self->world, self->seeded, self->seed ^ (self->seed >> 32));
+}
+
+void
+us_program_set_world (UsProgram *self, UsWorld *world)
+{
+  us_term_replace (&self->setup_inputs, us_program_get_setup_inputs (self));
+  us_world_free (self->world);
+  self->world = world;
+  apply_seed (self);
 }
 
 static gboolean
@@ -129,7 +167,7 @@ us_program_set_seed (UsProgram *self, const char *seed, GError **error)
   g_free (self->options.seed);
   self->options.seed = copy;
   self->seeded = copy != NULL;
-  us_world_set_scheduler (self->world, self->seeded, self->seed ^ (self->seed >> 32));
+  apply_seed (self);
   return TRUE;
 }
 
@@ -162,6 +200,7 @@ us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError
   if (!parse_options (self, arguments, error)
       || !us_parse_number (self->options.memory, &megabytes, error))
     return NULL;
+  self->memory_budget = MIN (megabytes, G_MAXUINT32) << 20;
   self->code = us_code_new ();
   us_world_install_bifs (self->code);
   if (!create_loader (self, error))
@@ -170,8 +209,6 @@ us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError
   self->world = us_program_create_world (self);
   if (!us_program_set_seed (self, self->options.seed, error))
     return NULL;
-  if (self->options.memory != NULL)
-    us_world_set_memory_budget (self->world, MIN (megabytes, G_MAXUINT32) << 20);
   us_loader_set_call (self->loader, call_for_loader, self);
   return load_named (self, error) ? g_steal_pointer (&self) : NULL;
 }

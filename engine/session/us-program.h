@@ -15,13 +15,14 @@ typedef struct
   gboolean seeded;
   guint64 seed;
   guint64 max_steps;
+  gsize memory_budget;
   UsCode *code;
   UsLoader *loader;
   UsWorld *world;
 
   JsonObject *saved;        /* the file that it was read from, until its run is opened */
   gboolean is_sealed;       /* its sources are those in that file */
-  UsTerm setup_inputs;      /* then: see us_world_seal() */
+  UsTerm setup_inputs;      /* then: see us_world_seal(); else those of its earlier worlds */
   char *saved_as;           /* (nullable) */
   UsTerm outside_functions; /* [{Module, Name, Arity}] that a recording answers; or US_NONE */
   char *caveat;             /* (nullable): where its recording stops short, and why */
@@ -55,6 +56,15 @@ gboolean us_program_set_seed (UsProgram *self, const char *seed, GError **error)
 
 /* Another world for the same code, with no process yet. */
 UsWorld *us_program_create_world (UsProgram *self);
+
+/* The same, with the entry process that the program's own world began with. */
+UsWorld *us_program_restart_world (UsProgram *self);
+
+/* Puts such a world (transfer full) in place of its own. */
+void us_program_set_world (UsProgram *self, UsWorld *world);
+
+/* Returns: (transfer full): as us_world_get_setup_inputs(), for all the worlds that it has had. */
+UsTerm us_program_get_setup_inputs (UsProgram *self);
 
 /* Returns: (transfer none): the source at @path, which may be only its last components. */
 const UsSource *us_program_find_source (UsProgram *self, const char *path, GError **error);

@@ -7,6 +7,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#define MAX_SECONDS 4000000
+
 typedef struct
 {
   guint required;
@@ -220,6 +222,21 @@ us_parse_number (const char *text, guint64 *number, GError **error)
 }
 
 gboolean
+us_parse_seconds (const char *text, gint64 *microseconds, GError **error)
+{
+  char *end = NULL;
+  double seconds;
+
+  if (text == NULL)
+    return TRUE;
+  seconds = g_ascii_strtod (text, &end);
+  if (end == text || *end != '\0' || !(seconds > 0 && seconds <= MAX_SECONDS))
+    return us_refuse (error, _ ("“%s” is not a number of seconds, such as 2.5."), text);
+  *microseconds = MAX ((gint64)(seconds * G_USEC_PER_SEC), 1);
+  return TRUE;
+}
+
+gboolean
 us_request_get_number (UsRequest *self, guint position, guint64 *number, GError **error)
 {
   return us_parse_number (us_request_get_word (self, position), number, error);
@@ -229,6 +246,17 @@ gboolean
 us_request_get_number_option (UsRequest *self, const char *name, guint64 *number, GError **error)
 {
   return us_parse_number (us_request_get_option (self, name), number, error);
+}
+
+gboolean
+us_request_get_switch (UsRequest *self, guint position, gboolean *setting, GError **error)
+{
+  const char *word = us_request_get_word (self, position);
+
+  if (!g_str_equal (word, "on") && !g_str_equal (word, "off"))
+    return us_refuse (error, _ ("Say “on” or “off”, not “%s”."), word);
+  *setting = g_str_equal (word, "on");
+  return TRUE;
 }
 
 gboolean

@@ -35,6 +35,9 @@ gboolean us_request_get_number (UsRequest *self, guint position, guint64 *number
 gboolean us_request_get_number_option (UsRequest *self, const char *name, guint64 *number,
                                        GError **error);
 
+/* Reads "on" or "off". */
+gboolean us_request_get_switch (UsRequest *self, guint position, gboolean *setting, GError **error);
+
 /* Sets @name in @object to @term as ~w prints it. It is cut like a text if the request is paged, or
  * once the reply has grown huge. */
 void us_request_set_value (UsRequest *self, JsonObject *object, const char *name, UsTerm term);
@@ -53,6 +56,7 @@ typedef struct
 UsPage us_request_add_page (UsRequest *self, const char *name, guint total);
 
 gboolean us_parse_number (const char *text, guint64 *number, GError **error);
+gboolean us_parse_seconds (const char *text, gint64 *microseconds, GError **error);
 
 /* Sets US_ERROR_REFUSED. Returns: FALSE */
 gboolean us_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

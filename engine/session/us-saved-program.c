@@ -13,7 +13,8 @@ JsonObject *
 us_program_to_saved (UsProgram *program)
 {
   g_autoptr (GVariant) sources = us_loader_save (program->loader);
-  JsonNode *inputs = us_saved_term_new (us_world_get_setup_inputs (program->world));
+  g_auto (UsTerm) setup_inputs = us_program_get_setup_inputs (program);
+  JsonNode *inputs = us_saved_term_new (setup_inputs);
   JsonObject *object = json_object_new ();
 
   json_object_set_string_member (object, "language",

@@ -1,5 +1,6 @@
 #include "us-saving.h"
 
+#include "us-branches.h"
 #include "us-breaks.h"
 #include "us-error.h"
 #include "us-places.h"
@@ -45,9 +46,9 @@ capture_bookmarks (UsSession *session)
 }
 
 JsonObject *
-us_saving_capture_run (UsSession *session, GError **error)
+us_saving_capture_world (UsWorld *world, GError **error)
 {
-  g_autoptr (UsSchedule) schedule = us_schedule_capture (session->world);
+  g_autoptr (UsSchedule) schedule = us_schedule_capture (world);
   JsonObject *decisions = us_schedule_to_json (schedule, error);
   JsonObject *run;
 
@@ -55,8 +56,17 @@ us_saving_capture_run (UsSession *session, GError **error)
     return NULL;
   run = json_object_new ();
   json_object_set_object_member (run, "schedule", decisions);
-  json_object_set_object_member (run, "cut", us_saved_cut_capture (session->world));
-  json_object_set_array_member (run, "bookmarks", capture_bookmarks (session));
+  json_object_set_object_member (run, "cut", us_saved_cut_capture (world));
+  return run;
+}
+
+JsonObject *
+us_saving_capture_run (UsSession *session, GError **error)
+{
+  JsonObject *run = us_saving_capture_world (session->world, error);
+
+  if (run != NULL)
+    json_object_set_array_member (run, "bookmarks", capture_bookmarks (session));
   return run;
 }
 
@@ -76,16 +86,10 @@ gboolean
 us_saving_write (UsSession *session, const char *path, GError **error)
 {
   g_autoptr (JsonObject) content = us_session_file_new ();
-  JsonObject *run = us_saving_capture_run (session, error);
-  JsonArray *runs;
 
-  if (run == NULL)
+  if (!us_branches_save (session, content, error))
     return FALSE;
-  runs = json_array_new ();
-  json_array_add_object_element (runs, run);
   json_object_set_object_member (content, "program", us_program_to_saved (session->program));
-  json_object_set_array_member (content, "runs", runs);
-  json_object_set_int_member (content, "current_run", 0);
   capture_settings (session, content);
   if (!us_session_file_write (path, content, error))
     return FALSE;
@@ -133,18 +137,12 @@ add_bookmarks (UsSession *session, JsonArray *bookmarks, GPtrArray *cuts)
 
 /* @misfit: (out): where the schedule stopped fitting, if it did */
 static gboolean
-follow_run (UsProgram *program, JsonObject *run, const UsPulse *pulse, char **misfit,
-            GError **error)
+follow_schedule (const UsSchedule *schedule, UsWorld *world, const UsPulse *pulse, char **misfit,
+                 GError **error)
 {
-  g_autoptr (UsSchedule) schedule =
-      us_schedule_from_json (us_saved_get_object (run, "schedule"), error);
   g_autoptr (GError) fault = NULL;
 
-  if (schedule == NULL
-      || !us_program_start_at (program, us_schedule_get_node (schedule),
-                               us_schedule_get_first_process (schedule), error))
-    return FALSE;
-  if (us_schedule_follow (schedule, program->world, pulse, &fault))
+  if (us_schedule_follow (schedule, world, pulse, &fault))
     return TRUE;
   if (fault->code != US_ERROR_MISMATCH)
     {
@@ -152,6 +150,51 @@ follow_run (UsProgram *program, JsonObject *run, const UsPulse *pulse, char **mi
       return FALSE;
     }
   *misfit = g_strdup_printf (_ ("The run is kept as far as it still fits. %s"), fault->message);
+  return TRUE;
+}
+
+static gboolean
+follow_run (UsProgram *program, JsonObject *run, const UsPulse *pulse, char **misfit,
+            GError **error)
+{
+  g_autoptr (UsSchedule) schedule =
+      us_schedule_from_json (us_saved_get_object (run, "schedule"), error);
+
+  return schedule != NULL
+         && us_program_start_at (program, us_schedule_get_node (schedule),
+                                 us_schedule_get_first_process (schedule), error)
+         && follow_schedule (schedule, program->world, pulse, misfit, error);
+}
+
+UsWorld *
+us_saving_realize_run (UsSession *session, UsRequest *request, JsonObject *run,
+                       const UsPulse *pulse, GError **error)
+{
+  g_autoptr (UsSchedule) schedule =
+      us_schedule_from_json (us_saved_get_object (run, "schedule"), error);
+  g_autoptr (UsWorld) world = us_program_restart_world (session->program);
+  g_autofree char *misfit = NULL;
+  gboolean followed;
+
+  session->opening = world;
+  followed = schedule != NULL && follow_schedule (schedule, world, pulse, &misfit, error);
+  session->opening = NULL;
+  us_request_add_notice (request, misfit);
+  return followed ? g_steal_pointer (&world) : NULL;
+}
+
+gboolean
+us_saving_switch_run (UsSession *session, UsRequest *request, JsonObject *run, GError **error)
+{
+  g_autoptr (UsWorld) world = us_saving_realize_run (session, request, run, &session->pulse, error);
+  g_autoptr (GPtrArray) cuts = g_ptr_array_new_with_free_func ((GDestroyNotify)us_cut_free);
+  gboolean unsaved = session->places->unsaved;
+
+  if (world == NULL || !find_cuts (world, run, &session->pulse, cuts, error))
+    return FALSE;
+  us_session_set_world (session, g_steal_pointer (&world));
+  add_bookmarks (session, us_saved_get_array (run, "bookmarks"), cuts);
+  session->places->unsaved = unsaved;
   return TRUE;
 }
 
@@ -203,6 +246,7 @@ us_saving_open (UsSession *session, UsRequest *request, UsProgram *program, GErr
       g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
       return FALSE;
     }
+  us_branches_restore (session->branches, content);
   restore_breakpoints (session, request, us_saved_get_array (content, "breakpoints"));
   us_request_add_notice (request, program->caveat);
   return TRUE;

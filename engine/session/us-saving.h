@@ -6,6 +6,18 @@
 /* Returns: (transfer full): one of a file's `runs`: the schedule, the cut and the bookmarks. */
 JsonObject *us_saving_capture_run (UsSession *session, GError **error);
 
+/* The same for any world of the program, without bookmarks. */
+JsonObject *us_saving_capture_world (UsWorld *world, GError **error);
+
+/* Returns: (transfer full): a new world of the open program that has followed @run to its end, or
+ *   as far as it fits, which the reply's notice then says. @pulse: (nullable) */
+UsWorld *us_saving_realize_run (UsSession *session, UsRequest *request, JsonObject *run,
+                                const UsPulse *pulse, GError **error);
+
+/* Makes such a world the session's, with the cut and the bookmarks of @run. */
+gboolean us_saving_switch_run (UsSession *session, UsRequest *request, JsonObject *run,
+                               GError **error);
+
 gboolean us_saving_write (UsSession *session, const char *path, GError **error);
 
 /* Starts @program (transfer full) along @run, and makes it the session's. If the run fits only in

@@ -1,9 +1,11 @@
 #include "us-session.h"
 
+#include "us-branches.h"
 #include "us-crash.h"
 #include "us-diagram-state.h"
 #include "us-events.h"
 #include "us-frames.h"
+#include "us-inquiry.h"
 #include "us-places.h"
 #include "us-roll-log.h"
 #include "us-term-tree.h"
@@ -48,16 +50,24 @@ report_progress (UsSession *self, UsWorld *world)
   self->client.report (progress, self->client.data);
 }
 
+gboolean
+us_session_is_report_due (UsSession *self)
+{
+  gint64 now = g_get_monotonic_time ();
+  gboolean is_due = self->next_report != 0 && now >= self->next_report;
+
+  if (now >= self->next_report)
+    self->next_report = now + REPORT_INTERVAL;
+  return is_due;
+}
+
 static gboolean
 beat (gpointer data)
 {
   UsSession *self = data;
-  gint64 now = g_get_monotonic_time ();
 
-  if (self->next_report != 0 && now >= self->next_report)
+  if (us_session_is_report_due (self))
     report_progress (self, self->opening != NULL ? self->opening : self->world);
-  if (now >= self->next_report)
-    self->next_report = now + REPORT_INTERVAL;
   return !self->client.is_paused (self->client.data);
 }
 
@@ -75,17 +85,34 @@ us_session_new (const UsClient *client)
 }
 
 static void
-close_program (UsSession *self)
+leave_world (UsSession *self)
 {
   us_session_changed (self);
   g_queue_clear_full (&self->memos, memo_free);
-  g_ptr_array_set_size (self->breakpoints, 0);
   g_hash_table_remove_all (self->shown);
   g_clear_pointer (&self->places, us_places_free);
   g_clear_pointer (&self->roll_log, us_roll_log_free);
   g_clear_pointer (&self->diagram, us_diagram_state_free);
-  g_clear_pointer (&self->program, us_program_free);
   self->reader = self->last_shown = NULL;
+}
+
+static void
+enter_world (UsSession *self)
+{
+  self->world = self->program->world;
+  self->places = us_places_new ();
+  self->roll_log = us_roll_log_new ();
+  self->diagram = us_diagram_state_new (self->world);
+}
+
+static void
+close_program (UsSession *self)
+{
+  leave_world (self);
+  g_ptr_array_set_size (self->breakpoints, 0);
+  g_clear_pointer (&self->branches, us_branches_free);
+  g_clear_pointer (&self->inquiries, us_inquiries_free);
+  g_clear_pointer (&self->program, us_program_free);
   self->prelude_streamed = 0;
   us_ids_clear (&self->system_deliveries);
   self->n_events_seen = 0;
@@ -106,10 +133,20 @@ us_session_set_program (UsSession *self, UsProgram *program)
 {
   close_program (self);
   self->program = program;
-  self->world = program->world;
-  self->places = us_places_new ();
-  self->roll_log = us_roll_log_new ();
-  self->diagram = us_diagram_state_new (self->world);
+  self->branches = us_branches_new ();
+  self->inquiries = us_inquiries_new ();
+  enter_world (self);
+}
+
+void
+us_session_set_world (UsSession *self, UsWorld *world)
+{
+  leave_world (self);
+  us_inquiries_forget_races (self->inquiries);
+  for (guint i = 0; i < self->breakpoints->len; i++)
+    us_breakpoint_set_world (self->breakpoints->pdata[i], world);
+  us_program_set_world (self->program, world);
+  enter_world (self);
 }
 
 void

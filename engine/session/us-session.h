@@ -26,6 +26,8 @@ typedef struct
   UsWorld *world;
   GPtrArray *breakpoints;
   guint last_breakpoint;
+  struct _UsBranches *branches;
+  struct _UsInquiries *inquiries;
   struct _UsPlaces *places;
   struct _UsRollLog *roll_log;
   struct _UsDiagramState *diagram;
@@ -55,6 +57,12 @@ void us_session_free (UsSession *self);
 
 /* Puts @program (transfer full), which is started, in place of the one that is open. */
 void us_session_set_program (UsSession *self, UsProgram *program);
+
+/* Puts @world (transfer full), another run of the open program, in place of its own. */
+void us_session_set_world (UsSession *self, UsWorld *world);
+
+/* For long work with a progress report of its own: whether it is time for one. */
+gboolean us_session_is_report_due (UsSession *self);
 
 /* Call after changing the cut, the events or what is shown of them: views are then made anew. */
 void us_session_changed (UsSession *self);

@@ -1,5 +1,6 @@
 #include "us-status.h"
 
+#include "us-branches.h"
 #include "us-crash.h"
 #include "us-event-json.h"
 #include "us-events.h"
@@ -141,6 +142,8 @@ us_status_show (UsSession *session, UsRequest *request, GError **error)
   us_outcome_add (session, request, FALSE);
   add_crash (session, request);
   add_input (session, reply);
+  json_object_set_int_member (reply, "branch", session->branches->current->id);
+  json_object_set_int_member (reply, "other_branches", session->branches->all->len - 1);
   json_object_set_boolean_member (reply, "can_undo", session->places->behind.length > 0);
   json_object_set_boolean_member (reply, "can_redo", session->places->ahead.length > 0);
   json_object_set_boolean_member (reply, "unsaved_notes",

@@ -7,6 +7,7 @@ engine_sources += files(
   'us-path-messages.c',
   'us-path.c',
   'us-plan.c',
+  'us-race-text.c',
   'us-races.c',
   'us-sampling.c',
   'us-shrink.c',

@@ -1,0 +1,131 @@
+#include "us-race-text.h"
+
+#include "us-event-text.h"
+#include "us-events.h"
+#include "us-phrase.h"
+#include "us-print.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_RIVAL_TEXT 80
+
+static char *
+name_actor (UsWorld *world, UsEventId id)
+{
+  const UsProcess *process = us_event_get_process (world, us_event_get (world, id));
+
+  return process != NULL ? us_phrase_number (process->number) : g_strdup ("?");
+}
+
+static char *
+name_message (UsWorld *world, UsEventId id)
+{
+  return us_phrase_number (us_event_get (world, id)->number);
+}
+
+char *
+us_race_describe_rival (UsWorld *world, UsEventId posting)
+{
+  const UsProcess *sender = us_world_get_sender (world, posting);
+  g_autofree char *number = name_message (world, posting);
+  g_autofree char *text = us_term_describe (us_event_get (world, posting)->value, MAX_RIVAL_TEXT);
+  g_autofree char *from = sender != NULL ? us_phrase_number (sender->number) : NULL;
+
+  if (from == NULL)
+    return g_strdup_printf (_ ("message %s (%s, from a timer)"), number, text);
+  return g_strdup_printf (_ ("message %s (%s, from %s)"), number, text, from);
+}
+
+static char *
+describe_message_race (UsWorld *world, const UsRace *race, const char *actor)
+{
+  UsEventKind kind = us_event_get (world, race->event)->kind;
+  g_autofree char *rival = us_race_describe_rival (world, race->other);
+  g_autofree char *taken = kind == US_KIND_RECEIVE ? name_message (world, race->event) : NULL;
+
+  if (kind == US_KIND_RECEIVE)
+    return g_strdup_printf (_ ("process %s took message %s before %s"), actor, taken, rival);
+  if (kind == US_KIND_TIMEOUT)
+    return g_strdup_printf (_ ("process %s timed out before %s came"), actor, rival);
+  return g_strdup_printf (_ ("process %s woke up before %s came"), actor, rival);
+}
+
+char *
+us_race_describe_act (UsWorld *world, UsEventId id)
+{
+  g_autofree char *actor = name_actor (world, id);
+  g_autofree char *text = us_event_describe (world, id);
+
+  return g_strdup_printf (_ ("“%s” in process %s"), text, actor);
+}
+
+static char *
+describe_order_race (UsWorld *world, const UsRace *race)
+{
+  g_autofree char *first = us_race_describe_act (world, race->event);
+  g_autofree char *second = us_race_describe_act (world, race->other);
+
+  return g_strdup_printf (_ ("%s came before %s"), first, second);
+}
+
+char *
+us_race_describe (UsWorld *world, const UsRace *race)
+{
+  g_autofree char *actor = name_actor (world, race->event);
+  g_autofree char *taken = NULL;
+
+  switch (race->kind)
+    {
+    case US_RACE_MESSAGE:
+      return describe_message_race (world, race, actor);
+    case US_RACE_TIMEOUT:
+      taken = name_message (world, race->event);
+      return g_strdup_printf (_ ("process %s took message %s before its timeout"), actor, taken);
+    case US_RACE_ORDER:
+      return describe_order_race (world, race);
+    case US_RACE_KILL:
+      return g_strdup_printf (_ ("process %s was killed before it could go on"), actor);
+    default:
+      return g_strdup_printf (_ ("process %s cancelled a timer before it fired"), actor);
+    }
+}
+
+/* @phrases: by kind, untranslated */
+static char *
+choose_phrase (UsWorld *world, const UsRace *race, const char *const *phrases)
+{
+  g_autofree char *rival = NULL;
+
+  if (race->kind != US_RACE_MESSAGE)
+    return g_strdup (_ (phrases[race->kind]));
+  rival = name_message (world, race->other);
+  return g_strjoin (" ", _ (phrases[race->kind]), rival, NULL);
+}
+
+char *
+us_race_describe_other (UsWorld *world, const UsRace *race)
+{
+  static const char *const phrases[] = {
+    /* Translators: a number follows. */
+    [US_RACE_MESSAGE] = N_ ("with message"),
+    [US_RACE_TIMEOUT] = N_ ("with the timeout"),
+    [US_RACE_ORDER] = N_ ("in the other order"),
+    [US_RACE_KILL] = N_ ("if it goes on first,"),
+    [US_RACE_TIMER] = N_ ("if the timer fires first,"),
+  };
+
+  return choose_phrase (world, race, phrases);
+}
+
+char *
+us_race_describe_taking (UsWorld *world, const UsRace *race)
+{
+  static const char *const phrases[] = {
+    /* Translators: a number follows. */
+    [US_RACE_MESSAGE] = N_ ("Take message"),       [US_RACE_TIMEOUT] = N_ ("Time out"),
+    [US_RACE_ORDER] = N_ ("Swap the order"),       [US_RACE_KILL] = N_ ("Let it go on first"),
+    [US_RACE_TIMER] = N_ ("Fire the timer first"),
+  };
+
+  return choose_phrase (world, race, phrases);
+}

@@ -1,0 +1,19 @@
+#pragma once
+#include "us-races.h"
+
+/* Races in words. Each returns (transfer full) part of a sentence. */
+
+/* What did happen: "process 3 took message 1 before message 2 (false, from 4)". */
+char *us_race_describe (UsWorld *world, const UsRace *race);
+
+/* The other side, as a condition: "with message 2". */
+char *us_race_describe_other (UsWorld *world, const UsRace *race);
+
+/* The other side, as something to do: "Take message 2". */
+char *us_race_describe_taking (UsWorld *world, const UsRace *race);
+
+/* "message 2 (false, from 4)" */
+char *us_race_describe_rival (UsWorld *world, UsEventId posting);
+
+/* "“whereis(log)” in process 4" */
+char *us_race_describe_act (UsWorld *world, UsEventId id);

@@ -1,0 +1,171 @@
+#include "us-workers.h"
+
+#include "us-install.h"
+#include "us-saved-json.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+#define POLL_INTERVAL_MS 20
+
+typedef struct
+{
+  GSubprocess *process;
+  GDataInputStream *lines;
+  JsonObject *latest; /* (nullable): progress, or at last the reply */
+  gboolean has_ended;
+} Worker;
+
+struct _UsWorkers
+{
+  GMainContext *context;
+  GSource *ticker;
+  GPtrArray *all;
+};
+
+static void
+worker_free (gpointer data)
+{
+  Worker *worker = data;
+
+  g_subprocess_wait (worker->process, NULL, NULL);
+  g_clear_pointer (&worker->latest, json_object_unref);
+  g_object_unref (worker->lines);
+  g_object_unref (worker->process);
+  g_free (worker);
+}
+
+static gboolean
+tick (gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+UsWorkers *
+us_workers_new (void)
+{
+  UsWorkers *self = g_new (UsWorkers, 1);
+
+  *self = (UsWorkers){ g_main_context_new (), g_timeout_source_new (POLL_INTERVAL_MS),
+                       g_ptr_array_new_with_free_func (worker_free) };
+  g_source_set_callback (self->ticker, tick, NULL, NULL);
+  g_source_attach (self->ticker, self->context);
+  g_main_context_push_thread_default (self->context);
+  return self;
+}
+
+void
+us_workers_free (UsWorkers *self)
+{
+  for (guint i = 0; i < self->all->len; i++)
+    if (!((Worker *)self->all->pdata[i])->has_ended)
+      g_subprocess_force_exit (((Worker *)self->all->pdata[i])->process);
+  while (us_workers_poll (self))
+    continue;
+  g_ptr_array_unref (self->all);
+  g_main_context_pop_thread_default (self->context);
+  g_source_destroy (self->ticker);
+  g_source_unref (self->ticker);
+  g_main_context_unref (self->context);
+  g_free (self);
+}
+
+static void
+on_line (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Worker *worker = data;
+  g_autofree char *line = g_data_input_stream_read_line_finish (worker->lines, result, NULL, NULL);
+  g_autoptr (JsonNode) node = line != NULL ? json_from_string (line, NULL) : NULL;
+
+  if (node != NULL && JSON_NODE_HOLDS_OBJECT (node))
+    {
+      g_clear_pointer (&worker->latest, json_object_unref);
+      worker->latest = json_node_dup_object (node);
+    }
+  worker->has_ended = line == NULL;
+  if (line != NULL)
+    g_data_input_stream_read_line_async (worker->lines, G_PRIORITY_DEFAULT, NULL, on_line, worker);
+}
+
+/* Ctrl+C is for the parent, which stops its workers in good order. */
+static void
+leave_process_group (gpointer data)
+{
+  (void)setpgid (0, 0);
+}
+
+gboolean
+us_workers_start (UsWorkers *self, const char *arguments, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+  g_autofree char *path = us_install_get_program ("unsend-cli");
+  g_autofree char *program = g_shell_quote (path);
+  g_autofree char *line = g_strconcat (program, " explore --worker ", arguments, NULL);
+  g_auto (GStrv) words = NULL;
+  GSubprocess *process;
+  Worker *worker;
+
+  g_subprocess_launcher_set_child_setup (launcher, leave_process_group, NULL, NULL);
+  if (!g_shell_parse_argv (line, NULL, &words, error)
+      || (process = g_subprocess_launcher_spawnv (launcher, (const char *const *)words, error))
+             == NULL)
+    return FALSE;
+  worker = g_new (Worker, 1);
+  *worker = (Worker){ process, g_data_input_stream_new (g_subprocess_get_stdout_pipe (process)) };
+  g_ptr_array_add (self->all, worker);
+  g_data_input_stream_read_line_async (worker->lines, G_PRIORITY_DEFAULT, NULL, on_line, worker);
+  return TRUE;
+}
+
+gboolean
+us_workers_poll (UsWorkers *self)
+{
+  for (guint i = 0; i < self->all->len; i++)
+    if (!((Worker *)self->all->pdata[i])->has_ended)
+      {
+        g_main_context_iteration (self->context, TRUE);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+us_workers_stop (UsWorkers *self)
+{
+  for (guint i = 0; i < self->all->len; i++)
+    g_output_stream_close (g_subprocess_get_stdin_pipe (((Worker *)self->all->pdata[i])->process),
+                           NULL, NULL);
+}
+
+guint64
+us_workers_sum (UsWorkers *self, const char *name)
+{
+  guint64 sum = 0;
+
+  for (guint i = 0; i < self->all->len; i++)
+    sum += us_saved_get_int (((Worker *)self->all->pdata[i])->latest, name, 0);
+  return sum;
+}
+
+gboolean
+us_workers_have_failed (UsWorkers *self)
+{
+  for (guint i = 0; i < self->all->len; i++)
+    if (((Worker *)self->all->pdata[i])->has_ended && us_workers_get_reply (self, i, NULL) == NULL)
+      return TRUE;
+  return FALSE;
+}
+
+JsonObject *
+us_workers_get_reply (UsWorkers *self, guint index, GError **error)
+{
+  JsonObject *latest = ((Worker *)self->all->pdata[index])->latest;
+  const char *refusal = us_saved_get_string (latest, "error");
+
+  if (us_saved_get_string (latest, "verdict") != NULL)
+    return latest;
+  us_refuse (error, "%s", refusal != NULL ? refusal : _ ("A worker ended without a result."));
+  return NULL;
+}

@@ -1,0 +1,32 @@
+#pragma once
+#include "us-session.h"
+
+/* Worker processes, each an `unsend-cli explore --worker` with one share of a search. A worker
+ * prints its progress and then its reply, one JSON object to a line, and stops when its standard
+ * input is closed: so also when its parent dies. */
+typedef struct _UsWorkers UsWorkers;
+
+UsWorkers *us_workers_new (void);
+
+/* Kills those that still run, and waits for them. */
+void us_workers_free (UsWorkers *self);
+
+/* @arguments: those of `unsend-cli explore`, quoted as in a shell */
+gboolean us_workers_start (UsWorkers *self, const char *arguments, GError **error);
+
+/* Waits a moment for news. Returns: whether any is still at work. */
+gboolean us_workers_poll (UsWorkers *self);
+
+/* Asks each for its reply now. */
+void us_workers_stop (UsWorkers *self);
+
+/* Adds up a number in their latest reports. */
+guint64 us_workers_sum (UsWorkers *self, const char *name);
+
+/* Whether one has ended without a reply, or with a refusal. */
+gboolean us_workers_have_failed (UsWorkers *self);
+
+/* Returns: (transfer none): the reply of one that has ended. */
+JsonObject *us_workers_get_reply (UsWorkers *self, guint index, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsWorkers, us_workers_free)
