@@ -70,8 +70,9 @@ add_exit (GString *out, const UsEvent *event)
 static void
 add_output (GString *out, UsTerm text)
 {
-  g_autofree char *start = g_utf8_make_valid (
-      (const char *)us_binary_data (text), (gssize)MIN (us_binary_size (text), 4 * US_TEXT_LIMIT));
+  g_autofree char *start =
+      g_utf8_make_valid ((const char *)us_binary_data (text),
+                         (gssize)MIN (us_binary_size (text), (gsize)4 * US_TEXT_LIMIT));
   g_auto (UsTerm) string = us_string_new (start, -1);
 
   add_message (out, string);

@@ -193,10 +193,10 @@ add_logs (const char *path, JsonObject *reply)
 static gboolean
 describe_program (UsProgram *program, JsonObject *reply, GError **error)
 {
-  g_auto (UsTerm) start = US_NONE;
+  const char *call = program->options.call;
+  g_auto (UsTerm) start = call != NULL ? us_program_compile_call (program, call, error) : US_NONE;
 
-  if (program->options.call != NULL
-      && (start = us_program_compile_call (program, program->options.call, error)) == US_NONE)
+  if (call != NULL && start == US_NONE)
     return FALSE;
   add_functions (program, reply);
   add_logs (program->options.paths[0], reply);

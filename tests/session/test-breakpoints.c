@@ -90,7 +90,7 @@ test_same_stops (gconstpointer data)
   json_object_unref (ask (session, "open %s", self->program));
   json_object_unref (ask (session, "continue"));
   plain_run = digest_run (session);
-  json_object_unref (ask (session, "reload"));
+  json_object_unref (ask (session, "reload --afresh"));
   json_object_unref (ask (session, "break %s", self->breakpoint));
   fresh = list_stops (session, "continue", 0);
   stopped_run = digest_run (session);
