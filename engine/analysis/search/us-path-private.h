@@ -37,6 +37,32 @@ void us_path_report (UsPath *self, guint32 point, UsTransition other, guint32 ne
 /* Returns: FALSE if the search is to stop. */
 gboolean us_path_beat (UsPath *self);
 
+/* How many signals went by the channel of @signal before it. */
+guint32 us_path_count_earlier_signals (UsPath *self, const UsSignal *signal);
+
+/* us-path-point.c: a point is opened, begins its wait if it is one, and is closed by its event. */
+
+UsPoint *us_path_open_point (UsPath *self, UsTransition transition, UsEventId first_event);
+
+/* Returns: as us_path_add_wait(). @timeout gets that of the receive. */
+gboolean us_path_begin_wait (UsPath *self, UsPlayer *player, UsMachine *machine, gint64 *timeout);
+void us_path_close_point (UsPath *self, UsPoint *point, UsEventId id, gint64 timeout);
+
+/* Just before the newest point's event, which in a run that is read is at @step. */
+UsMachine *us_path_get_machine (UsPath *self, UsPlayer *player, guint64 step);
+
+/* The point that started the timer @ref, or US_NO_POINT. */
+guint32 us_path_find_timer (UsPath *self, UsTerm ref);
+
+/* For an event that is added or popped: those that it touches may now stand elsewhere. */
+void us_path_forget_next (UsPath *self, const UsEvent *event);
+
+static inline gboolean
+us_transition_is_wait (UsTransition self)
+{
+  return self.deed == US_DO_TAKE || self.deed == US_DO_TIME_OUT;
+}
+
 /* us-path-causes.c */
 
 /* Gives the newest point its causes, its clock and its vertex, and reports its races on cells. */
