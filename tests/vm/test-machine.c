@@ -203,12 +203,12 @@ test_crash_keeps_frames (void)
 static void
 test_native_stub (void)
 {
-  WITH_MAIN (rig, machine, "main() -> prim_eval:'receive'(a, b).");
+  WITH_MAIN (rig, machine, "main() -> whereis(a).");
   const UsStop *stop = run_to (&rig, machine, US_MACHINE_UNSUPPORTED);
   guint64 steps = us_machine_get_steps (machine);
 
   g_assert_cmpstr (stop->message, ==,
-                   "Unsend does not support the native function prim_eval:receive/2.");
+                   "Unsend does not support the native function erlang:whereis/1.");
   run_to (&rig, machine, US_MACHINE_UNSUPPORTED);
   g_assert_cmpuint (us_machine_get_steps (machine), ==, steps);
 }
