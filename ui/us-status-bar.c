@@ -31,7 +31,7 @@ describe_progress (JsonObject *progress)
 }
 
 static char *
-describe_preview (JsonObject *preview)
+describe_preview (JsonObject *preview, JsonObject *status)
 {
   guint n_events = us_field_count (preview, "count");
   guint n_processes = us_field_count (preview, "processes");
@@ -41,7 +41,7 @@ describe_preview (JsonObject *preview)
   if (n_events == 0)
     return g_strdup (_ ("Would undo or replay no event"));
   /* Translators: %s is "in 3 processes". */
-  if (us_field_count (preview, "backtrack") > n_events)
+  if (us_field_is (status, "language", "while") && us_field_count (preview, "backtrack") > n_events)
     return g_strdup_printf (ngettext ("Would undo %u event %s; backtracking would undo %u more",
                                       "Would undo %u events %s; backtracking would undo %u more",
                                       n_events),
@@ -64,7 +64,8 @@ show_message (UsStatusBar *self)
   if (progress != NULL)
     text = describe_progress (progress);
   else
-    text = preview != NULL ? describe_preview (preview) : g_strdup (self->outcome);
+    text = preview != NULL ? describe_preview (preview, us_debugger_get_status (self->debugger))
+                           : g_strdup (self->outcome);
   gtk_label_set_text (self->message, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->message), text);
   us_widget_set_css_class (GTK_WIDGET (self->message), "accent", preview != NULL);

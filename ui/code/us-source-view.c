@@ -14,7 +14,7 @@ static const struct
   const char *line_colour;
   const char *span_colour;
 } mark_styles[] = {
-  [US_MARK_NEXT] = { "▶", "rgba(246,211,45,0.14)", "rgba(246,211,45,0.42)" },
+  [US_MARK_NEXT] = { "▶", "rgba(246,211,45,0.12)", "rgba(246,211,45,0.32)" },
   [US_MARK_EVENT] = { "›", "rgba(53,132,228,0.20)", "rgba(53,132,228,0.3)" },
   [US_MARK_ERROR] = { "✖", "rgba(230,45,66,0.18)", "rgba(230,45,66,0.4)" },
 };
@@ -62,6 +62,7 @@ void
 us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
 {
   int line = place != NULL ? (int)us_field_count (place, "line") : 0;
+  gint64 last_line;
   GtkTextIter start, end;
 
   gtk_text_buffer_get_bounds (get_buffer (self), &start, &end);
@@ -72,27 +73,19 @@ us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
   if (line == 0)
     return;
 
+  /* Of a whole receive or case, only the first line is bright. */
+  last_line = MAX (line, us_field_int (place, "end_line"));
   apply_tag (self, self->marks[mark].line_tag, iter_at (self, line, 1),
-             iter_at (self, line + 1, 1));
-  if (!us_field_exists (place, "column"))
-    return;
-  start = iter_at (self, line, us_field_int (place, "column"));
-  if (us_field_exists (place, "end_column"))
-    end = iter_at (self, us_field_int (place, "end_line"), us_field_int (place, "end_column"));
-  else
-    end = iter_at (self, line, us_field_int (place, "column") + 1);
-  apply_tag (self, self->marks[mark].span_tag, start, end);
-}
+             iter_at (self, last_line + 1, 1));
+  if (us_field_exists (place, "column"))
+    {
+      gint64 column = us_field_int (place, "column");
+      gint64 end_column =
+          last_line > line ? G_MAXINT : MAX (us_field_int (place, "end_column"), column + 1);
 
-void
-us_source_view_set_language (UsSourceView *self, const char *language)
-{
-  g_autofree char *id = g_strconcat ("unsend-", language, NULL);
-
-  g_object_set (
-      get_buffer (self), "language",
-      gtk_source_language_manager_get_language (gtk_source_language_manager_get_default (), id),
-      NULL);
+      apply_tag (self, self->marks[mark].span_tag, iter_at (self, line, column),
+                 iter_at (self, line, end_column));
+    }
 }
 
 void
