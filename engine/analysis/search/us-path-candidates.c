@@ -68,7 +68,6 @@ look_ahead (UsPath *self, UsPlayer *player, GError **error)
     player->timeout = us_stop_get_timeout (
         us_machine_run (us_world_get_machine (self->world, process), process->track.step));
   player->is_known = player->next != US_NEXT_ERROR;
-  player->has_no_match = FALSE;
   return player->is_known;
 }
 
@@ -124,12 +123,11 @@ add_receives (UsPath *self, UsPlayer *player)
   gboolean has_match = FALSE;
 
   self->matches.length = 0;
-  if (!player->has_no_match && player->first_untaken < player->postings.length)
+  if (MAX (player->first_untaken, player->n_unmatched) < player->postings.length)
     us_path_list_matches (self, player,
                           player->next == US_NEXT_RECEIVE
                               ? us_world_get_machine (self->world, player->process)
                               : NULL);
-  player->has_no_match = self->matches.length == 0;
 
   for (guint32 i = 0; i < self->matches.length; i++)
     {

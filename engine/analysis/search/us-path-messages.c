@@ -15,7 +15,8 @@ us_path_list_matches (UsPath *self, UsPlayer *player, UsMachine *machine)
 
   found->length = 0;
   self->stamp++;
-  for (guint32 i = player->first_untaken; i < player->postings.length; i++)
+  for (guint32 i = MAX (player->first_untaken, player->n_unmatched); i < player->postings.length;
+       i++)
     {
       guint32 posting = player->postings.items[i];
       const UsPoint *point = &self->points[posting];
@@ -34,6 +35,8 @@ us_path_list_matches (UsPath *self, UsPlayer *player, UsMachine *machine)
           is_sorted = FALSE;
           continue;
         }
+      if (found->length == 0)
+        player->n_unmatched = i;
       if (sender != NULL)
         {
           sender->stamp = self->stamp;
@@ -41,6 +44,8 @@ us_path_list_matches (UsPath *self, UsPlayer *player, UsMachine *machine)
         }
       us_ids_append (found, posting);
     }
+  if (found->length == 0)
+    player->n_unmatched = player->postings.length;
   if (!is_sorted)
     us_ids_sort (found);
 }
@@ -284,7 +289,6 @@ us_path_release_held (UsPath *self, guint32 signal)
   UsPlayer *receiver = us_path_get_player (self, delivered->to);
   guint32 delivery = self->length - 1;
 
-  receiver->has_no_match = FALSE;
   for (guint32 i = receiver->postings.length;
        i-- > 0 && self->points[receiver->postings.items[i]].event > delivered->sent;)
     {

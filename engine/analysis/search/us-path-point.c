@@ -231,9 +231,18 @@ void
 us_path_forget_next (UsPath *self, const UsEvent *event)
 {
   if (event->track != US_NO_TRACK)
-    us_path_get_player (self, event->track)->is_known = FALSE;
+    {
+      UsPlayer *player = us_path_get_player (self, event->track);
+
+      player->is_known = FALSE;
+      player->n_unmatched = 0;
+    }
   if (event->flags & US_EVENT_POSTS)
-    us_path_get_player (self, event->target)->has_no_match = FALSE;
+    {
+      UsPlayer *receiver = us_path_get_player (self, event->target);
+
+      receiver->n_unmatched = MIN (receiver->n_unmatched, receiver->postings.length);
+    }
 }
 
 void

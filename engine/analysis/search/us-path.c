@@ -106,6 +106,7 @@ us_path_get_player (UsPath *self, guint32 track)
       player->last = US_NO_POINT;
       player->name = us_name_mix (0, us_process_is_system (process) ? process->number : 0);
       player->is_known = FALSE;
+      player->n_unmatched = 0;
     }
   return player;
 }

@@ -108,8 +108,8 @@ typedef struct
   /* What it stands before, while @is_known. */
   gboolean is_known;
   UsNext next;
-  gint64 timeout; /* in ms; -1 for none */
-  gboolean has_no_match;
+  gint64 timeout;      /* in ms; -1 for none */
+  guint32 n_unmatched; /* so many of its first postings are known not to match there */
 
   guint64 stamp; /* scratch, with @match */
   guint32 match;
