@@ -89,6 +89,17 @@ us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
 }
 
 void
+us_source_view_set_language (UsSourceView *self, const char *language)
+{
+  g_autofree char *id = g_strconcat ("unsend-", language, NULL);
+
+  g_object_set (
+      get_buffer (self), "language",
+      gtk_source_language_manager_get_language (gtk_source_language_manager_get_default (), id),
+      NULL);
+}
+
+void
 us_source_view_clear_breakpoints (UsSourceView *self)
 {
   g_hash_table_remove_all (self->breakpoints);
