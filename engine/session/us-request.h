@@ -1,7 +1,5 @@
 #pragma once
-#include "us-term.h"
-
-#include <json-glib/json-glib.h>
+#include "us-reply.h"
 
 /* One command line, split by its command's usage, and the reply that is being built for it. */
 typedef struct
@@ -60,18 +58,5 @@ gboolean us_parse_seconds (const char *text, gint64 *microseconds, GError **erro
 
 /* Sets US_ERROR_REFUSED. Returns: FALSE */
 gboolean us_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
-
-/* Appends a new object. Returns: (transfer none) */
-JsonObject *us_json_append (JsonArray *array);
-
-/* Sets a string member to valid UTF-8, or leaves it out if @text is NULL.
- * @text: (transfer full) (nullable) */
-void us_json_take (JsonObject *object, const char *name, char *text);
-
-/* Sets a string member to the name of an atom, or leaves it out if @atom is US_NONE. */
-void us_json_set_atom (JsonObject *object, const char *name, UsTerm atom);
-
-/* Sets `file` and `line`. */
-void us_json_set_place (JsonObject *object, const char *file, guint32 line);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsRequest, us_request_clear)
