@@ -127,7 +127,10 @@ us_split_set_property (GObject *object, guint id, const GValue *value, GParamSpe
 static void
 us_split_dispose (GObject *object)
 {
-  g_clear_pointer ((GtkWidget **)&US_SPLIT (object)->paned, gtk_widget_unparent);
+  GtkPaned *paned = g_steal_pointer (&US_SPLIT (object)->paned);
+
+  if (paned != NULL)
+    gtk_widget_unparent (GTK_WIDGET (paned));
   G_OBJECT_CLASS (us_split_parent_class)->dispose (object);
 }
 

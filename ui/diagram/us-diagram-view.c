@@ -25,7 +25,7 @@ struct _UsDiagramView
   double width, height; /* of the whole diagram */
 
   UsScene *scene;
-  GdkTexture *tile;
+  GskRenderNode *tile;
   UsViewport painted; /* where @tile lies */
   UsViewport asked;
   UsViewport shown; /* in the last frame */
@@ -238,11 +238,12 @@ painted (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (UsDiagramView) self = data;
   const UsPicture *picture;
-  g_autoptr (GdkTexture) tile = us_tile_paint_finish (result, &picture);
+  g_autoptr (GskRenderNode) tile = us_tile_paint_finish (result, &picture);
 
   if (self->debugger == NULL)
     return;
-  g_set_object (&self->tile, tile);
+  g_clear_pointer (&self->tile, gsk_render_node_unref);
+  self->tile = g_steal_pointer (&tile);
   g_clear_pointer (&self->scene, us_scene_unref);
   self->scene = us_scene_ref (picture->scene);
   self->painted = picture->viewport;
@@ -251,15 +252,15 @@ painted (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static void
-paint (UsDiagramView *self, UsScene *scene, UsViewport viewport)
+paint_again (UsDiagramView *self)
 {
-  UsPicture picture = make_picture (self, scene, viewport);
-  g_autoptr (GHashTable) previewed = list_previewed (self, scene);
+  UsPicture picture = make_picture (self, self->scene, self->painted);
+  g_autoptr (GHashTable) previewed = list_previewed (self, self->scene);
 
   picture.previewed = previewed;
   self->needs_paint = FALSE;
   self->is_busy = TRUE;
-  us_tile_paint (self, &picture, gtk_widget_get_scale_factor (GTK_WIDGET (self)), painted);
+  us_tile_paint (self, &picture, NULL, gtk_widget_get_scale_factor (GTK_WIDGET (self)), painted);
 }
 
 static void
@@ -274,7 +275,7 @@ static void
 scene_answered (gpointer owner, JsonObject *reply)
 {
   UsDiagramView *self = owner;
-  g_autoptr (UsScene) scene = NULL;
+  UsPicture picture;
 
   if (self->debugger == NULL || !us_field_flag (reply, "ok"))
     {
@@ -283,8 +284,11 @@ scene_answered (gpointer owner, JsonObject *reply)
     }
   take_size (self, reply);
   g_signal_emit_by_name (self, "excerpt", reply);
-  scene = us_scene_new (reply, self->asked.stretch);
-  paint (self, scene, self->asked);
+
+  /* What is previewed can be marked only once the worker has read the scene. */
+  self->needs_paint = us_debugger_get_preview (self->debugger) != NULL;
+  picture = make_picture (self, NULL, self->asked);
+  us_tile_paint (self, &picture, reply, gtk_widget_get_scale_factor (GTK_WIDGET (self)), painted);
 }
 
 static void
@@ -372,7 +376,7 @@ update (UsDiagramView *self)
   else if (self->needs_scene || !covers (&self->painted, &wanted, MARGIN / 2.0))
     ask_scene (self, wanted);
   else if (self->needs_paint)
-    paint (self, self->scene, self->painted);
+    paint_again (self);
 }
 
 void
@@ -435,15 +439,17 @@ us_diagram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   UsDiagramView *self = US_DIAGRAM_VIEW (widget);
   const UsViewport *tile = &self->painted;
-  graphene_rect_t place;
+  graphene_point_t corner;
 
   if (self->tile == NULL)
     return;
   self->shown = us_diagram_view_get_viewport (self);
-  graphene_rect_init (&place, (float)(tile->left - self->shown.left),
-                      (float)(tile->top - self->shown.top), (float)tile->width,
-                      (float)tile->height);
-  gtk_snapshot_append_texture (snapshot, self->tile, &place);
+  graphene_point_init (&corner, (float)(tile->left - self->shown.left),
+                       (float)(tile->top - self->shown.top));
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &corner);
+  gtk_snapshot_append_node (snapshot, self->tile);
+  gtk_snapshot_restore (snapshot);
   snapshot_strip (self, snapshot, US_NOW_LABEL_WIDTH, self->shown.height, us_paint_now_label);
   snapshot_strip (self, snapshot, self->shown.width, us_diagram_view_get_header_height (self),
                   us_paint_header);
@@ -496,7 +502,7 @@ us_diagram_view_dispose (GObject *object)
   UsDiagramView *self = US_DIAGRAM_VIEW (object);
 
   g_clear_object (&self->debugger);
-  g_clear_object (&self->tile);
+  g_clear_pointer (&self->tile, gsk_render_node_unref);
   g_clear_pointer (&self->scene, us_scene_unref);
   G_OBJECT_CLASS (us_diagram_view_parent_class)->dispose (object);
 }

@@ -6,10 +6,11 @@
 
 /* Paints a picture on a worker thread, so that a dense diagram costs the main loop no more than an
  * empty one. It takes references to the picture's scene and preview, which must not change.
+ * @reply: (nullable): to "show diagram", in place of the scene; it is left empty
  * @scale: device pixels to a pixel
  * @callback: its user data is a reference to @owner, which it must drop */
-void us_tile_paint (gpointer owner, const UsPicture *picture, int scale,
+void us_tile_paint (gpointer owner, const UsPicture *picture, JsonObject *reply, int scale,
                     GAsyncReadyCallback callback);
 
 /* @picture: (out) (transfer none): what was painted. Returns: (transfer full) */
-GdkTexture *us_tile_paint_finish (GAsyncResult *result, const UsPicture **picture);
+GskRenderNode *us_tile_paint_finish (GAsyncResult *result, const UsPicture **picture);
