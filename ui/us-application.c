@@ -30,7 +30,7 @@ static const struct
   { "run.step('step out')", { "<Shift>F8" } },
   { "run.step('back out')", { "<Control><Shift>F8" } },
   { "run.move::backtrack", { "<Control>b" } },
-  { "run.step('step anew')", { "<Control>n" } },
+  { "run.step('step anew')", { "<Control><Shift>n" } },
   { "run.undo", { "<Alt>Left" } },
   { "run.redo", { "<Alt>Right" } },
   { "run.prompt(('bookmark add', ''))", { "<Control>d" } },
@@ -56,7 +56,7 @@ static const struct
   { "win.show-pane::diagram", { "<Alt>0" } },
   { "win.show-pane::trace", { "<Control><Shift>f" } },
   { "win.show-pane::evaluate", { "<Control>e" } },
-  { "win.show-pane::breakpoints", { "<Control>b" } },
+  { "win.show-pane::breakpoints", { "<Control><Shift>b" } },
   { "win.show-pane::bookmarks", { "<Control><Shift>d" } },
   { "app.zoom(1)", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
   { "app.zoom(-1)", { "<Control>minus", "<Control>KP_Subtract" } },
@@ -141,7 +141,13 @@ start_up (GtkApplication *application)
       g_action_map_add_action (G_ACTION_MAP (application), action);
     }
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+    {
+      g_auto (GStrv) rivals =
+          gtk_application_get_actions_for_accel (application, shortcuts[i].keys[0]);
+
+      g_warn_if_fail (rivals[0] == NULL);
+      gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+    }
 }
 
 static void

@@ -10,13 +10,16 @@
 /* The colours are translucent, to suit both light and dark. */
 static const struct
 {
-  const char *sign;
+  const char *sign; /* markup */
   const char *line_colour;
   const char *span_colour;
 } mark_styles[] = {
-  [US_MARK_NEXT] = { "▶", "rgba(246,211,45,0.12)", "rgba(246,211,45,0.32)" },
-  [US_MARK_EVENT] = { "›", "rgba(53,132,228,0.20)", "rgba(53,132,228,0.3)" },
-  [US_MARK_ERROR] = { "✖", "rgba(230,45,66,0.18)", "rgba(230,45,66,0.4)" },
+  [US_MARK_NEXT] = { "<span color='#c88800'>▶</span>", "rgba(246,211,45,0.12)",
+                     "rgba(246,211,45,0.32)" },
+  [US_MARK_EVENT] = { "<span color='#3584e4'>▷</span>", "rgba(53,132,228,0.20)",
+                      "rgba(53,132,228,0.3)" },
+  [US_MARK_ERROR] = { "<span color='" RED "'>✖</span>", "rgba(230,45,66,0.14)",
+                      "rgba(230,45,66,0.24)" },
 };
 
 struct _UsSourceView
