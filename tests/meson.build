@@ -12,6 +12,7 @@ test_environment = environment({
   'G_SLICE': 'always-malloc',
   'LANGUAGE': '',
   'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'PYTHONDONTWRITEBYTECODE': '1',
   'UNSEND': meson.project_build_root() / 'app' / 'unsend',
   'UNSEND_CLI': meson.project_build_root() / 'app' / 'unsend-cli',
