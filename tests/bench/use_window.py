@@ -83,7 +83,8 @@ class User:
         self.settle()
         xdotool("key", "--delay", 200, "Up", *["Right"] * 12, *["Up"] * 3, "BackSpace")
         self.settle()
-        xdotool("click", "--repeat", 60, "--delay", 10, 4, "click", "--repeat", 30, "--delay", 10, 7)
+        for wheel in 4, 7:
+            xdotool("click", "--repeat", 60, "--delay", 10, wheel)
         self.app.key("n")
         self.settle()
         self.point_at(self.width // 2, (self.height + HEADER) // 2)

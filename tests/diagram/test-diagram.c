@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+static char *scratch;
+
 static gboolean
 is_never_paused (gpointer data)
 {
@@ -332,11 +334,10 @@ test_neighbours (void)
 static char *
 export_to (UsSession *session, const char *name, const char *options)
 {
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  g_autofree char *path = g_build_filename (scratch, name, NULL);
   g_autofree char *quoted = g_shell_quote (path);
   char *contents;
 
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
   TELL (session, "export %s %s", quoted, options);
   g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
   return contents;
@@ -385,7 +386,7 @@ static void
 test_png (void)
 {
   g_autoptr (UsSession) session = run ("markup()", "");
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), "run.png", NULL);
+  g_autofree char *path = g_build_filename (scratch, "run.png", NULL);
 
   for (int dark = 0; dark < 2; dark++)
     {
@@ -404,7 +405,7 @@ test_too_large (void)
 {
   g_autoptr (UsSession) session = run ("crowd(200)", "");
   g_autofree char *svg = export_to (session, "crowd.svg", "");
-  g_autoptr (JsonObject) reply = ask (session, "export '%s/crowd.svg'", g_get_user_cache_dir ());
+  g_autoptr (JsonObject) reply = ask (session, "export '%s/crowd.svg'", scratch);
 
   g_assert_nonnull (strstr (json_object_get_string_member (reply, "notice"), "too large"));
   g_assert_nonnull (strstr (svg, ">{hello,50}<"));
@@ -453,7 +454,10 @@ test_painting (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  static const char *const exported[] = { "a diagram é.SVG", "run.png", "crowd.svg" };
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/diagram/vocabulary", test_vocabulary);
   g_test_add_func ("/diagram/any-cut", test_any_cut);
   g_test_add_func ("/diagram/drag", test_drag);
@@ -467,5 +471,16 @@ main (int argc, char **argv)
   g_test_add_func ("/diagram/png", test_png);
   g_test_add_func ("/diagram/too-large", test_too_large);
   g_test_add_func ("/diagram/painting", test_painting);
-  return g_test_run ();
+
+  scratch = g_dir_make_tmp ("unsend-diagram-XXXXXX", NULL);
+  status = g_test_run ();
+  for (gsize i = 0; i < G_N_ELEMENTS (exported); i++)
+    {
+      g_autofree char *path = g_build_filename (scratch, exported[i], NULL);
+
+      (void)g_remove (path);
+    }
+  g_rmdir (scratch);
+  g_free (scratch);
+  return status;
 }
