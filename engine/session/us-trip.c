@@ -16,7 +16,7 @@ void
 us_trip_clear (UsTrip *self)
 {
   us_ids_clear (&self->events);
-  us_ids_clear (&self->counted);
+  g_clear_pointer (&self->counted, g_array_unref);
   g_free (self->notice);
 }
 
@@ -150,8 +150,9 @@ sift (UsTrip *self)
   const UsHistory *history = us_world_get_history (world);
   UsIds *events = &self->events;
 
-  while (self->counted.length < us_world_get_n_processes (world))
-    us_ids_append (&self->counted, FALSE);
+  if (self->counted == NULL)
+    self->counted = g_array_new (FALSE, TRUE, sizeof (gboolean));
+  g_array_set_size (self->counted, us_world_get_n_processes (world));
   for (guint32 i = self->n_sifted; i < events->length; i++)
     {
       UsEventId id = events->items[i];
@@ -164,9 +165,9 @@ sift (UsTrip *self)
         continue;
       self->unsorted |= self->n_sifted > 0 && events->items[self->n_sifted - 1] > id;
       events->items[self->n_sifted++] = id;
-      if (process != NULL && !self->counted.items[process->index])
+      if (process != NULL && !g_array_index (self->counted, gboolean, process->index))
         {
-          self->counted.items[process->index] = TRUE;
+          g_array_index (self->counted, gboolean, process->index) = TRUE;
           self->n_processes++;
         }
     }

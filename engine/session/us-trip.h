@@ -18,7 +18,7 @@ typedef struct
   guint32 n_sifted;
   gboolean unsorted;
   guint n_processes;
-  UsIds counted; /* by process: whether it is among them */
+  GArray *counted; /* by process: whether it is among them */
 } UsTrip;
 
 void us_trip_clear (UsTrip *self);

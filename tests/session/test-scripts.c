@@ -120,7 +120,10 @@ test_manual_has_every_command (void)
       g_autofree char *pattern = g_strdup_printf ("`(roll |replay )?%s[ `]", parts[1]);
 
       if (!g_regex_match_simple (pattern, manual, 0, 0))
-        g_test_fail_printf ("The manual lacks “%s”", usage);
+        {
+          g_test_message ("The manual lacks: %s", usage);
+          g_test_fail ();
+        }
     }
 }
 
