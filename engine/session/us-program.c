@@ -142,16 +142,17 @@ intercept_outside_functions (UsProgram *self)
 static gboolean
 create_loader (UsProgram *self, GError **error)
 {
+  const char *while_file = find_while_file (self->options.paths);
   const UsLoaderOptions options = {
-    .paths = self->while_file != NULL ? NULL : (const char *const *)self->options.paths,
+    .paths = while_file != NULL ? NULL : (const char *const *)self->options.paths,
     .include_dirs = (const char *const *)self->options.include_dirs,
     .defines = (const char *const *)self->options.defines,
     .otp_root = self->options.otp,
   };
 
-  if (g_str_has_suffix (options.paths[0], US_SESSION_FILE_SUFFIX))
+  if (g_str_has_suffix (self->options.paths[0], US_SESSION_FILE_SUFFIX))
     return us_program_read_saved (self, error);
-  self->while_file = g_strdup (find_while_file (self->options.paths));
+  self->while_file = g_strdup (while_file);
   self->loader = us_loader_new (self->code, &options, error);
   return self->loader != NULL;
 }
