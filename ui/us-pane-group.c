@@ -55,12 +55,14 @@ front_changed (UsPaneGroup *self)
       gboolean is_front = g_object_get_data (G_OBJECT (tab), "pane") == front;
 
       us_widget_set_css_class (tab, "front", is_front);
+      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab))),
+                               is_front ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
       gtk_accessible_update_state (GTK_ACCESSIBLE (tab), GTK_ACCESSIBLE_STATE_SELECTED, is_front,
                                    -1);
     }
 }
 
-/* Unlike a GtkNotebook's, these tabs shrink when there is no room for them. */
+/* Unlike a GtkNotebook's, the tabs at the back shrink when there is no room for them. */
 static void
 add_pane (UsPaneGroup *self, UsPane *pane)
 {
@@ -68,13 +70,12 @@ add_pane (UsPaneGroup *self, UsPane *pane)
       g_object_new (GTK_TYPE_BUTTON, "label", us_pane_get_title (pane), "css-name", "tab",
                     "accessible-role", GTK_ACCESSIBLE_ROLE_TAB, "focus-on-click", FALSE, NULL);
 
-  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab))),
-                           PANGO_ELLIPSIZE_END);
   g_object_set_data (G_OBJECT (tab), "pane", pane);
   g_object_bind_property (pane, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
   us_connect (tab, "clicked", us_pane_present, pane);
   gtk_box_append (self->tabs, tab);
   gtk_stack_add_child (self->panes, GTK_WIDGET (pane));
+  front_changed (self);
 }
 
 static void

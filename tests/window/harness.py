@@ -187,6 +187,7 @@ class App:
                 "windowsize", xid, width + 2 * border[0], height + 2 * border[1])
         self.wait(lambda: self._main_window().box[2:] == (width, height),
                   f"the window to be {width}×{height}")
+        self._seen = []
 
     def colour_at(self, target: Target, at: Point, role: str | None = None) -> tuple[int, ...]:
         """The screen's red, green and blue at a point from the widget's top left corner."""
@@ -217,12 +218,18 @@ class App:
     def _main_window(self) -> Widget:
         return self.wait(lambda: self.tree.read().children, "a window")[-1]
 
+    def _list_windows(self) -> str | None:
+        """None if a window, such as a tooltip, went away while it was being looked at."""
+        search = subprocess.run(["xdotool", "search", "--all", "--onlyvisible", "--pid",
+                                 str(self.process.pid), "--name", "", "getwindowgeometry", "%@"],
+                                capture_output=True, text=True, check=False)
+        return search.stdout if search.returncode == 0 else None
+
     def _window_of(self, widget: Widget) -> tuple[str, Point]:
         """The X window nearest in size to the widget's surface, and the border between them."""
         surface = widget.surface
         assert surface is not None
-        listing = xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", self.process.pid,
-                          "--name", "", "getwindowgeometry", "%@")
+        listing = self.wait(self._list_windows, "a window")
         active = re.findall(r"\d+", xdotool("getwindowfocus"))
         candidates = []
         for xid, width, height in re.findall(r"Window (\d+).*?Geometry: (\d+)x(\d+)", listing,

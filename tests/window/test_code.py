@@ -114,7 +114,7 @@ class Programs(harness.WindowTest):
 
         self.start(app, "spin()")
         app.click("Continue")
-        app.find(starting("Working… steps: "))
+        app.wait(lambda: app.widgets(starting("Working… steps: "), within="Status"), "progress")
         app.click("Pause")
         app.find("Continue")
         app.expect_rows("Stack", "spin()")

@@ -16,6 +16,7 @@ struct _UsRowView
   int height, row_height;
   gboolean is_update_due;
   gint64 to_reveal;
+  gint64 revealed; /* stays in view through a resize, until the user scrolls */
 };
 
 enum
@@ -86,6 +87,13 @@ describe_rows (UsRowView *self)
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
+static void
+scrolled (UsRowView *self)
+{
+  self->revealed = US_ABSENT;
+  describe_rows (self);
+}
+
 static double
 choose_offset (UsRowView *self)
 {
@@ -109,11 +117,11 @@ update_before_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   self->is_update_due = FALSE;
   if (self->height == 0)
     return G_SOURCE_REMOVE;
-  g_signal_handlers_block_by_func (self->adjustment, describe_rows, self);
+  g_signal_handlers_block_by_func (self->adjustment, scrolled, self);
   gtk_adjustment_configure (self->adjustment, choose_offset (self), 0,
                             MAX ((double)self->size * self->row_height, self->height),
                             self->row_height, self->height * 0.9, self->height);
-  g_signal_handlers_unblock_by_func (self->adjustment, describe_rows, self);
+  g_signal_handlers_unblock_by_func (self->adjustment, scrolled, self);
   self->to_reveal = US_ABSENT;
   describe_rows (self);
   return G_SOURCE_REMOVE;
@@ -139,7 +147,7 @@ us_row_view_update (UsRowView *self, guint size)
 void
 us_row_view_reveal (UsRowView *self, guint position)
 {
-  self->to_reveal = position;
+  self->to_reveal = self->revealed = position;
   queue_update (self);
 }
 
@@ -153,7 +161,10 @@ us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baselin
   gtk_widget_measure (g_ptr_array_index (self->rows, 0), GTK_ORIENTATION_VERTICAL, -1, &row_height,
                       NULL, NULL, NULL);
   if (height != self->height || row_height != self->row_height)
-    queue_update (self);
+    {
+      self->to_reveal = self->revealed;
+      queue_update (self);
+    }
   self->height = height;
   self->row_height = row_height;
 
@@ -326,7 +337,7 @@ us_row_view_set_property (GObject *object, guint id, const GValue *value, GParam
   else if (id == PROP_VADJUSTMENT && g_value_get_object (value) != NULL)
     {
       g_set_object (&self->adjustment, g_value_get_object (value));
-      us_connect (self->adjustment, "value-changed", describe_rows, self);
+      us_connect (self->adjustment, "value-changed", scrolled, self);
     }
 }
 
@@ -374,7 +385,7 @@ us_row_view_init (UsRowView *self)
 
   self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify)gtk_widget_unparent);
   self->row_height = 1;
-  self->to_reveal = US_ABSENT;
+  self->to_reveal = self->revealed = US_ABSENT;
   add_row (self); /* to measure */
   gtk_widget_set_child_visible (g_ptr_array_index (self->rows, 0), FALSE);
 
