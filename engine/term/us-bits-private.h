@@ -15,6 +15,18 @@ UsTerm us_buffer_try_new (gsize n_bytes);
 /* Consumes @buffer. */
 UsTerm us_bits_new (UsTerm buffer, gsize start, gsize size);
 
+/* Returns: how many bits of its byte lie at or after @position. */
+static inline guint
+us_bytes_room (gsize position)
+{
+  guint room = 8 - position % 8;
+
+  /* The static analyser cannot work this out. */
+  if (room < 1 || room > 8)
+    __builtin_unreachable ();
+  return room;
+}
+
 /* @size is at most 64. */
 static inline guint64
 us_bytes_get_bits (const guint8 *bytes, gsize position, guint size)
@@ -23,7 +35,7 @@ us_bytes_get_bits (const guint8 *bytes, gsize position, guint size)
 
   while (size > 0)
     {
-      guint room = 8 - (guint)(position & 7);
+      guint room = us_bytes_room (position);
       guint taken = MIN (room, size);
 
       value = value << taken | (bytes[position / 8] >> (room - taken) & ((1U << taken) - 1));
@@ -39,7 +51,7 @@ us_bytes_put_bits (guint8 *bytes, gsize position, guint size, guint64 value)
 {
   while (size > 0)
     {
-      guint room = 8 - (guint)(position & 7);
+      guint room = us_bytes_room (position);
       guint taken = MIN (room, size);
       guint kept = room == 8 ? 0 : bytes[position / 8] >> room << room;
 

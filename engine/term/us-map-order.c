@@ -69,7 +69,7 @@ us_map_get_pairs (UsTerm map, UsMapOrder order)
   gsize size = us_map_size (map);
   g_autofree Placed *entries = place_entries (map);
   g_autofree Placed *sorted = entries != NULL ? sort_entries (entries, size) : NULL;
-  UsPair *pairs = g_new (UsPair, size);
+  UsPair *pairs = g_new0 (UsPair, size);
   UsMapIter iter = { map };
 
   for (gsize i = 0; i < size; i++)
@@ -83,15 +83,18 @@ us_map_get_pairs (UsTerm map, UsMapOrder order)
 UsPair
 us_map_get_first (UsTerm map)
 {
-  g_autofree Placed *entries = place_entries (map);
-  const Placed *first = entries;
+  Placed first = { G_MAXUINT64, us_map_nth (map, 0) };
+  UsMapIter iter = { map };
 
-  if (entries == NULL)
-    return *us_map_nth (map, 0);
-  for (gsize i = 1; i < us_map_size (map); i++)
-    if (entries[i].place < first->place)
-      first = &entries[i];
-  return *first->pair;
+  for (Placed entry;
+       us_map_size (map) > US_MAP_MAX_FLAT && (entry.pair = us_map_iter_next (&iter)) != NULL;)
+    {
+      if (!get_place (entry.pair->key, &entry.place))
+        return *us_map_nth (map, 0);
+      if (entry.place < first.place)
+        first = entry;
+    }
+  return *first.pair;
 }
 
 UsTerm

@@ -19,12 +19,12 @@
   X ("bsr", bsr)
 
 #define COMPARISONS(X) \
-  X ("<", less, <) \
-  X (">", greater, >) \
-  X ("=<", at_most, <=) \
-  X (">=", at_least, >=) \
-  X ("==", equal, ==) \
-  X ("/=", unequal, !=)
+  X ("<", less, order < 0) \
+  X (">", greater, order > 0) \
+  X ("=<", at_most, order <= 0) \
+  X (">=", at_least, order >= 0) \
+  X ("==", equal, order == 0) \
+  X ("/=", unequal, order != 0)
 
 #define CONNECTIVES(X) \
   X ("and", both, args[0] == US_TRUE && args[1] == US_TRUE) \
@@ -40,10 +40,11 @@
 ARITHMETIC (AS_FUNCTION)
 #undef AS_FUNCTION
 
-#define AS_FUNCTION(symbol, name, test)                                                            \
+#define AS_FUNCTION(symbol, name, holds)                                                           \
   static UsTerm bif_##name (UsCall *call, const UsTerm *args)                                      \
   {                                                                                                \
-    return us_boolean (us_compare (args[0], args[1]) test 0);                                      \
+    int order = us_compare (args[0], args[1]);                                                     \
+    return us_boolean (holds);                                                                     \
   }
 COMPARISONS (AS_FUNCTION)
 #undef AS_FUNCTION
