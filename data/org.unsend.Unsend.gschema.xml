@@ -42,6 +42,10 @@
       <default>3</default>
       <summary>Events per second in automatic play</summary>
     </key>
+    <key name="warned-of-recording" type="b">
+      <default>false</default>
+      <summary>Whether the user has been told that recording really runs the program</summary>
+    </key>
     <key name="window" type="(iib)">
       <default>(1366, 768, false)</default>
       <summary>The window’s width and height, and whether it is maximized</summary>

@@ -17,6 +17,7 @@ test_environment = environment({
   'UNSEND': meson.project_build_root() / 'app' / 'unsend',
   'UNSEND_CLI': meson.project_build_root() / 'app' / 'unsend-cli',
   'UNSEND_SOURCE_DIR': meson.project_source_root(),
+  'XDG_CACHE_HOME': meson.project_build_root() / 'cache',
 })
 
 engine_test = {'suite': 'engine', 'env': test_environment, 'timeout': 180}

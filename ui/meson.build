@@ -42,6 +42,8 @@ ui_sources = files(
   'panes/us-tables-pane.c',
   'panes/us-timers-pane.c',
   'panes/us-trace-pane.c',
+  'saving/us-record-button.c',
+  'saving/us-saver.c',
   'us-appearance.c',
   'us-application.c',
   'us-banner.c',
@@ -62,6 +64,7 @@ ui_sources = files(
 
 ui = declare_dependency(
   sources: [ui_sources, ui_resources],
-  include_directories: include_directories('.', 'code', 'diagram', 'lists', 'opening', 'panes'),
+  include_directories: include_directories('.', 'code', 'diagram', 'lists', 'opening', 'panes',
+    'saving'),
   dependencies: [engine, ui_libraries],
 )

@@ -41,6 +41,8 @@ static const struct
   { "code.find", { "<Control>f" } },
   { "open.file", { "<Control>o" } },
   { "open.folder", { "<Control><Shift>o" } },
+  { "file.save", { "<Control>s" } },
+  { "file.save-as", { "<Control><Shift>s" } },
   { "open.reload", { "<Control>r" } },
   { "win.play", { "<Control>p" } },
   { "win.enlarge", { "F11" } },

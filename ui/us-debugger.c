@@ -120,7 +120,8 @@ is_listed (UsDebugger *self, gint64 process)
 static UsChange
 follow_move (UsDebugger *self, const char *command, JsonObject *reply)
 {
-  gboolean opens = g_str_has_prefix (command, "open ") || g_str_equal (command, "reload");
+  gboolean opens = g_str_has_prefix (command, "open ") || g_str_has_prefix (command, "record ")
+                   || g_str_equal (command, "reload");
   UsChange changes = US_CHANGE_POSITION | US_CHANGE_FRAME | US_CHANGE_EVENT;
 
   if (!opens && !us_field_exists (reply, "count"))

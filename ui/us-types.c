@@ -8,6 +8,7 @@
 #include "us-pane-group.h"
 #include "us-panes.h"
 #include "us-player.h"
+#include "us-record-button.h"
 #include "us-source-view.h"
 #include "us-split.h"
 #include "us-status-bar.h"
@@ -28,6 +29,7 @@ us_types_ensure (void)
   g_type_ensure (US_TYPE_OPENER);
   g_type_ensure (US_TYPE_PANE_GROUP);
   g_type_ensure (US_TYPE_PLAYER);
+  g_type_ensure (US_TYPE_RECORD_BUTTON);
   g_type_ensure (US_TYPE_SOURCE_VIEW);
   g_type_ensure (US_TYPE_SPLIT);
   g_type_ensure (US_TYPE_STATUS_BAR);

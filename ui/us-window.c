@@ -2,7 +2,9 @@
 
 #include "us-callbacks.h"
 #include "us-opener.h"
+#include "us-record-button.h"
 #include "us-run-actions.h"
+#include "us-saver.h"
 #include "us-settings.h"
 #include "us-status-bar.h"
 #include "us-welcome.h"
@@ -23,6 +25,7 @@ struct _UsWindow
   AdwToast *toast; /* the latest; weak */
   GtkStack *pages;
   UsOpener *opener;
+  UsRecordButton *record_button;
   UsWorkspace *workspace;
   UsStatusBar *status_bar;
 };
@@ -32,15 +35,20 @@ G_DEFINE_FINAL_TYPE (UsWindow, us_window, ADW_TYPE_APPLICATION_WINDOW)
 static void
 show_title (UsWindow *self, JsonObject *status)
 {
+  g_autofree char *path = g_filename_display_basename (us_field_text_at (status, "paths", 0));
+
   /* A while-program has no entry call worth the name. */
-  g_autofree char *call = us_field_is (status, "language", "while")
-                              ? g_filename_display_basename (us_field_text_at (status, "files", 0))
-                              : g_strdup (us_field_text (status, "call"));
+  const char *call =
+      us_field_is (status, "language", "while") ? path : us_field_text (status, "call");
   g_autofree char *log = g_filename_display_basename (us_field_text (status, "log"));
   g_autofree char *title = g_strdup_printf ("%s – Unsend", call);
   g_autofree char *subtitle = NULL;
 
-  if (us_field_exists (status, "log"))
+  if (us_field_flag (status, "sealed"))
+    subtitle = g_strdup_printf (_ ("Saved session “%s”"), path);
+  else if (us_field_flag (status, "recorded"))
+    subtitle = g_strdup (_ ("Recorded on the BEAM"));
+  else if (us_field_exists (status, "log"))
     subtitle = g_strdup_printf (_ ("Log “%s”"), log);
   else if (us_field_exists (status, "seed"))
     subtitle =
@@ -134,6 +142,8 @@ us_window_close_request (GtkWindow *window)
 {
   int width, height;
 
+  if (!us_saver_allows (GTK_WIDGET (window), TRUE, "window.close", NULL))
+    return TRUE;
   gtk_window_get_default_size (window, &width, &height);
   g_settings_set (us_settings_get (), "window", "(iib)", width, height,
                   gtk_window_is_maximized (window));
@@ -181,6 +191,7 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, opener);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, record_button);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, status_bar);
   gtk_widget_class_install_action (widget_class, "win.notify", "s", notify_action);
@@ -198,6 +209,8 @@ us_window_init (UsWindow *self)
   us_run_actions_install (GTK_WINDOW (self), self->debugger);
   us_run_actions_preview_on_hover (self->roll_all);
   us_run_actions_preview_on_hover (self->replay_all);
+  us_saver_install (GTK_WINDOW (self), self->debugger);
+  us_record_button_attach (self->record_button, self->debugger);
   us_opener_attach (self->opener, self->debugger);
   us_workspace_attach (self->workspace, self->debugger);
   us_status_bar_attach (self->status_bar, self->debugger);

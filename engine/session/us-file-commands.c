@@ -1,4 +1,5 @@
 /* Saving, exporting and recording. */
+#include "us-breaks.h"
 #include "us-cauder-export.h"
 #include "us-dispatch.h"
 #include "us-error.h"
@@ -166,7 +167,10 @@ report (UsSession *session, UsRequest *request, const Plan *plan, UsRecording *r
 
   us_outcome_add (session, request, session->program->caveat != NULL);
   if (plan->options.console == US_RECORDER_DETACHED)
-    return;
+    {
+      json_object_set_string_member (request->reply, "text", _ ("Recorded a run on the BEAM"));
+      return;
+    }
   us_json_take (request->reply, "output", us_transcript_get_text (session->world));
   us_outcome_add_totals (session, request);
   us_json_take (request->reply, "summary", us_outcome_describe (session, request));
@@ -189,8 +193,10 @@ record_program (UsSession *session, UsRequest *request, UsProgram *model, GError
       return FALSE;
     }
   plan.options.call = model->call;
-  if ((recording = record_runs (session, model, &plan, error)) == NULL
-      || (program = replay (session, model, recording, &differs, error)) == NULL)
+  session->recording = TRUE;
+  recording = record_runs (session, model, &plan, error);
+  session->recording = FALSE;
+  if (recording == NULL || (program = replay (session, model, recording, &differs, error)) == NULL)
     return FALSE;
 
   us_session_set_program (session, program);
@@ -202,10 +208,10 @@ record_program (UsSession *session, UsRequest *request, UsProgram *model, GError
 }
 
 static gboolean
-record (UsSession *session, UsRequest *request, GError **error)
+record (UsSession *session, UsRequest *request, const char *arguments, GError **error)
 {
   guint release = us_otp_release;
-  g_autoptr (UsProgram) model = us_program_new (request->text, error);
+  g_autoptr (UsProgram) model = us_program_new (arguments, error);
   gboolean recorded = model != NULL && record_program (session, request, model, error);
 
   session->opening = NULL;
@@ -214,10 +220,36 @@ record (UsSession *session, UsRequest *request, GError **error)
   return recorded;
 }
 
+static gboolean
+record_paths (UsSession *session, UsRequest *request, GError **error)
+{
+  return record (session, request, request->text, error);
+}
+
+static gboolean
+record_this (UsSession *session, UsRequest *request, GError **error)
+{
+  UsOptions options = session->program->options;
+  g_auto (GStrv) breakpoints = us_breaks_save (session);
+  g_autofree char *command = NULL;
+
+  options.call = session->program->is_sealed ? NULL : session->program->call;
+  options.log = options.seed = options.console = NULL;
+  options.timeout = (char *)us_request_get_option (request, "timeout");
+  options.until_failure = (char *)us_request_get_option (request, "until-failure");
+  command = us_options_to_record_command (&options);
+  if (!record (session, request, command + strlen ("record "), error))
+    return FALSE;
+  us_breaks_restore (session, request, breakpoints);
+  return TRUE;
+}
+
 const UsCommand us_file_commands[] = {
   { "save", "FILE", N_ ("Write the session to an .unsend file"), save },
   { "export log", "FILE", N_ ("Write the run to a folder, as a CauDEr log"), export_log },
-  { "record", "PATH… [OPTIONS]", N_ ("Run a program on the real BEAM, and open that run"), record,
-    .flags = US_COMMAND_STANDALONE },
+  { "record", "PATH… [OPTIONS]", N_ ("Run a program on the real BEAM, and open that run"),
+    record_paths, .flags = US_COMMAND_STANDALONE },
+  { "record this", "[--timeout=SECONDS] [--until-failure=N]",
+    N_ ("The same for the program that is open"), record_this },
   { NULL },
 };

@@ -40,8 +40,9 @@ typedef struct
   guint32 n_events_seen;   /* ...among this many */
 
   /* These last for one request. */
-  UsWorld *opening; /* the world that progress is about, in place of @world */
-  GString *stream;  /* output that progress has yet to pass on, if it is to */
+  UsWorld *opening;   /* the world that progress is about, in place of @world */
+  GString *stream;    /* output that progress has yet to pass on, if it is to */
+  gboolean recording; /* the program is running on the BEAM */
   gint64 next_report;
 
   /* private */

@@ -1,12 +1,14 @@
 """What the benchmark measures. Each group of rows is a function that yields its figures."""
 
 import math
+import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from runners import MEGABYTE, PROGRAMS, Runners, Session
+from runners import MEGABYTE, PROGRAMS, Runners, Session, module_of
 
 CHECKPOINT_CAP_MB = 256
 
@@ -212,3 +214,34 @@ def start_to_result(runners: Runners) -> Iterator[Figure]:
     ours, theirs = (min(wait_for(command) for _ in range(5)) for command in commands)
     yield Figure("start to result, with `io:format`", ours / theirs, "× `erl -noshell`’s", 1,
                  detail=milliseconds(ours, theirs) + ", by the clock")
+
+
+@row("record", {"pingpong": ("pingpong:main(500000)",), "ring": ("ring:main(1000, 1000)",),
+                "calls": ("calls:main(200000)",)})
+def recording(runners: Runners, call: str) -> Iterator[Figure]:
+    timed = (f"{{Before, _}} = statistics(runtime), {call}, "
+             'io:format("~w~n", [element(1, statistics(runtime)) - Before])')
+
+    def best(command: list[str]) -> float:
+        """CPU time again: that of all of erl's threads, the collector's too."""
+        return min(int(subprocess.check_output(command, text=True).split()[0]) / 1000
+                   for _ in range(runners.repeats))
+
+    source = str(PROGRAMS / f"{module_of(call)}.erl")
+    plain = best(runners.erl_command(timed))
+    recorded = best([str(runners.cli), "record", source, "--call", timed])
+    yield Figure(f"`{call}`: recording", recorded / plain, "× a plain run", 10,
+                 detail=milliseconds(recorded, plain))
+
+
+@row("open", {"pingpong": ("pingpong:main(500000)",), "ring": ("ring:main(1000, 1000)",)})
+def opening_a_recording(runners: Runners, call: str) -> Iterator[Figure]:
+    running = runners.measure("Unsend", call).seconds
+    with tempfile.TemporaryDirectory() as folder, Session(runners.cli, call) as session:
+        saved = f"{folder}/run.unsend"
+        subprocess.run([runners.cli, "record", PROGRAMS / f"{module_of(call)}.erl", "--call", call,
+                        "--save", saved], check=True, stdout=subprocess.DEVNULL)
+        opening = min(session.time(f"open {saved}")[0] for _ in range(runners.repeats))
+        size = os.path.getsize(saved)
+    yield Figure(f"`{call}`: opening its recording", opening / running, "× running it", 5,
+                 detail=f"{milliseconds(opening, running)}; {size // 1024:,} kB")

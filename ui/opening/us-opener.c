@@ -5,6 +5,7 @@
 #include "us-callbacks.h"
 #include "us-open-command.h"
 #include "us-problem.h"
+#include "us-saver.h"
 #include "us-source-watch.h"
 
 #include <glib/gi18n-lib.h>
@@ -105,7 +106,7 @@ opened (gpointer opener, JsonObject *reply)
       g_free (self->opened);
       self->opened = g_steal_pointer (&command);
       update_sensitivity (self);
-      if (!us_field_exists (reply, "log"))
+      if (!us_field_exists (reply, "log") && !us_field_flag (reply, "sealed"))
         us_debugger_ask (self->debugger, self, offer_log, "%s", inspect);
     }
 }
@@ -113,6 +114,8 @@ opened (gpointer opener, JsonObject *reply)
 static void
 open_command (UsOpener *self, const char *command)
 {
+  if (!us_saver_allows (GTK_WIDGET (self), TRUE, "open.command", g_variant_new_string (command)))
+    return;
   us_debugger_pause (self->debugger);
   g_queue_push_tail (&self->attempts, g_strdup (command));
   us_debugger_try (self->debugger, self, opened, "%s", command);
@@ -227,6 +230,10 @@ reload_action (GSimpleAction *action, GVariant *unused, gpointer opener)
 {
   UsOpener *self = opener;
 
+  /* Notes outlive a reload, but a recording may not. */
+  if (us_field_flag (us_debugger_get_status (self->debugger), "recorded")
+      && !us_saver_allows (GTK_WIDGET (self), TRUE, "open.reload", NULL))
+    return;
   us_debugger_pause (self->debugger);
   us_debugger_try (self->debugger, self, reloaded, "reload");
 }

@@ -1,0 +1,48 @@
+"""What the tests of logs, saved sessions and recordings share."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CLI = os.environ["UNSEND_CLI"]
+HERE = Path(__file__).resolve().parent
+PROGRAMS = HERE / "programs"
+EXAMPLES = HERE.parents[1] / "data/examples"
+
+
+def cli(*arguments, typed="", **options):
+    return subprocess.run([CLI, *map(str, arguments)], input=typed, capture_output=True,
+                          encoding="utf-8", timeout=150, check=False, **options)
+
+
+class Case(unittest.TestCase):
+    """Each test has a scratch folder, whose name has a space and an accent."""
+
+    def setUp(self):
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory())) / "año 1"
+        self.scratch.mkdir()
+
+    def write(self, name, text):
+        path = self.scratch / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def module(self, body, name="m"):
+        """The first line of `body` is line 2."""
+        return self.write(f"{name}.erl", f"-module({name}). -export([main/0]).\n{body}\n")
+
+    def debug(self, arguments, *commands):
+        """The replies to the commands, which must all succeed, and with no notice on opening."""
+        done = cli("debug", *arguments, "--json", typed="".join(f"{c}\n" for c in commands))
+        self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout[-1000:])
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def refused(self, *arguments):
+        """What it says of input that cannot be used."""
+        done = cli(*arguments)
+        self.assertEqual(done.returncode, 2, done.stdout + done.stderr)
+        return done.stderr

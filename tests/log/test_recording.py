@@ -1,0 +1,140 @@
+"""Recording on the real BEAM, and replaying what was recorded.
+
+A long run, on another OTP:  UNSEND_RECORDINGS=25 UNSEND_OTP=/path test_recording.py Racy
+"""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from helpers import CLI, PROGRAMS, Case, cli
+
+SCENARIOS = ["messages", "monitors", "calls", "counters", "names", "kills", "timers", "signals"]
+RECORDINGS = int(os.environ.get("UNSEND_RECORDINGS", 1))
+OTP = ["--otp", os.environ["UNSEND_OTP"]] if "UNSEND_OTP" in os.environ else []
+
+
+class Recording(Case):
+    def setUp(self):
+        super().setUp()
+        self.file = self.scratch / "run.unsend"
+
+    def record(self, *arguments, status=0, typed=""):
+        """The reply, and what the program printed on the BEAM."""
+        done = cli("record", *arguments, *OTP, "--save", self.file, "--json", typed=typed,
+                   cwd=self.scratch)
+        self.assertEqual(done.returncode, status, done.stderr[-1500:])
+        return json.loads(done.stdout), done.stderr
+
+    def replay(self):
+        done = cli("run", self.file, "--json")
+        self.assertNotIn("fits", done.stderr)
+        return json.loads(done.stdout)
+
+
+class Racy(Recording):
+    def test_each_replays_to_what_it_saw(self):
+        call = f"racy:main([{', '.join(SCENARIOS * 5)}])"
+        for _ in range(RECORDINGS):
+            _, printed = self.record(PROGRAMS / "racy.erl", "--call", call)
+            _, end, console = self.debug([self.file], "roll all", "continue", "show console")
+            self.assertEqual(end["value"], re.findall(r" value (.*)", printed)[0])
+            real = sorted((int(number), line) for line, number
+                          in re.findall(r"^(<0\.(\d+)\.0> .*)", printed, re.MULTILINE))
+            self.assertEqual(real, sorted((each["process"], each["text"]) for each in console["lines"]))
+
+
+class Outside(Recording):
+    def test_a_file_and_a_socket_are_not_needed_again(self):
+        data = self.write("data", "hello")
+        reply, printed = self.record(PROGRAMS / "outside.erl", "--call", f'outside:main("{data}")',
+                                     typed="Ada\n")
+        self.assertEqual(sorted(self.scratch.iterdir()), [data, self.file])
+        data.unlink()
+        again = self.replay()
+        self.assertEqual((again["value"], again["output"]), (reply["value"], printed))
+        self.assertRegex(printed, "^name\\? HELLO #Ref<")
+        self.assertRegex(again["value"], r"^{\[72,69,76,76,79\],\[65,100,97,10\],\[99,.*,badarg,\d+}$")
+
+    def test_a_project_with_options_as_people_save_it(self):
+        self.write("app/rebar.config", "{erl_opts, [{d, 'SEATS', 3}, warnings_as_errors]}.")
+        self.write("app/include/price.hrl", "-define(PRICE, 7).")
+        self.write("app/src/till.erl", '\ufeff-module(till).\r\n-export([sum/0]).\r\n'
+                   '-include("price.hrl").\r\nsum() -> ?SEATS * ?PRICE + ?TIP.\r\n')
+        call = """{(list_to_atom("ti" ++ "ll")):sum(), length("'$(touch no)`")}"""
+        self.assertEqual(self.record(self.scratch / "app", "-DTIP=1", "--call", call)[0]["value"], "{22,13}")
+
+    def test_replay_stops_at_the_first_difference(self):
+        # A module that only erl sees changes the table behind the program's back.
+        hidden = self.write("elsewhere/hidden.erl", "-module(hidden). -export([poke/1]).\n"
+                            "poke(Table) -> ets:insert(Table, {key, changed}).")
+        erlc = Path(OTP[1], "bin/erlc") if OTP else "erlc"
+        subprocess.run([erlc, "-o", self.scratch, hidden], check=True)
+        source = self.module("""main() -> Table = ets:new(t, []), io:format("before~n"), hidden:poke(Table),
+            Found = ets:lookup(Table, key), io:format("after~n"), Found.""")
+        reply, said = self.record(source, status=2)
+        self.assertRegex(said, r"gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:3 and gets \[\]")
+        self.assertEqual((reply["status"], reply["output"]), ("limit", "before\n"))
+        self.assertIn("stops short of the recording", cli("debug", self.file).stderr)
+
+
+class Endings(Recording):
+    FOREVER = """main() -> io:format("~s~n", [os:getpid()]), tick().
+        tick() -> receive after 5 -> tick() end."""
+
+    def test_blocked_halted_and_timed_out(self):
+        for body, options, expected, status in [
+            ("main() -> receive never -> ok end.", [], ("blocked", "blocked"), 1),
+            ("main() -> spawn(fun() -> halt(0) end), timer:sleep(60000).", [], ("halted", "halted"), 0),
+            (self.FOREVER, ["--timeout", "0.1"], ("timeout", "limit"), 1),
+        ]:
+            with self.subTest(body):
+                reply, _ = self.record(self.module(body), *options, status=status)
+                self.assertEqual((reply["ending"], reply["status"]), expected)
+
+    def test_no_erl_is_left_behind(self):
+        for how in signal.SIGINT, signal.SIGKILL:
+            command = [CLI, "record", self.module(self.FOREVER), *OTP, "--save", self.file]
+            with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                                  stderr=subprocess.DEVNULL, start_new_session=True) as process:
+                erl = int(process.stdout.readline())
+                # The terminal sends Ctrl+C to erl as well.
+                (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
+                process.communicate(timeout=60)
+            deadline = time.monotonic() + 60
+            while is_running(erl) and time.monotonic() < deadline:
+                time.sleep(0.01)
+            self.assertFalse(is_running(erl))
+        done = cli("debug", self.file, "--json", typed="show output\n")
+        self.assertRegex(json.loads(done.stdout)["output"], r"^\d+\n$")
+        self.assertIn("where it was stopped", done.stderr)
+
+    def test_until_failure_keeps_the_first_that_fails(self):
+        source = self.module("""main() -> ok = file:write_file("runs", "x", [append]),
+            true = filelib:file_size("runs") < 2.""")
+        reply, _ = self.record(source, "--until-failure", 9, status=1)
+        self.assertEqual((reply["runs"], self.replay()["value"]), (2, "{error,{badmatch,false}}"))
+
+    def test_what_is_wrong_is_said_before_anything_runs(self):
+        source = self.module(f'main() -> file:write_file("{self.scratch}/ran", "").')
+        for options, cause in [(["--save", self.scratch / "no/run.unsend"], "Cannot save"),
+                               (["--timeout", "soon"], "number of seconds"), (["--seed", 1], "no saved"),
+                               (["--call", "m:main(Unbound)"], "Unbound")]:
+            self.assertIn(cause, self.refused("record", source, *options))
+        self.assertFalse((self.scratch / "ran").exists())
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")")[-1].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+if __name__ == "__main__":
+    unittest.main()

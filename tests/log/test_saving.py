@@ -1,0 +1,183 @@
+"""Saved sessions, and reloading a program that has changed."""
+
+import gzip
+import json
+import os
+import random
+import resource
+import signal
+import subprocess
+import unittest
+
+from helpers import CLI, EXAMPLES, HERE, PROGRAMS, Case, cli
+
+# More seeds, and more damage: UNSEND_ROUNDS=50
+ROUNDS = int(os.environ.get("UNSEND_ROUNDS", 1))
+AIRLINE = [EXAMPLES / "airline/airline.erl", "--log", EXAMPLES / "airline/trace"]
+
+
+def without_ids(value):
+    """Events are numbered afresh if some were dropped."""
+    if isinstance(value, dict):
+        return {key: without_ids(each) for key, each in value.items()
+                if key not in ("id", "event", "partner", "term", "spawn", "action", "command")}
+    return list(map(without_ids, value)) if isinstance(value, list) else value
+
+
+class Saving(Case):
+    def setUp(self):
+        super().setUp()
+        self.file = self.scratch / "run.unsend"
+        self.save = f"save '{self.file}'"
+
+    def reopens_alike(self, arguments, moves, looks):
+        before = self.debug(arguments, *moves, self.save, *looks)[-len(looks):]
+        after = self.debug([self.file], *looks)
+        self.assertEqual(without_ids(before), without_ids(after))
+        return after
+
+    def test_cut_future_breakpoints_and_notes(self):
+        moves = ["replay send 5", "bookmark add ¿two <seats>?", "replay all", "roll receive 7",
+                 "back 1 2", "break line airline.erl 17"]
+        looks = ["show trace", "show code 1", "show bindings 1", "show mailbox", "show breakpoints",
+                 "show bookmarks", "bookmark go 1", "replay all"]
+        self.assertEqual(self.reopens_alike(AIRLINE, moves, looks)[5]["bookmarks"][0]["note"],
+                         "¿two <seats>?")
+
+    def test_random_runs_of_racy_programs(self):
+        call = "racy:main([messages, monitors, calls, counters, names, timers, signals])"
+        for seed in range(2 * ROUNDS):
+            with self.subTest(seed):
+                moves = ["continue", f"seek {random.Random(seed).randrange(900)}"]
+                looks = ["show trace", "show processes", "show mailbox", "show signals", "continue"]
+                self.reopens_alike([PROGRAMS / "racy.erl", "--call", call, "--seed", seed], moves, looks)
+
+    def test_a_while_program(self):
+        source = self.write("count.while", "x = 0;\npar { x = x + 1; } { x = x * 2; }\n")
+        self.reopens_alike([source, "--seed", 3], ["continue", "seek 3"], ["show trace", "continue"])
+
+    def test_inputs_and_edits_outlive_their_sources(self):
+        data = self.write("data", "kept")
+        source = self.module(f"""-on_load(load/0).
+            load() -> persistent_term:put(loaded, file:read_file("{data}")).
+            main() -> Twice = 2, Fun = none,
+                Read = {{io:get_line(""), file:read_file("{data}"), persistent_term:get(loaded)}},
+                {{Read, Twice, Fun(3)}}.""")
+        moves = ["run to m.erl 5", "edit 0 Twice 7", "edit 0 Fun fun(X) -> X * Twice end", "continue",
+                 "input typed", "continue", "roll all", self.save]
+        value = self.debug([source], *moves)[5]["value"]
+        self.assertRegex(value, r"^{{\[116,121,112,101,100,10\],{ok,<<107.*},7,21}$")
+        source.unlink()
+        data.write_text("changed")
+        self.assertEqual(self.debug([self.file], "continue")[0]["value"], value)
+
+    def test_opening_reads_no_path_that_the_file_names(self):
+        data = self.write("data", "one")
+        source = self.module(f"""-on_load(load/0).
+            load() -> {{ok, _}} = file:read_file("{data}"), ok.
+            main() -> ok.""")
+        self.debug([source], self.save)
+        self.rewrite(lambda content: content["program"].pop("setup_inputs"))
+        self.assertIn("does not hold that file", self.refused("run", self.file))
+
+    def test_version_1_still_opens(self):
+        bookmarks, code, end = self.debug([HERE / "version-1.unsend"], "show bookmarks", "show code 0",
+                                          "continue")
+        self.assertEqual([each["note"] for each in bookmarks["bookmarks"]], ["before the kill"])
+        self.assertEqual((code["line"], end["value"]), (13, "{killed,true,42}"))
+
+    def rewrite(self, change):
+        content = json.loads(gzip.decompress(self.file.read_bytes()))
+        change(content)
+        self.file.write_bytes(gzip.compress(json.dumps(content).encode()))
+
+    def test_files_that_cannot_be_opened(self):
+        good = (HERE / "version-1.unsend").read_bytes()
+        newer = b'{"format": "unsend", "version": 2, "written_by": "9.1"}'
+        for content, cause in [
+            (b"", "it is empty"), (b"-module(m).", "not a saved session"), (good[:-30], "cut off"),
+            (good[:200] + bytes(20) + good[220:], "damaged"), (gzip.compress(newer), "newer Unsend.*9.1"),
+            (gzip.compress(b"[" * 1000000), "not a saved session"),
+            (gzip.compress(b'{"format": "unsend", "version": 1}'), "damaged, in its “program”"),
+        ]:
+            with self.subTest(cause):
+                self.file.write_bytes(content)
+                self.assertRegex(self.refused("debug", self.file), f"run.unsend.*{cause}")
+
+    def test_damage_inside_never_crashes(self):
+        def damage(value, dice):
+            if isinstance(value, (dict, list)) and value and dice.random() < 0.93:
+                key = dice.choice(list(value) if isinstance(value, dict) else range(len(value)))
+                value[key] = damage(value[key], dice)
+                return value
+            if isinstance(value, str) and value:
+                place = dice.randrange(len(value))
+                return value[:place] + dice.choice("019psrtxoaiuncdfmkleNPWFS") + value[place + 1:]
+            return dice.choice([None, -1, 0, 3, 1 << 40, "x", [], {}])
+
+        for seed in range(40 * ROUNDS):
+            dice = random.Random(seed)
+            self.file.write_bytes((HERE / "version-1.unsend").read_bytes())
+            self.rewrite(lambda content: damage(
+                content if seed % 4 == 0 else content["runs"][0]["schedule"], dice))
+            with subprocess.Popen([CLI, "debug", self.file], stdin=subprocess.PIPE,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+                try:
+                    said = process.communicate(b"replay all\nshow processes\nroll all\n", 2)[1]
+                except subprocess.TimeoutExpired:
+                    # A damaged run may leave the spinning process unkilled.
+                    process.send_signal(signal.SIGINT)
+                    said = process.communicate(timeout=60)[1]
+                self.assertIn(process.returncode, (0, 1, 2), f"seed {seed}: {said}")
+
+    def test_a_full_disk_leaves_the_old_file(self):
+        def fill_disk():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+        self.file.write_bytes(b"old")
+        done = cli("run", *AIRLINE, "--save", self.file, preexec_fn=fill_disk)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("Cannot save", done.stderr)
+        self.assertEqual([(p, p.read_bytes()) for p in self.scratch.iterdir()], [(self.file, b"old")])
+
+    def test_saving_never_replaces_a_source(self):
+        source = self.module("main() -> ok.")
+        self.assertIn("ends in .unsend", self.refused("run", source, "--save", source))
+        self.assertIn("main()", source.read_text())
+
+
+class Reloading(Case):
+    BODY = """main() -> Self = self(),
+        [spawn(fun() -> Self ! N end) || N <- [1, 2]],
+        receive First -> {} end."""
+
+    def reload(self, ending):
+        """Take the second message, change how the program ends, and reload."""
+        source = self.module(self.BODY.format('io:format("a"), First'))
+        with subprocess.Popen([CLI, "debug", source, "--json"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, encoding="utf-8") as process:
+            def ask(command):
+                print(command, file=process.stdin, flush=True)
+                return json.loads(process.stdout.readline())
+
+            for command in "continue", "roll receive 0", "take 0 1", "bookmark add here", "continue":
+                self.assertTrue(ask(command)["ok"], command)
+            self.module(self.BODY.format(ending))
+            return ask("reload"), ask("continue"), ask("show bookmarks"), ask("reload --afresh")
+
+    def test_the_run_is_kept_whatever_is_printed(self):
+        for ending, output in ('io:format("b"), io:format("c"), -First', "bc"), ("-First", ""):
+            reloaded, end, bookmarks, afresh = self.reload(ending)
+            self.assertNotIn("notice", reloaded)
+            self.assertEqual((end["value"], end["output"]), ("-2", output))
+            self.assertEqual((bookmarks["bookmarks"][0]["note"], afresh["events"]), ("here", 0))
+
+    def test_it_says_where_the_run_stops_fitting(self):
+        reloaded, end, _, _ = self.reload("Self ! again, First")
+        self.assertRegex(reloaded["notice"], "process 0 ended, but now it sends a message at m.erl:4")
+        self.assertEqual(end["value"], "2")
+
+
+if __name__ == "__main__":
+    unittest.main()
