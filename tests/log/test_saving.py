@@ -84,7 +84,7 @@ class Saving(Case):
         bookmarks, code, end = self.debug([HERE / "version-1.unsend"], "show bookmarks", "show code 0",
                                           "continue")
         self.assertEqual([each["note"] for each in bookmarks["bookmarks"]], ["before the kill"])
-        self.assertEqual((code["line"], end["value"]), (13, "{killed,true,42}"))
+        self.assertEqual((code["line"], end["value"]), (13, "{killed,[49],42}"))
 
     def rewrite(self, change):
         content = json.loads(gzip.decompress(self.file.read_bytes()))

@@ -6,14 +6,14 @@ main() ->
     Self = self(),
     register(kept, Self),
     {Spinner, Monitor} = spawn_monitor(fun() -> kept ! started, spin(0) end),
-    spawn(fun() -> Self ! erlang:monotonic_time() end),
+    spawn(fun() -> Self ! {input, os:getenv("UNSEND_KEPT")} end),
     Bonus = 1,
     receive started -> exit(Spinner, kill) end,
-    Time = receive Now when is_integer(Now) -> Now end,
-    erlang:send_after(5, Self, ring),
+    Input = receive {input, Text} -> Text end,
+    Self ! ring,
     receive ring -> ok end,
     receive never -> ok after 1 -> ok end,
-    receive {'DOWN', Monitor, _, _, Reason} -> {Reason, Time >= 0, Bonus} end.
+    receive {'DOWN', Monitor, _, _, Reason} -> {Reason, Input, Bonus} end.
 
 spin(Count) ->
     spin(Count + 1).
