@@ -187,6 +187,8 @@ fill_message (UsSession *session, UsRequest *request, JsonObject *item, UsEventI
   us_request_set_value (request, item, "value", event->value);
   us_session_add_term (session, item, event->value);
   us_json_set_event (item, "event", us_world_get_sending (world, posting));
+  if (us_process_has_exited (receiver))
+    json_object_set_string_member (item, "why", _ ("the receiver has exited"));
   if (!us_process_is_receiving (world, receiver))
     return;
   machine = us_world_get_machine (world, receiver);

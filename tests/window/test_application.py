@@ -13,6 +13,10 @@ from harness import example, starting, xdotool
 GOOD = "-module(hello).\n-export([main/0]).\n\nmain() ->\n    Word = {},\n    io:format(Word).\n"
 
 
+def first_row(app):
+    return app.wait(lambda: app.widgets(role="list item", within="Processes"))[0].box
+
+
 class Opening(harness.WindowTest):
     def test_welcome_log_and_entry(self):
         folder = self.scratch / "año <1> & 2"
@@ -90,7 +94,7 @@ class Preferences(harness.WindowTest):
     def test_remembered(self):
         kept = {"GSETTINGS_BACKEND": "keyfile"}
         app = self.launch(*example("pool"), env=kept)
-        row_height = app.find("main/0", "list item").box.height
+        row_height = first_row(app).height
         app.key("ctrl+comma")
         app.click("Dark")
         app.click("Step Into OTP", role="label")
@@ -101,7 +105,7 @@ class Preferences(harness.WindowTest):
         app.find("supervisor.erl", role="label")
 
         app.key("ctrl+plus", "ctrl+plus")
-        app.wait(lambda: app.find("main/0", "list item").box.height > row_height, "larger text")
+        app.wait(lambda: first_row(app).height > row_height, "larger text")
         history = app.find("History", "list").box
         app.drag("History", by=(-100, 0), at=(-1, 60), role="list")
         app.wait(lambda: app.find("History", "list").box.left < history.left - 90, "a wider pane")

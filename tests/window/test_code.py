@@ -15,6 +15,7 @@ class Stepping(harness.WindowTest):
         app.expect_rows("Stack", "double(3)", "area(3)")
         app.click("area(3)", within="Stack")
         app.expect_rows("Bindings", "Side = 3")
+        app.hover("Source")
         app.hover("Source", at=SIDE)
         app.wait(lambda: len(app.widgets("Side = 3", "label")) == 2, "the value in a tooltip")
         app.key("F7", "F7")

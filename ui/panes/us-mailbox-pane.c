@@ -43,7 +43,7 @@ describe_match (UsRow *row, JsonObject *message)
     }
   else if (us_field_exists (message, "why"))
     {
-      us_row_set_icon (row, "action-unavailable-symbolic", _ ("Does not match"));
+      us_row_set_icon (row, "action-unavailable-symbolic", _ ("Cannot be taken"));
       us_row_add_text (row, US_TEXT_ASIDE, "— %s", us_field_text (message, "why"));
       us_row_add_detail (row, "%s", us_field_text (message, "why"));
       return;
