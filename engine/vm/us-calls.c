@@ -70,6 +70,8 @@ find_exported (UsCode *code, UsEntry *entry, Target *target)
 static gboolean
 unpack_apply (UsMachine *self, Target *target)
 {
+  g_assert (target->n_args >= 2);
+
   UsTerm list = target->args[target->n_args - 1];
   gssize length = us_list_length (list);
 
@@ -124,6 +126,7 @@ follow (UsMachine *self, Target *target)
 static TargetKind
 resolve_dynamic (UsMachine *self, Target *target)
 {
+  g_assert (target->n_args >= 2);
   target->n_args -= 2;
 
   UsTerm module = target->args[target->n_args];
@@ -153,6 +156,7 @@ resolve (UsMachine *self, Target *target)
       target->entry = call->detail.entry;
       return follow (self, target);
     case US_OP_CALL_FUN:
+      g_assert (target->n_args >= 1);
       target->fun = target->args[--target->n_args];
       return follow (self, target);
     default:

@@ -148,7 +148,7 @@ us_machine_run (UsMachine *self, guint64 step_limit)
 {
   if (G_UNLIKELY (self->watch != NULL))
     run_watched (self, step_limit);
-  else
+  else if (self->stop.status != US_MACHINE_RECEIVE) /* else it has been woken, and still waits */
     run_plainly (self, step_limit - MIN (step_limit, self->state.steps));
   return &self->stop;
 }

@@ -7,7 +7,7 @@
 #include "us-number.h"
 
 /* Operands up to this many are gathered without allocating. */
-#define FEW_OPERANDS 32
+#define FEW_OPERANDS 16
 
 static UsTerm
 raise_with (UsCall *call, UsTerm tag, UsTerm value)
@@ -186,8 +186,8 @@ operate (const UsInstruction *self, const UsTerm *args, UsCall *call)
 UsTerm
 us_instruction_operate (const UsInstruction *self, const UsTerm *slots, UsCall *call)
 {
-  UsTerm few[FEW_OPERANDS];
-  UsTerm *args = self->n_operands > FEW_OPERANDS ? g_new (UsTerm, self->n_operands) : few;
+  UsTerm few[FEW_OPERANDS] = { US_NONE };
+  UsTerm *args = self->n_operands > FEW_OPERANDS ? g_new0 (UsTerm, self->n_operands) : few;
 
   us_instruction_read (self, slots, args);
 

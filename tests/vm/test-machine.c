@@ -6,10 +6,11 @@
 #include "us-parse.h"
 #include "us-print.h"
 
-#define WITH_MAIN(rig, machine, source)                                                            \
+/* Declares rig, and a machine that calls main/0 of @source. */
+#define WITH_MAIN(source)                                                                          \
   g_auto (Rig) rig;                                                                                \
-  rig_init_with_source (&(rig), source);                                                           \
-  g_autoptr (UsMachine) machine = rig_start (&(rig), "m")
+  rig_init_with_source (&rig, source);                                                             \
+  g_autoptr (UsMachine) machine = rig_start (&rig, "m")
 
 static void
 assert_finishes (Rig *rig, UsMachine *machine, const char *expected)
@@ -43,8 +44,7 @@ log_step (UsMachine *machine, const UsSite *site, gpointer log)
 static void
 test_steps (void)
 {
-  WITH_MAIN (rig, machine,
-             "main() ->\n"
+  WITH_MAIN ("main() ->\n"
              "  X = twice(-2),\n"
              "  Y = case X of -4 when X < 0 -> yes end,\n"
              "  [length([Z]) || Z <- [Y]].\n"
@@ -77,7 +77,7 @@ stop_always (UsMachine *machine, const UsSite *site, gpointer data)
 static void
 test_watch_stops_once (void)
 {
-  WITH_MAIN (rig, machine, "main() -> X = lists:last([1]), test:ask(X).");
+  WITH_MAIN ("main() -> X = lists:last([1]), test:ask(X).");
   const UsStop *stop;
   guint64 count = 0;
 
@@ -91,8 +91,7 @@ test_watch_stops_once (void)
 static void
 test_effects (void)
 {
-  WITH_MAIN (rig, machine,
-             "main() -> [test:ask([1]), apply(test, ask, [[2]]), (fun test:ask/1)([3]),\n"
+  WITH_MAIN ("main() -> [test:ask([1]), apply(test, ask, [[2]]), (fun test:ask/1)([3]),\n"
              "           catch tail(test)].\n"
              "tail(M) -> M:ask([4]).\n");
 
@@ -121,7 +120,7 @@ test_effects (void)
 static void
 test_interception (void)
 {
-  WITH_MAIN (rig, machine, "main() -> [trunc(math:pi()) || _ <- [1, 2, 3]].");
+  WITH_MAIN ("main() -> [trunc(math:pi()) || _ <- [1, 2, 3]].");
 
   g_assert_true (run_to (&rig, machine, US_MACHINE_EFFECT)->bif->intercepted);
   us_machine_decline (machine);
@@ -135,8 +134,7 @@ test_interception (void)
 static void
 test_receive (void)
 {
-  WITH_MAIN (rig, machine,
-             "main() -> [wait(5), wait(infinity), wait(1), catch wait(soon)].\n"
+  WITH_MAIN ("main() -> [wait(5), wait(infinity), wait(1), catch wait(soon)].\n"
              "wait(Time) ->\n"
              "  receive {<<N, Rest/binary>>, L} when length(L) > N -> Got = Rest\n"
              "  after Time -> Got = late end,\n"
@@ -171,8 +169,7 @@ test_receive (void)
 static void
 test_restart (void)
 {
-  WITH_MAIN (rig, machine,
-             "main() -> put(k, 1), {inner()}.\n"
+  WITH_MAIN ("main() -> put(k, 1), {inner()}.\n"
              "inner() -> {catch test:ask([self()])}.\n"
              "wake(X) -> {get(k), X}.\n");
   const UsStop *stop = run_to (&rig, machine, US_MACHINE_EFFECT);
@@ -184,8 +181,7 @@ test_restart (void)
 static void
 test_crash_keeps_frames (void)
 {
-  WITH_MAIN (rig, machine,
-             "main() -> A = [1], {inner(A)}.\n"
+  WITH_MAIN ("main() -> A = [1], {inner(A)}.\n"
              "inner(List) -> Next = hd(List) + 1, [] = [Next].\n");
   const UsStop *stop = run_to (&rig, machine, US_MACHINE_CRASHED);
   UsFrame frame = us_machine_get_top_frame (machine);
@@ -203,7 +199,7 @@ test_crash_keeps_frames (void)
 static void
 test_native_stub (void)
 {
-  WITH_MAIN (rig, machine, "main() -> whereis(a).");
+  WITH_MAIN ("main() -> whereis(a).");
   const UsStop *stop = run_to (&rig, machine, US_MACHINE_UNSUPPORTED);
   guint64 steps = us_machine_get_steps (machine);
 
@@ -225,8 +221,7 @@ set_variable (UsMachine *machine, guint level, const char *name, const char *tex
 static void
 test_set_variable (void)
 {
-  WITH_MAIN (rig, machine,
-             "main() -> Whole = {Part} = {lists:seq(1, 2)}, Same = Part,\n"
+  WITH_MAIN ("main() -> Whole = {Part} = {lists:seq(1, 2)}, Same = Part,\n"
              "          Deep = down(3), {Whole, Part, Same, Deep}.\n"
              "down(0) -> Own = [self()], test:ask(x), Own;\n"
              "down(N) -> [N | down(N - 1)].\n");

@@ -119,6 +119,7 @@ test_shared_frames (void)
   gsize live_bytes = us_term_live_bytes ();
 
   assert_term (us_term_ref (stop->args[0]), "[<0.0.0>]");
+  g_assert_cmpuint (us_snapshot_get_steps (first), ==, us_machine_get_steps (machine));
   us_machine_answer (machine, US_NIL);
 
   g_autoptr (UsSnapshot) second = us_machine_snapshot (machine);

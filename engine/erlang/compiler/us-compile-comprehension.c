@@ -97,7 +97,7 @@ open_cursor (UsCompiler *self, Generator *generator)
   if (!us_operand_is_temporary (source))
     source = us_emit_value (out, &(UsDraft){ US_OP_MOVE, 1, &source });
   generator->cursor = us_operand_borrow (source);
-  generator->rest = us_small (us_operand_slot (source));
+  generator->rest = us_small ((gint64)us_operand_slot (source));
   out->scope.pinned = out->scope.top;
 }
 
