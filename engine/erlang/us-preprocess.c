@@ -113,21 +113,17 @@ parse_parenthesized_list (UsParser *parser)
   return us_parser_until (parser, us_parser_expression, US_TOKEN_CLOSE_PAREN);
 }
 
-/* Returns: a tuple of the directive's arguments, as nodes. Each must have the tag in @tags, unless
- * that is nil. */
+/* @first, @second: the tags that the directive's arguments must have; @second may be US_NONE.
+ * Returns: a tuple of their nodes. */
 static UsTerm
-parse_arguments (Preprocessor *self, UsTerm tags, const char *usage, GError **error)
+parse_arguments (Preprocessor *self, UsTerm first, UsTerm second, const char *usage, GError **error)
 {
-  g_auto (UsTerm) expected = tags;
   g_auto (UsTerm) list = parse_tokens (self, 2, parse_parenthesized_list, error);
-  UsTerm rest = list;
 
   if (list == US_NONE)
     return US_NONE;
-  for (; rest != US_NIL && tags != US_NIL; rest = us_tail (rest), tags = us_tail (tags))
-    if (us_head (tags) != US_NIL && us_head (tags) != us_node_tag (us_head (rest)))
-      break;
-  if (rest == US_NIL && tags == US_NIL)
+  if (us_list_length (list) == (second != US_NONE ? 2 : 1) && us_node_tag (us_head (list)) == first
+      && (second == US_NONE || us_node_tag (us_head (us_tail (list))) == second))
     return us_list_to_tuple (list);
   FAIL (self, US_ERROR_SYNTAX, error, _ ("expected %s"), usage);
   return US_NONE;
@@ -319,7 +315,7 @@ static gboolean
 do_include (Preprocessor *self, File *file, GError **error)
 {
   g_auto (UsTerm) arguments =
-      parse_arguments (self, US_LIST (US_ATOM ("string")), _ ("a file name in quotes"), error);
+      parse_arguments (self, US_ATOM ("string"), US_NONE, _ ("a file name in quotes"), error);
   g_autofree char *name = NULL;
   const UsSource *included;
 
@@ -344,8 +340,8 @@ do_include (Preprocessor *self, File *file, GError **error)
 static gboolean
 do_file (Preprocessor *self, File *file, GError **error)
 {
-  g_auto (UsTerm) arguments = parse_arguments (
-      self, US_LIST (US_ATOM ("string"), US_ATOM ("integer")), "-file(\"Name\", Line)", error);
+  g_auto (UsTerm) arguments = parse_arguments (self, US_ATOM ("string"), US_ATOM ("integer"),
+                                               "-file(\"Name\", Line)", error);
   UsTerm line;
 
   if (arguments == US_NONE)
@@ -364,7 +360,7 @@ do_file (Preprocessor *self, File *file, GError **error)
 static gboolean
 do_feature (Preprocessor *self, File *file, GError **error)
 {
-  g_auto (UsTerm) arguments = parse_arguments (self, US_LIST (US_ATOM ("atom"), US_ATOM ("atom")),
+  g_auto (UsTerm) arguments = parse_arguments (self, US_ATOM ("atom"), US_ATOM ("atom"),
                                                "-feature(Name, enable | disable)", error);
 
   if (arguments == US_NONE)

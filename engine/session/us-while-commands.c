@@ -17,7 +17,10 @@ static gboolean
 begin_reading (UsSession *session, UsWhileReading *reading, GError **error)
 {
   if (us_world_get_while (session->world) == NULL)
-    return us_refuse (error, _ ("Only a program in the while-language has this view."));
+    {
+      us_refuse (error, _ ("Only a program in the while-language has this view."));
+      return FALSE;
+    }
   us_while_reading_init (reading, session->world);
   return TRUE;
 }
@@ -139,7 +142,7 @@ show_delta (UsSession *session, UsRequest *request, GError **error)
       us_ids_append (&kept, i);
 
   page = us_request_add_page (request, "delta", kept.length);
-  for (guint i = page.first; i < page.end; i++)
+  for (guint i = page.first; i < MIN (page.end, kept.length); i++)
     fill_delta (&reading, request, us_json_append (page.items), step_at (&reading, kept.items[i]));
   return TRUE;
 }
@@ -337,7 +340,7 @@ show_loops (UsSession *session, UsRequest *request, GError **error)
           }
     }
   page = us_request_add_page (request, "loops", tracks.length);
-  for (guint i = page.first; i < page.end; i++)
+  for (guint i = page.first; i < MIN (page.end, tracks.length); i++)
     fill_loop (&reading, us_json_append (page.items), branch_at (&reading, tracks.items[i]),
                levels.items[i]);
   return TRUE;

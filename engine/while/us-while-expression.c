@@ -26,25 +26,25 @@ typedef struct
 {
   const char *symbol;
   Level level;
-  UsTerm (*calculate) (UsTerm a, UsTerm b);
   Order holds_if;
+  UsTerm (*calculate) (UsTerm a, UsTerm b);
 } Operator;
 
 static const Operator operators[] = {
   { "||", LEVEL_OR },
   { "&&", LEVEL_AND },
-  { "==", LEVEL_COMPARISON, .holds_if = EQUAL },
-  { "!=", LEVEL_COMPARISON, .holds_if = LESS | GREATER },
-  { "<", LEVEL_COMPARISON, .holds_if = LESS },
-  { "<=", LEVEL_COMPARISON, .holds_if = LESS | EQUAL },
-  { ">", LEVEL_COMPARISON, .holds_if = GREATER },
-  { ">=", LEVEL_COMPARISON, .holds_if = GREATER | EQUAL },
-  { "+", LEVEL_SUM, us_add },
-  { "-", LEVEL_SUM, us_subtract },
-  { "*", LEVEL_PRODUCT, us_multiply },
-  { "/", LEVEL_PRODUCT, us_div },
-  { "%", LEVEL_PRODUCT, us_rem },
-  { "-", LEVEL_PREFIX, us_subtract },
+  { "==", LEVEL_COMPARISON, EQUAL },
+  { "!=", LEVEL_COMPARISON, LESS | GREATER },
+  { "<", LEVEL_COMPARISON, LESS },
+  { "<=", LEVEL_COMPARISON, LESS | EQUAL },
+  { ">", LEVEL_COMPARISON, GREATER },
+  { ">=", LEVEL_COMPARISON, GREATER | EQUAL },
+  { "+", LEVEL_SUM, .calculate = us_add },
+  { "-", LEVEL_SUM, .calculate = us_subtract },
+  { "*", LEVEL_PRODUCT, .calculate = us_multiply },
+  { "/", LEVEL_PRODUCT, .calculate = us_div },
+  { "%", LEVEL_PRODUCT, .calculate = us_rem },
+  { "-", LEVEL_PREFIX, .calculate = us_subtract },
   { "!", LEVEL_PREFIX },
 };
 

@@ -124,7 +124,8 @@ class Run:
                     self.assign(scope[name], self.evaluate(value, scope))
                 case ("if", test, then, otherwise):
                     yield
-                    yield from self.execute(then if self.evaluate(test, scope) else otherwise, scope)
+                    chosen = then if self.evaluate(test, scope) else otherwise
+                    yield from self.execute(chosen, scope)
                     yield
                 case ("while", test, inside):
                     yield
@@ -188,7 +189,8 @@ class Branch:
 
     def resume(self):
         try:
-            self.children = [Branch(self.run, *start, self.after) for start in next(self.rest) or []]
+            starts = next(self.rest) or []
+            self.children = [Branch(self.run, *start, self.after) for start in starts]
         except StopIteration:
             self.has_ended, self.children = True, []
         self.started += self.children

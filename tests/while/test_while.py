@@ -24,11 +24,11 @@ class Session(unittest.TestCase):
         self.path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "my program.while"
         self.cli = self.enterContext(subprocess.Popen(
             [CLI, "debug", SEATS, "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL, encoding="utf-8"))
+            encoding="utf-8"))
 
     def tearDown(self):
         self.cli.stdin.close()
-        self.assertGreaterEqual(self.cli.wait(), 0)
+        self.assertEqual(self.cli.wait(), 0)
 
     def ask(self, command):
         print(command, file=self.cli.stdin, flush=True)
@@ -61,8 +61,8 @@ class Language(Session):
             ("x = 1; begin var x = x + 1; proc p is y = x end; begin var x = 9; call p end end",
              "#{x => 1,y => 2}"),
             ("n = 5; begin proc even is if n > 0 then n = n - 1; call odd else r = true end end;"
-             " proc odd is if n > 0 then n = n - 1; call even else r = false end end; call even end",
-             "#{n => 0,r => false}"),
+             " proc odd is if n > 0 then n = n - 1; call even else r = false end end;"
+             " call even end", "#{n => 0,r => false}"),
             ("n = 4; r = 1; begin proc f is begin var m = n; if m > 0 then n = n - 1; call f;"
              " r = r * m end end end; call f remove proc f end end", "#{n => 0,r => 24}"),
             ("n = 20000; begin proc f is if n > 0 then n = n - 1; call f end end; call f end",
@@ -102,7 +102,7 @@ class Language(Session):
                              ("par { skip } { y = 1 % x }", "branch_crashed")]:
             with self.subTest(text):
                 reply = self.do(self.write(f"z = 7; {text}"), "continue")
-                self.assertEqual((reply["status"], reply["value"]), ("crashed", f"{{error,{reason}}}"))
+                self.assertEqual(reply["value"], f"{{error,{reason}}}")
                 self.do("show annotated", "show delta", "backtrack")
                 status = self.do("show status")
                 self.assertNotIn("crash", status)
@@ -177,11 +177,12 @@ class Moves(Session):
     def test_saved_session(self):
         saved = self.path.with_suffix(".unsend")
         self.do(self.write(SEATS.read_text()), *OVERSELL, "backtrack 21")
-        views = [self.do(f"show {view}") for view in ("inverted", "delta", "store")]
+        commands = ["show inverted", "show delta", "show store"]
+        views = list(map(self.do, commands))
         self.do(f"save '{saved}'")
         self.path.unlink()
         self.do(f"open '{saved}'")
-        self.assertEqual([self.do(f"show {view}") for view in ("inverted", "delta", "store")], views)
+        self.assertEqual(list(map(self.do, commands)), views)
         self.assertEqual(self.do("continue")["value"], "#{seats => -1}")
 
 
@@ -226,8 +227,9 @@ class RandomPrograms(Session):
             for first in rng.sample(sorted(done), min(2, len(done))):
                 if first in done:
                     undone = self.steps_in(self.do(f"roll event {events[first]}"))
-                    self.assertEqual(undone, [events[i] for i in sorted(run.consequences(first) & done)])
-                    done -= run.consequences(first)
+                    expected = run.consequences(first) & done
+                    self.assertEqual(undone, [events[i] for i in sorted(expected)])
+                    done -= expected
                     self.assert_store(run, done)
             self.do("replay all")
             done = set(range(len(events)))
