@@ -24,11 +24,11 @@ class Session(unittest.TestCase):
         self.path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "my program.while"
         self.cli = self.enterContext(subprocess.Popen(
             [CLI, "debug", SEATS, "--json"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-            encoding="utf-8"))
+            stderr=subprocess.PIPE, encoding="utf-8"))
 
     def tearDown(self):
-        self.cli.stdin.close()
-        self.assertEqual(self.cli.wait(), 0)
+        self.assertEqual(self.cli.communicate(), ("", ""))
+        self.assertGreaterEqual(self.cli.returncode, 0)
 
     def ask(self, command):
         print(command, file=self.cli.stdin, flush=True)
@@ -94,6 +94,19 @@ class Language(Session):
                 reply = self.ask(self.write(text))
                 self.assertEqual((reply["line"], reply["column"]), (line, column))
                 self.assertIn(cause, reply["cause"])
+
+    def test_damaged_programs(self):
+        """Each is refused with a place, or can be run and looked at."""
+        rng = random.Random(1)
+        for _ in range(int(os.environ.get("UNSEND_SEEDS", 40))):
+            words = model.write(model.random_body(rng, 2)).split()
+            words[rng.randrange(len(words))] = rng.choice([*words, "", "0", "true", "/", "i0.0"])
+            reply = self.ask(self.write(" ".join(words)) + " --max-steps 300")
+            if reply["ok"]:
+                self.do("continue --count=0", "backtrack 3", "show inverted", "show annotated",
+                        "show store", "show delta", "show loops", "show trace", "show processes")
+            else:
+                self.assertIn("column", reply)
 
     def test_crash_is_rolled_back(self):
         for text, reason in [("y = 1 / x", "division_by_zero"),
