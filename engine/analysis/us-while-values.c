@@ -1,6 +1,7 @@
 #include "us-while-values.h"
 
 #include "us-events.h"
+#include "us-map-order.h"
 #include "us-map.h"
 #include "us-phrase.h"
 #include "us-print.h"
@@ -117,59 +118,96 @@ us_while_read_globals (UsWorld *world)
   return globals;
 }
 
+/* A local hides what is outside its block only while it has a value. */
+static void
+add_locals (UsWorld *world, const UsStatement *block, UsTerm environment, UsTerm *variables)
+{
+  if (block->block != NULL)
+    add_locals (world, block->block, environment, variables);
+  for (guint i = 0; i < us_statement_body (block, 0)->len; i++)
+    {
+      const UsStatement *statement = g_ptr_array_index (us_statement_body (block, 0), i);
+      g_auto (UsTerm) key = statement->kind == US_STATEMENT_VAR
+                                ? us_variable_key (statement->name, statement, environment)
+                                : US_NONE;
+      UsTerm value = key != US_NONE ? us_table_peek (us_world_get_variables (world), key) : US_NONE;
+
+      if (value != US_NONE)
+        us_term_replace (variables, us_map_put (*variables, statement->name, value));
+    }
+}
+
+/* Returns: (transfer full): the map of the variables that can be seen from @frame. */
+static UsTerm
+read_visible (UsWorld *world, const UsFrame *frame)
+{
+  const UsWhile *program = us_world_get_while (world);
+  UsPoint point = us_while_find_point (program, frame->site->id);
+  UsTerm variables = us_while_read_globals (world);
+
+  if (point != US_NO_POINT && us_while_get_statement (program, point)->block != NULL)
+    add_locals (world, us_while_get_statement (program, point)->block, frame->slots[0], &variables);
+  return variables;
+}
+
+UsTerm
+us_while_list_bindings (UsWorld *world, const UsFrame *frame)
+{
+  g_auto (UsTerm) variables = read_visible (world, frame);
+
+  return us_map_get_pairs (variables, US_MAP_ORDER_ITERATOR);
+}
+
+UsEventId
+us_while_find_write (UsWorld *world, const UsProcess *process, UsTerm name, gboolean forwards)
+{
+  const UsTrack *track = &process->track;
+
+  for (guint32 i = 0; i < (forwards ? track->events.length - track->n_done : track->n_done); i++)
+    {
+      UsEventId id = track->events.items[forwards ? track->n_done + i : track->n_done - 1 - i];
+      const UsEvent *event = us_event_get (world, id);
+      const UsStatement *statement =
+          event->kind == US_KIND_WRITE
+              ? us_while_get_statement (us_world_get_while (world), us_step_get_point (event))
+              : NULL;
+
+      if (statement != NULL && statement->name == name
+          && statement->kind != US_STATEMENT_REMOVE_VAR)
+        return id;
+    }
+  return US_NO_EVENT;
+}
+
 /* Where a typed expression is evaluated. */
 typedef struct
 {
-  UsWorld *world;
-  const UsStatement *block;
-  UsTerm environment;
+  UsTerm variables;
   UsScanner scanner;
 } Scope;
 
-static UsTerm
-peek_variable (const Scope *scope, UsTerm name, const UsStatement *declaration)
-{
-  g_auto (UsTerm) key = us_variable_key (name, declaration, scope->environment);
-
-  return key != US_NONE ? us_table_peek (us_world_get_variables (scope->world), key) : US_NONE;
-}
-
-static UsTerm
-read_variable (UsTerm name, const UsStatement *declaration, gpointer scope)
-{
-  return or_zero (peek_variable (scope, name, declaration));
-}
-
-/* A local hides what is outside only while it has a value. */
 static const UsStatement *
-resolve_variable (UsTerm name, gpointer data)
+check_variable (UsTerm name, gpointer data)
 {
   Scope *scope = data;
 
-  for (const UsStatement *block = scope->block; block != NULL; block = block->block)
-    for (guint i = 0; i < us_statement_body (block, 0)->len; i++)
-      {
-        const UsStatement *statement = g_ptr_array_index (us_statement_body (block, 0), i);
-
-        if (statement->kind == US_STATEMENT_VAR && statement->name == name
-            && peek_variable (scope, name, statement) != US_NONE)
-          return statement;
-      }
-  if (us_map_get (us_world_get_while (scope->world)->globals, name) == US_NONE)
+  if (us_map_get (scope->variables, name) == US_NONE)
     us_scanner_fail (&scope->scanner, scope->scanner.passed, _ ("there is no variable %s here"),
                      us_atom_name (name));
   return NULL;
 }
 
-UsTerm
-us_while_evaluate (UsWorld *world, UsProcess *process, const char *text, GError **error)
+static UsTerm
+read_variable (UsTerm name, const UsStatement *declaration, gpointer scope)
 {
-  const UsWhile *program = us_world_get_while (world);
-  UsFrame frame = us_machine_get_top_frame (us_world_get_machine (world, process));
-  UsPoint point = us_while_find_point (program, frame.site->id);
-  Scope scope = { world,
-                  point != US_NO_POINT ? us_while_get_statement (program, point)->block : NULL,
-                  frame.slots[0] };
+  return us_map_get (((Scope *)scope)->variables, name);
+}
+
+UsTerm
+us_while_evaluate (UsWorld *world, const UsFrame *frame, const char *text, GError **error)
+{
+  g_auto (UsTerm) variables = read_visible (world, frame);
+  Scope scope = { variables };
   g_autoptr (UsForms) forms = us_forms_new ("expression", FALSE);
   g_autoptr (UsExpression) expression = NULL;
   g_auto (UsTerm) failure = US_NONE;
@@ -177,7 +215,7 @@ us_while_evaluate (UsWorld *world, UsProcess *process, const char *text, GError 
   UsTerm value;
 
   us_scanner_init (&scope.scanner, forms, text);
-  expression = us_expression_parse (&scope.scanner, resolve_variable, &scope);
+  expression = us_expression_parse (&scope.scanner, check_variable, &scope);
   if (scope.scanner.kind != US_WORD_END_OF_TEXT)
     us_scanner_unexpected (&scope.scanner, _ ("an operator"));
   if (scope.scanner.error != NULL)

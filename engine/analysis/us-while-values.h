@@ -16,6 +16,14 @@ char *us_while_describe_event (UsWorld *world, UsEventId id);
 /* Returns: (transfer full): the map of the globals, at the cut. */
 UsTerm us_while_read_globals (UsWorld *world);
 
-/* Evaluates @text, an expression of the language, where @process is.
+/* Evaluates @text, an expression of the language, as seen from @frame.
  * Returns: (transfer full): its value, or US_NONE. */
-UsTerm us_while_evaluate (UsWorld *world, UsProcess *process, const char *text, GError **error);
+UsTerm us_while_evaluate (UsWorld *world, const UsFrame *frame, const char *text, GError **error);
+
+/* Returns: (transfer full): [{Name,Value}] for the variables that can be seen from @frame. */
+UsTerm us_while_list_bindings (UsWorld *world, const UsFrame *frame);
+
+/* Returns: the latest done step of @process that gave a variable called @name a value; or,
+ * @forwards, the next. US_NO_EVENT if there is none. */
+UsEventId us_while_find_write (UsWorld *world, const UsProcess *process, UsTerm name,
+                               gboolean forwards);

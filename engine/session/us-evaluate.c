@@ -45,6 +45,6 @@ us_session_evaluate (UsSession *session, UsRequest *request, UsProcess *process,
                      const UsFrame *frame, GError **error)
 {
   if (us_world_get_while (session->world) != NULL)
-    return us_while_evaluate (session->world, process, request->text, error);
+    return us_while_evaluate (session->world, frame, request->text, error);
   return evaluate_erlang (session, request, process, frame, error);
 }

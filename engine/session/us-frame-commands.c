@@ -6,6 +6,7 @@
 #include "us-print.h"
 #include "us-shared-lists.h"
 #include "us-term-tree.h"
+#include "us-while-values.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -86,9 +87,11 @@ compare_bindings (gconstpointer a, gconstpointer b)
 
 /* Returns: (transfer full): {Name, Value} for each variable, by name. */
 static GArray *
-list_bindings (const UsFrame *frame)
+list_bindings (UsWorld *world, const UsFrame *frame)
 {
-  g_auto (UsTerm) bindings = us_frame_get_bindings (frame);
+  g_auto (UsTerm) bindings = us_world_get_while (world) != NULL
+                                 ? us_while_list_bindings (world, frame)
+                                 : us_frame_get_bindings (frame);
   GArray *sorted = us_term_array_new ();
 
   US_FOR_EACH (binding, bindings)
@@ -108,7 +111,7 @@ show_variables (UsSession *session, UsRequest *request, GError **error)
 
   if (!select_frame (session, request, &at, error))
     return FALSE;
-  bindings = list_bindings (&at.frame);
+  bindings = list_bindings (session->world, &at.frame);
   page = us_request_add_page (request, "variables", bindings->len);
   for (guint i = page.first; i < page.end; i++)
     {
@@ -130,7 +133,7 @@ show_bindings (UsSession *session, UsRequest *request, GError **error)
 
   if (!select_frame (session, request, &at, error))
     return FALSE;
-  bindings = list_bindings (&at.frame);
+  bindings = list_bindings (session->world, &at.frame);
   values = json_object_new ();
   for (guint i = 0; i < bindings->len; i++)
     {

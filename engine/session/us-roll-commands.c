@@ -8,6 +8,7 @@
 #include "us-roll-log.h"
 #include "us-scan.h"
 #include "us-trace.h"
+#include "us-while-values.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -138,6 +139,26 @@ aim_at_frame (UsSession *session, UsRequest *request, UsProcess *process, Bindin
 }
 
 static gboolean
+refuse_variable (UsRequest *request, const UsProcess *process, GError **error)
+{
+  return us_refuse (error,
+                    is_replay (request) ? _ ("Process %u is not known to bind %s from here on.")
+                                        : _ ("Process %u has not bound %s."),
+                    process->number, us_request_get_word (request, 1));
+}
+
+/* In the while-language, a variable gets its value in an event. */
+static gboolean
+plan_write (UsSession *session, UsRequest *request, const UsProcess *process, UsTerm name,
+            UsMove *move, GError **error)
+{
+  UsEventId id = us_while_find_write (session->world, process, name, is_replay (request));
+
+  return id != US_NO_EVENT ? plan_to (session, request, id, move, error)
+                           : refuse_variable (request, process, error);
+}
+
+static gboolean
 plan_variable (UsSession *session, UsRequest *request, UsMove *move, GError **error)
 {
   gboolean forwards = is_replay (request);
@@ -147,6 +168,8 @@ plan_variable (UsSession *session, UsRequest *request, UsMove *move, GError **er
   UsScan scan = { session->world, follows_binding, NULL, &binding, &session->pulse };
   guint64 step;
 
+  if (process != NULL && us_world_get_while (session->world) != NULL)
+    return plan_write (session, request, process, binding.name, move, error);
   if (process == NULL || (!forwards && !aim_at_frame (session, request, process, &binding, error)))
     return FALSE;
   step = forwards
@@ -157,10 +180,7 @@ plan_variable (UsSession *session, UsRequest *request, UsMove *move, GError **er
   if (scan.paused)
     return us_refuse_paused (error);
   if (step == US_NO_STEP)
-    return us_refuse (error,
-                      forwards ? _ ("Process %u is not known to bind %s from here on.")
-                               : _ ("Process %u has not bound %s."),
-                      process->number, word);
+    return refuse_variable (request, process, error);
   us_world_plan_seek (session->world, process, forwards || step == 0 ? step : step - 1, move);
   return TRUE;
 }

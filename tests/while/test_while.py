@@ -141,6 +141,9 @@ class Views(Session):
                          [(7, "overwritten", "1"), (5, "test", "true"), (4, "removed", "2"),
                           (3, "overwritten", "2"), (1, "test", "true")])
         self.assertEqual(self.do("eval 0 t * 10 + n")["value"], "10")
+        self.assertEqual(self.do("show bindings 0")["bindings"], {"n": "0", "t": "1"})
+        self.assertEqual(self.do("roll variable 0 t", "show bindings 0")["bindings"], {"n": "1"})
+        self.assertEqual(self.do("replay variable 0 n", "show store")["identifier"], 7)
 
     def test_marks(self):
         self.do(*OVERSELL[:5], "step 1")
