@@ -1,7 +1,7 @@
 #include "us-while-values.h"
 
 #include "us-events.h"
-#include "us-map-order.h"
+#include "us-list.h"
 #include "us-map.h"
 #include "us-phrase.h"
 #include "us-print.h"
@@ -154,8 +154,12 @@ UsTerm
 us_while_list_bindings (UsWorld *world, const UsFrame *frame)
 {
   g_auto (UsTerm) variables = read_visible (world, frame);
+  UsListBuilder bindings = { 0 };
+  UsMapIter iter = { variables };
 
-  return us_map_get_pairs (variables, US_MAP_ORDER_ITERATOR);
+  for (const UsPair *pair; (pair = us_map_iter_next (&iter)) != NULL;)
+    us_list_builder_add (&bindings, US_TUPLE (pair->key, us_term_ref (pair->value)));
+  return us_list_builder_end (&bindings, US_NIL);
 }
 
 UsEventId
