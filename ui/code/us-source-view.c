@@ -293,6 +293,8 @@ us_source_view_constructed (GObject *object)
       self->marks[i].span_tag = gtk_text_buffer_create_tag (get_buffer (self), NULL, "background",
                                                             mark_styles[i].span_colour, NULL);
     }
+  /* Or GTK may first measure the new text while it draws, when the scrollbars cannot follow. */
+  us_connect (get_buffer (self), "changed", gtk_widget_queue_resize, self);
   add_signs (self);
   follow_theme (self);
   us_connect (adw_style_manager_get_default (), "notify::dark", follow_theme, self);
