@@ -74,6 +74,8 @@ find_objection (Export *self, UsProcess *process, const UsEvent *event)
                  : _ ("times out before a message that it could have taken");
     case US_KIND_EXIT:
       return us_tuple_get (event->detail, 0) == US_ATOM ("signal") ? _ ("is killed") : NULL;
+    case US_KIND_SPAWN:
+      return (event->flags & US_EVENT_STEPLESS) ? _ ("starts an application") : NULL;
     case US_KIND_EDIT:
       return _ ("has a variable edited");
     case US_KIND_INPUT:

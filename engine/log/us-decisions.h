@@ -7,6 +7,7 @@ typedef enum
 {
   /* Each of these is one event. */
   US_DO_SPAWN = 'p',
+  US_DO_ADOPT = 'j',
   US_DO_SEND = 's',
   US_DO_RECEIVE = 'r',
   US_DO_TIME_OUT = 't',

@@ -19,6 +19,7 @@ typedef enum
   US_NOTE_UNPORTABLE, /* the same */
   US_NOTE_PRINTED,    /* none: in a call that the process did not live to finish */
   US_NOTE_UNFINISHED, /* {unfinished, Module, Function, Arity}: it was in this call at the end */
+  US_NOTE_ADOPT,      /* {adopt, Pid, [Module, Type, Args]}: its next call starts an application */
   US_NOTE_RETURNED,   /* {returned, Value} */
   US_NOTE_HALT,       /* {halt} */
   US_NOTE_EXIT,       /* {exit, Reason} */
@@ -84,6 +85,7 @@ typedef struct
   gboolean spawned;
   gboolean exposed; /* something that is not recorded could have killed it */
   gboolean watched;
+  gboolean adopted; /* only the start of an application in it is recorded */
   GString *printed; /* since its last note */
 
   /* For replay. */
@@ -115,6 +117,7 @@ struct _UsRecording
   GHashTable *unportables; /* {Module, Name, Arity} */
   UsTerm outside_functions;
   UsTerm terminal; /* the pid that stood for the console */
+  gboolean has_applications;
   UsEnding ending;
   char *broken; /* why a module did not compile, or NULL */
 };

@@ -42,6 +42,7 @@ static const struct
   { "exit", 2, US_NOTE_EXIT },       { "unportable", 5, US_NOTE_UNPORTABLE },
   { "arrived", 2, US_NOTE_ARRIVED }, { "returned", 2, US_NOTE_RETURNED },
   { "halt", 1, US_NOTE_HALT },       { "unfinished", 4, US_NOTE_UNFINISHED },
+  { "adopt", 3, US_NOTE_ADOPT },
 };
 
 static void
@@ -169,7 +170,7 @@ add_note (UsRecording *self, guint32 number, UsNoteKind kind, UsTerm term)
     actor->exit = index;
   else
     {
-      if (actor->printed != NULL)
+      if (actor->printed != NULL && kind != US_NOTE_ADOPT)
         place_output (self, actor, index);
       chain (self, actor, index);
     }
@@ -216,8 +217,14 @@ add_shaped (Reader *self, guint32 number, UsNoteKind kind, UsTerm term)
 
   if (kind == US_NOTE_OP && items[US_NOTED_ORDERED] == US_TRUE)
     note->flags |= US_NOTE_ORDERED;
-  if (kind == US_NOTE_SPAWN)
-    ensure_actor (recording, us_pid_number (items[1]))->spawned = TRUE;
+  if (kind == US_NOTE_SPAWN || kind == US_NOTE_ADOPT)
+    {
+      UsActor *child = ensure_actor (recording, us_pid_number (items[1]));
+
+      child->spawned = TRUE;
+      child->adopted = kind == US_NOTE_ADOPT;
+      recording->has_applications |= child->adopted;
+    }
   if (kind == US_NOTE_UNFINISHED)
     add_function (self->functions, items[1], items[2], items[3]);
   if (kind == US_NOTE_CALL || kind == US_NOTE_UNPORTABLE)
@@ -349,6 +356,10 @@ finish_actors (Reader *self)
     {
       UsActor *actor = g_ptr_array_index (recording->actors, i);
 
+      /* An application's master kills what is left when it stops. */
+      actor->exposed |= recording->has_applications;
+      if (actor->adopted)
+        actor->exit = US_NO_NOTE;
       if (actor->printed != NULL && actor->exit != US_NO_NOTE)
         add_note (recording, actor->number, US_NOTE_PRINTED, US_NONE);
       if (actor->exit != US_NO_NOTE)

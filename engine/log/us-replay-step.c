@@ -54,13 +54,24 @@ is_noted (UsReplay *self, UsActor *actor, const UsStop *stop)
                      ->function->module->library);
 }
 
-/* Waking, and calls that fail for their arguments alone, have no note. */
+static gboolean
+reads_atoms (const UsBif *bif)
+{
+  return !bif->intercepted
+         && (g_str_has_suffix (bif->name, "_to_existing_atom")
+             || g_str_equal (bif->name, "binary_to_term"));
+}
+
+/* Waking has no note; nor has a call that fails for its arguments alone, or one that only asks
+ * which atoms exist. */
 static gboolean
 goes_without_note (UsReplay *self, UsActor *actor, const UsNote *note)
 {
   UsEventKind kind = us_world_get_next_kind (self->world, actor->process);
   UsForecast forecast;
 
+  if (kind == US_KIND_INPUT)
+    return reads_atoms (us_follower_get_stop (&self->follower, actor->process)->bif);
   if (note->kind == US_NOTE_EXIT && kind == US_KIND_WAKE)
     return us_note_get (note, 1) != US_ATOM ("killed");
   if (kind != US_KIND_SPAWN && kind != US_KIND_MONITOR && kind != US_KIND_DEMONITOR
@@ -169,6 +180,18 @@ step_spawn (UsReplay *self, UsActor *actor, const UsNote *note, UsNext next)
     return US_REPLAY_FAILED;
   us_likeness_match (self->likeness, us_note_get (note, 2),
                      us_history_event (self->history, id)->value);
+  return US_REPLAY_DONE;
+}
+
+static UsReplayState
+step_adopt (UsReplay *self, UsActor *actor, const UsNote *note, UsNext next)
+{
+  if (next != US_NEXT_ACTION)
+    return us_replay_does_otherwise (self, actor, note, next);
+  actor->n_declined = 0;
+  us_world_adopt (self->world, actor->process, us_pid_number (us_note_get (note, 1)),
+                  US_TUPLE (US_ATOM ("unsend_application"), US_ATOM ("start"),
+                            us_likeness_import (self->likeness, us_note_get (note, 2), US_NONE)));
   return US_REPLAY_DONE;
 }
 
@@ -317,6 +340,8 @@ us_replay_step (UsReplay *self, UsActor *actor, UsNote *note)
       return step_send (self, actor, note, next);
     case US_NOTE_SPAWN:
       return step_spawn (self, actor, note, next);
+    case US_NOTE_ADOPT:
+      return step_adopt (self, actor, note, next);
     case US_NOTE_OP:
       return next == US_NEXT_ACTION ? us_replay_op (self, actor, note)
                                     : us_replay_does_otherwise (self, actor, note, next);

@@ -39,6 +39,8 @@ describe_note (UsReplay *self, const UsNote *note)
       return g_strdup (_ ("times out"));
     case US_NOTE_SPAWN:
       return g_strdup (_ ("spawns a process"));
+    case US_NOTE_ADOPT:
+      return g_strdup (_ ("starts an application"));
     case US_NOTE_MESSAGE:
     case US_NOTE_ARRIVED:
       return g_strdup_printf (_ ("receives %s"), shown);

@@ -253,12 +253,21 @@ follow_spawn (Reader *self)
 {
   guint64 number = self->decision.number != NO_COUNT ? self->decision.number : self->next_process;
   UsChoice choice = { TRUE, number, .fails = self->decision.fails };
+  g_auto (UsTerm) start = US_NONE;
 
   if (number > G_MAXINT32 || us_world_find_process (self->world, number) != NULL)
     return damaged (self);
   if (number < US_SYSTEM_BASE)
     self->next_process = MAX (self->next_process, number + 1);
-  return us_world_perform (self->world, self->process, &choice, &self->error);
+  if (self->decision.letter == US_DO_SPAWN)
+    return us_world_perform (self->world, self->process, &choice, &self->error);
+
+  start = read_term (self);
+  if (!us_is_tuple_of (start, 3) || !us_is_atom (us_tuple_get (start, 0))
+      || !us_is_atom (us_tuple_get (start, 1)) || us_list_length (us_tuple_get (start, 2)) < 0
+      || us_process_has_exited (self->process))
+    return damaged (self);
+  return us_world_adopt (self->world, self->process, number, us_term_steal (&start));
 }
 
 static gboolean
@@ -515,7 +524,7 @@ follow_decision (Reader *self)
     return follow_delivery (self);
   if (letter == US_DO_FIRE)
     return follow_firing (self);
-  if (letter == '\0' || strchr ("psrtxoaiuncmkle", (int)letter) == NULL)
+  if (letter == '\0' || strchr ("pjsrtxoaiuncmkle", (int)letter) == NULL)
     return damaged (self);
 
   /* Being inspected is made together with the next event. */
@@ -523,6 +532,9 @@ follow_decision (Reader *self)
     return US_NO_EVENT;
   if (letter == US_DO_POST || letter == US_DO_KILL)
     return follow_intrusion (self);
+  if (letter == US_DO_ADOPT)
+    return self->recorded ? follow_spawn (self)
+                          : is_gone (self, _ ("a recorded call started an application"));
   if (letter == US_DO_EDIT)
     return follow_edit (self);
 

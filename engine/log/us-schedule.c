@@ -261,7 +261,9 @@ put_spawn (Capture *self, const UsEvent *event)
   put_number (self, child->number, &self->next_process);
   if (child->failed)
     put (self, US_SET_FAILS);
-  put (self, US_DO_SPAWN);
+  if (event->flags & US_EVENT_STEPLESS)
+    put_term (self, child->start);
+  put (self, (event->flags & US_EVENT_STEPLESS) ? US_DO_ADOPT : US_DO_SPAWN);
 }
 
 static void

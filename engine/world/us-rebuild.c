@@ -24,6 +24,8 @@ us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop)
 {
   gboolean fits = TRUE;
 
+  if (G_UNLIKELY (event->flags & US_EVENT_STEPLESS) && event->kind == US_KIND_SPAWN)
+    return;
   switch (event->kind)
     {
     case US_KIND_INSPECTED:

@@ -36,6 +36,21 @@ us_world_decline (UsWorld *self, UsProcess *process)
   us_machine_decline (us_world_sync (self, process));
 }
 
+UsEventId
+us_world_adopt (UsWorld *self, UsProcess *parent, guint32 number, UsTerm start)
+{
+  guint32 site = us_world_get_stop (self, parent)->site;
+  UsAction *action = us_world_begin_action (self, parent, US_KIND_SPAWN, NULL);
+
+  action->flags |= US_EVENT_STEPLESS;
+  action->site = site;
+  action->child = us_process_new (parent->node, number, start, self->console->pid);
+  action->value = action->child->pid;
+  us_action_touch (action, &parent->node->population, US_ACCESS_WRITE_PART, US_NONE);
+  parent->machine_done++;
+  return us_action_commit (action);
+}
+
 void
 us_world_stall (UsWorld *self, UsProcess *process)
 {

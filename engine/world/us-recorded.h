@@ -11,6 +11,10 @@ void us_world_intercept (UsCode *code, UsTerm module, UsTerm name, guint arity);
 void us_world_set_intercepting (UsWorld *self, gboolean intercepting);
 void us_world_decline (UsWorld *self, UsProcess *process);
 
+/* The intercepted call at which @parent stands starts a process: a spawn that takes no step.
+ * @start: (transfer full): as for us_world_start() */
+UsEventId us_world_adopt (UsWorld *self, UsProcess *parent, guint32 number, UsTerm start);
+
 /* The intercepted call at which @process stands never returned: it waits there for good. */
 void us_world_stall (UsWorld *self, UsProcess *process);
 

@@ -5,6 +5,7 @@
     <file>prim_eval.erl</file>
     <file>prim_file.erl</file>
     <file>unsend.erl</file>
+    <file>unsend_application.erl</file>
     <file>unsend_console.erl</file>
     <file>unsend_patch_application_controller.erl</file>
     <file>unsend_patch_code.erl</file>

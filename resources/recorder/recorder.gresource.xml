@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/unsend/recorder">
+    <file>unsend_applications.erl</file>
     <file>unsend_code.erl</file>
     <file>unsend_effects.erl</file>
     <file>unsend_instrument.erl</file>

@@ -244,8 +244,11 @@ hide_keys(Pairs) ->
 -spec start_timer(probe(), atom(), term(), term(), term(), [list()]) -> reference().
 start_timer(Probe, Start, Time, To, Message, Options) ->
     Delay = case lists:member({abs, true}, lists:append(Options)) of
-                true -> max(0, Time - unsend_probe:outside(erlang, monotonic_time, [millisecond]));
-                false -> Time
+                true ->
+                    Now = unsend_probe:outside(erlang, monotonic_time, []),
+                    max(0, Time - erlang:convert_time_unit(Now, native, millisecond));
+                false ->
+                    Time
             end,
     Timer = erlang:Start(Delay, To, Message),
     Args = [Delay, To, Message, Start =:= start_timer],

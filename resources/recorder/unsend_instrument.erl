@@ -26,6 +26,14 @@ is_only_checked(_Form) ->
     false.
 
 -spec form(form(), #context{}) -> form().
+form({function, Anno, do_start, 0, _}, #context{module = timer} = Context) ->
+    %% As in unsend_patch_timer: the server is started by its first user, and so is recorded.
+    {ok, Tokens, _} = erl_scan:string(
+        "start() -> case gen_server:start({local, timer_server}, timer, [], [{spawn_opt, []}]) of"
+        "           {error, {already_started, Server}} -> {ok, Server}; Started -> Started end.",
+        erl_anno:line(Anno)),
+    {ok, {function, _, _, _, Clauses}} = erl_parse:parse_form(Tokens),
+    {function, Anno, do_start, 0, walk(Clauses, Context)};
 form({function, Anno, Name, Arity, Clauses}, Context) ->
     {function, Anno, Name, Arity, walk(Clauses, Context)};
 form({attribute, Anno, compile, Options}, _Context) ->

@@ -55,7 +55,6 @@ freeze(Pid) ->
 -spec prepare(map()) -> ok | stopped | {failed, binary()}.
 prepare(#{packages := Packages, cache := Cache, call := Call}) ->
     Self = self(),
-    ok = timer:start(),
     _ = spawn_link(fun() ->
                            unsend_code:start(unsend_sources:from_packages(Packages), Cache),
                            Self ! {prepared, unsend_code:load_entry(Call)},

@@ -30,11 +30,16 @@ route(Module, Function, Arity, KindOf) ->
 
 -spec is_outside(module(), atom(), arity()) -> boolean().
 is_outside(Module, Function, Arity) ->
-    Module =/= unsend_terms andalso route(Module, Function, Arity, fun library_kind/1) =:= ?OUTSIDE.
+    not lists:member(Module, [unsend_terms, unsend_sources])
+        andalso lists:member(route(Module, Function, Arity, fun library_kind/1),
+                             [?OUTSIDE, {unsend_applications, call}]).
 
 -spec special(module(), atom(), arity()) -> route() | none.
 special(erlang, Function, Arity) -> erlang_route(Function, Arity);
 special(init, stop, _) -> ?EFFECT;
+special(application, Function, _) when Function =:= start; Function =:= ensure_started;
+                                       Function =:= ensure_all_started ->
+    {unsend_applications, call};
 special(ets, Function, _) -> ets_route(Function);
 special(_Module, module_info, _) -> none;
 special(persistent_term, _, _) -> ?MEMORY;
@@ -72,7 +77,8 @@ erlang_inputs() ->
      spawn_request_abandon, function_exported, module_loaded, loaded, pre_loaded, check_old_code,
      check_process_code, load_module, delete_module, purge_module, open_port, ports, port_close,
      port_command, port_connect, port_control, port_call, port_info, suspend_process,
-     resume_process, trace, trace_pattern, trace_info, trace_delivered, decode_packet].
+     resume_process, trace, trace_pattern, trace_info, trace_delivered, decode_packet,
+     list_to_existing_atom, binary_to_existing_atom].
 
 -spec ets_route(atom()) -> route() | none.
 ets_route(Function) ->
@@ -94,7 +100,8 @@ library_kind(Module) ->
             gb_sets, gb_trees, io_lib, io_lib_format, io_lib_fread, io_lib_pretty, lists, math,
             orddict, ordsets, proplists, queue, re, sofs, string, unicode, unicode_util,
             uri_string],
-    Instrumented = [calendar, digraph, digraph_utils, erl_eval, ets, eval_bits, gen, gen_event,
+    Instrumented = [application_master,
+                    calendar, digraph, digraph_utils, erl_eval, ets, eval_bits, gen, gen_event,
                     gen_fsm, gen_server, gen_statem, json, maps, pg, proc_lib, rand, random, sets,
                     supervisor, supervisor_bridge, sys, timer, eunit, eunit_data, eunit_lib,
                     eunit_listener, eunit_proc, eunit_serial, eunit_server, eunit_test, eunit_tty],

@@ -1,7 +1,7 @@
 %% The user's source files, as Unsend's loader found them.
 -module(unsend_sources).
 
--export([from_packages/1, read/2, loads_nif/1]).
+-export([from_packages/1, load_applications/0, read/2, loads_nif/1]).
 -export_type([package/0, source/0]).
 
 %% As us_loader_describe_packages() has it.
@@ -26,6 +26,16 @@ from_packages(Packages) ->
                                    ++ ["." | Libraries]}}
                     || {_, Modules, Folders, Includes, Defines, Options} <- lists:reverse(Packages),
                        {Module, File} <- Modules]).
+
+%% Those that are not built. Their folders of sources are on the code path.
+-spec load_applications() -> ok.
+load_applications() ->
+    _ = [application:load(Application)
+         || Folder <- code:get_path(), not lists:prefix(code:lib_dir(), Folder),
+            File <- filelib:wildcard("*.app.src", Folder),
+            code:where_is_file(filename:rootname(File)) =:= non_existing,
+            {ok, [Application]} <- [file:consult(filename:join(Folder, File))]],
+    ok.
 
 -spec path(binary()) -> string().
 path(Bytes) ->
@@ -71,9 +81,9 @@ script_header(Module) ->
 macro(Define) ->
     case string:split(unicode:characters_to_list(Define), "=") of
         [Name] ->
-            list_to_atom(Name);
+            list_to_atom(string:trim(Name, both, "'"));
         [Name, Value] ->
             {ok, Tokens, _} = erl_scan:string(Value ++ "."),
             {ok, Term} = erl_parse:parse_term(Tokens),
-            {list_to_atom(Name), Term}
+            {list_to_atom(string:trim(Name, both, "'")), Term}
     end.

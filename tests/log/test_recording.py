@@ -45,8 +45,9 @@ class Racy(Recording):
             _, end, console = self.debug([self.file], "roll all", "continue", "show console")
             self.assertEqual(end["value"], re.findall(r" value (.*)", printed)[0])
             real = sorted((int(number), line) for line, number
-                          in re.findall(r"^(<0\.(\d+)\.0> .*)", printed, re.MULTILINE))
-            self.assertEqual(real, sorted((each["process"], each["text"]) for each in console["lines"]))
+                          in re.findall(r"^(<0\.(\d+)\.0> saw .*)", printed, re.MULTILINE))
+            self.assertEqual(real, sorted((each["process"], each["text"])
+                                          for each in console["lines"] if " saw " in each["text"]))
 
 
 class Outside(Recording):
@@ -68,6 +69,25 @@ class Outside(Recording):
                    '-include("price.hrl").\r\nsum() -> ?SEATS * ?PRICE + ?TIP.\r\n')
         call = """{(list_to_atom("ti" ++ "ll")):sum(), length("'$(touch no)`")}"""
         self.assertEqual(self.record(self.scratch / "app", "-DTIP=1", "--call", call)[0]["value"], "{22,13}")
+
+    def test_an_application_and_the_timer_server_are_recorded(self):
+        self.write("app/src/bell.app.src", "{application, bell, [{mod, {bell, []}}, {env, [{rings, 2}]}]}.")
+        self.write("app/src/bell.erl", """-module(bell).
+            -export([main/0, start/2, stop/1, init/1, start_link/0, ring/1]).
+            main() -> ok = application:start(bell), timer:apply_after(1, bell, ring, [self()]),
+                Heard = receive {rung, Count} -> Count end, {Heard, application:stop(bell)}.
+            start(_, _) -> supervisor:start_link(bell, []).
+            stop(_) -> ok.
+            init([]) -> {ok, {#{}, [#{id => clapper, start => {bell, start_link, []}}]}}.
+            start_link() -> Pid = spawn_link(fun clapper/0), register(clapper, Pid), {ok, Pid}.
+            clapper() -> receive From -> io:format("dong~n"),
+                From ! {rung, application:get_env(rings)}, clapper() end.
+            ring(From) -> clapper ! From.""")
+        self.record(self.scratch / "app", "--call", "bell:main()")
+        undone, end = self.debug([self.file], "roll register clapper", "continue")
+        self.assertIn("output", [event["kind"] for event in undone["events"]])
+        self.assertEqual(end["value"], "{{ok,2},ok}")
+        self.assertIn("dong\n", end["output"])
 
     def test_replay_stops_at_the_first_difference(self):
         # A module that only erl sees changes the table behind the program's back.

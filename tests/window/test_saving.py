@@ -19,11 +19,11 @@ main() ->
 
 
 class Saving(harness.WindowTest):
-    def choose(self, app, title, done):
+    def choose(self, app, done):
         """Take the name that the file chooser offers."""
-        app.find(title, role="label")
+        app.find("Name:", role="label")
         app.wait(lambda: done.exists() or app.key("Return"), f"{done.name} to be written")
-        app.gone(title, role="label")
+        app.gone("Name:", role="label")
 
     def test_notes_are_not_lost(self):
         folder = self.scratch / "año <1> & 2"
@@ -35,7 +35,7 @@ class Saving(harness.WindowTest):
 
         app.click("Main Menu")
         app.click("Export as a CauDEr Log…")
-        self.choose(app, "Export as a CauDEr Log", folder / "airline-log/trace_result.log")
+        self.choose(app, folder / "airline-log/trace_result.log")
 
         app.key("ctrl+d")
         app.find("Answer")
@@ -45,12 +45,12 @@ class Saving(harness.WindowTest):
         app.key("ctrl+w")
         app.find("Save Your Notes?")
         app.screenshot("unsaved-notes")
-        app.click("Cancel", role="button")
+        app.click("Cancel", role="label")
         app.gone("Save Your Notes?")
 
         app.key("ctrl+w")
-        app.click("Save", role="button")
-        app.find("Save the Session", role="label")
+        app.click("Save", role="label")
+        app.find("Name:", role="label")
         app.wait(lambda: saved.exists() or app.key("Return"), "the file")
         self.assertEqual(app.process.wait(harness.PATIENCE_S), 0)
         notes = json.loads(gzip.decompress(saved.read_bytes()))["runs"][0]["bookmarks"]
@@ -71,7 +71,7 @@ class Saving(harness.WindowTest):
         app.click("Record", role="button")
         app.find("Run the Program for Real?")
         app.screenshot("record-warning")
-        app.click("Cancel", role="button")
+        app.click("Cancel", role="label")
         app.gone("Run the Program for Real?")
         self.assertFalse(target.exists())
 

@@ -6,7 +6,7 @@ main(Path) ->
     {ok, Text} = file:read_file(Path),
     {ok, Listener} = gen_tcp:listen(0, [binary, {ip, loopback}, {active, false}]),
     {ok, Port} = inet:port(Listener),
-    spawn(fun() -> serve(Listener) end),
+    ok = gen_tcp:controlling_process(Listener, spawn(fun() -> serve(Listener) end)),
     {ok, Socket} = gen_tcp:connect({127, 0, 0, 1}, Port, [binary, {active, true}]),
     ok = gen_tcp:send(Socket, Text),
     Echo = receive {tcp, Socket, Data} -> Data end,

@@ -1,0 +1,45 @@
+%% OTP starts an application in a process of its own. When a recorded process asks for that, the
+%% application's start/2 is recorded too, as if in a child of that process, and so is its tree.
+-module(unsend_applications).
+
+-export([call/3, start/2]).
+
+-include("unsend_probe.hrl").
+
+%% A function of module application that starts some.
+-spec call(module(), atom(), list()) -> term().
+call(Module, Function, Args) ->
+    case get(?PROBE) of
+        #probe{} = Probe ->
+            _ = unsend_probe:attempt(Probe, unsend_sources, load_applications, []),
+            _ = unsend_code:ensure(application_master),
+            ets:insert(?KNOWN, {{starter}, Probe}),
+            try unsend_probe:outside(Module, Function, Args)
+            after ets:delete_object(?KNOWN, {{starter}, Probe})
+            end;
+        _ ->
+            apply(Module, Function, Args)
+    end.
+
+%% A call of Module:start/2 by a process that is not recorded.
+-spec start(module(), list()) -> term().
+start(Module, Args) ->
+    case ets:lookup(?KNOWN, {starter}) of
+        [{_, Parent}] ->
+            case unsend_routes:library_kind(Module) =:= outside andalso unsend_code:ensure(Module) of
+                instrumented -> adopt(Parent, Module, Args);
+                _ -> apply(Module, start, Args)
+            end;
+        [] ->
+            apply(Module, start, Args)
+    end.
+
+-spec adopt(unsend_probe:probe(), module(), list()) -> term().
+adopt(#probe{trace = Trace, delays = Delays} = Parent, Module, Args) ->
+    unsend_probe:note(Parent, {adopt, self(), [Module | Args]}),
+    _ = (catch erlang:trace(self(), true, [procs, set_on_spawn, {tracer, Trace}])),
+    unsend_probe:enter(Trace, Delays, {application_master, start_it, 4}),
+    unsend_probe:note(get(?PROBE), {op, process_flag, loose, false, none, [], {ok, false}}),
+    try apply(Module, start, Args)
+    after erase(?PROBE)
+    end.
