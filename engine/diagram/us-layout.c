@@ -70,15 +70,54 @@ apply_filter (UsLayout *self, const UsSelection *selection)
   return concerned;
 }
 
+static guint32
+get_parent (UsWorld *world, guint32 track)
+{
+  const UsProcess *process = us_world_get_process (world, track);
+
+  if (process->dropped || process->track.spawn == US_NO_EVENT)
+    return US_NO_TRACK;
+  return us_event_get (world, process->track.spawn)->track;
+}
+
+/* Relatives talk the most, so each process is followed by all its descendants.
+ * Returns: (transfer full): the tracks in that order. */
+static guint32 *
+order_by_family (UsWorld *world)
+{
+  guint32 n_tracks = us_world_get_n_processes (world);
+  guint32 *order = g_new0 (guint32, n_tracks);
+  g_autofree guint32 *n_descendants = g_new0 (guint32, n_tracks);
+  g_autofree guint32 *next_place = g_new0 (guint32, n_tracks);
+  guint32 next_root = 0;
+
+  /* A parent is always made before its children. */
+  for (guint32 track = n_tracks; track-- > 0;)
+    if (get_parent (world, track) != US_NO_TRACK)
+      n_descendants[get_parent (world, track)] += n_descendants[track] + 1;
+  for (guint32 track = 0; track < n_tracks; track++)
+    {
+      guint32 parent = get_parent (world, track);
+      guint32 *place = parent != US_NO_TRACK ? &next_place[parent] : &next_root;
+
+      order[*place] = track;
+      next_place[track] = *place + 1;
+      *place += n_descendants[track] + 1;
+    }
+  return order;
+}
+
 static void
 add_lanes (UsLayout *self, const UsSelection *selection, const guint8 *concerned)
 {
   guint32 n_processes = us_world_get_n_processes (self->world);
+  g_autofree guint32 *order = order_by_family (self->world);
   gint64 left = US_LEFT_MARGIN;
 
   self->lane_of_track = g_new (guint32, n_processes);
-  for (guint32 track = 0; track < n_processes; track++)
+  for (guint32 i = 0; i < n_processes; i++)
     {
+      guint32 track = order[i];
       UsProcess *process = us_world_get_process (self->world, track);
       UsLaneMode mode =
           process->dropped ? US_LANE_HIDDEN : selection->get_mode (process, selection->data);

@@ -235,6 +235,18 @@ test_lanes (void)
 }
 
 static void
+test_families (void)
+{
+  static const gint64 expected[] = { 0, 1, 3, 4, 2, 5, 6 };
+  g_autoptr (UsSession) session = run ("families()", "");
+  g_autoptr (UsScene) scene = look (session, "");
+
+  g_assert_cmpuint (scene->n_lanes, ==, G_N_ELEMENTS (expected));
+  for (guint i = 0; i < scene->n_lanes; i++)
+    g_assert_cmpint (scene->lanes[i].process, ==, expected[i]);
+}
+
+static void
 test_filter (void)
 {
   g_autoptr (UsSession) session = run ("crowd(6)", "");
@@ -463,6 +475,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diagram/drag", test_drag);
   g_test_add_func ("/diagram/new-future", test_new_future);
   g_test_add_func ("/diagram/lanes", test_lanes);
+  g_test_add_func ("/diagram/families", test_families);
   g_test_add_func ("/diagram/filter", test_filter);
   g_test_add_func ("/diagram/behaviours", test_behaviours);
   g_test_add_func ("/diagram/excerpt", test_excerpt);

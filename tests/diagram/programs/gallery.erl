@@ -1,6 +1,6 @@
 %% Each kind of mark and arrow.
 -module(gallery).
--export([main/0, markup/0, crowd/1, serve/0]).
+-export([main/0, markup/0, crowd/1, families/0, serve/0]).
 -export([init/1, handle_call/3, handle_cast/2]).
 
 main() ->
@@ -42,6 +42,9 @@ crowd(N) ->
     [spawn(fun() -> Main ! {hello, I} end) || I <- lists:seq(1, N)],
     [receive {hello, _} -> ok end || _ <- lists:seq(1, N)],
     ok.
+
+families() ->
+    [spawn(fun() -> crowd(2) end) || _ <- [first, second]].
 
 serve() ->
     {ok, Server} = gen_server:start(?MODULE, none, []),
