@@ -10,6 +10,8 @@
 start() ->
     _ = stand_in_for(standard_error),
     User = stand_in_for(user),
+    %% The master of an application passes output on to the leader that it inherits from here.
+    group_leader(User, whereis(application_controller)),
     %% Reports are printed by the process that makes them, so that they are that one's output.
     _ = case logger:get_handler_config(default) of
             {ok, Config} ->

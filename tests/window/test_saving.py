@@ -38,9 +38,9 @@ class Saving(harness.WindowTest):
         self.choose(app, folder / "airline-log/trace_result.log")
 
         app.key("ctrl+d")
-        app.find("Answer")
+        app.find("Add Bookmark")
         app.type("one <seat> too many\n")
-        app.gone("Answer")
+        app.gone("Add Bookmark")
         app.wait(lambda: app.key("ctrl+shift+d") or app.widgets(re.compile("too many")), "the note")
         app.key("ctrl+w")
         app.find("Save Your Notes?")

@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE (UsSaver, us_saver, US, SAVER, GSimpleActionGroup)
 struct _UsSaver
 {
   GSimpleActionGroup parent_instance;
-  GtkWindow *window;
+  GtkWindow *window; /* weak */
   UsDebugger *debugger;
   GtkFileChooserNative *chooser;
 
@@ -33,17 +33,25 @@ forget_intent (UsSaver *self)
   g_clear_pointer (&self->target, g_variant_unref);
 }
 
-static void
-carry_on (UsSaver *self)
+static gboolean
+carry_on (gpointer saver)
 {
-  g_autoptr (UsSaver) held = g_object_ref (self);
+  UsSaver *self = saver;
   g_autofree char *action = g_steal_pointer (&self->action);
   g_autoptr (GVariant) target = g_steal_pointer (&self->target);
 
-  held->allowed = TRUE;
-  if (action != NULL)
+  self->allowed = TRUE;
+  if (action != NULL && self->window != NULL)
     gtk_widget_activate_action_variant (GTK_WIDGET (self->window), action, target);
-  held->allowed = FALSE;
+  self->allowed = FALSE;
+  return G_SOURCE_REMOVE;
+}
+
+/* It may close the window, which must outlive the dialog or the reply that is being handled. */
+static void
+carry_on_soon (UsSaver *self)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, carry_on, g_object_ref (self), g_object_unref);
 }
 
 /* A failure is a dialog, since the user must not go on in the belief that their work is kept. */
@@ -57,7 +65,7 @@ written (gpointer saver, JsonObject *reply)
     {
       gtk_widget_activate_action (GTK_WIDGET (self->window), "win.notify", "s",
                                   us_field_text (reply, "text"));
-      carry_on (self);
+      carry_on_soon (self);
       return;
     }
   forget_intent (self);
@@ -171,7 +179,7 @@ answered (UsSaver *self, const char *response)
   if (g_str_equal (response, "save"))
     save_action (NULL, NULL, self);
   else if (g_str_equal (response, "discard"))
-    carry_on (self);
+    carry_on_soon (self);
   else
     forget_intent (self);
 }
@@ -239,7 +247,7 @@ us_saver_install (GtkWindow *window, UsDebugger *debugger)
   };
   UsSaver *self = g_object_new (US_TYPE_SAVER, NULL);
 
-  self->window = window;
+  g_set_weak_pointer (&self->window, window);
   self->debugger = g_object_ref (debugger);
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   update_sensitivity (self);
@@ -254,6 +262,7 @@ us_saver_finalize (GObject *object)
   UsSaver *self = US_SAVER (object);
 
   forget_intent (self);
+  g_clear_weak_pointer (&self->window);
   g_clear_object (&self->chooser);
   g_clear_object (&self->debugger);
   G_OBJECT_CLASS (us_saver_parent_class)->finalize (object);
