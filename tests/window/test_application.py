@@ -50,7 +50,8 @@ class Opening(harness.WindowTest):
         app.find("barber:main()", role="label")
 
     def drop(self, app, path):
-        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), path],
+        script = Path(__file__).with_name("drag_source.py")
+        source = subprocess.Popen([sys.executable, script, path],
                                   env={**os.environ, "GTK_A11Y": "none"})
         self.addCleanup(source.wait)
         self.addCleanup(source.terminate)

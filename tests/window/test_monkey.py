@@ -13,8 +13,9 @@ ROUNDS = int(os.environ.get("UNSEND_MONKEY_ROUNDS", 8))
 ACTS_IN_A_ROUND = 8
 ROLES = {"button", "toggle button", "list item", "tab", "slider", "text box"}
 KEYS = ["F5", "ctrl+F5", "F7", "F8", "F8", "ctrl+F7", "ctrl+F8", "shift+F8", "ctrl+shift+F8", "F4",
-        "ctrl+F4", "F9", "shift+F5", "alt+Left", "alt+Right", "ctrl+p", "ctrl+r", "Up", "Down", "End",
-        "Left", "Right", "BackSpace", "g", "b", "t", "ctrl+c", "alt+1", "alt+3", "alt+4", "alt+9"]
+        "ctrl+F4", "F9", "shift+F5", "alt+Left", "alt+Right", "ctrl+p", "ctrl+r", "Up", "Down",
+        "End", "Left", "Right", "BackSpace", "g", "b", "t", "ctrl+c", "alt+1", "alt+3", "alt+4",
+        "alt+9"]
 
 
 class Monkey(harness.WindowTest):

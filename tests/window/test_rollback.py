@@ -79,7 +79,8 @@ class Airline(harness.WindowTest):
         app.gone("Add Bookmark")
 
         slider = app.find("Position in the Run")
-        app.drag(slider, by=(-slider.box.width, 0), at=(slider.box.width - 2, slider.box.height // 2))
+        width, height = slider.box.width, slider.box.height
+        app.drag(slider, by=(-width, 0), at=(width - 2, height // 2))
         app.find("0 / 50", within="Status")
 
         app.key("ctrl+shift+f")

@@ -14,8 +14,8 @@ static const struct
   const char *line_colour;
   const char *span_colour;
 } mark_styles[] = {
-  [US_MARK_NEXT] = { "<span color='#c88800'>▶</span>", "rgba(246,211,45,0.12)",
-                     "rgba(246,211,45,0.32)" },
+  [US_MARK_NEXT] = { "<span color='#c88800'>▶</span>", "rgba(245,194,17,0.11)",
+                     "rgba(229,165,10,0.27)" },
   [US_MARK_EVENT] = { "<span color='#3584e4'>▷</span>", "rgba(53,132,228,0.20)",
                       "rgba(53,132,228,0.3)" },
   [US_MARK_ERROR] = { "<span color='" RED "'>✖</span>", "rgba(230,45,66,0.14)",
@@ -61,6 +61,12 @@ apply_tag (UsSourceView *self, GtkTextTag *tag, GtkTextIter start, GtkTextIter e
   gtk_text_buffer_apply_tag (get_buffer (self), tag, &start, &end);
 }
 
+static gboolean
+ends_name (gunichar character, gpointer unused)
+{
+  return !g_unichar_isalnum (character) && character != '_' && character != '@';
+}
+
 void
 us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
 {
@@ -80,15 +86,14 @@ us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
   last_line = MAX (line, us_field_int (place, "end_line"));
   apply_tag (self, self->marks[mark].line_tag, iter_at (self, line, 1),
              iter_at (self, last_line + 1, 1));
-  if (us_field_exists (place, "column"))
-    {
-      gint64 column = us_field_int (place, "column");
-      gint64 end_column =
-          last_line > line ? G_MAXINT : MAX (us_field_int (place, "end_column"), column + 1);
-
-      apply_tag (self, self->marks[mark].span_tag, iter_at (self, line, column),
-                 iter_at (self, line, end_column));
-    }
+  if (!us_field_exists (place, "column"))
+    return;
+  start = end = iter_at (self, line, us_field_int (place, "column"));
+  if (us_field_exists (place, "end_column"))
+    end = iter_at (self, line, last_line > line ? G_MAXINT : us_field_int (place, "end_column"));
+  else
+    gtk_text_iter_forward_find_char (&end, ends_name, NULL, NULL);
+  apply_tag (self, self->marks[mark].span_tag, start, end);
 }
 
 void
@@ -189,12 +194,6 @@ iter_at_point (UsSourceView *self, int x, int y, GtkTextIter *iter)
   gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET, x, y, &x,
                                          &y);
   return gtk_text_view_get_iter_at_location (GTK_TEXT_VIEW (self), iter, x, y);
-}
-
-static gboolean
-ends_name (gunichar character, gpointer unused)
-{
-  return !g_unichar_isalnum (character) && character != '_' && character != '@';
 }
 
 char *

@@ -109,14 +109,11 @@ choose_offset (UsRowView *self)
   return CLAMP (offset, top - slack + margin, top - margin);
 }
 
-static gboolean
-update_before_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+static void
+update (UsRowView *self)
 {
-  UsRowView *self = US_ROW_VIEW (widget);
-
-  self->is_update_due = FALSE;
   if (self->height == 0)
-    return G_SOURCE_REMOVE;
+    return;
   g_signal_handlers_block_by_func (self->adjustment, scrolled, self);
   gtk_adjustment_configure (self->adjustment, choose_offset (self), 0,
                             MAX ((double)self->size * self->row_height, self->height),
@@ -124,6 +121,13 @@ update_before_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   g_signal_handlers_unblock_by_func (self->adjustment, scrolled, self);
   self->to_reveal = US_ABSENT;
   describe_rows (self);
+}
+
+static gboolean
+update_before_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  US_ROW_VIEW (widget)->is_update_due = FALSE;
+  update (US_ROW_VIEW (widget));
   return G_SOURCE_REMOVE;
 }
 
@@ -238,8 +242,10 @@ move_cursor (UsRowView *self, gint64 distance)
   GtkWidget *row;
 
   self->cursor = CLAMP (self->cursor + distance, 0, (gint64)self->size - 1);
+  /* At once, since the next key may come before the next frame. */
+  self->to_reveal = self->revealed = self->cursor;
+  update (self);
   row = row_at (self, self->cursor);
-  us_row_view_reveal (self, self->cursor);
   g_signal_emit_by_name (self, "select", self->cursor);
   g_signal_emit_by_name (self, "point", row != NULL ? us_row_get_move (US_ROW (row)) : NULL);
   return TRUE;

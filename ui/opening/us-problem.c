@@ -27,6 +27,9 @@ source_loaded (GObject *loader, GAsyncResult *result, gpointer data)
   if (!gtk_source_file_loader_load_finish (GTK_SOURCE_FILE_LOADER (loader), result, NULL)
       || self->loading == NULL)
     return;
+  us_source_view_set_language (
+      self->view,
+      g_str_has_suffix (us_field_text (self->place, "file"), ".while") ? "while" : "erlang");
   gtk_widget_set_visible (self->excerpt, TRUE);
   us_source_view_set_mark (self->view, US_MARK_ERROR, self->place);
   us_source_view_go_to (self->view, (int)us_field_count (self->place, "line"));
