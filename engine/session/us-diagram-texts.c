@@ -7,6 +7,7 @@
 #include "us-phrase.h"
 #include "us-roles.h"
 #include "us-term-tree.h"
+#include "us-while-run.h"
 
 #include <string.h>
 
@@ -92,6 +93,9 @@ describe_term (UsSession *session, UsEventId id)
   const UsEvent *event = us_event_get (session->world, id);
   g_autofree char *text = NULL;
 
+  /* The while-language has no messages but those by which a par waits for its branches. */
+  if (us_world_get_while (session->world) != NULL)
+    return us_event_describe (session->world, id);
   if (event->kind != US_KIND_OUTPUT)
     return describe_message (session, event->value);
   text = us_event_describe (session->world, id);

@@ -98,6 +98,10 @@ class Diagram(harness.WindowTest):
         app.click("Hide Lane")
         app.find("Show 1 Hidden Lane", role="button")
 
+        # The tools must still work after they have been out of the window.
+        app.click("History", role="label")
+        app.gone("Filter Messages")
+        app.click("Diagram", role="label")
         app.click("Filter Messages")
         app.find("Message Pattern")
         app.type("{bye")

@@ -248,6 +248,28 @@ us_diagram_pane_refresh (UsPane *pane, UsChange changes)
   self->menu_event = US_ABSENT;
 }
 
+/* The actions are the window's, since the tools are outside the pane, and come and go. */
+static void
+us_diagram_pane_root (GtkWidget *widget)
+{
+  UsDiagramPane *self = US_DIAGRAM_PANE (widget);
+  g_autoptr (GSimpleActionGroup) actions = us_diagram_actions_new (self->view);
+  g_autoptr (GPropertyAction) filter =
+      g_property_action_new ("filter", self->filter_bar, "search-mode-enabled");
+
+  GTK_WIDGET_CLASS (us_diagram_pane_parent_class)->root (widget);
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (filter));
+  gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (widget)), "diagram",
+                                  G_ACTION_GROUP (actions));
+}
+
+static void
+us_diagram_pane_unroot (GtkWidget *widget)
+{
+  gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (widget)), "diagram", NULL);
+  GTK_WIDGET_CLASS (us_diagram_pane_parent_class)->unroot (widget);
+}
+
 static void
 us_diagram_pane_dispose (GObject *object)
 {
@@ -265,6 +287,8 @@ us_diagram_pane_class_init (UsDiagramPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = us_diagram_pane_dispose;
   US_PANE_CLASS (klass)->refresh = us_diagram_pane_refresh;
+  widget_class->root = us_diagram_pane_root;
+  widget_class->unroot = us_diagram_pane_unroot;
   g_type_ensure (US_TYPE_DIAGRAM_VIEW);
   g_type_ensure (US_TYPE_ROW);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -288,18 +312,9 @@ us_diagram_pane_class_init (UsDiagramPaneClass *klass)
 static void
 us_diagram_pane_init (UsDiagramPane *self)
 {
-  g_autoptr (GSimpleActionGroup) actions = NULL;
-  g_autoptr (GPropertyAction) filter = NULL;
-
   gtk_widget_init_template (GTK_WIDGET (self));
   self->menu_event = US_ABSENT;
   us_diagram_add_gestures (self->view);
   gtk_search_bar_connect_entry (self->filter_bar, self->filter);
-
-  actions = us_diagram_actions_new (self->view);
-  filter = g_property_action_new ("filter", self->filter_bar, "search-mode-enabled");
-  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (filter));
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "diagram", G_ACTION_GROUP (actions));
-  gtk_widget_insert_action_group (self->tools, "diagram", G_ACTION_GROUP (actions));
   g_object_set (self, "tools", self->tools, NULL);
 }
