@@ -86,6 +86,9 @@ describe (UsWorld *world, const UsEvent *event, UsEventId id)
     return g_strdup_printf (_ ("branch %u has ended"), us_world_get_sender (world, id)->number);
   if (event->kind == US_KIND_RECEIVE)
     return g_strdup_printf (_ ("join branch %u"), us_world_get_sender (world, event->peer)->number);
+  if (event->kind == US_KIND_EXIT && !us_event_is_crash (event)
+      && us_event_get_process (world, event) != us_world_get_entry (world))
+    return g_strdup (_ ("end of the branch"));
   if (event->kind == US_KIND_INSPECT)
     return g_strdup (_ ("read the globals"));
   if (!us_event_is_while_step (event))

@@ -107,12 +107,6 @@ us_forms_add_file (UsForms *self, const char *path)
   return self->files->len - 1;
 }
 
-guint32
-us_forms_count_files (const UsForms *self)
-{
-  return self->files->len;
-}
-
 const char *
 us_forms_get_file (const UsForms *self, guint32 file)
 {

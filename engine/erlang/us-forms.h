@@ -43,7 +43,6 @@ void us_forms_set_tree (UsForms *self, UsTerm tree);
 UsTerm us_forms_get_attribute (const UsForms *self, UsTerm name);
 
 guint32 us_forms_add_file (UsForms *self, const char *path);
-guint32 us_forms_count_files (const UsForms *self);
 
 /* Returns: the path under which the loader lists the file's text. */
 const char *us_forms_get_file (const UsForms *self, guint32 file);

@@ -182,12 +182,6 @@ us_loader_set_call (UsLoader *self, UsLoaderCall call, gpointer data)
   self->call_data = data;
 }
 
-guint
-us_loader_get_otp_release (UsLoader *self)
-{
-  return us_otp_get_release (&self->otp);
-}
-
 const char *
 us_loader_get_otp_root (UsLoader *self)
 {

@@ -83,9 +83,6 @@ UsTerm us_loader_find_application (UsLoader *self, UsTerm name, GError **error);
  * Returns: (transfer full): [{Root, [{Module, File}], Folders, IncludeDirs, Defines, Options}] */
 UsTerm us_loader_describe_packages (UsLoader *self);
 
-/* Such as 25. */
-guint us_loader_get_otp_release (UsLoader *self);
-
 /* The folder that holds OTP's bin and lib. */
 const char *us_loader_get_otp_root (UsLoader *self);
 

@@ -192,10 +192,9 @@ test_samples (void)
   g_auto (GStrv) samples = NULL;
 
   g_assert_true (sandbox_open (sandbox, "."));
-  samples =
-      find_files (g_getenv ("UNSEND_SOURCE_DIR"), us_loader_get_otp_release (sandbox->loader) >= 28
-                                                      ? "tests/erlang/samples/*.erl"
-                                                      : "tests/erlang/samples/{syntax,macros}.erl");
+  samples = find_files (g_getenv ("UNSEND_SOURCE_DIR"),
+                        us_otp_release >= 28 ? "tests/erlang/samples/*.erl"
+                                             : "tests/erlang/samples/{syntax,macros}.erl");
   g_assert_cmpuint (compare_files (sandbox, samples, TRUE), ==, g_strv_length (samples));
 }
 

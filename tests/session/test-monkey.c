@@ -24,7 +24,7 @@ static const char *const moves[] = {
   "replay receive N", "roll spawn P",  "replay spawn P", "roll register W",   "replay unregister W",
   "roll start W",     "roll event E",  "replay event E", "roll variable P W", "replay variable P W",
   "roll crash P",     "replay roll N", "seek E",         "back P N",          "back into P",
-  "back over P",      "back out P",    "goto P E",
+  "back over P",      "back out P",    "goto P E",       "backtrack N",       "backtrack to E",
 };
 
 static const char *const travels[] = {
