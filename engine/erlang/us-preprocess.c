@@ -479,7 +479,8 @@ read_file (Preprocessor *self, const UsSource *source, GError **error)
 
   /* OTP is built in each application's own folder. */
   File file = { source, .conditionals = conditionals,
-                .name = keep_string (self, source->library ? base_name : source->path) };
+                .name = keep_string (self, us_forms_is_library (self->forms) ? base_name
+                                                                             : source->path) };
 
   us_lexer_init (&file.lexer, self->forms, us_forms_add_file (self->forms, source->path),
                  source->text, self->values);
