@@ -24,7 +24,7 @@ class Diagram(harness.WindowTest):
         self.app = self.launch(*arguments)
         self.app.click("Continue")
         self.app.find(re.compile(r"^exit, returning"), within="History")
-        self.app.click("Diagram", role="label")
+        self.app.key("alt+0")
         self.stretch = self.app.find(VIEW).box.width / self.scene["width"]
         self.assertTrue(0.8 <= self.stretch <= 2)
 
