@@ -163,7 +163,11 @@ clicked (Gestures *self, int n_presses, double x, double y)
 
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
   if (hit.mark != NULL && n_presses == 2)
-    us_debugger_move (get_debugger (self), "%s", move);
+    {
+      /* A preview still to come would hide what the move did. */
+      g_clear_handle_id (&self->hover_timer, g_source_remove);
+      us_debugger_move (get_debugger (self), "%s", move);
+    }
   else if (hit.mark != NULL)
     us_debugger_select_event (get_debugger (self), hit.mark->id);
   else if (hit.is_header && hit.lane != NULL && n_presses == 2)
