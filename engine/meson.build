@@ -20,6 +20,7 @@ layers = [
   'world',
   'log',
   'analysis',
+  'analysis/origin',
   'analysis/search',
   'diagram',
   'session',

@@ -36,6 +36,7 @@ areas = [
   'while',
   'differential',
   'otp',
+  'search',
 ]
 foreach area : areas
   subdir(area)

@@ -8,7 +8,7 @@ struct _UsBanner
   GtkBox parent_instance;
   GtkImage *icon;
   GtkLabel *label;
-  GtkWidget *button;
+  GtkWidget *question, *button;
 };
 
 G_DEFINE_FINAL_TYPE (UsBanner, us_banner, GTK_TYPE_BOX)
@@ -24,6 +24,7 @@ us_banner_show (UsBanner *self, UsBannerKind kind, const char *format, ...)
   gtk_image_set_from_icon_name (self->icon, is_error ? "dialog-warning-symbolic"
                                                      : "dialog-information-symbolic");
   us_widget_set_css_class (GTK_WIDGET (self), "failed", is_error);
+  gtk_widget_set_visible (self->question, FALSE);
   gtk_widget_set_visible (self->button, FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
 }
@@ -36,6 +37,13 @@ us_banner_set_button (UsBanner *self, const char *label, const char *action, con
   gtk_widget_set_visible (self->button, TRUE);
 }
 
+void
+us_banner_set_question (UsBanner *self, const char *command)
+{
+  us_actionable_set (self->question, "win.ask", g_variant_new_string (command));
+  gtk_widget_set_visible (self->question, TRUE);
+}
+
 static void
 us_banner_class_init (UsBannerClass *klass)
 {
@@ -46,6 +54,7 @@ us_banner_class_init (UsBannerClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-banner.ui");
   gtk_widget_class_bind_template_child (widget_class, UsBanner, icon);
   gtk_widget_class_bind_template_child (widget_class, UsBanner, label);
+  gtk_widget_class_bind_template_child (widget_class, UsBanner, question);
   gtk_widget_class_bind_template_child (widget_class, UsBanner, button);
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
 }

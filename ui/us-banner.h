@@ -19,3 +19,6 @@ void us_banner_show (UsBanner *self, UsBannerKind kind, const char *format, ...)
 /* @target: (nullable): the action's string parameter */
 void us_banner_set_button (UsBanner *self, const char *label, const char *action,
                            const char *target);
+
+/* Adds the button "Why?", which asks @command. */
+void us_banner_set_question (UsBanner *self, const char *command);

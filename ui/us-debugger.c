@@ -123,8 +123,9 @@ follow_move (UsDebugger *self, const char *command, JsonObject *reply)
   gboolean opens = g_str_has_prefix (command, "open ") || g_str_has_prefix (command, "record ")
                    || g_str_equal (command, "reload");
   UsChange changes = US_CHANGE_POSITION | US_CHANGE_FRAME | US_CHANGE_EVENT;
+  gboolean switches = us_field_flag (reply, "switched");
 
-  if (!opens && !us_field_exists (reply, "count"))
+  if (!opens && !switches && !us_field_exists (reply, "count"))
     return 0;
 
   self->frame = US_ABSENT;
@@ -132,7 +133,7 @@ follow_move (UsDebugger *self, const char *command, JsonObject *reply)
   us_fields_replace (&self->event_fields, NULL);
   g_free (self->interrupted);
   self->interrupted = us_field_is (reply, "stopped", "input") ? g_strdup (command) : NULL;
-  if (opens || is_listed (self, us_field_int (reply, "process")))
+  if (opens || switches || is_listed (self, us_field_int (reply, "process")))
     {
       self->process = us_field_int (reply, "process");
       changes |= US_CHANGE_PROCESS;

@@ -29,6 +29,8 @@ describe_progress (JsonObject *progress)
 
   if (us_field_flag (progress, "recording"))
     return g_strdup (_ ("Recording on the BEAM… Pause ends the run and opens it"));
+  if (us_field_exists (progress, "runs"))
+    return g_strdup (_ ("Trying schedules…"));
   return g_strdup_printf (_ ("Working… steps: %s, events: %s"), steps, events);
 }
 

@@ -1,6 +1,8 @@
 #include "us-types.h"
 
+#include "us-answer-pane.h"
 #include "us-banner.h"
+#include "us-branch-button.h"
 #include "us-code-pane.h"
 #include "us-code-search.h"
 #include "us-diagram-pane.h"
@@ -23,10 +25,12 @@ us_types_ensure (void)
 #undef ENSURE_PANE
 
   g_type_ensure (US_TYPE_BANNER);
+  g_type_ensure (US_TYPE_BRANCH_BUTTON);
   g_type_ensure (US_TYPE_CODE_PANE);
   g_type_ensure (US_TYPE_CODE_SEARCH);
   g_type_ensure (US_TYPE_DIAGRAM_PANE);
   g_type_ensure (US_TYPE_OPENER);
+  g_type_ensure (US_TYPE_ORIGIN_PANE);
   g_type_ensure (US_TYPE_PANE_GROUP);
   g_type_ensure (US_TYPE_PLAYER);
   g_type_ensure (US_TYPE_RECORD_BUTTON);
@@ -34,5 +38,6 @@ us_types_ensure (void)
   g_type_ensure (US_TYPE_SPLIT);
   g_type_ensure (US_TYPE_STATUS_BAR);
   g_type_ensure (US_TYPE_WELCOME);
+  g_type_ensure (US_TYPE_WHY_PANE);
   g_type_ensure (US_TYPE_WORKSPACE);
 }

@@ -81,13 +81,32 @@ us_actionable_set (GtkWidget *button, const char *action, GVariant *target)
 }
 
 GtkWidget *
-us_choice_row_new (const char *title, const char *subtitle)
+us_paragraph_new (const char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+                                   PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "hexpand", TRUE, NULL);
+
+  if (css_class != NULL)
+    gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+GtkWidget *
+us_plain_row_new (const char *title, const char *subtitle)
 {
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE,
                                  "title-lines", 1, "subtitle-lines", 2, NULL);
 
   /* Only now, since the text would be read as markup while the row is being constructed. */
   g_object_set (row, "title", title, "subtitle", subtitle, NULL);
+  return row;
+}
+
+GtkWidget *
+us_choice_row_new (const char *title, const char *subtitle)
+{
+  GtkWidget *row = us_plain_row_new (title, subtitle);
+
   adw_action_row_add_suffix (ADW_ACTION_ROW (row),
                              gtk_image_new_from_icon_name ("go-next-symbolic"));
   return row;

@@ -27,5 +27,11 @@ GtkWidget *us_code_entry_new (const char *label);
 /* Gives a button another action. @target: (nullable) */
 void us_actionable_set (GtkWidget *button, const char *action, GVariant *target);
 
-/* A row of a boxed list that leads somewhere. Both texts are plain. */
+/* Plain text that wraps. @css_class: (nullable) */
+GtkWidget *us_paragraph_new (const char *text, const char *css_class);
+
+/* An AdwActionRow that can be activated. Both texts are plain. */
+GtkWidget *us_plain_row_new (const char *title, const char *subtitle);
+
+/* The same, for one that leads somewhere. */
 GtkWidget *us_choice_row_new (const char *title, const char *subtitle);

@@ -1,6 +1,8 @@
 #include "us-window.h"
 
+#include "us-branch-button.h"
 #include "us-callbacks.h"
+#include "us-explore-dialog.h"
 #include "us-opener.h"
 #include "us-record-button.h"
 #include "us-run-actions.h"
@@ -21,6 +23,8 @@ struct _UsWindow
   AdwSplitButton *open_button;
   GtkMenuButton *menu_button;
   GtkWidget *controls, *roll_all, *replay_all, *continue_button, *pause_button;
+  GtkWidget *explore_button;
+  UsBranchButton *branch_button;
   AdwToastOverlay *toasts;
   AdwToast *toast; /* the latest; weak */
   GtkStack *pages;
@@ -83,6 +87,9 @@ debugger_changed (UsWindow *self, UsChange changes)
   gboolean is_open = us_debugger_is_open (self->debugger);
 
   gtk_widget_set_visible (self->controls, is_open || is_busy);
+  gtk_widget_set_visible (self->explore_button, is_open);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.explore", is_open && !is_busy);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.ask", is_open && !is_busy);
   gtk_widget_set_visible (self->continue_button, !is_busy);
   gtk_widget_set_visible (self->pause_button, is_busy);
   if (is_open || !us_debugger_is_moving (self->debugger))
@@ -117,6 +124,24 @@ static void
 show_pane_action (GtkWidget *window, const char *name, GVariant *pane)
 {
   us_workspace_show_pane (US_WINDOW (window)->workspace, g_variant_get_string (pane, NULL));
+}
+
+static void
+explore_action (GtkWidget *window, const char *name, GVariant *unused)
+{
+  us_explore_dialog_present (GTK_WINDOW (window), US_WINDOW (window)->debugger);
+}
+
+static void
+ask_action (GtkWidget *window, const char *name, GVariant *command)
+{
+  us_workspace_ask (US_WINDOW (window)->workspace, g_variant_get_string (command, NULL));
+}
+
+static void
+branches_action (GtkWidget *window, const char *name, GVariant *unused)
+{
+  us_branch_button_open (US_WINDOW (window)->branch_button);
 }
 
 static void
@@ -188,6 +213,8 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsWindow, replay_all);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, continue_button);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pause_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, explore_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, branch_button);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, opener);
@@ -196,6 +223,9 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsWindow, status_bar);
   gtk_widget_class_install_action (widget_class, "win.notify", "s", notify_action);
   gtk_widget_class_install_action (widget_class, "win.show-pane", "s", show_pane_action);
+  gtk_widget_class_install_action (widget_class, "win.explore", NULL, explore_action);
+  gtk_widget_class_install_action (widget_class, "win.ask", "s", ask_action);
+  gtk_widget_class_install_action (widget_class, "win.branches", NULL, branches_action);
   gtk_widget_class_install_action (widget_class, "win.enlarge", NULL, enlarge_action);
 }
 
@@ -214,6 +244,9 @@ us_window_init (UsWindow *self)
   us_opener_attach (self->opener, self->debugger);
   us_workspace_attach (self->workspace, self->debugger);
   us_status_bar_attach (self->status_bar, self->debugger);
+  us_branch_button_attach (self->branch_button, self->debugger);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.explore", FALSE);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.ask", FALSE);
 
   gtk_menu_button_set_menu_model (self->menu_button, us_menu_get ("primary"));
   us_widget_set_label (gtk_widget_get_last_child (GTK_WIDGET (self->open_button)),

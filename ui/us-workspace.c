@@ -1,5 +1,6 @@
 #include "us-workspace.h"
 
+#include "us-answer-pane.h"
 #include "us-callbacks.h"
 #include "us-pane-group.h"
 #include "us-pane.h"
@@ -63,6 +64,20 @@ us_workspace_show_pane (UsWorkspace *self, const char *name)
       us_pane_present (US_PANE (pane));
       gtk_root_set_focus (gtk_widget_get_root (pane), NULL);
       gtk_widget_child_focus (pane, GTK_DIR_TAB_FORWARD);
+    }
+}
+
+void
+us_workspace_ask (UsWorkspace *self, const char *command)
+{
+  for (guint i = 0; i < self->panes->len; i++)
+    {
+      GtkWidget *pane = g_ptr_array_index (self->panes, i);
+
+      if (!US_IS_ANSWER_PANE (pane) || !g_str_has_prefix (command, gtk_widget_get_name (pane)))
+        continue;
+      us_answer_pane_ask (US_ANSWER_PANE (pane), command);
+      us_workspace_show_pane (self, gtk_widget_get_name (pane));
     }
 }
 

@@ -8,7 +8,7 @@
 
 /* Fields that only a program needs. */
 static const char *const hidden[] = {
-  "ok",   "term", "index",  "partner", "total",      "direction", "heading",
+  "ok", "gaps", "rival_process", "happened", "instead",   "term", "index",  "partner", "total",      "direction", "heading",
   "line", "now",  "result", "height",  "statements", NULL,
 };
 

@@ -20,6 +20,7 @@ engine_sources += files(
   'us-install.c',
   'us-open-commands.c',
   'us-options.c',
+  'us-origin-commands.c',
   'us-outcome.c',
   'us-place-commands.c',
   'us-places.c',

@@ -110,6 +110,8 @@ label_mark (JsonArray *marks, guint position, JsonNode *node, gpointer data)
   UsEventId id = json_object_get_int_member (mark, "id");
   const char *label = json_object_get_string_member_with_default (mark, "label", NULL);
 
+  if (us_session_is_racing (session, id))
+    json_object_set_boolean_member (mark, "race", TRUE);
   if (g_strcmp0 (label, "term") == 0)
     us_json_take (mark, "text", describe_term (session, id));
   else if (g_strcmp0 (label, "action") == 0)
@@ -118,24 +120,9 @@ label_mark (JsonArray *marks, guint position, JsonNode *node, gpointer data)
     us_json_take (mark, "text", us_event_describe (session->world, id));
 }
 
-static void
-badge_mark (JsonArray *marks, guint position, JsonNode *node, gpointer races)
-{
-  JsonObject *mark = json_node_get_object (node);
-  UsEventId id = json_object_get_int_member (mark, "id");
-
-  if (us_races_find_event (races, id) != us_races_find_event (races, id + 1))
-    json_object_set_boolean_member (mark, "race", TRUE);
-}
-
 void
 us_diagram_add_texts (UsSession *session, JsonObject *excerpt)
 {
-  const UsRaces *races = us_session_peek_races (session);
-
-  if (races != NULL)
-    json_array_foreach_element (json_object_get_array_member (excerpt, "marks"), badge_mark,
-                                (gpointer)races);
   json_array_foreach_element (json_object_get_array_member (excerpt, "lanes"), label_lane, session);
   json_array_foreach_element (json_object_get_array_member (excerpt, "marks"), label_mark, session);
 }

@@ -44,6 +44,7 @@ typedef struct
   X (why)                                                                                          \
   X (explore)                                                                                      \
   X (branch)                                                                                       \
+  X (origin)                                                                                       \
   X (place)                                                                                        \
   X (process)                                                                                      \
   X (frame)                                                                                        \

@@ -3,6 +3,7 @@
 #include "us-event-text.h"
 #include "us-events.h"
 #include "us-fold.h"
+#include "us-inquiry.h"
 #include "us-probe.h"
 #include "us-trace.h"
 #include "us-transcript.h"
@@ -163,6 +164,8 @@ show_event (UsSession *session, UsRequest *request, GError **error)
     return FALSE;
   event = json_object_new ();
   us_event_json_fill (session, request, locator, event, id);
+  if (us_session_is_racing (session, id))
+    us_json_take (event, "race", g_strdup_printf ("take race %u", id));
   json_object_set_object_member (request->reply, "event", event);
   return TRUE;
 }

@@ -120,6 +120,9 @@ show_variables (UsSession *session, UsRequest *request, GError **error)
 
       us_json_set_atom (item, "name", binding[0]);
       us_session_add_term (session, item, binding[1]);
+      us_session_add_origin (session, item,
+                             g_strdup_printf ("origin %u --frame=%u %s", at.process->number,
+                                              at.level, us_atom_name (binding[0])));
     }
   return TRUE;
 }
@@ -179,6 +182,17 @@ add_objects (UsSession *session, UsRequest *request, const UsEtsView *table)
     }
 }
 
+static void
+add_children (UsSession *session, UsRequest *request, UsTerm term, const char *handle)
+{
+  JsonArray *items;
+
+  us_term_tree_add_children (session->program->code, request, term, handle);
+  items = json_object_get_array_member (request->reply, "children");
+  for (guint i = 0; i < json_array_get_length (items); i++)
+    us_session_add_origin (session, json_array_get_object_element (items, i), NULL);
+}
+
 static gboolean
 show_term (UsSession *session, UsRequest *request, GError **error)
 {
@@ -189,7 +203,7 @@ show_term (UsSession *session, UsRequest *request, GError **error)
   if (us_session_find_table (session, handle, &table))
     add_objects (session, request, &table);
   else if ((term = us_session_find_term (session, handle, error)) != US_NONE)
-    us_term_tree_add_children (session->program->code, request, term, handle);
+    add_children (session, request, term, handle);
   else
     return FALSE;
   return TRUE;

@@ -88,12 +88,14 @@ is_small (const UsHistory *history)
   return n_steps <= MAX_QUICK_STEPS;
 }
 
-const UsRaces *
-us_session_peek_races (UsSession *session)
+gboolean
+us_session_is_racing (UsSession *session, UsEventId id)
 {
-  if (knows_races (session) || is_small (us_world_get_history (session->world)))
-    return us_session_get_races (session, NULL);
-  return NULL;
+  const UsRaces *races = knows_races (session) || is_small (us_world_get_history (session->world))
+                             ? us_session_get_races (session, NULL)
+                             : NULL;
+
+  return races != NULL && us_races_find_event (races, id) != us_races_find_event (races, id + 1);
 }
 
 guint

@@ -27,8 +27,8 @@ UsSearch us_session_get_search (UsSession *session);
 /* Returns: (transfer none): those of the whole run, good for this request. */
 const UsRaces *us_session_get_races (UsSession *session, GError **error);
 
-/* The same, but NULL if they are not known and the run is too big to find them at once. */
-const UsRaces *us_session_peek_races (UsSession *session);
+/* Whether the event @id is in a race. FALSE too in a big run, until its races are asked for. */
+gboolean us_session_is_racing (UsSession *session, UsEventId id);
 
 /* Returns: the index of the first race of the event @id, or of a later one. */
 guint us_races_find_event (const UsRaces *races, UsEventId id);

@@ -28,15 +28,30 @@ add_race (UsSession *session, UsLocator *locator, JsonObject *item, const UsRace
                     : g_strdup_printf ("take race %u %u", race->event, race->other));
 }
 
+static char *
+describe_instead (UsWorld *world, const UsRace *race)
+{
+  switch (race->kind)
+    {
+    case US_RACE_MESSAGE:
+      return us_race_describe_rival (world, race->other);
+    case US_RACE_ORDER:
+      return us_race_describe_act (world, race->other);
+    case US_RACE_TIMEOUT:
+      return g_strdup (_ ("its timeout"));
+    case US_RACE_KILL:
+      return g_strdup (_ ("its next event"));
+    default:
+      return g_strdup (_ ("the timer’s firing"));
+    }
+}
+
 /* Each side in few words, for a list. */
 static void
 add_sides (UsWorld *world, JsonObject *item, const UsRace *race)
 {
   us_json_take (item, "happened", us_event_describe (world, race->event));
-  if (race->kind == US_RACE_MESSAGE)
-    us_json_take (item, "instead", us_race_describe_rival (world, race->other));
-  else if (race->kind == US_RACE_ORDER)
-    us_json_take (item, "instead", us_race_describe_act (world, race->other));
+  us_json_take (item, "instead", describe_instead (world, race));
   us_json_take (item, "action", us_race_describe_taking (world, race));
 }
 
@@ -186,6 +201,8 @@ take_race (UsSession *session, UsRequest *request, GError **error)
   if ((world = us_plan_realize (plan, &search, error)) == NULL)
     return FALSE;
   origin = describe_origin (session, us_races_get (races, index));
+  us_json_set_process (request->reply, "process",
+                       us_event_get_process (session->world, us_event_get (session->world, id)));
   return us_branches_open (session, request, world, origin, error);
 }
 

@@ -81,6 +81,7 @@ us_session_new (const UsClient *client)
   self->breakpoints = g_ptr_array_new_with_free_func ((GDestroyNotify)us_breakpoint_free);
   self->shown = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->held = us_term_array_new ();
+  self->origins = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return self;
 }
 
@@ -125,6 +126,7 @@ us_session_free (UsSession *self)
   g_ptr_array_unref (self->breakpoints);
   g_hash_table_unref (self->shown);
   g_array_unref (self->held);
+  g_hash_table_unref (self->origins);
   g_free (self);
 }
 
@@ -156,6 +158,7 @@ us_session_changed (UsSession *self)
   us_cursor_clear (&self->fault);
   self->first_held += self->held->len;
   g_array_set_size (self->held, 0);
+  g_hash_table_remove_all (self->origins);
 }
 
 static int
@@ -211,6 +214,25 @@ us_session_add_term (UsSession *self, JsonObject *object, UsTerm term)
 
   us_term_array_add (self->held, us_term_ref (term));
   us_term_tree_fill (self->program->code, object, term, handle);
+}
+
+void
+us_session_add_origin (UsSession *self, JsonObject *object, char *command)
+{
+  const char *handle = json_object_get_string_member (object, "term");
+  g_autofree char *root = g_strndup (handle, strcspn (handle, "/"));
+  const char *part = handle + strlen (root);
+  guint64 id = 0;
+
+  if (command != NULL)
+    g_hash_table_insert (self->origins, g_strdup (root), command);
+  if ((command = g_hash_table_lookup (self->origins, root)) != NULL)
+    us_json_take (object, "origin", g_strconcat (command, part, NULL));
+  else if (g_str_has_prefix (root, "event:")
+           && us_parse_number (root + strlen ("event:"), &id, NULL)
+           && us_event_has_message (us_event_get (self->world, id)))
+    us_json_take (object, "origin",
+                  g_strdup_printf ("origin event %u %s", (guint)id, part + (*part == '/')));
 }
 
 static UsTerm

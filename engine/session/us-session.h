@@ -51,6 +51,7 @@ typedef struct
   UsCursor fault;
   GArray *held;
   guint64 first_held;
+  GHashTable *origins; /* the handle of a variable, to the command that asks where it came from */
 } UsSession;
 
 UsSession *us_session_new (const UsClient *client);
@@ -84,6 +85,10 @@ const UsIds *us_session_recall (UsSession *self, const char *key, UsMemoLife lif
 
 /* Sets `text`, `children` and `term` in @object, with a handle that lasts until the next change. */
 void us_session_add_term (UsSession *self, JsonObject *object, UsTerm term);
+
+/* Sets `origin` in @object, which has a `term`, if that is a variable, a message or a part of one.
+ * @command: (transfer full) (nullable): that of a variable, which has just been added */
+void us_session_add_origin (UsSession *self, JsonObject *object, char *command);
 
 /* Returns: (transfer none): the term of a handle, or US_NONE. */
 UsTerm us_session_find_term (UsSession *self, const char *handle, GError **error);

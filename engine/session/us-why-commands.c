@@ -119,6 +119,8 @@ state_other_outcome (const Question *self, UsWorld *other)
                : g_strdup (_ ("that does not happen"));
   if (g_str_equal (status, "returned"))
     return g_strdup_printf (self->is_result ? _ ("it is %s") : _ ("the result is %s"), text);
+  if (g_str_equal (status, "crashed") && us_tuple_get (value, 1) == US_ATOM ("normal"))
+    return g_strdup (_ ("the call exits normally"));
   if (g_str_equal (status, "crashed"))
     return g_strdup_printf (_ ("the call crashes with %s"), text);
   if (g_str_equal (status, "halted"))

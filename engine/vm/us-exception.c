@@ -127,6 +127,8 @@ us_machine_throw (UsMachine *self, UsTerm class, UsTerm reason, UsTerm stack)
   slots[0] = class;
   slots[1] = reason;
   slots[2] = stack;
+  if (self->tracer != NULL)
+    self->tracer->catch (self->tracer, self->stack.depth, handler->slot);
   return US_OUTCOME_GO_ON;
 }
 

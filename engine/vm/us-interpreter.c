@@ -158,6 +158,7 @@ stop_at_limit (UsMachine *self)
 /* clang-format off */
 
 #define AS_PLAIN_ADDRESS(name, code) __extension__ &&run_##code,
+#define AS_TRACE_ADDRESS(name, code) __extension__ &&trace,
 #define AS_STEP_ADDRESS(name, code) __extension__ &&step_##code,
 
 /* Code has two entries: an instruction that is a step pays for it first. */
@@ -188,10 +189,15 @@ stop_at_limit (UsMachine *self)
 void
 us_machine_interpret (UsMachine *self, guint64 n_steps)
 {
-  static const void *const addresses[] = {
+  static const void *const code[] = {
     US_OPCODES (AS_PLAIN_ADDRESS)
     US_OPCODES (AS_STEP_ADDRESS)
   };
+  static const void *const traced_code[] = {
+    US_OPCODES (AS_TRACE_ADDRESS)
+    US_OPCODES (AS_TRACE_ADDRESS)
+  };
+  const void *const *addresses = self->tracer != NULL ? traced_code : code;
   const UsInstruction *pc;
   UsTerm *slots = self->stack.slots;
   gint64 fuel = (gint64)MIN (n_steps, G_MAXINT64);
@@ -207,6 +213,10 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   self->run_start = self->state.steps;
   self->state.steps += fuel;
   GO_TO (self->state.next);
+
+  trace:
+    self->tracer->arrive (self->tracer, pc, slots, self->stack.depth, self->state.steps - fuel);
+    goto *code[pc->dispatch];
 
   /* Moving values */
 

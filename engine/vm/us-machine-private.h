@@ -1,6 +1,7 @@
 #pragma once
 #include "us-machine.h"
 #include "us-stack.h"
+#include "us-tracer.h"
 
 /* After this much work in BIFs, a run gives way at the next step. */
 #define US_BIF_WORK_PER_RUN 250000
@@ -34,6 +35,7 @@ struct _UsMachine
   UsStop stop;
   guint64 run_start; /* the step count, which is not kept up during a run, at its start */
 
+  UsTracer *tracer;
   UsWatchFunc watch;
   gpointer watch_data;
   guint64 watched_step; /* one more than the step that @watch was last asked about */

@@ -51,6 +51,7 @@ machine_alloc (void)
 
   self->at_site = TRUE;
   self->stop = (UsStop){ US_MACHINE_LIMIT };
+  self->tracer = NULL;
   self->watch = NULL;
   self->watched_step = 0;
   return self;
@@ -158,6 +159,12 @@ us_machine_set_watch (UsMachine *self, UsWatchFunc watch, gpointer data)
 {
   self->watch = watch;
   self->watch_data = data;
+}
+
+void
+us_machine_set_tracer (UsMachine *self, UsTracer *tracer)
+{
+  self->tracer = tracer;
 }
 
 guint64

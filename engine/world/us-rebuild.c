@@ -120,6 +120,13 @@ us_cursor_init (UsCursor *self, UsWorld *world, UsProcess *process, guint64 step
 }
 
 void
+us_cursor_init_unstarted (UsCursor *self, UsWorld *world, UsProcess *process)
+{
+  *self = (UsCursor){ world, process };
+  start_from (self, NULL);
+}
+
+void
 us_cursor_clear (UsCursor *self)
 {
   g_clear_pointer (&self->machine, us_machine_free);

@@ -14,6 +14,9 @@ typedef struct
 
 /* Starts at @step, which is clamped to what the track knows. */
 void us_cursor_init (UsCursor *self, UsWorld *world, UsProcess *process, guint64 step);
+
+/* Starts before the call of the function that @process began with, which is no step. */
+void us_cursor_init_unstarted (UsCursor *self, UsWorld *world, UsProcess *process);
 void us_cursor_clear (UsCursor *self);
 
 /* Goes forward to @step, or as far as the track knows. It never passes an exit. Returns TRUE if a

@@ -7,6 +7,7 @@
     <file>icons/scalable/actions/us-back-into-symbolic.svg</file>
     <file>icons/scalable/actions/us-back-out-symbolic.svg</file>
     <file>icons/scalable/actions/us-back-over-symbolic.svg</file>
+    <file>icons/scalable/actions/us-branch-symbolic.svg</file>
     <file>icons/scalable/actions/us-breakpoint-symbolic.svg</file>
     <file>icons/scalable/actions/us-continue-back-symbolic.svg</file>
     <file>icons/scalable/actions/us-continue-symbolic.svg</file>
@@ -17,11 +18,15 @@
     <file>icons/scalable/actions/us-take-symbolic.svg</file>
     <file>icons/scalable/actions/us-tree-symbolic.svg</file>
     <file>style.css</file>
+    <file>us-answer-pane.ui</file>
     <file>us-banner.ui</file>
+    <file>us-branch-button.ui</file>
     <file>us-call-dialog.ui</file>
     <file>us-code-pane.ui</file>
     <file>us-code-search.ui</file>
+    <file>us-comparison.ui</file>
     <file>us-diagram-pane.ui</file>
+    <file>us-explore-dialog.ui</file>
     <file>us-pane-group.ui</file>
     <file>us-player.ui</file>
     <file>us-preferences.ui</file>

@@ -201,6 +201,24 @@ def step_back(runners: Runners, call: str, target: float) -> Iterator[Figure]:
     yield Figure(f"`{call}`: the first one after a jump", first * 1000, "ms", 1000, detail=detail)
 
 
+@row("explore", {"senders": ("senders:main(8)", 40320, 50000),
+                 "readers": ("readers:main(12)", 4096, 20000)})
+def exploration(runners: Runners, call: str, runs: int, target: float) -> Iterator[Figure]:
+    def explore(options: str, expected: int) -> tuple[float, int]:
+        with Session(runners.cli, call) as session:
+            seconds, reply = session.time(f"explore --strategy=exhaustive {options}")
+            if reply["runs"] != expected:
+                raise RuntimeError(f"{call} has {expected} runs, not {reply['runs']}")
+            return seconds, session.peak_bytes()
+
+    seconds, many = min(explore("", runs) for _ in range(runners.repeats))
+    few = explore(f"--runs={runs // 10}", runs // 10)[1]
+    yield Figure(f"`{call}`: explore", runs / seconds, "runs a second", at_least=target,
+                 detail=f"{runs:,} runs in {milliseconds(seconds)}")
+    yield Figure(f"`{call}`: memory of all its runs", many / few, "× a tenth’s", 1.1,
+                 detail=f"{many / MEGABYTE:.1f} MB against {few / MEGABYTE:.1f} MB")
+
+
 @row("start", {"hello": ()})
 def start_to_result(runners: Runners) -> Iterator[Figure]:
     def wait_for(command: list[str]) -> float:

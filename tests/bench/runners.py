@@ -61,9 +61,11 @@ class Session:
         seconds, reply = self.time("continue --count=0")
         if reply["status"] != "returned":
             raise RuntimeError(f"the program did not return: {reply}")
+        return Cost(seconds, reply["value"], self.peak_bytes(), reply["totals"]["steps"])
+
+    def peak_bytes(self) -> int:
         status = Path(f"/proc/{self._process.pid}/status").read_text(encoding="utf-8")
-        peak_kb = int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
-        return Cost(seconds, reply["value"], peak_kb * 1024, reply["totals"]["steps"])
+        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024
 
 
 class Runners:

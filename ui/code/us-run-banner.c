@@ -10,6 +10,7 @@ show_crash (UsBanner *banner, JsonObject *crash)
   guint process = us_field_count (crash, "process");
   const char *reason = us_field_text (crash, "reason");
   g_autofree char *place = us_format_place (crash);
+  g_autofree char *question = g_strdup_printf ("why " US_ID, us_field_int (crash, "event"));
 
   if (*place != '\0')
     us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed at %s: %s"), process, place,
@@ -18,6 +19,7 @@ show_crash (UsBanner *banner, JsonObject *crash)
     us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed: %s"), process, reason);
   us_banner_set_button (banner, _ ("Go to Just Before"), "run.move",
                         us_field_text (crash, "command"));
+  us_banner_set_question (banner, question);
 }
 
 void
@@ -40,4 +42,6 @@ us_run_banner_show (UsBanner *banner, JsonObject *status)
                     n_blocked);
   else
     gtk_widget_set_visible (GTK_WIDGET (banner), FALSE);
+  if (is_stuck && !us_field_exists (status, "crash") && !us_field_is (status, "status", "halted"))
+    us_banner_set_question (banner, "why");
 }

@@ -40,9 +40,22 @@ us_describe_node (UsRow *row, JsonObject *item)
     us_row_add_text (row, US_TEXT_ASIDE, "%s", us_field_text (item, "node"));
 }
 
+static void
+add_origin (UsRow *row, JsonObject *item)
+{
+  const char *label = _ ("Where Did This Come From?");
+
+  if (us_field_exists (item, "origin"))
+    us_row_add_action (row, US_ROW_ORIGIN, label, "%s", us_field_text (item, "origin"));
+  else if (us_field_exists (item, "message"))
+    us_row_add_action (row, US_ROW_ORIGIN, label, "origin event " US_ID,
+                       us_field_int (item, us_field_exists (item, "id") ? "id" : "event"));
+}
+
 void
 us_describe_copy (UsRow *row, JsonObject *item)
 {
+  add_origin (row, item);
   if (us_field_exists (item, "term"))
     us_row_add_action (row, US_ROW_COPY, _ ("Copy Term"), "show text %s",
                        us_field_text (item, "term"));
@@ -59,6 +72,12 @@ add_event_actions (UsRow *row, JsonObject *event)
     us_describe_rollback (row, event, "id", "%s", action);
   else
     us_row_add_action (row, US_ROW_REPLAY, replay, "replay event " US_ID,
+                       us_field_int (event, "id"));
+  if (us_field_exists (event, "race"))
+    us_row_add_action (row, US_ROW_BRANCH, _ ("Take the Other Side of the Race"), "%s",
+                       us_field_text (event, "race"));
+  if (us_field_is (event, "kind", "output") || us_field_is (event, "kind", "exit"))
+    us_row_add_action (row, US_ROW_WHY, _ ("Why Did This Happen?"), "why " US_ID,
                        us_field_int (event, "id"));
   if (us_field_exists (event, "partner"))
     us_row_add_action (row, US_ROW_FOLLOW,

@@ -19,7 +19,7 @@ void us_describe_rollback (UsRow *row, JsonObject *item, const char *field, cons
 /* Adds @item's "node", unless that is the nameless one that a program starts on. */
 void us_describe_node (UsRow *row, JsonObject *item);
 
-/* Adds "Copy Term", if @item has one. */
+/* Adds "Where Did This Come From?" and "Copy Term", if @item has a term for them. */
 void us_describe_copy (UsRow *row, JsonObject *item);
 
 /* Returns: (transfer full): a process's or a message's number; a system one is "s" and a few

@@ -42,10 +42,13 @@ typedef enum
   US_ROW_BACKTRACK,
   US_ROW_REPLAY,
   US_ROW_TAKE,
+  US_ROW_BRANCH, /* the other side of a race */
   US_ROW_FIRE,
   US_ROW_GO,
   US_ROW_REMOVE,
   US_ROW_WATCH,
+  US_ROW_WHY,      /* a command for the pane that answers it */
+  US_ROW_ORIGIN,   /* the same */
   US_ROW_EDIT,     /* see us_row_add_prompt () */
   US_ROW_FOLLOW,   /* the id of an event to select */
   US_ROW_COPY,     /* a command whose reply has the "text" */

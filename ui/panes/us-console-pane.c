@@ -31,6 +31,8 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   if (event != US_ABSENT)
     us_row_add_action (row, US_ROW_ROLL, _ ("Go back to the call that printed it"),
                        "roll event " US_ID, event);
+  if (event != US_ABSENT)
+    us_row_add_action (row, US_ROW_WHY, _ ("Why Was This Printed?"), "why " US_ID, event);
   us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy Line"), "%s", us_field_text (line, "text"));
   us_row_add_action (row, US_ROW_COPY, _ ("Copy All Output"), "show output");
 }

@@ -19,6 +19,7 @@
   X (UsNodesPane, us_nodes_pane, NODES_PANE)                                                       \
   X (UsProcessesPane, us_processes_pane, PROCESSES_PANE)                                           \
   X (UsProgramPane, us_program_pane, PROGRAM_PANE)                                                 \
+  X (UsRacesPane, us_races_pane, RACES_PANE)                                                       \
   X (UsRollLogPane, us_roll_log_pane, ROLL_LOG_PANE)                                               \
   X (UsSignalsPane, us_signals_pane, SIGNALS_PANE)                                                 \
   X (UsStackPane, us_stack_pane, STACK_PANE)                                                       \

@@ -1,0 +1,278 @@
+"""Explore, races, why, branches and origins, through the command line."""
+
+import json
+import os
+import pty
+import re
+import signal
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import bugs
+
+CLI = os.environ["UNSEND_CLI"]
+HERE = Path(__file__).resolve().parent
+ENDLESS = ["choices.erl", "--call", "length(choices:senders(14))"]
+
+
+def cli(*arguments, typed=""):
+    return subprocess.run([CLI, *map(str, arguments)], input=typed, cwd=HERE, capture_output=True,
+                          encoding="utf-8", timeout=120, check=False)
+
+
+def explore(call, *options):
+    return json.loads(cli("explore", "choices.erl", "--call", call, "--json", *options).stdout)
+
+
+def debug(arguments, *commands):
+    """The replies to the commands. A string stands for that call of choices.erl."""
+    if isinstance(arguments, str):
+        arguments = ["choices.erl", "--call", arguments]
+    done = cli("debug", *arguments, "--json", typed="\n".join(commands))
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert len(replies) == len(commands), done.stderr
+    return replies
+
+
+def pick(reply, *names):
+    return tuple(reply.get(name) for name in names)
+
+
+class Scratch(unittest.TestCase):
+    def setUp(self):
+        self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+
+class Explore(Scratch):
+    def test_finds_and_explains_each_bug(self):
+        for name, bug in bugs.BUGS.items():
+            with self.subTest(name):
+                found, why = debug(bugs.prepare(name, self.scratch), "explore", "why")
+                self.assertEqual(found["verdict"], bug.verdict)
+                self.assertRegex("\n".join(cause["text"] for cause in why["causes"]), bug.race)
+
+    def test_corrected_programs_are_clean(self):
+        for name in bugs.BUGS:
+            with self.subTest(name):
+                done = cli("explore", *bugs.prepare(name, self.scratch, fixed=True))
+                self.assertEqual(done.returncode, 0)
+                self.assertIn("The search was complete.", done.stdout)
+
+    def test_an_incomplete_search_says_why(self):
+        for options, gap in [(["--runs", 5], "stopped"), (["--shard", "2/3"], "shard"),
+                             (["--strategy", "random", "--runs", 5], "sampled")]:
+            reply = explore("choices:senders(4)", *options)
+            self.assertEqual(pick(reply, "verdict", "complete", "gaps"), ("ok", False, [gap]))
+            self.assertIn("not complete", reply["text"])
+        self.assertIn("stopped early", cli("explore", *ENDLESS, "--time", "0.05").stdout)
+
+    def test_options_change_what_counts(self):
+        self.assertEqual(explore("choices:stray()")["verdict"], "ok")
+        self.assertEqual(explore("choices:stray()", "--strict")["verdict"], "deadlock")
+        self.assertEqual(explore("choices:impatient()")["values"], ["answer"])
+        self.assertCountEqual(explore("choices:impatient()", "--race-timeouts=infinity")["values"],
+                              ["answer", "timeout"])
+        self.assertEqual(pick(explore("choices:late()", "--all"), "runs", "failures", "complete"),
+                         (24, 1, True))
+
+    def test_a_seed_repeats_a_random_search(self):
+        first, again, other = (
+            explore("choices:senders(5)", "--strategy=random", "--runs=9", "--seed", seed)["values"]
+            for seed in (1, 1, 2))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+    def test_shards_and_jobs_cover_every_run(self):
+        whole = explore("choices:senders(5)", "--jobs", 3)
+        self.assertEqual((whole["complete"], len(whole["values"])), (True, 120))
+        shards = [explore("choices:senders(5)", "--shard", f"{k}/2", "--jobs", k)["values"]
+                  for k in (1, 2)]
+        self.assertEqual(set(shards[0] + shards[1]), set(whole["values"]))
+        self.assertLess(max(map(len, shards)), 120)
+
+    def test_saves_the_failing_run(self):
+        for jobs in 1, 2:
+            saved = self.scratch / f"{jobs}.unsend"
+            explore("choices:late()", "--jobs", jobs, "--save", saved)
+            self.assertIn("{badmatch,false}", cli("run", saved).stdout)
+        explore("choices:main()", "--save", self.scratch / "none.unsend")
+        self.assertFalse((self.scratch / "none.unsend").exists())
+
+    def test_bad_input_is_status_2_with_a_cause(self):
+        for options, cause in [
+            (["--shard", "0/2"], "0/2"), (["--shard", "3/2"], "3/2"), (["--jobs", "0"], "--jobs"),
+            (["--runs", "many"], "many"), (["--time", "-1"], "-1"), (["--strategy", "x"], "mixed"),
+            (["--race-timeouts", "soon"], "soon"), (["--save", "absent/a.unsend"], "absent"),
+            (["--call", 'file:delete("x")'], "file:delete"),
+            (["--call", 'file:delete("x")', "--jobs", 2], "file:delete"),
+        ]:
+            with self.subTest(options):
+                done = cli("explore", "choices.erl", *options)
+                self.assertEqual((done.returncode, done.stdout), (2, ""))
+                self.assertIn(cause, done.stderr)
+
+    def start_endless(self, jobs):
+        """Return the search, once it shows progress on its terminal, and its workers' pids."""
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        search = self.enterContext(subprocess.Popen(
+            [CLI, "explore", *ENDLESS, f"--jobs={jobs}"], cwd=HERE, stdout=subprocess.PIPE,
+            stderr=terminal, encoding="utf-8"))
+        self.addCleanup(search.kill)
+        os.close(terminal)
+        shown = b""
+        while not re.search(rb"Runs: [1-9]", shown):
+            shown += os.read(screen, 100)
+        parent = re.compile(rf"\) \S {search.pid} ")
+        return search, [path for path in Path("/proc").glob("[0-9]*") if parent.search(stat(path))]
+
+    def test_ctrl_c_stops_it_with_a_verdict(self):
+        for jobs in 1, 2:
+            search, workers = self.start_endless(jobs)
+            search.send_signal(signal.SIGINT)
+            self.assertRegex(search.communicate(timeout=60)[0], "No failure .* stopped early")
+            self.assertEqual([stat(worker) for worker in workers], [""] * (jobs // 2 * 2))
+
+    def test_workers_end_when_their_parent_is_killed(self):
+        search, workers = self.start_endless(2)
+        self.assertEqual(len(workers), 2)
+        search.kill()
+        deadline = time.monotonic() + 60
+        while any(re.search(r"\) [^Z]", stat(worker)) for worker in workers):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+
+def stat(process):
+    try:
+        return (process / "stat").read_text(errors="replace")
+    except OSError:
+        return ""
+
+
+class Races(unittest.TestCase):
+    def test_a_receive_and_its_other_side(self):
+        _, races, each = debug("choices:main()", "continue", "show races", "show races --each")
+        self.assertEqual([pick(race, "process", "message", "rivals") for race in races["races"]],
+                         [(0, 0, [1])])
+        *_, taken, diagram = debug("choices:main()", "continue", each["races"][0]["command"],
+                                   "show diagram")
+        self.assertEqual(pick(taken, "branch", "value"), (2, "second"))
+        self.assertEqual(sum("race" in mark for mark in diagram["marks"]), 1)
+
+    def test_other_kinds_are_listed_apart(self):
+        before, races = debug("choices:name()", "continue", "show races")
+        self.assertEqual((races["races"], [race["kind"] for race in races["others"]]),
+                         ([], ["order"]))
+        _, taken = debug("choices:name()", "continue", races["others"][0]["command"])
+        self.assertCountEqual([before["value"], taken["value"]], ["true", "false"])
+
+    def test_a_long_timeout_races_only_if_asked(self):
+        _, short, _, long = debug("choices:impatient()", "continue", "show races",
+                                  "set race-timeouts 500", "show races")
+        self.assertEqual(short["races"], [])
+        self.assertEqual(pick(long["races"][0], "rivals", "timeout"), ([], True))
+
+    def test_refusals(self):
+        replies = debug("choices:main()", "why", "why open 1", "continue", "take race 0", "why 0",
+                        "branch go 2", "branch delete 1", "origin 0 Nothing", "origin 0 Winner/0")
+        self.assertEqual([reply["ok"] for reply in replies], [False] * 2 + [True] + [False] * 6)
+
+
+class Why(unittest.TestCase):
+    def test_says_it_in_a_sentence_and_opens_the_other_run(self):
+        _, why, other, again = debug("choices:main()", "continue", "why", "why open 1", "why open 1")
+        self.assertEqual([cause["text"] for cause in why["causes"]], [
+            "The result is first because process 0 took message 0 before message 1 "
+            "(second, from 2); with message 1 it is second."])
+        self.assertEqual(pick(other, "branch", "value"), (2, "second"))
+        self.assertEqual(again["branch"], 2)
+
+    def test_a_line_of_output(self):
+        _, console = debug("choices:main()", "continue", "show console")
+        _, why = debug("choices:main()", "continue", f"why {console['lines'][0]['event']}")
+        self.assertRegex(why["causes"][0]["text"], "prints “first won” because .* does not happen")
+
+    def test_two_races_together(self):
+        _, why = debug("choices:both()", "continue", "why")
+        self.assertEqual([(cause["value"], len(cause["together_with"])) for cause in why["causes"]],
+                         [("true", 1)])
+
+    def test_no_schedule_changes_it(self):
+        _, why = debug("length(choices:senders(3))", "continue", "why")
+        self.assertEqual(pick(why, "causes", "complete"), ([], True))
+        self.assertIn("the fault is in the code", why["text"])
+
+    def test_a_while_program(self):
+        found, _, why, other = debug([bugs.ROOT / "data/examples/seats/seats.while"],
+                                     "explore --all", "continue", "why", "why open 1")
+        self.assertCountEqual(found["values"], ["#{seats => 0}", "#{seats => -1}"])
+        self.assertIn("in the other order", why["causes"][0]["text"])
+        self.assertNotIn(other["value"], why["text"])
+
+
+class Branches(Scratch):
+    OTHER_CHOICE = ["continue", "bookmark add first", "roll receive 0", "take 0 1", "continue"]
+
+    def test_another_choice_keeps_the_old_run(self):
+        *_, listed, compared, back, bookmarks, _, left = debug(
+            "choices:main()", *self.OTHER_CHOICE, "show branches", "branch compare 1",
+            "branch go 1", "show bookmarks", "branch delete 2", "show branches")
+        self.assertEqual([pick(each, "branch", "current", "value") for each in listed["branches"]],
+                         [(1, False, "first"), (2, True, "second")])
+        self.assertEqual(pick(compared["partings"][0], "process", "left", "right"),
+                         (0, "receive first ← 1", "receive second ← 2"))
+        self.assertEqual(compared["output_differs_at"], 1)
+        self.assertEqual((back["value"], bookmarks["total"], left["total"]), ("first", 1, 1))
+
+    def test_the_same_choice_makes_none(self):
+        *_, listed = debug("choices:main()", "continue", "roll receive 0", "take 0 0",
+                           "show branches")
+        self.assertEqual(listed["total"], 1)
+
+    def test_breakpoints_hold_in_every_branch(self):
+        *_, stopped = debug("choices:main()", *self.OTHER_CHOICE, "break message first",
+                            "branch go 1", "roll all", "continue")
+        self.assertEqual(stopped["stopped"], "breakpoint")
+
+    def test_saving_and_reloading_keep_them(self):
+        saved = self.scratch / "two.unsend"
+        *_, before, _, _, reloaded = debug("choices:main()", *self.OTHER_CHOICE, "show branches",
+                                           f"save {saved}", "reload", "branch go 1")
+        after, _, finished = debug([saved], "show branches", "branch go 1", "continue")
+        self.assertEqual(after, before)
+        self.assertEqual((finished["value"], reloaded["value"]), ("first", "first"))
+
+
+class Origins(unittest.TestCase):
+    def test_each_value_leads_to_the_line_that_made_it(self):
+        lines = (HERE / "origins.erl").read_text(encoding="utf-8").splitlines()
+        expected = {name: number for number, line in enumerate(lines, 1)
+                    for name in line.partition(" % ")[2].split()}
+        replies = debug(["origins.erl"], "continue", *(f"origin 0 {name}" for name in expected))
+        ends = {name: reply["chain"][-1] for name, reply in zip(expected, replies[1:])}
+        self.assertEqual({name: end["line"] for name, end in ends.items()}, expected)
+        self.assertEqual([name for name, end in ends.items() if not end["certain"]], ["Guessed"])
+        self.assertEqual([ends[name]["kind"] for name in ("A", "Sum", "Pair", "Table", "Unsure")],
+                         ["constant", "computed", "built", "result", "lost"])
+
+    def test_each_link_goes_to_its_place(self):
+        _, origin = debug(["origins.erl"], "continue", "origin 0 Served")
+        for hop in origin["chain"]:
+            *_, code = debug(["origins.erl"], "continue", hop["command"],
+                             f"show code {hop['process']}")
+            self.assertEqual(code.get("line"), hop.get("line"), hop)
+        self.assertIn(3, [hop["process"] for hop in origin["chain"]])
+
+    def test_an_edit_and_the_entry_call_are_origins(self):
+        _, given, _, _, edited = debug("choices:senders(2)", "step 0", "origin 0 N", "edit 0 N 2",
+                                       "step 0", "origin 0 N")
+        self.assertEqual([reply["chain"][-1]["kind"] for reply in (given, edited)],
+                         ["entry", "edited"])
+
+
+if __name__ == "__main__":
+    unittest.main()

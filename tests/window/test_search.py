@@ -1,0 +1,74 @@
+"""Explore, Why, races, branches and origins, by pointing."""
+
+import re
+import sys
+
+import harness
+from harness import example, starting
+
+sys.path.append(str(harness.SOURCE_DIR / "tests/search"))
+import bugs  # noqa: E402
+
+
+class Bugs(harness.WindowTest):
+    def test_explore_finds_each_and_why_names_its_race(self):
+        for name, bug in bugs.BUGS.items():
+            arguments = bugs.prepare(name, self.scratch)
+            app = self.launch(*arguments)
+            app.click("Explore", "button")
+            app.click("Start", "button")
+            app.find(f"{bug.verdict.title()} Found")
+            app.click("Why?", "button")
+            app.find(re.compile(bug.race), "label", within="Why")
+
+            for source in bugs.sources(bugs.prepare(name, self.scratch, fixed=True)):
+                source.replace(bugs.sources(arguments)[0].with_name(source.name))
+            app.key("ctrl+r")
+            app.gone("Why", "page tab")
+            app.key("ctrl+shift+e")
+            app.click("Start", "button")
+            app.find("No Schedule Fails")
+            app.key("Escape", "ctrl+q")
+            app.process.wait(harness.PATIENCE_S)
+
+
+class Purchase(harness.WindowTest):
+    def test_races_why_branches_and_origin(self):
+        app = self.launch(*example("purchase"))
+        app.click("Replay All")
+        app.click("Why?", "button")
+        app.find(starting("The result is true because process 1 took"), "label", within="Why")
+        app.click("Open the Other Run")
+        app.find("The call returned false")
+
+        app.key("ctrl+shift+b")
+        app.click("Compare with branch 1")
+        app.find(starting("They part in process 1: “receive true"))
+        app.click("Show Where They Part")
+        app.click("Branches")
+        app.click("Branch 1: returned true", "label")
+        app.find("The call returned true")
+
+        app.click("Races", "page tab")
+        app.wait(lambda: len(app.rows("Races")) == 3, "three races")
+        app.click(app.widgets(re.compile("instead$"), "button", "Races")[-1])
+        app.find("The call returned false")
+
+        app.click(starting("main/0"), within="Processes")
+        app.click("Verdict = false", within="Bindings")
+        app.key("o")
+        app.click(starting("a constant in"), "label", within="Origin")
+        app.find("<0.0.0> ! false", within="Code")
+
+    def test_a_long_search_shows_progress_and_stops(self):
+        app = self.launch(harness.SOURCE_DIR / "tests/search/choices.erl",
+                          "--call", "length(choices:senders(14))")
+        app.click("Explore", "button")
+        app.click("Start", "button")
+        app.find(starting("Runs: "))
+        app.click("Stop", "button")
+        app.find(re.compile("not complete: the search was stopped early"))
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -1,0 +1,74 @@
+#include "us-describe.h"
+#include "us-panes.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsRacesPane
+{
+  UsListPane parent_instance;
+  GtkWidget *horizon;
+};
+
+G_DEFINE_FINAL_TYPE (UsRacesPane, us_races_pane, US_TYPE_LIST_PANE)
+
+static void
+describe (UsListPane *self, UsRow *row, const UsPlace *place)
+{
+  JsonObject *race = place->item;
+  gint64 event = us_field_int (race, "event");
+  g_autofree char *where = us_format_place (race);
+  g_autofree char *label = g_strdup_printf (_ ("%s instead"), us_field_text (race, "action"));
+
+  us_row_set_process (row, us_field_int (race, "process"));
+  us_row_add_text (row, US_TEXT_SENTENCE, "%s", us_field_text (race, "happened"));
+  /* Translators: between what happened and what could have. */
+  us_row_add_text (row, US_TEXT_ASIDE, "%s", _ ("or"));
+  us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (race, "instead"));
+  us_row_add_detail (row, "%s", where);
+  us_row_add_detail (row, "%s", us_field_text (race, "text"));
+  if (!us_field_flag (race, "done"))
+    us_row_add_flags (row, US_ROW_DIMMED);
+  if (event == us_debugger_get_event (us_pane_get_debugger (self)))
+    us_row_add_flags (row, US_ROW_SELECTED);
+  us_row_add_action (row, US_ROW_BRANCH, label, "%s", us_field_text (race, "command"));
+}
+
+static void
+horizon_shown (gpointer pane, JsonObject *reply)
+{
+  GtkWidget *horizon = US_RACES_PANE (pane)->horizon;
+
+  gtk_label_set_text (GTK_LABEL (horizon), us_field_text (reply, "notice"));
+  gtk_widget_set_visible (horizon, us_field_exists (reply, "notice"));
+}
+
+static void
+refresh (UsPane *pane, UsChange changes)
+{
+  UsDebugger *debugger = us_pane_get_debugger (pane);
+
+  US_PANE_CLASS (us_races_pane_parent_class)->refresh (pane, changes);
+  if (changes & US_CHANGE_RUN)
+    us_debugger_ask (debugger, pane, horizon_shown, "show races --each --count=0");
+  if (changes & US_CHANGE_EVENT)
+    us_list_pane_find (pane, us_debugger_get_event (debugger));
+}
+
+static void
+us_races_pane_class_init (UsRacesPaneClass *klass)
+{
+  UsListPaneClass *list_class = US_LIST_PANE_CLASS (klass);
+
+  US_PANE_CLASS (klass)->refresh = refresh;
+  list_class->command = "show races --each";
+  list_class->placeholder = N_ ("No races: nothing that has run could have gone another way");
+  list_class->describe = describe;
+}
+
+static void
+us_races_pane_init (UsRacesPane *self)
+{
+  self->horizon = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "visible", FALSE, NULL);
+  gtk_widget_add_css_class (self->horizon, "placeholder");
+  gtk_box_append (GTK_BOX (self), self->horizon);
+}

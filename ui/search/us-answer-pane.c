@@ -1,0 +1,113 @@
+#include "us-answer-pane.h"
+
+#include "us-callbacks.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  GtkLabel *heading;
+  GtkWidget *working;
+  GtkListBox *list;
+  JsonObject *reply; /* nullable */
+} UsAnswerPanePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (UsAnswerPane, us_answer_pane, US_TYPE_PANE)
+
+static UsAnswerPanePrivate *
+get_private (gpointer pane)
+{
+  return us_answer_pane_get_instance_private (US_ANSWER_PANE (pane));
+}
+
+static void
+show_heading (UsAnswerPane *self, const char *text, gboolean is_working)
+{
+  UsAnswerPanePrivate *priv = get_private (self);
+
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (priv->list, 0)) != NULL;)
+    gtk_list_box_remove (priv->list, GTK_WIDGET (row));
+  gtk_label_set_text (priv->heading, text);
+  gtk_widget_set_visible (priv->working, is_working);
+}
+
+static void
+answered (gpointer pane, JsonObject *reply)
+{
+  UsAnswerPanePrivate *priv = get_private (pane);
+  const UsAnswerPaneClass *klass = US_ANSWER_PANE_GET_CLASS (pane);
+
+  us_fields_replace (&priv->reply, reply);
+  show_heading (pane, us_field_text (reply, us_field_flag (reply, "ok") ? "text" : "error"), FALSE);
+  for (guint i = 0; i < us_field_length (reply, klass->list_name); i++)
+    gtk_list_box_append (priv->list,
+                         klass->create_row (us_field_object_at (reply, klass->list_name, i)));
+  if (gtk_widget_get_mapped (pane))
+    gtk_widget_child_focus (GTK_WIDGET (priv->list), GTK_DIR_TAB_FORWARD);
+}
+
+void
+us_answer_pane_ask (UsAnswerPane *self, const char *command)
+{
+  show_heading (self, _ (US_ANSWER_PANE_GET_CLASS (self)->working_text), TRUE);
+  gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+  us_debugger_ask (us_pane_get_debugger (self), self, answered, "%s", command);
+}
+
+static void
+row_activated (UsAnswerPane *self, GtkListBoxRow *row)
+{
+  const UsAnswerPaneClass *klass = US_ANSWER_PANE_GET_CLASS (self);
+  UsDebugger *debugger = us_pane_get_debugger (self);
+  JsonObject *reply = get_private (self)->reply;
+  guint branch = us_field_count (reply, "branch");
+  g_autofree char *elsewhere = g_strdup_printf (_ ("That is in branch %u"), branch);
+
+  if (branch == us_field_count (us_debugger_get_status (debugger), "branch"))
+    klass->activate (
+        debugger, us_field_object_at (reply, klass->list_name, gtk_list_box_row_get_index (row)));
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.notify", "s", elsewhere);
+}
+
+static void
+us_answer_pane_refresh (UsPane *pane, UsChange changes)
+{
+  /* An answer stays as it is, so that the user can go from one of its rows to the next. */
+}
+
+static gboolean
+us_answer_pane_is_relevant (UsPane *pane, JsonObject *status)
+{
+  return FALSE;
+}
+
+static void
+us_answer_pane_finalize (GObject *object)
+{
+  us_fields_replace (&get_private (object)->reply, NULL);
+  G_OBJECT_CLASS (us_answer_pane_parent_class)->finalize (object);
+}
+
+static void
+us_answer_pane_class_init (UsAnswerPaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = us_answer_pane_finalize;
+  US_PANE_CLASS (klass)->refresh = us_answer_pane_refresh;
+  US_PANE_CLASS (klass)->is_relevant = us_answer_pane_is_relevant;
+}
+
+static void
+us_answer_pane_init (UsAnswerPane *self)
+{
+  UsAnswerPanePrivate *priv = get_private (self);
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (US_RESOURCES "us-answer-pane.ui");
+
+  priv->heading = GTK_LABEL (gtk_builder_get_object (builder, "heading"));
+  priv->working = GTK_WIDGET (gtk_builder_get_object (builder, "working"));
+  priv->list = GTK_LIST_BOX (gtk_builder_get_object (builder, "list"));
+  us_connect (priv->list, "row-activated", row_activated, self);
+  us_connect (gtk_builder_get_object (builder, "close"), "clicked", gtk_widget_hide, self);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
+}

@@ -1,0 +1,228 @@
+#include "us-explore-dialog.h"
+
+#include "us-callbacks.h"
+#include "us-widgets.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define MAX_TOLD_VALUES 5
+
+G_DECLARE_FINAL_TYPE (UsExploreDialog, us_explore_dialog, US, EXPLORE_DIALOG, AdwWindow)
+
+struct _UsExploreDialog
+{
+  AdwWindow parent_instance;
+  GtkStack *pages;
+  GtkDropDown *strategy;
+  GtkSpinButton *time, *race_timeouts, *jobs;
+  GtkSwitch *all, *strict, *delayed_delivery;
+  GtkLabel *error, *progress, *verdict, *sentence, *details;
+  GtkImage *icon;
+  GtkWidget *start, *stop, *why, *done;
+  UsDebugger *debugger; /* owned */
+  gboolean is_searching;
+  gboolean asks_about_crash;
+};
+
+G_DEFINE_FINAL_TYPE (UsExploreDialog, us_explore_dialog, ADW_TYPE_WINDOW)
+
+static void
+show_page (UsExploreDialog *self, const char *name, GtkWidget *button)
+{
+  gtk_stack_set_visible_child_name (self->pages, name);
+  gtk_window_set_default_widget (GTK_WINDOW (self), button);
+  gtk_widget_grab_focus (button);
+}
+
+static void
+show_options (UsExploreDialog *self)
+{
+  show_page (self, "options", self->start);
+}
+
+static char *
+format_details (JsonObject *reply)
+{
+  guint n_values = us_field_length (reply, "values");
+  GString *out = g_string_new (us_field_text (reply, "summary"));
+
+  if (n_values > 0)
+    g_string_append_printf (out, ngettext ("%'u result:\n", "%'u different results:\n", n_values),
+                            n_values);
+  for (guint i = 0; i < MIN (n_values, MAX_TOLD_VALUES); i++)
+    g_string_append_printf (out, "  %s\n", us_field_text_at (reply, "values", i));
+  g_string_append (out, n_values > MAX_TOLD_VALUES ? "  …" : "");
+  return g_strchomp (g_string_free (out, FALSE));
+}
+
+static void
+show_verdict (UsExploreDialog *self, JsonObject *reply)
+{
+  gboolean has_failed = !us_field_is (reply, "verdict", "ok");
+  gboolean is_clean = !has_failed && us_field_flag (reply, "complete");
+  g_autofree char *details = format_details (reply);
+  const char *verdict = is_clean ? _ ("No Schedule Fails") : _ ("No Failure So Far");
+
+  self->asks_about_crash = us_field_is (reply, "verdict", "crash");
+  if (has_failed)
+    verdict = self->asks_about_crash ? _ ("Crash Found") : _ ("Deadlock Found");
+  gtk_label_set_text (self->verdict, verdict);
+  gtk_label_set_text (self->sentence, us_field_text (reply, "text"));
+  gtk_label_set_text (self->details, details);
+  gtk_widget_set_visible (
+      gtk_widget_get_ancestor (GTK_WIDGET (self->details), GTK_TYPE_SCROLLED_WINDOW),
+      *details != '\0');
+  gtk_image_set_from_icon_name (self->icon, has_failed ? "dialog-warning-symbolic"
+                                            : is_clean ? "emblem-ok-symbolic"
+                                                       : "dialog-information-symbolic");
+  us_widget_set_css_class (GTK_WIDGET (self->icon), "error", has_failed);
+  us_widget_set_css_class (GTK_WIDGET (self->icon), "success", is_clean);
+  gtk_widget_set_visible (self->why, has_failed);
+  gtk_button_set_label (GTK_BUTTON (self->done), has_failed ? _ ("Show the _Run") : _ ("_Close"));
+  show_page (self, "verdict", self->done);
+}
+
+static void
+answered (gpointer dialog, JsonObject *reply)
+{
+  UsExploreDialog *self = dialog;
+
+  self->is_searching = FALSE;
+  gtk_label_set_text (self->error, us_field_text (reply, "error"));
+  gtk_widget_set_visible (GTK_WIDGET (self->error), !us_field_flag (reply, "ok"));
+  if (us_field_flag (reply, "ok"))
+    show_verdict (self, reply);
+  else
+    show_options (self);
+}
+
+static void
+start_clicked (UsExploreDialog *self)
+{
+  static const char *const strategies[] = { "mixed", "exhaustive", "random" };
+  g_autoptr (GString) command = g_string_new (NULL);
+
+  gtk_spin_button_update (self->time);
+  gtk_spin_button_update (self->race_timeouts);
+  gtk_spin_button_update (self->jobs);
+  g_string_printf (command, "explore --strategy=%s --time=%d --race-timeouts=%d --jobs=%d",
+                   strategies[gtk_drop_down_get_selected (self->strategy)],
+                   gtk_spin_button_get_value_as_int (self->time),
+                   gtk_spin_button_get_value_as_int (self->race_timeouts),
+                   gtk_spin_button_get_value_as_int (self->jobs));
+  g_string_append (command, gtk_switch_get_active (self->all) ? " --all" : "");
+  g_string_append (command, gtk_switch_get_active (self->strict) ? " --strict" : "");
+  g_string_append (command,
+                   gtk_switch_get_active (self->delayed_delivery) ? " --delayed-delivery" : "");
+  self->is_searching = TRUE;
+  gtk_label_set_text (self->progress, "");
+  show_page (self, "progress", self->stop);
+  us_debugger_try (self->debugger, self, answered, "%s", command->str);
+}
+
+static void
+stop_clicked (UsExploreDialog *self)
+{
+  us_debugger_pause (self->debugger);
+}
+
+static void
+why_clicked (UsExploreDialog *self)
+{
+  JsonObject *crash = us_field_object (us_debugger_get_status (self->debugger), "crash");
+  GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self)));
+  g_autofree char *command = self->asks_about_crash && crash != NULL
+                                 ? g_strdup_printf ("why " US_ID, us_field_int (crash, "event"))
+                                 : g_strdup ("why");
+
+  gtk_window_close (GTK_WINDOW (self));
+  gtk_widget_activate_action (parent, "win.ask", "s", command);
+}
+
+static void
+debugger_changed (UsExploreDialog *self)
+{
+  JsonObject *progress = us_debugger_get_progress (self->debugger);
+  g_autofree char *text = NULL;
+
+  if (progress == NULL || !us_field_exists (progress, "runs"))
+    return;
+  text = g_strdup_printf (
+      _ ("Runs: %'ld, failures: %'ld, %ld s"), (glong)us_field_int (progress, "runs"),
+      (glong)us_field_int (progress, "failures"), (glong)us_field_int (progress, "seconds"));
+  gtk_label_set_text (self->progress, text);
+}
+
+/* Closing it only hides it, so that the options stay for the next search. */
+void
+us_explore_dialog_present (GtkWindow *parent, UsDebugger *debugger)
+{
+  UsExploreDialog *self = g_object_get_data (G_OBJECT (parent), "explore-dialog");
+
+  if (self == NULL)
+    {
+      self = g_object_new (us_explore_dialog_get_type (), "transient-for", parent, NULL);
+      self->debugger = g_object_ref (debugger);
+      us_connect (debugger, "changed", debugger_changed, self);
+      g_object_set_data (G_OBJECT (parent), "explore-dialog", self);
+    }
+  if (!self->is_searching)
+    show_options (self);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static gboolean
+us_explore_dialog_close_request (GtkWindow *window)
+{
+  if (US_EXPLORE_DIALOG (window)->is_searching)
+    stop_clicked (US_EXPLORE_DIALOG (window));
+  return GTK_WINDOW_CLASS (us_explore_dialog_parent_class)->close_request (window);
+}
+
+static void
+us_explore_dialog_finalize (GObject *object)
+{
+  g_object_unref (US_EXPLORE_DIALOG (object)->debugger);
+  G_OBJECT_CLASS (us_explore_dialog_parent_class)->finalize (object);
+}
+
+static void
+us_explore_dialog_class_init (UsExploreDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = us_explore_dialog_finalize;
+  GTK_WINDOW_CLASS (klass)->close_request = us_explore_dialog_close_request;
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-explore-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, pages);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strategy);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, time);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, race_timeouts);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, jobs);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, all);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strict);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, delayed_delivery);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, error);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, progress);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, verdict);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, sentence);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, details);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, icon);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, start);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, stop);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, why);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, done);
+  gtk_widget_class_bind_template_callback (widget_class, start_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, stop_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, why_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, show_options);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+us_explore_dialog_init (UsExploreDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_spin_button_set_range (self->jobs, 1, MAX (g_get_num_processors (), 2));
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "us-debugger.h"
+
+#include <gtk/gtk.h>
+
+/* Asks how to search, shows the search at work, and then its verdict. */
+void us_explore_dialog_present (GtkWindow *parent, UsDebugger *debugger);
