@@ -15,10 +15,10 @@ class Bugs(harness.WindowTest):
         for name, bug in bugs.BUGS.items():
             arguments = bugs.prepare(name, self.scratch)
             app = self.launch(*arguments)
-            app.click("Explore", "button")
-            app.click("Start", "button")
+            app.click("Explore", "label")
+            app.click("Start", "label")
             app.find(f"{bug.verdict.title()} Found")
-            app.click("Why?", "button")
+            app.click(starting("_Why?"), "button")
             app.find(re.compile(bug.race), "label", within="Why")
 
             for source in bugs.sources(bugs.prepare(name, self.scratch, fixed=True)):
@@ -26,7 +26,7 @@ class Bugs(harness.WindowTest):
             app.key("ctrl+r")
             app.gone("Why", "page tab")
             app.key("ctrl+shift+e")
-            app.click("Start", "button")
+            app.click("Start", "label")
             app.find("No Schedule Fails")
             app.key("Escape", "ctrl+q")
             app.process.wait(harness.PATIENCE_S)
@@ -63,10 +63,10 @@ class Purchase(harness.WindowTest):
     def test_a_long_search_shows_progress_and_stops(self):
         app = self.launch(harness.SOURCE_DIR / "tests/search/choices.erl",
                           "--call", "length(choices:senders(14))")
-        app.click("Explore", "button")
-        app.click("Start", "button")
+        app.click("Explore", "label")
+        app.click("Start", "label")
         app.find(starting("Runs: "))
-        app.click("Stop", "button")
+        app.click("Stop", "label")
         app.find(re.compile("not complete: the search was stopped early"))
 
 

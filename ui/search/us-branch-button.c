@@ -40,6 +40,7 @@ create_row (JsonObject *branch)
   AdwActionRow *row = ADW_ACTION_ROW (us_plain_row_new (title, us_field_text (branch, "origin")));
   GtkWidget *mark = gtk_image_new_from_icon_name ("object-select-symbolic");
 
+  adw_action_row_set_title_lines (row, 2);
   gtk_widget_set_opacity (mark, is_current ? 1 : 0);
   adw_action_row_add_prefix (row, mark);
   gtk_accessible_update_state (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_STATE_SELECTED, is_current, -1);

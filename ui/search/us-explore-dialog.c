@@ -81,6 +81,8 @@ show_verdict (UsExploreDialog *self, JsonObject *reply)
   gtk_widget_set_visible (self->why, has_failed);
   gtk_button_set_label (GTK_BUTTON (self->done), has_failed ? _ ("Show the _Run") : _ ("_Close"));
   show_page (self, "verdict", self->done);
+  /* The focus has passed through it, which selects it. */
+  gtk_label_select_region (self->details, 0, 0);
 }
 
 static void
