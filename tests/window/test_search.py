@@ -65,7 +65,7 @@ class Purchase(harness.WindowTest):
                           "--call", "length(choices:senders(14))")
         app.click("Explore", "label")
         app.click("Start", "label")
-        app.find(starting("Runs: "))
+        app.wait(lambda: app.widgets(starting("Runs: ")), "progress")
         app.click("Stop", "label")
         app.find(re.compile("not complete: the search was stopped early"))
 
