@@ -255,16 +255,14 @@ reconcile (UsReplay *self, UsActor *actor, UsNote *note, const UsForecast *forec
   return self->insists ? has_other_result (self, actor, note, forecast) : US_REPLAY_RESULT;
 }
 
-UsReplayState
-us_replay_op (UsReplay *self, UsActor *actor, UsNote *note)
+static UsReplayState
+make_call (UsReplay *self, UsActor *actor, UsNote *note)
 {
   const UsStop *stop = us_follower_get_stop (&self->follower, actor->process);
   UsEventKind kind = us_world_get_next_kind (self->world, actor->process);
   UsTerm mode = us_note_get (note, US_NOTED_MODE);
   UsForecast forecast;
 
-  if (!names_bif (us_note_get (note, US_NOTED_NAME), stop->bif, kind))
-    return us_replay_does_otherwise (self, actor, note, US_NEXT_ACTION);
   if (mode == US_ATOM ("input") || is_about_foreign_reference (self, kind, stop))
     return skip (self, actor, note, stop);
   if (kind == US_KIND_FLAG && stop->args[0] == US_ATOM ("trap_exit"))
@@ -293,4 +291,19 @@ us_replay_op (UsReplay *self, UsActor *actor, UsNote *note)
       if (mode != US_ATOM ("exact") || !catch_up (self, actor, note, kind, stop))
         return reconcile (self, actor, note, &forecast);
     }
+}
+
+UsReplayState
+us_replay_op (UsReplay *self, UsActor *actor, UsNote *note, UsNext next)
+{
+  if (next == US_NEXT_ACTION
+      && names_bif (us_note_get (note, US_NOTED_NAME),
+                    us_follower_get_stop (&self->follower, actor->process)->bif,
+                    us_world_get_next_kind (self->world, actor->process)))
+    return make_call (self, actor, note);
+
+  /* Wrong arguments may be refused by Erlang code, before any event. */
+  if (next != US_NEXT_ERROR && us_noted_value (us_note_get (note, US_NOTED_OUTCOME)) == US_NONE)
+    return US_REPLAY_DONE;
+  return us_replay_does_otherwise (self, actor, note, next);
 }

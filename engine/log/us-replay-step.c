@@ -343,8 +343,7 @@ us_replay_step (UsReplay *self, UsActor *actor, UsNote *note)
     case US_NOTE_ADOPT:
       return step_adopt (self, actor, note, next);
     case US_NOTE_OP:
-      return next == US_NEXT_ACTION ? us_replay_op (self, actor, note)
-                                    : us_replay_does_otherwise (self, actor, note, next);
+      return us_replay_op (self, actor, note, next);
     case US_NOTE_CALL:
     case US_NOTE_UNPORTABLE:
       return us_replay_call (self, actor, note, next);

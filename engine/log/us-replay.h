@@ -78,7 +78,7 @@ UsReplayState us_replay_perform (UsReplay *self, UsActor *actor, const UsChoice 
 
 /* us-replay-calls.c */
 
-UsReplayState us_replay_op (UsReplay *self, UsActor *actor, UsNote *note);
+UsReplayState us_replay_op (UsReplay *self, UsActor *actor, UsNote *note, UsNext next);
 UsReplayState us_replay_call (UsReplay *self, UsActor *actor, UsNote *note, UsNext next);
 UsReplayState us_replay_last_output (UsReplay *self, UsActor *actor, UsNote *note);
 

@@ -88,11 +88,14 @@ effect(Probe, process_info, [Pid | _] = Args) ->
 effect(Probe, Start, [Time, To, Message | Options]) when Start =:= send_after;
                                                          Start =:= start_timer ->
     start_timer(Probe, Start, Time, To, Message, Options);
-effect(Probe, Ask, [Timer | Options]) when Ask =:= cancel_timer; Ask =:= read_timer ->
-    ask_timer(Probe, Ask, Timer, lists:append(Options));
+effect(Probe, Ask, [Timer]) when Ask =:= cancel_timer; Ask =:= read_timer ->
+    ask_timer(Probe, Ask, Timer, []);
+effect(Probe, Ask, [Timer, Options]) when Ask =:= cancel_timer; Ask =:= read_timer ->
+    _ = is_list(Options) orelse error(badarg, [Timer, Options]),
+    ask_timer(Probe, Ask, Timer, Options);
 effect(_Probe, Indirect, [_, _, _] = Args) when Indirect =:= apply; Indirect =:= make_fun ->
     apply(unsend_probe, Indirect, Args);
-effect(_Probe, hibernate, [_, _, _] = Call) ->
+effect(_Probe, hibernate, [M, F, Args] = Call) when is_atom(M), is_atom(F), length(Args) >= 0 ->
     erlang:hibernate(unsend_probe, apply, Call);
 effect(Probe, Halt, _Args) when Halt =:= halt; Halt =:= stop ->
     note(Probe, {halt}),
@@ -206,7 +209,8 @@ after_monitor(unrecorded, Ref) ->
 
 -spec stop_watching(probe(), reference(), list()) -> boolean().
 stop_watching(Probe, Ref, Options) ->
-    _ = Options -- [flush, flush, info, info] =:= [] orelse error(badarg, [Ref, Options]),
+    _ = is_list(Options) andalso Options -- [flush, flush, info, info] =:= []
+        orelse error(badarg, [Ref, Options]),
     Removed = demonitor(Ref, [info]),
     _ = note_op(Probe, demonitor, exact, none, [], {ok, Removed}),
     _ = not Removed andalso lists:member(flush, Options) andalso
@@ -243,19 +247,22 @@ hide_keys(Pairs) ->
 
 -spec start_timer(probe(), atom(), term(), term(), term(), [list()]) -> reference().
 start_timer(Probe, Start, Time, To, Message, Options) ->
-    Delay = case lists:member({abs, true}, lists:append(Options)) of
+    Timer = apply(erlang, Start, [Time, To, Message | Options]),
+    Delay = case proplists:get_bool(abs, lists:reverse(lists:append(Options))) of
                 true ->
                     Now = unsend_probe:outside(erlang, monotonic_time, []),
                     max(0, Time - erlang:convert_time_unit(Now, native, millisecond));
                 false ->
                     Time
             end,
-    Timer = erlang:Start(Delay, To, Message),
     Args = [Delay, To, Message, Start =:= start_timer],
     conclude(note_op(Probe, start_timer, mode_for(To), none, Args, {ok, Timer})).
 
 -spec ask_timer(probe(), atom(), term(), list()) -> term().
 ask_timer(Probe, Ask, Timer, Options) ->
+    Known = [{Name, On} || Name <- [async | [info || Ask =:= cancel_timer]], On <- [true, false]],
+    _ = lists:all(fun(Option) -> lists:member(Option, Known) end, Options)
+        orelse error(badarg, [Timer, Options]),
     Left = erlang:Ask(Timer),
     Mode = case Left of false -> exact; _ -> loose end,
     _ = note_op(Probe, Ask, Mode, none, [Timer], {ok, Left}),

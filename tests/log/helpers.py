@@ -36,9 +36,10 @@ class Case(unittest.TestCase):
         return self.write(f"{name}.erl", f"-module({name}). -export([main/0]).\n{body}\n")
 
     def debug(self, arguments, *commands):
-        """The replies to the commands, which must all succeed, and with no notice on opening."""
+        """The replies to the commands, which must all succeed, in a run that opened whole."""
         done = cli("debug", *arguments, "--json", typed="".join(f"{c}\n" for c in commands))
-        self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout[-1000:])
+        notices = [line for line in done.stderr.splitlines() if "which Erlang allows" not in line]
+        self.assertEqual((done.returncode, notices), (0, []), done.stdout[-1000:])
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     def refused(self, *arguments):

@@ -40,14 +40,20 @@ class Recording(Case):
 class Racy(Recording):
     def test_each_replays_to_what_it_saw(self):
         call = f"racy:main([{', '.join(SCENARIOS * 5)}])"
-        for _ in range(RECORDINGS):
-            _, printed = self.record(PROGRAMS / "racy.erl", "--call", call)
-            _, end, console = self.debug([self.file], "roll all", "continue", "show console")
-            self.assertEqual(end["value"], re.findall(r" value (.*)", printed)[0])
-            real = sorted((int(number), line) for line, number
-                          in re.findall(r"^(<0\.(\d+)\.0> saw .*)", printed, re.MULTILINE))
-            self.assertEqual(real, sorted((each["process"], each["text"])
-                                          for each in console["lines"] if " saw " in each["text"]))
+        for number in range(RECORDINGS):
+            with self.subTest(number):
+                # Every other one is a second run, which has random delays.
+                self.check(PROGRAMS / "racy.erl", "--call", call, "--until-failure", 1 + number % 2)
+
+    def check(self, *arguments):
+        printed = self.record(*arguments)[1]
+        *_, printed, value, _ = re.split(r"<0\.\d+\.0> value (.*)\n", printed)
+        _, end, console = self.debug([self.file], "roll all", "continue", "show console")
+        self.assertEqual(end["value"], value)
+        real = [(int(number), line)
+                for line, number in re.findall(r"^(<0\.(\d+)\.0> saw .*)", printed, re.MULTILINE)]
+        replayed = [(each["process"], each["text"]) for each in console["lines"]]
+        self.assertEqual(sorted(real), sorted(each for each in replayed if " saw " in each[1]))
 
 
 class Outside(Recording):
