@@ -26,7 +26,8 @@ call(Module, Function, Args) ->
 start(Module, Args) ->
     case ets:lookup(?KNOWN, {starter}) of
         [{_, Parent}] ->
-            case unsend_routes:library_kind(Module) =:= outside andalso unsend_code:ensure(Module) of
+            case unsend_routes:library_kind(Module) =:= outside
+                andalso unsend_code:ensure(Module) of
                 instrumented -> adopt(Parent, Module, Args);
                 _ -> apply(Module, start, Args)
             end;

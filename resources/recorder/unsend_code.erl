@@ -71,7 +71,8 @@ kind(Module, _Code) -> unsend_routes:library_kind(Module).
 load_call(Call, Code) ->
     try
         {ok, Tokens, End} = erl_scan:string(Call),
-        {ok, Body} = erl_parse:parse_exprs([T || T <- Tokens, element(1, T) =/= dot] ++ [{dot, End}]),
+        {ok, Body} =
+            erl_parse:parse_exprs([T || T <- Tokens, element(1, T) =/= dot] ++ [{dot, End}]),
         Anno = erl_anno:new(1),
         Forms = [{attribute, Anno, module, unsend_entry},
                  {attribute, Anno, export, [{main, 0}]},

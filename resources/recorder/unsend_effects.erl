@@ -62,11 +62,13 @@ effect(Probe, link, [Pid]) ->
     conclude(note_op(Probe, Name, mode_for(Pid), Pid, [Pid], Outcome));
 effect(Probe, unlink, [Pid]) ->
     Outcome = attempt(Probe, erlang, unlink, [Pid]),
-    _ = process_info(self(), trap_exit) =:= {trap_exit, true} andalso note_exit_messages(Probe, Pid),
+    _ = process_info(self(), trap_exit) =:= {trap_exit, true}
+        andalso note_exit_messages(Probe, Pid),
     conclude(note_op(Probe, unlink, mode_for(Pid), none, [Pid], Outcome));
 effect(Probe, process_flag, [trap_exit, _] = Args) ->
     Outcome = attempt(Probe, erlang, process_flag, Args),
-    _ = {Outcome, Args} =:= {{ok, true}, [trap_exit, false]} andalso note_exit_messages(Probe, any),
+    _ = {Outcome, Args} =:= {{ok, true}, [trap_exit, false]}
+        andalso note_exit_messages(Probe, any),
     conclude(note_op(Probe, process_flag, exact, none, Args, Outcome));
 effect(_Probe, monitor, Args) ->
     Watched = before_monitor(Args),
@@ -135,7 +137,8 @@ start(Probe, [Node | What], Options, Call) when Node =:= node(), length(What) re
 start(Probe, [Fun], Options, _Call) when is_function(Fun) ->
     start_recorded(Probe, Fun, {erlang, apply, 2}, Options);
 start(Probe, [M, F, Args], Options, _Call) when is_atom(M), is_atom(F), length(Args) >= 0 ->
-    start_recorded(Probe, fun() -> unsend_probe:apply(M, F, Args) end, {M, F, length(Args)}, Options);
+    start_recorded(Probe, fun() -> unsend_probe:apply(M, F, Args) end,
+                   {M, F, length(Args)}, Options);
 start(Probe, _What, _Options, {Function, Args}) ->
     conclude(attempt(Probe, erlang, Function, Args)).
 

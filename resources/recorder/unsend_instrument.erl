@@ -69,7 +69,8 @@ rewrite({call, Anno, {remote, _, Module, Function}, Args}, _Context) ->
     call(Anno, unsend_probe, apply, [Module, Function, list(Anno, Args)]);
 rewrite({call, _, {atom, _, Function}, _} = Call, #context{module = Module} = Context) ->
     reroute(Call, Module, Function, Context);
-rewrite({'fun', Anno, {function, {atom, _, M}, {atom, _, F}, {integer, _, Arity}}} = Fun, Context) ->
+rewrite({'fun', Anno, {function, {atom, _, M}, {atom, _, F}, {integer, _, Arity}}} = Fun,
+        Context) ->
     case unsend_routes:route(M, F, Arity, Context#context.kind_of) of
         plain ->
             Fun;

@@ -239,7 +239,8 @@ patience(Time) ->
 apply(Module, Function, Args) when is_atom(Module), is_atom(Function), length(Args) >= 0 ->
     case is_record(get(?PROBE), probe) andalso route(Module, Function, length(Args)) of
         {Handler, Name} -> Handler:Name(Module, Function, Args);
-        false when Function =:= start, length(Args) =:= 2 -> unsend_applications:start(Module, Args);
+        false when Function =:= start, length(Args) =:= 2 ->
+            unsend_applications:start(Module, Args);
         _ -> erlang:apply(Module, Function, Args)
     end;
 apply(Module, Function, Args) ->

@@ -1,6 +1,7 @@
 %% What a recorded process keeps in its dictionary. unsend_effects hides these keys from it.
 
-%% A #probe{}; during a call that is not recorded, {Module, Function, Arity}; absent in any other process.
+%% A #probe{}; during a call that is not recorded, {Module, Function, Arity}. It is absent in
+%% any other process.
 -define(PROBE, '$unsend').
 %% How many messages it has sent.
 -define(SENT, '$unsend_sent').

@@ -63,7 +63,8 @@ prepare(#{packages := Packages, cache := Cache, call := Call}) ->
     receive
         {prepared, ok} -> ok;
         {prepared, {error, Text}} -> {failed, unicode:characters_to_binary(Text)};
-        {'EXIT', _, Reason} -> {failed, unicode:characters_to_binary(io_lib:format("~0tp", [Reason]))};
+        {'EXIT', _, Reason} ->
+            {failed, unicode:characters_to_binary(io_lib:format("~0tp", [Reason]))};
         {_Port, eof} -> stopped
     end.
 

@@ -82,11 +82,12 @@ erlang_inputs() ->
 
 -spec ets_route(atom()) -> route() | none.
 ets_route(Function) ->
-    Primitives = [new, delete, rename, give_away, setopts, whereis, all, info, safe_fixtable, insert,
-                  insert_new, lookup, member, lookup_element, take, delete_object, update_element,
-                  update_counter, select, select_reverse, match, match_object, tab2list,
-                  select_count, select_delete, select_replace, first, last, next, prev,
-                  first_lookup, last_lookup, next_lookup, prev_lookup, slot, delete_all_objects],
+    Primitives = [new, delete, rename, give_away, setopts, whereis, all, info, safe_fixtable,
+                  insert, insert_new, lookup, member, lookup_element, take, delete_object,
+                  update_element, update_counter, select, select_reverse, match, match_object,
+                  tab2list, select_count, select_delete, select_replace, first, last, next,
+                  prev, first_lookup, last_lookup, next_lookup, prev_lookup, slot,
+                  delete_all_objects],
     first_of(Function, [{Primitives, ?MEMORY}, {[tab2file, i], ?OUTSIDE}], none).
 
 -spec first_of(atom(), [{[atom()], Answer}], Answer) -> Answer.

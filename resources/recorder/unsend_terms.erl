@@ -85,7 +85,8 @@ mix(Value, State) ->
 is_portable(erts_internal, map_next, [_Path, Map, _Kind]) -> is_in_order(Map);
 is_portable(maps, _Function, [Map]) -> is_in_order(Map);
 is_portable(io_lib, _Function, Args) -> not any(fun prints_otherwise/1, Args);
-is_portable(erlang, _Function, Args) -> not any(fun(T) -> is_pid(T) orelse prints_otherwise(T) end, Args).
+is_portable(erlang, _Function, Args) ->
+    not any(fun(T) -> is_pid(T) orelse prints_otherwise(T) end, Args).
 
 -spec prints_otherwise(term()) -> boolean().
 prints_otherwise(Term) when is_reference(Term); is_function(Term); is_port(Term) -> true;

@@ -35,19 +35,21 @@ class Logs(Case):
     def test_formats_as_people_save_them(self):
         windows = {name: "\ufeff" + text.replace(",", ", ").replace("\n", " \r\n\r\n")
                    for name, text in PAIR_LOG.items()}
-        odd_result = ("%% a comment\n{call,\n {m,main,[]}}.\n{comp,1}.\n{node,nonode@nohost}.\n{pid,1}.\n"
-                      "{return,{value,{#Ref<0.1.2.3>,<9.8.0>}}}.\n{tracing,timeout}.")
+        odd_result = ("%% a comment\n{call,\n {m,main,[]}}.\n{comp,1}.\n{node,nonode@nohost}.\n"
+                      "{pid,1}.\n{return,{value,{#Ref<0.1.2.3>,<9.8.0>}}}.\n{tracing,timeout}.")
         first = {"result": 'call "m:main()"\ncomp "m.erl" 7\nmain_pid 1\nresult <9.1.0>',
                  1: "{1,spawn,2}\n{1,spawn,3}\n{1,'receive',7}\n{1,'receive',5}",
                  2: "{2,send,5}\n", 3: "{3,send,7}", 9: ""}
-        expected = {1: ["spawn 2", "spawn 3", "receive 7", "receive 5"], 2: ["send 5"], 3: ["send 7"]}
+        expected = {1: ["spawn 2", "spawn 3", "receive 7", "receive 5"], 2: ["send 5"],
+                    3: ["send 7"]}
         for files in PAIR_LOG, windows, {**PAIR_LOG, "result": odd_result}, first:
             with self.subTest(files):
                 self.assertEqual(self.follow(self.log(PAIR, files)), (expected, "{b,a}"))
 
     def test_a_log_that_ends_mid_run(self):
         arguments = self.log(PAIR, {"result": RESULT, 1: SPAWNS, 3: "{trace_send,7}."})
-        self.assertEqual(self.follow(arguments), ({1: ["spawn 2", "spawn 3"], 3: ["send 7"]}, "ready"))
+        self.assertEqual(self.follow(arguments),
+                         ({1: ["spawn 2", "spawn 3"], 3: ["send 7"]}, "ready"))
         self.assertEqual(self.debug(arguments, "continue")[0]["value"], "{b,a}")
 
     def test_after_its_log_a_process_neither_times_out_nor_loops_for_ever(self):
@@ -63,7 +65,8 @@ class Logs(Case):
                          ({1: ["spawn 2", "send 5", "send 4", "receive 4"]}, "kept"))
 
     def test_a_send_to_a_name_waits_for_its_register(self):
-        body = """main() -> spawn(fun() -> timer:sleep(5), register(n, self()), receive _ -> ok end end),
+        body = """main() ->
+            spawn(fun() -> timer:sleep(5), register(n, self()), receive _ -> ok end end),
             n ! hello."""
         files = {"result": RESULT, 1: "{trace_spawn,nonode@nohost,2,true}.\n{trace_send,0}.",
                  2: "{trace_receive,0}."}
@@ -90,8 +93,10 @@ class Logs(Case):
 
     def test_what_does_not_fit_is_named(self):
         for change, *causes in [
-            ({1: "{trace_send,0}."}, "trace_1.log:1: ", "sends message 0", "spawns a process at m.erl:3"),
-            ({1: SPAWNS + "{trace_receive,9}."}, "trace_1.log:3: ", "no process in the log sends", "m.erl:5"),
+            ({1: "{trace_send,0}."}, "trace_1.log:1: ", "sends message 0",
+             "spawns a process at m.erl:3"),
+            ({1: SPAWNS + "{trace_receive,9}."}, "trace_1.log:3: ",
+             "no process in the log sends", "m.erl:5"),
             ({2: "{trace_send,5}.\n{trace_send,6}."}, "trace_2.log:2: ", "ends at m.erl:3"),
             ({8: "\n{trace_send,6}."}, "trace_8.log:2: ", "never spawned"),
             ({2: "{trace_send,7}."}, "trace_3.log:1: ", "message 7 is sent twice"),
@@ -111,7 +116,8 @@ class Logs(Case):
     def test_an_order_that_erlang_does_not_allow(self):
         body = "main() -> self() ! a, self() ! b, receive M -> M end."
         files = {"result": RESULT, 1: "{trace_send,0}.\n{trace_send,1}.\n{trace_receive,1}."}
-        self.assertRegex(self.refused("run", *self.log(body, files)), "trace_1.log:3: .*earlier message")
+        self.assertRegex(self.refused("run", *self.log(body, files)),
+                         "trace_1.log:3: .*earlier message")
 
     def test_an_exported_log_gives_the_same_run(self):
         folder = self.scratch / "exported"
@@ -120,14 +126,16 @@ class Logs(Case):
             run, _ = self.debug([source, "--seed", seed], "continue", f"export log '{folder}'")
             again, = self.debug([source, "--log", folder], "replay all")
             with self.subTest(name=name, seed=seed):
-                first, second = (sorted((e["process"], e["index"], e["text"]) for e in reply["events"])
+                first, second = (sorted((e["process"], e["index"], e["text"])
+                                        for e in reply["events"])
                                  for reply in (run, again))
                 self.assertEqual(first, second)
 
     def test_a_run_that_no_log_can_hold_is_not_exported(self):
         source = self.module("main() -> spawn_monitor(fun() -> ok end),\n receive _ -> ok end.")
         done = cli("debug", source, typed=f"continue\nexport log '{self.scratch / 'out'}'\n")
-        self.assertRegex(done.stdout + done.stderr, "cannot hold this run: process 0 receives .* m.erl:3")
+        self.assertRegex(done.stdout + done.stderr,
+                         "cannot hold this run: process 0 receives .* m.erl:3")
         self.assertFalse((self.scratch / "out").exists())
 
 

@@ -66,7 +66,8 @@ class Outside(Recording):
         again = self.replay()
         self.assertEqual((again["value"], again["output"]), (reply["value"], printed))
         self.assertRegex(printed, "^name\\? HELLO #Ref<")
-        self.assertRegex(again["value"], r"^{\[72,69,76,76,79\],\[65,100,97,10\],\[99,.*,badarg,\d+}$")
+        self.assertRegex(again["value"],
+                         r"^{\[72,69,76,76,79\],\[65,100,97,10\],\[99,.*,badarg,\d+}$")
 
     def test_a_project_with_options_as_people_save_it(self):
         self.write("app/rebar.config", "{erl_opts, [{d, 'SEATS', 3}, warnings_as_errors]}.")
@@ -74,10 +75,12 @@ class Outside(Recording):
         self.write("app/src/till.erl", '\ufeff-module(till).\r\n-export([sum/0]).\r\n'
                    '-include("price.hrl").\r\nsum() -> ?SEATS * ?PRICE + ?TIP.\r\n')
         call = """{(list_to_atom("ti" ++ "ll")):sum(), length("'$(touch no)`")}"""
-        self.assertEqual(self.record(self.scratch / "app", "-DTIP=1", "--call", call)[0]["value"], "{22,13}")
+        self.assertEqual(self.record(self.scratch / "app", "-DTIP=1", "--call", call)[0]["value"],
+                         "{22,13}")
 
     def test_an_application_and_the_timer_server_are_recorded(self):
-        self.write("app/src/bell.app.src", "{application, bell, [{mod, {bell, []}}, {env, [{rings, 2}]}]}.")
+        self.write("app/src/bell.app.src",
+                   "{application, bell, [{mod, {bell, []}}, {env, [{rings, 2}]}]}.")
         self.write("app/src/bell.erl", """-module(bell).
             -export([main/0, start/2, stop/1, init/1, start_link/0, ring/1]).
             main() -> ok = application:start(bell), timer:apply_after(1, bell, ring, [self()]),
@@ -101,10 +104,12 @@ class Outside(Recording):
                             "poke(Table) -> ets:insert(Table, {key, changed}).")
         erlc = Path(OTP[1], "bin/erlc") if OTP else "erlc"
         subprocess.run([erlc, "-o", self.scratch, hidden], check=True)
-        source = self.module("""main() -> Table = ets:new(t, []), io:format("before~n"), hidden:poke(Table),
+        source = self.module("""main() -> Table = ets:new(t, []),
+            io:format("before~n"), hidden:poke(Table),
             Found = ets:lookup(Table, key), io:format("after~n"), Found.""")
         reply, said = self.record(source, status=2)
-        self.assertRegex(said, r"gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:3 and gets \[\]")
+        self.assertRegex(said,
+                         r"gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:3 and gets \[\]")
         self.assertEqual((reply["status"], reply["output"]), ("limit", "before\n"))
         self.assertIn("stops short of the recording", cli("debug", self.file).stderr)
 
@@ -116,7 +121,8 @@ class Endings(Recording):
     def test_blocked_halted_and_timed_out(self):
         for body, options, expected, status in [
             ("main() -> receive never -> ok end.", [], ("blocked", "blocked"), 1),
-            ("main() -> spawn(fun() -> halt(0) end), timer:sleep(60000).", [], ("halted", "halted"), 0),
+            ("main() -> spawn(fun() -> halt(0) end), timer:sleep(60000).", [],
+             ("halted", "halted"), 0),
             (self.FOREVER, ["--timeout", "0.1"], ("timeout", "limit"), 1),
         ]:
             with self.subTest(body):
@@ -149,7 +155,8 @@ class Endings(Recording):
     def test_what_is_wrong_is_said_before_anything_runs(self):
         source = self.module(f'main() -> file:write_file("{self.scratch}/ran", "").')
         for options, cause in [(["--save", self.scratch / "no/run.unsend"], "Cannot save"),
-                               (["--timeout", "soon"], "number of seconds"), (["--seed", 1], "no saved"),
+                               (["--timeout", "soon"], "number of seconds"),
+                               (["--seed", 1], "no saved"),
                                (["--call", "m:main(Unbound)"], "Unbound")]:
             self.assertIn(cause, self.refused("record", source, *options))
         self.assertFalse((self.scratch / "ran").exists())

@@ -50,11 +50,13 @@ class Saving(Case):
             with self.subTest(seed):
                 moves = ["continue", f"seek {random.Random(seed).randrange(900)}"]
                 looks = ["show trace", "show processes", "show mailbox", "show signals", "continue"]
-                self.reopens_alike([PROGRAMS / "racy.erl", "--call", call, "--seed", seed], moves, looks)
+                self.reopens_alike([PROGRAMS / "racy.erl", "--call", call, "--seed", seed],
+                                   moves, looks)
 
     def test_a_while_program(self):
         source = self.write("count.while", "x = 0;\npar { x = x + 1; } { x = x * 2; }\n")
-        self.reopens_alike([source, "--seed", 3], ["continue", "seek 3"], ["show trace", "continue"])
+        self.reopens_alike([source, "--seed", 3], ["continue", "seek 3"],
+                           ["show trace", "continue"])
 
     def test_inputs_and_edits_outlive_their_sources(self):
         data = self.write("data", "kept")
@@ -63,8 +65,8 @@ class Saving(Case):
             main() -> Twice = 2, Fun = none,
                 Read = {{io:get_line(""), file:read_file("{data}"), persistent_term:get(loaded)}},
                 {{Read, Twice, Fun(3)}}.""")
-        moves = ["run to m.erl 5", "edit 0 Twice 7", "edit 0 Fun fun(X) -> X * Twice end", "continue",
-                 "input typed", "continue", "roll all", self.save]
+        moves = ["run to m.erl 5", "edit 0 Twice 7", "edit 0 Fun fun(X) -> X * Twice end",
+                 "continue", "input typed", "continue", "roll all", self.save]
         value = self.debug([source], *moves)[5]["value"]
         self.assertRegex(value, r"^{{\[116,121,112,101,100,10\],{ok,<<107.*},7,21}$")
         source.unlink()
@@ -81,8 +83,8 @@ class Saving(Case):
         self.assertIn("does not hold that file", self.refused("run", self.file))
 
     def test_version_1_still_opens(self):
-        bookmarks, code, end = self.debug([HERE / "version-1.unsend"], "show bookmarks", "show code 0",
-                                          "continue")
+        bookmarks, code, end = self.debug([HERE / "version-1.unsend"],
+                                          "show bookmarks", "show code 0", "continue")
         self.assertEqual([each["note"] for each in bookmarks["bookmarks"]], ["before the kill"])
         self.assertEqual((code["line"], end["value"]), (13, "{killed,[49],42}"))
 
@@ -96,7 +98,8 @@ class Saving(Case):
         newer = b'{"format": "unsend", "version": 2, "written_by": "9.1"}'
         for content, cause in [
             (b"", "it is empty"), (b"-module(m).", "not a saved session"), (good[:-30], "cut off"),
-            (good[:200] + bytes(20) + good[220:], "damaged"), (gzip.compress(newer), "newer Unsend.*9.1"),
+            (good[:200] + bytes(20) + good[220:], "damaged"),
+            (gzip.compress(newer), "newer Unsend.*9.1"),
             (gzip.compress(b"[" * 1000000), "not a saved session"),
             (gzip.compress(b'{"format": "unsend", "version": 1}'), "damaged, in its “program”"),
         ]:
@@ -139,7 +142,8 @@ class Saving(Case):
         done = cli("run", *AIRLINE, "--save", self.file, preexec_fn=fill_disk)
         self.assertEqual(done.returncode, 2)
         self.assertIn("Cannot save", done.stderr)
-        self.assertEqual([(p, p.read_bytes()) for p in self.scratch.iterdir()], [(self.file, b"old")])
+        self.assertEqual([(p, p.read_bytes()) for p in self.scratch.iterdir()],
+                         [(self.file, b"old")])
 
     def test_saving_never_replaces_a_source(self):
         source = self.module("main() -> ok.")
@@ -161,13 +165,15 @@ class Reloading(Case):
                 print(command, file=process.stdin, flush=True)
                 return json.loads(process.stdout.readline())
 
-            for command in "continue", "roll receive 0", "take 0 1", "bookmark add here", "continue":
+            for command in ("continue", "roll receive 0", "take 0 1", "bookmark add here",
+                            "continue"):
                 self.assertTrue(ask(command)["ok"], command)
             self.module(self.BODY.format(ending))
             return ask("reload"), ask("continue"), ask("show bookmarks"), ask("reload --afresh")
 
     def test_the_run_is_kept_whatever_is_printed(self):
-        for ending, output in ('io:format("b"), io:format("c"), -First', "bc"), ("-First", ""):
+        for ending, output in [('io:format("b"), io:format("c"), -First', "bc"),
+                               ("-First", "")]:
             reloaded, end, bookmarks, afresh = self.reload(ending)
             self.assertNotIn("notice", reloaded)
             self.assertEqual((end["value"], end["output"]), ("-2", output))
