@@ -34,14 +34,14 @@ class Opening(harness.WindowTest):
         app.key("ctrl+n")
         app.find(str(folder), within="Recent")
         app.click("Open a Program…")
-        app.find("Open a Program", role="label")
+        app.find("Open a Program")
         app.key("ctrl+l")
         app.type(str(harness.TOUR))
         app.wait(lambda: app.key("Return") or app.widgets("Where to Start"), "the entry dialog")
         app.wait(lambda: app.text("Entry Call").startswith("tour:area("), "a call to fill in")
         app.type("[1,")
         app.find(re.compile("syntax error"))
-        self.assertNotIn("sensitive", app.states("Start", "button"))
+        self.assertNotIn("sensitive", app.states(re.compile("^_?Start"), "button"))
         app.key("BackSpace", "BackSpace", "BackSpace")
         app.type("7\n")
         app.expect_rows("Bindings", "Side = 7")
@@ -50,18 +50,25 @@ class Opening(harness.WindowTest):
         app.find("barber:main()", role="label")
 
     def drop(self, app, path):
-        script = Path(__file__).with_name("drag_source.py")
+        script, said = Path(__file__).with_name("drag_source.py"), self.scratch / "said"
         source = subprocess.Popen([sys.executable, script, path],
+                                  stdout=self.enterContext(said.open("w")),
                                   env={**os.environ, "GTK_A11Y": "none"})
         self.addCleanup(source.wait)
         self.addCleanup(source.terminate)
         xid = xdotool("search", "--sync", "--onlyvisible", "--name", "^drag source$").strip()
-        xdotool("windowmove", "--sync", xid, 0, 0, "mousemove", "--window", xid, 20, 20,
-                "sleep", 0.2, "mousedown", 1)
-        for offset in 30, 50, 70:
-            xdotool("sleep", 0.1, "mousemove", "--window", xid, offset, offset)
-        for offset in 200, 210, 220:
-            app.hover("Source", at=(offset, offset))
+        xdotool("windowmove", xid, 0, 0)
+        app.wait(lambda: "X=0\n" in xdotool("getwindowgeometry", "--shell", xid))
+        xdotool("mousemove", "--window", xid, 5, 5, "mousedown", 1)
+
+        def wiggle_until(word):
+            xdotool("mousemove_relative", 40, 40, "sleep", 0.1,
+                    "mousemove_relative", "--", -40, -40)
+            return word in said.read_text()
+
+        app.wait(lambda: wiggle_until("dragging"), "the drag to begin")
+        app.hover("Source")
+        app.wait(lambda: wiggle_until("accepted"), "the window to accept the file")
         xdotool("mouseup", 1)
         app.find(re.compile(r"^barber:main\(\)"))
         source.terminate()

@@ -292,11 +292,34 @@ us_source_view_constructed (GObject *object)
       self->marks[i].span_tag = gtk_text_buffer_create_tag (get_buffer (self), NULL, "background",
                                                             mark_styles[i].span_colour, NULL);
     }
-  /* Or GTK may first measure the new text while it draws, when the scrollbars cannot follow. */
+  /* So that new text is measured, and the view scrolled, before it is drawn. */
   us_connect (get_buffer (self), "changed", gtk_widget_queue_resize, self);
   add_signs (self);
   follow_theme (self);
   us_connect (adw_style_manager_get_default (), "notify::dark", follow_theme, self);
+}
+
+static gboolean
+thaw (gpointer adjustment)
+{
+  g_object_thaw_notify (adjustment);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+freeze_for_this_frame (GtkAdjustment *adjustment)
+{
+  g_object_freeze_notify (G_OBJECT (adjustment));
+  g_idle_add_full (G_PRIORITY_HIGH, thaw, g_object_ref (adjustment), g_object_unref);
+}
+
+/* GtkTextView measures lines even while it draws, too late for the scrollbars to be laid out. */
+static void
+us_source_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  freeze_for_this_frame (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (widget)));
+  freeze_for_this_frame (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (widget)));
+  GTK_WIDGET_CLASS (us_source_view_parent_class)->snapshot (widget, snapshot);
 }
 
 static void
@@ -322,6 +345,7 @@ us_source_view_class_init (UsSourceViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = us_source_view_finalize;
   G_OBJECT_CLASS (klass)->dispose = us_source_view_dispose;
   GTK_WIDGET_CLASS (klass)->size_allocate = us_source_view_size_allocate;
+  GTK_WIDGET_CLASS (klass)->snapshot = us_source_view_snapshot;
   US_ADD_SIGNAL (klass, "gutter-clicked", 1, G_TYPE_INT);
   gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
                                                   highlighting);
