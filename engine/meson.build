@@ -24,6 +24,7 @@ layers = [
   'analysis/search',
   'diagram',
   'session',
+  'session/lesson',
 ]
 
 engine_sources = []

@@ -34,6 +34,7 @@ areas = [
   'session',
   'cli',
   'while',
+  'lessons',
   'differential',
   'otp',
   'search',

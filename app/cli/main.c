@@ -6,10 +6,8 @@
 #include <stdio.h>
 
 static const UsSubcommand *const subcommands[] = {
-  &us_run_subcommand,
-  &us_debug_subcommand,
-  &us_record_subcommand,
-  &us_explore_subcommand,
+  &us_run_subcommand,     &us_debug_subcommand, &us_record_subcommand,
+  &us_explore_subcommand, &us_mark_subcommand,
 };
 
 static void

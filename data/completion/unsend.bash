@@ -29,7 +29,7 @@ _unsend() {
         choices=$(sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p' <<<"$choices")
         mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$cur")
       else
-        _filedir '@(erl|while|unsend)'
+        _filedir '@(erl|while|unsend|lesson)'
       fi
       ;;
   esac

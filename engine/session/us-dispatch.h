@@ -52,6 +52,7 @@ typedef struct
   X (shared)                                                                                       \
   X (while)                                                                                        \
   X (diagram)                                                                                      \
+  X (lesson)                                                                                       \
   X (break)
 
 #define AS_DECLARATION(area) extern const UsCommand us_##area##_commands[];

@@ -1,6 +1,9 @@
+#include "us-open-commands.h"
+
 #include "us-branches.h"
 #include "us-breaks.h"
 #include "us-cauder-log.h"
+#include "us-course.h"
 #include "us-dispatch.h"
 #include "us-list.h"
 #include "us-places.h"
@@ -79,25 +82,109 @@ open_program (UsSession *session, UsRequest *request, const char *arguments, Jso
   return us_status_show (session, request, error);
 }
 
+gboolean
+us_session_open (UsSession *session, UsRequest *request, const char *arguments, GError **error)
+{
+  return open_program (session, request, arguments, NULL, error);
+}
+
+static gboolean
+open_lesson (UsSession *session, UsRequest *request, const UsOptions *options, GError **error)
+{
+  UsCourse *course = us_course_new (options, error);
+
+  return course != NULL && us_course_begin (course, session, request, error)
+         && us_status_show (session, request, error);
+}
+
+static gboolean
+open_either (UsSession *session, UsRequest *request, GError **error)
+{
+  g_auto (UsOptions) options = { 0 };
+
+  if (!us_options_parse_arguments (&options, request->text, error))
+    return FALSE;
+  if (options.paths != NULL && g_str_has_suffix (options.paths[0], US_LESSON_SUFFIX))
+    return open_lesson (session, request, &options, error);
+  if (!us_session_open (session, request, request->text, error))
+    return FALSE;
+  us_session_leave_lesson (session);
+  return us_status_show (session, request, error);
+}
+
 static gboolean
 open_paths (UsSession *session, UsRequest *request, GError **error)
 {
-  return open_program (session, request, request->text, NULL, error);
+  g_autoptr (JsonObject) old_proofs = g_steal_pointer (&session->proofs);
+
+  if (open_either (session, request, error))
+    return TRUE;
+  session->proofs = g_steal_pointer (&old_proofs);
+  return FALSE;
+}
+
+/* Returns: (transfer full): the `open` for the same program, or for its copy in @folder. */
+static char *
+format_reopening (const UsProgram *program, const char *folder)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) paths = NULL;
+  UsOptions options = program->options;
+
+  for (char **path = options.paths; folder != NULL && *path != NULL; path++)
+    {
+      g_autofree char *name = g_path_get_basename (*path);
+      g_autofree char *copy = g_build_filename (folder, name, NULL);
+
+      g_strv_builder_add (builder, g_file_test (*path, G_FILE_TEST_IS_DIR) ? folder : copy);
+    }
+  if (folder != NULL)
+    {
+      options.paths = paths = g_strv_builder_end (builder);
+      options.call = program->call;
+      options.log = NULL;
+    }
+  return us_options_to_command (&options);
+}
+
+/* Makes the @breakpoints, which are commands, name their files from the program's folder, so that
+ * they also fit a copy of it. */
+static void
+shorten_paths (char **breakpoints, const UsProgram *program)
+{
+  const char *path = program->options.paths[0];
+  g_autofree char *home =
+      g_file_test (path, G_FILE_TEST_IS_DIR) ? g_strdup (path) : g_path_get_dirname (path);
+  g_autofree char *quoted = g_shell_quote (home);
+  g_autofree char *prefix = g_strdup_printf ("break line %.*s/", (int)strlen (quoted) - 1, quoted);
+
+  for (char **command = breakpoints; *command != NULL; command++)
+    if (g_str_has_prefix (*command, prefix))
+      {
+        g_autofree char *old = *command;
+
+        *command = g_strconcat ("break line '", old + strlen (prefix), NULL);
+      }
 }
 
 static gboolean
 reload (UsSession *session, UsRequest *request, GError **error)
 {
-  g_autofree char *command = us_options_to_command (&session->program->options);
+  g_autofree char *command =
+      format_reopening (session->program, us_request_get_option (request, "folder"));
   g_autofree char *saved_as = g_strdup (session->program->saved_as);
   g_auto (GStrv) breakpoints = us_breaks_save (session);
   gboolean unsaved = session->places->unsaved;
   g_autoptr (JsonObject) run = NULL;
 
+  if (us_request_get_option (request, "folder") != NULL)
+    shorten_paths (breakpoints, session->program);
   if ((us_request_get_option (request, "afresh") == NULL
        && (run = us_saving_capture_run (session, error)) == NULL)
       || !open_program (session, request, command + strlen ("open "), run, error))
     return FALSE;
+  json_object_set_string_member (request->reply, "command", command);
+  us_course_note_reload (session);
   g_ptr_array_set_size (session->breakpoints, 0);
   us_breaks_restore (session, request, breakpoints);
   if (run == NULL)
@@ -269,8 +356,8 @@ set_system (UsSession *session, UsRequest *request, GError **error)
 
 const UsCommand us_open_commands[] = {
   { "open", "PATH… [OPTIONS]", N_ ("Open a program"), open_paths, .flags = US_COMMAND_STANDALONE },
-  { "reload", "[--afresh]", N_ ("Read the sources again, and keep the run as far as it fits"),
-    reload },
+  { "reload", "[--afresh] [--folder=DIR]",
+    N_ ("Read the sources again, and keep the run as far as it fits"), reload },
   { "inspect", "PATH… [OPTIONS]", N_ ("List a program’s functions and logs"), inspect,
     .flags = US_COMMAND_STANDALONE },
   { "show status", "", N_ ("Say what is open and how the run stands"), us_status_show },

@@ -81,6 +81,20 @@ us_options_parse (GOptionContext *context, char ***arguments, GError **error)
   return g_option_context_parse_strv (context, arguments, error);
 }
 
+gboolean
+us_options_parse_arguments (UsOptions *self, const char *arguments, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autofree char *line = g_strconcat ("open ", arguments, NULL);
+  g_auto (GStrv) words = NULL;
+
+  g_option_context_set_help_enabled (context, FALSE);
+  g_option_context_set_main_group (context, us_options_create_group (self));
+  us_options_add_recording (self, g_option_context_get_main_group (context));
+  return g_shell_parse_argv (line, NULL, &words, error)
+         && us_options_parse (context, &words, error);
+}
+
 static void
 append_word (GString *command, const char *prefix, const char *word)
 {

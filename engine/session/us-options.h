@@ -32,6 +32,9 @@ void us_options_add_recording (UsOptions *self, GOptionGroup *group);
 /* As g_option_context_parse_strv(), but -IDIR and -DNAME may be one word, as for erlc. */
 gboolean us_options_parse (GOptionContext *context, char ***arguments, GError **error);
 
+/* Reads what follows `open` or `record`. */
+gboolean us_options_parse_arguments (UsOptions *self, const char *arguments, GError **error);
+
 /* Returns: (transfer full): the `open` command that stands for @self. */
 char *us_options_to_command (const UsOptions *self);
 

@@ -19,9 +19,8 @@
 #define MAX_TOLD_MESSAGES 3
 #define MAX_TOLD_VALUE 100000
 
-/* @value: (out) (transfer full): may be US_NONE */
-static const char *
-get_status (UsWorld *world, UsTerm *value)
+const char *
+us_outcome_get (UsWorld *world, UsTerm *value)
 {
   UsProcess *entry = us_world_get_entry (world);
   UsEventId id = us_process_get_exit (world, entry);
@@ -49,11 +48,11 @@ us_outcome_get_final (UsWorld *world, UsTerm *value)
   const char *status;
 
   if (us_history_count_future (us_world_get_history (world)) == 0)
-    return get_status (world, value);
+    return us_outcome_get (world, value);
   here = us_world_save_cut (world);
   us_world_plan_all (world, TRUE, &move);
   us_world_move (world, &move);
-  status = get_status (world, value);
+  status = us_outcome_get (world, value);
   us_world_restore_cut (world, here, NULL, NULL);
   return status;
 }
@@ -93,7 +92,7 @@ void
 us_outcome_add (UsSession *session, UsRequest *request, gboolean cut_short)
 {
   g_auto (UsTerm) value = US_NONE;
-  const char *status = get_status (session->world, &value);
+  const char *status = us_outcome_get (session->world, &value);
 
   json_object_set_string_member (request->reply, "status",
                                  value == US_NONE && cut_short ? "limit" : status);
@@ -214,7 +213,7 @@ describe_status (UsSession *session, const char *status)
   GString *out = g_string_new (NULL);
   g_autofree char *text = NULL;
 
-  get_status (session->world, &value);
+  us_outcome_get (session->world, &value);
   text = value != US_NONE ? us_term_describe (value, MAX_TOLD_VALUE) : NULL;
   describe_crashes (session->world, out);
   if (g_str_equal (status, "returned"))
@@ -251,7 +250,8 @@ us_outcome_describe_failure (UsSession *session, gboolean has_waits)
   g_autofree char *reason = NULL;
 
   if (has_waits || exit == NULL || exit->track == us_world_get_entry (session->world)->index)
-    return describe_status (session, has_waits ? "blocked" : get_status (session->world, &value));
+    return describe_status (session,
+                            has_waits ? "blocked" : us_outcome_get (session->world, &value));
   reason = us_exit_describe_reason (exit);
   return g_strdup_printf (_ ("Process %u crashed with %s\n"),
                           us_event_get_process (session->world, exit)->number, reason);

@@ -19,6 +19,9 @@ char *us_outcome_describe (UsSession *session, UsRequest *request);
  */
 char *us_outcome_describe_failure (UsSession *session, gboolean has_waits);
 
+/* Returns: the `status` at the cut. @value: (out) (transfer full): may be US_NONE */
+const char *us_outcome_get (UsWorld *world, UsTerm *value);
+
 /* Returns: the `status` at the end of all that @world knows, wherever its cut is.
  * @value: (out) (transfer full): may be US_NONE */
 const char *us_outcome_get_final (UsWorld *world, UsTerm *value);

@@ -96,14 +96,7 @@ us_program_set_world (UsProgram *self, UsWorld *world)
 static gboolean
 parse_options (UsProgram *self, const char *arguments, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
-  g_autofree char *line = g_strconcat ("open ", arguments, NULL);
-  g_auto (GStrv) words = NULL;
-
-  g_option_context_set_help_enabled (context, FALSE);
-  g_option_context_set_main_group (context, us_options_create_group (&self->options));
-  us_options_add_recording (&self->options, g_option_context_get_main_group (context));
-  if (!g_shell_parse_argv (line, NULL, &words, error) || !us_options_parse (context, &words, error))
+  if (!us_options_parse_arguments (&self->options, arguments, error))
     return FALSE;
   if (self->options.paths == NULL)
     {

@@ -79,6 +79,8 @@ capture_settings (UsSession *session, JsonObject *content)
   for (char **command = commands; *command != NULL; command++)
     json_array_add_string_element (breakpoints, *command);
   json_object_set_array_member (content, "breakpoints", breakpoints);
+  if (session->proofs != NULL)
+    json_object_set_object_member (content, "proofs", json_object_ref (session->proofs));
   us_json_take (content, "seed", g_strdup (session->program->options.seed));
 }
 
@@ -247,6 +249,8 @@ us_saving_open (UsSession *session, UsRequest *request, UsProgram *program, GErr
       return FALSE;
     }
   us_branches_restore (session->branches, content);
+  if (session->proofs == NULL && us_saved_get_object (content, "proofs") != NULL)
+    session->proofs = json_object_ref (us_saved_get_object (content, "proofs"));
   restore_breakpoints (session, request, us_saved_get_array (content, "breakpoints"));
   us_request_add_notice (request, program->caveat);
   return TRUE;

@@ -1,6 +1,7 @@
 #include "us-session.h"
 
 #include "us-branches.h"
+#include "us-course.h"
 #include "us-diagram-state.h"
 #include "us-events.h"
 #include "us-inquiry.h"
@@ -120,8 +121,16 @@ close_program (UsSession *self)
 }
 
 void
+us_session_leave_lesson (UsSession *self)
+{
+  g_clear_pointer (&self->course, us_course_free);
+}
+
+void
 us_session_free (UsSession *self)
 {
+  us_session_leave_lesson (self);
+  g_clear_pointer (&self->proofs, json_object_unref);
   close_program (self);
   g_ptr_array_unref (self->breakpoints);
   g_hash_table_unref (self->shown);

@@ -21,6 +21,9 @@ typedef struct
   gboolean library;
   gboolean system;
 
+  struct _UsCourse *course; /* (nullable): the lesson, which may open several programs in turn */
+  JsonObject *proofs; /* (nullable): of the goals that were met, by their words: see us-course.h */
+
   /* These go with the program, and are NULL or empty while none is open. */
   UsProgram *program;
   UsWorld *world;
@@ -56,6 +59,9 @@ typedef struct
 
 UsSession *us_session_new (const UsClient *client);
 void us_session_free (UsSession *self);
+
+/* Forgets the lesson, if one is open, but not its proofs. */
+void us_session_leave_lesson (UsSession *self);
 
 /* Puts @program (transfer full), which is started, in place of the one that is open. */
 void us_session_set_program (UsSession *self, UsProgram *program);

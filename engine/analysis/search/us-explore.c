@@ -21,6 +21,7 @@ typedef struct
   UsPath *random_path; /* made when first needed */
   GRand *random;
   GHashTable *seen_values;
+  gboolean is_called_off;
 } UsExplorer;
 
 static void
@@ -64,6 +65,8 @@ note_run (UsExplorer *self, UsPath *path)
       us_term_array_add (exploration->values, us_term_ref (us_tuple_get (ending, 1)));
       g_hash_table_add (self->seen_values, US_TERM_TO_POINTER (us_tuple_get (ending, 1)));
     }
+  if (exploration->observe != NULL)
+    self->is_called_off = !exploration->observe (path->world, verdict, exploration->observe_data);
   if (verdict == US_VERDICT_OK || exploration->n_failures++ > 0)
     return;
   exploration->verdict = verdict;
@@ -78,7 +81,7 @@ may_go_on (const UsExplorer *self)
 
   if (max_runs == 0 && exploration->max_time == 0 && exploration->strategy == US_STRATEGY_RANDOM)
     max_runs = DEFAULT_RANDOM_RUNS;
-  return (exploration->all || exploration->n_failures == 0)
+  return !self->is_called_off && (exploration->all || exploration->n_failures == 0)
          && (max_runs == 0 || exploration->n_runs + exploration->n_random_runs < max_runs)
          && !self->path->is_paused && (self->random_path == NULL || !self->random_path->is_paused);
 }

@@ -21,6 +21,10 @@ typedef struct
   guint shard;     /* from 0 */
   guint n_shards;  /* together they cover all, and may each make a few of the same runs */
 
+  /* Optional: sees the end of each run, and returns FALSE to end the search. */
+  gboolean (*observe) (UsWorld *world, UsVerdict verdict, gpointer data);
+  gpointer observe_data;
+
   /* What was found. The search's pulse may read these as it goes. */
   UsVerdict verdict; /* of the first failure */
   UsGaps gaps;       /* none if the search was complete */

@@ -1,0 +1,23 @@
+#pragma once
+#include "us-lesson.h"
+#include "us-session.h"
+
+/* Deciding whether a lesson's goal is met. */
+
+typedef struct
+{
+  gboolean is_met;
+  char *text;     /* (nullable): how that was found, or why not, for people */
+  guint64 n_runs; /* the rest is for a goal about the program */
+  gboolean is_complete;
+  JsonObject *failure; /* (nullable): a run that breaks it, as a saved file holds one */
+} UsJudgement;
+
+void us_judgement_clear (UsJudgement *self);
+
+/* Judges the open run at its cut or, if @goal is about the program, the end of each of its runs.
+ * The session stays as it is. Fails if a check is faulty, or after a pause. */
+gboolean us_goal_judge (const UsLesson *lesson, const UsGoal *goal, UsSession *session,
+                        UsJudgement *judgement, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsJudgement, us_judgement_clear)
