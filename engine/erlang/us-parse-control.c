@@ -21,8 +21,10 @@ finish_clause (UsParser *self, const UsToken *first, gboolean is_head, UsTerm pa
   us_parser_expect (self, US_TOKEN_ARROW);
   body = us_parser_body (self);
   return US_TUPLE (US_ATOM ("clause"),
-                   is_head ? us_parser_annotate (self, first, first)
-                           : us_parser_annotate_from (self, first),
+                   is_head
+                       ? us_parser_annotate (self, first, first)
+                       : us_parser_annotate_like (
+                           self, first, patterns != US_NIL ? patterns : us_head (us_head (guard))),
                    patterns, guard, body);
 }
 

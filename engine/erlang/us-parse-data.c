@@ -133,7 +133,9 @@ finish_list (UsParser *self, Element element)
   for (guint i = elements->len; i-- > 0;)
     {
       element = g_array_index (elements, Element, i);
-      list = US_TUPLE (US_ATOM ("cons"), us_parser_annotate_from (self, element.first),
+      list = US_TUPLE (US_ATOM ("cons"),
+                       i == 0 ? us_parser_annotate (self, element.first, element.first)
+                              : us_parser_annotate_like (self, element.first, element.tree),
                        element.tree, list);
     }
   return list;
@@ -175,8 +177,8 @@ finish_segment (UsParser *self, const UsToken *first, UsTerm value)
     size = us_parser_primary (self);
   if (us_parser_accept (self, US_TOKEN_SLASH))
     types = us_parser_separated (self, parse_segment_type, US_TOKEN_MINUS);
-  return US_TUPLE (US_ATOM ("bin_element"), us_parser_annotate_from (self, first), value, size,
-                   types);
+  return US_TUPLE (US_ATOM ("bin_element"), us_parser_annotate_like (self, first, value), value,
+                   size, types);
 }
 
 static UsTerm

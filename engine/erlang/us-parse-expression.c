@@ -130,7 +130,8 @@ parse_operand (UsParser *self)
     {
       UsTerm arguments = us_parser_until (self, us_parser_expression, US_TOKEN_CLOSE_PAREN);
 
-      tree = US_TUPLE (US_ATOM ("call"), us_parser_annotate_from (self, first), tree, arguments);
+      tree =
+          US_TUPLE (US_ATOM ("call"), us_parser_annotate_like (self, first, tree), tree, arguments);
     }
   return tree;
 }

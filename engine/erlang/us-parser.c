@@ -134,13 +134,6 @@ us_parser_annotate (UsParser *self, const UsToken *first, const UsToken *at)
   return us_forms_annotate (self->forms, &place);
 }
 
-static gboolean
-comes_later (const UsToken *token, const UsToken *other)
-{
-  return token->place.line > other->place.line
-         || (token->place.line == other->place.line && token->place.column > other->place.column);
-}
-
 UsTerm
 us_parser_annotate_from (UsParser *self, const UsToken *first)
 {
@@ -148,10 +141,45 @@ us_parser_annotate_from (UsParser *self, const UsToken *first)
 
   while (at->kind == US_TOKEN_OPEN_PAREN)
     at++;
-  /* A macro may have moved something here from further up, and then erlc goes by that. */
-  for (const UsToken *next = at + 1; next < self->token && !comes_later (next, at); next++)
-    at = next;
   return us_parser_annotate (self, first, at);
+}
+
+/* Goes through the nodes of @tree, parents first, while each is no later than the one before.
+ * Returns: FALSE once one is. */
+static gboolean
+find_earliest (const UsForms *forms, UsTerm tree, UsPlace *earliest)
+{
+  while (us_is_cons (tree) || (us_is_tuple (tree) && us_tuple_size (tree) > 1))
+    {
+      UsTerm cell[2] = { us_is_cons (tree) ? us_head (tree) : US_NIL,
+                         us_is_cons (tree) ? us_tail (tree) : US_NIL };
+      const UsTerm *parts = us_is_cons (tree) ? cell : us_tuple_items (tree);
+      guint last = us_is_cons (tree) ? 1 : us_tuple_size (tree) - 1;
+
+      if (us_forms_is_annotation (forms, parts[1]))
+        {
+          UsPlace place = us_forms_place (forms, parts[1]);
+
+          if (place.line > earliest->line
+              || (place.line == earliest->line && place.column > earliest->column))
+            return FALSE;
+          *earliest = place;
+        }
+      for (guint i = 0; i < last; i++)
+        if (!find_earliest (forms, parts[i], earliest))
+          return FALSE;
+      tree = parts[last];
+    }
+  return TRUE;
+}
+
+UsTerm
+us_parser_annotate_like (UsParser *self, const UsToken *first, UsTerm child)
+{
+  UsToken at = { .place = { .line = G_MAXUINT32 } };
+
+  find_earliest (self->forms, child, &at.place);
+  return us_parser_annotate (self, first, self->error == NULL ? &at : first);
 }
 
 UsTerm
@@ -270,7 +298,8 @@ us_parser_operators (UsParser *self, UsRule operand, UsBinding loosest)
       us_parser_sink (self);
       right = us_parser_operators (self, operand, to_right ? binding : binding + 1);
       if (infix->kind == US_TOKEN_MATCH)
-        left = US_TUPLE (US_ATOM ("match"), us_parser_annotate_from (self, first), left, right);
+        left =
+            US_TUPLE (US_ATOM ("match"), us_parser_annotate_like (self, first, left), left, right);
       else
         left = US_TUPLE (US_ATOM ("op"), us_parser_annotate (self, first, infix),
                          operator_name (infix), left, right);

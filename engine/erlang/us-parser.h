@@ -71,6 +71,9 @@ UsTerm us_parser_annotate (UsParser *self, const UsToken *first, const UsToken *
 /* The same, for a node that erlc puts at its first token other than a parenthesis. */
 UsTerm us_parser_annotate_from (UsParser *self, const UsToken *first);
 
+/* The same, for one that erlc puts where @child starts, which a macro may have moved. */
+UsTerm us_parser_annotate_like (UsParser *self, const UsToken *first, UsTerm child);
+
 /* Returns: the list of one or more of @rule. */
 UsTerm us_parser_separated (UsParser *self, UsRule rule, UsTokenKind separator);
 

@@ -10,7 +10,7 @@
 -define(CALLEE, lists:reverse).
 -define(TEXT(X), ??X).
 -define(INDIRECT(M), ?M).
--define(PAIRS(A, B), case B of (A) -> [B, {a, A}] end).
+-define(PAIRS(A, B), case B of (A) -> m:f(A), [B, {a, A}, A] end).
 -define(TWICE(X), [X, X]).
 
 uses(A, [_, _], {_, <<_, _>>}) ->
