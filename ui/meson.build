@@ -69,10 +69,19 @@ ui_sources = files(
   'us-workspace.c',
 )
 
+ui_folders = include_directories(
+  '.',
+  'code',
+  'diagram',
+  'lists',
+  'opening',
+  'panes',
+  'saving',
+  'search',
+)
+
 ui = declare_dependency(
   sources: [ui_sources, ui_resources],
-  include_directories: include_directories('.', 'code', 'diagram', 'lists', 'opening', 'panes',
-    'saving'),
-  include_directories: include_directories('.', 'code', 'diagram', 'lists', 'opening', 'panes', 'search'),
+  include_directories: ui_folders,
   dependencies: [engine, ui_libraries],
 )
