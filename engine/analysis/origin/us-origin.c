@@ -65,6 +65,15 @@ us_sleuth_seek (UsSleuth *self, UsProcess *process, guint64 step)
   look_at_shot (self);
 }
 
+/* Wherever the walk meets a whole term, it checks that it is still on the right track. */
+static gboolean
+holds_value (const UsSleuth *self, UsTerm whole)
+{
+  UsTerm part = us_route_follow (self->route, whole);
+
+  return part != US_NONE && us_equal (part, self->value);
+}
+
 /* A clause whose value is a constant has a step of its own to show for it, just before. */
 static void
 note_constant (UsSleuth *self)
@@ -88,8 +97,10 @@ us_sleuth_follow (UsSleuth *self, guint operand)
   look_at_shot (self);
   if (us_operand_is_slot (source))
     self->slot = us_operand_slot (source);
-  else
+  else if (holds_value (self, source))
     note_constant (self);
+  else
+    us_sleuth_note (self, US_HOP_LOST);
 }
 
 /* Calls */
@@ -206,7 +217,9 @@ pass_own_shot (UsSleuth *self)
   if (self->slot < shot->instruction->result
       || self->slot - shot->instruction->result >= count_results (shot))
     return;
-  if ((event = us_sleuth_find_event (self)) != US_NO_EVENT)
+  if (shot->result != US_NONE && !holds_value (self, shot->result))
+    us_sleuth_note (self, US_HOP_LOST);
+  else if ((event = us_sleuth_find_event (self)) != US_NO_EVENT)
     us_sleuth_pass_event (self, event);
   else
     us_sleuth_pass_instruction (self);
@@ -245,14 +258,12 @@ pass_edits (UsSleuth *self, const UsIds *edits)
       const UsEvent *edit = us_event_get (self->world, edits->items[i]);
       guint32 level = us_small_value (us_tuple_get (edit->detail, 0));
       const UsVariable *variable;
-      UsTerm part;
 
       if (edit->track != self->process->index || edit->step != shot->step
           || !us_instruction_is_step (shot->instruction) || shot->depth - level != self->depth)
         continue;
       variable = us_site_find_variable (shot->instruction->site, us_tuple_get (edit->detail, 1));
-      part = us_route_follow (self->route, edit->value);
-      if (part == US_NONE || !us_equal (part, self->value)
+      if (!holds_value (self, edit->value)
           || (level == 0 && variable != NULL && variable->slot != self->slot))
         continue;
       self->is_certain &= level == 0;
