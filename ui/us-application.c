@@ -47,7 +47,7 @@ static const struct
   { "win.play", { "<Control>p" } },
   { "win.explore", { "<Control><Shift>e" } },
   { "win.ask::why", { "<Control><Shift>y" } },
-  { "win.branches", { "<Control><Shift>b" } },
+  { "win.branches", { "<Control><Shift>k" } },
   { "win.show-pane::races", { "<Control><Shift>r" } },
   { "win.enlarge", { "F11" } },
   { "win.show-pane::processes", { "<Alt>1" } },

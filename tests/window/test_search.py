@@ -24,7 +24,7 @@ class Bugs(harness.WindowTest):
             for source in bugs.sources(bugs.prepare(name, self.scratch, fixed=True)):
                 source.replace(bugs.sources(arguments)[0].with_name(source.name))
             app.key("ctrl+r")
-            app.gone("Why", "page tab")
+            app.gone("Why", "tab")
             app.key("ctrl+shift+e")
             app.click("Start", "label")
             app.find("No Schedule Fails")
@@ -41,7 +41,7 @@ class Purchase(harness.WindowTest):
         app.click("Open the Other Run")
         app.find("The call returned false")
 
-        app.key("ctrl+shift+b")
+        app.key("ctrl+shift+k")
         app.click("Compare with branch 1")
         app.find(starting("They part in process 1: “receive true"))
         app.click("Show Where They Part")
@@ -49,7 +49,7 @@ class Purchase(harness.WindowTest):
         app.click("Branch 1: returned true", "label")
         app.find("The call returned true")
 
-        app.click("Races", "page tab")
+        app.click("Races", "tab")
         app.wait(lambda: len(app.rows("Races")) == 3, "three races")
         app.click(app.widgets(re.compile("instead$"), "button", "Races")[-1])
         app.find("The call returned false")
