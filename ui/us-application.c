@@ -62,7 +62,7 @@ static const struct
   { "win.show-pane::diagram", { "<Alt>0" } },
   { "win.show-pane::trace", { "<Control><Shift>f" } },
   { "win.show-pane::evaluate", { "<Control>e" } },
-  { "win.show-pane::breakpoints", { "<Control><Shift>b" } },
+  { "win.show-pane::breakpoints", { "<Control>F9" } },
   { "win.show-pane::bookmarks", { "<Control><Shift>d" } },
   { "app.zoom(1)", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
   { "app.zoom(-1)", { "<Control>minus", "<Control>KP_Subtract" } },

@@ -53,7 +53,7 @@ def breakpoints():
         app.key("ctrl+f")
         app.type("Agent ! {booked")
         app.find("1 of 1")
-        app.key("Escape", "F9", "ctrl+shift+b")
+        app.key("Escape", "F9", "ctrl+F9")
         app.click("Go to hit 3")
         app.click("Diagram")
         save(app, "breakpoints")
