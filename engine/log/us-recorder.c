@@ -131,7 +131,6 @@ static void
 await_erl (GSubprocess *erl, Channels *channels, const UsPulse *pulse)
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
-  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
   g_autoptr (GSource) ticks = g_timeout_source_new (POLL_MS);
   gboolean exited = FALSE;
   gint64 last_news = 0;
@@ -139,6 +138,7 @@ await_erl (GSubprocess *erl, Channels *channels, const UsPulse *pulse)
 
   g_source_set_callback (ticks, keep_ticking, NULL, NULL);
   g_source_attach (ticks, context);
+  g_main_context_push_thread_default (context);
   g_subprocess_wait_async (erl, NULL, note_exit, &exited);
   while (!exited)
     {
@@ -151,6 +151,7 @@ await_erl (GSubprocess *erl, Channels *channels, const UsPulse *pulse)
         g_subprocess_force_exit (erl);
       size = lseek (channels->trace, 0, SEEK_END);
     }
+  g_main_context_pop_thread_default (context);
   g_source_destroy (ticks);
 }
 

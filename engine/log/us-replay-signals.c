@@ -57,6 +57,18 @@ us_replay_deliver (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm s
   return TRUE;
 }
 
+static gboolean
+is_harmless (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm subject)
+{
+  return !us_signal_is_fatal (signal, actor->process);
+}
+
+gboolean
+us_replay_deliver_harmless (UsReplay *self, UsActor *actor)
+{
+  return us_replay_deliver (self, actor, is_harmless, US_NONE);
+}
+
 gboolean
 us_replay_fire (UsReplay *self, UsTerm ref)
 {

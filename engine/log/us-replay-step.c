@@ -246,12 +246,6 @@ step_receive (UsReplay *self, UsActor *actor, const UsNote *note, UsNext next)
   return us_replay_does_otherwise (self, actor, note, next);
 }
 
-static gboolean
-is_any (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm subject)
-{
-  return !us_signal_is_fatal (signal, actor->process);
-}
-
 /* A process that hibernates was woken by the message that it takes next, or by an earlier one. */
 static UsReplayState
 rouse (UsReplay *self, UsActor *actor, const UsNote *note)
@@ -265,7 +259,7 @@ rouse (UsReplay *self, UsActor *actor, const UsNote *note)
   if (note->kind == US_NOTE_TAKE || note->kind == US_NOTE_MESSAGE)
     state = find_posting (self, actor, note, &posting);
   else
-    state = us_replay_deliver (self, actor, is_any, US_NONE) ? US_REPLAY_DONE : US_REPLAY_SIGNAL;
+    state = us_replay_deliver_harmless (self, actor) ? US_REPLAY_DONE : US_REPLAY_SIGNAL;
 
   if (state != US_REPLAY_FAILED && self->insists
       && us_world_advance (self->world, actor->process, actor->process->track.step, NULL)

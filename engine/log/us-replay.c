@@ -259,12 +259,6 @@ choose_waiting (UsReplay *self)
   return chosen;
 }
 
-static gboolean
-is_harmless (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm subject)
-{
-  return !us_signal_is_fatal (signal, actor->process);
-}
-
 /* Takes each process to where it was waiting when the run ended. */
 static void
 come_to_rest (UsReplay *self)
@@ -282,7 +276,7 @@ come_to_rest (UsReplay *self)
                            &self->error);
       if (!g_error_matches (self->error, US_ERROR, US_ERROR_REFUSED))
         g_clear_error (&self->error);
-      while (rested && us_replay_deliver (self, actor, is_harmless, US_NONE))
+      while (rested && us_replay_deliver_harmless (self, actor))
         continue;
     }
 }

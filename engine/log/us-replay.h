@@ -93,10 +93,13 @@ UsReplayState us_replay_bring_message (UsReplay *self, UsActor *actor, const UsN
 
 UsReplayState us_replay_exit (UsReplay *self, UsActor *actor, const UsNote *note);
 
-/* Delivers the signals for @actor that @wanted picks. Returns: whether there were any. */
+/* Delivers the first signal for @actor that @wanted picks. Returns: whether there was one. */
 typedef gboolean (*UsSignalTest) (UsReplay *self, UsActor *actor, const UsSignal *signal,
                                   UsTerm subject);
 gboolean us_replay_deliver (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject);
+
+/* The same for any signal that does not kill it. */
+gboolean us_replay_deliver_harmless (UsReplay *self, UsActor *actor);
 
 gboolean us_signal_is_fatal (const UsSignal *signal, UsProcess *target);
 

@@ -118,7 +118,10 @@ read_bytes (JsonNode *node, gboolean is_path, gboolean *sound)
   gsize size = 0;
 
   if (encoded != NULL)
-    data = (const char *)(decoded = g_base64_decode (encoded, &size));
+    {
+      decoded = g_base64_decode (encoded, &size);
+      data = (const char *)decoded;
+    }
   else if (node != NULL && json_node_get_value_type (node) == G_TYPE_STRING)
     size = strlen (data = json_node_get_string (node));
   else
