@@ -45,7 +45,7 @@ void
 us_cell_release_if_unused (UsCell *self)
 {
   if (is_keyed (self) && self->value == US_NONE && self->first == 0 && self->touch == 0)
-    g_hash_table_remove (self->table->cells, US_TERM_TO_POINTER (self->key));
+    g_hash_table_remove (self->table->cells, self);
 }
 
 void
@@ -56,10 +56,28 @@ us_table_clear (UsTable *self)
   us_term_clear (&self->name);
 }
 
+/* A table is a set of cells. Those of a process's monitors come one after another, and a hash that
+ * keeps them so saves a cache miss for each. */
 static guint
-hash_loosely (gconstpointer key)
+hash_exactly (gconstpointer cell)
 {
-  return us_hash (US_POINTER_TO_TERM (key));
+  UsTerm key = ((const UsCell *)cell)->key;
+
+  if (us_is_reference (key))
+    return us_reference (key)->serial + us_pid_number (us_reference (key)->creator) * 1000003U;
+  return us_hash_exact (key);
+}
+
+static guint
+hash_loosely (gconstpointer cell)
+{
+  return us_hash (((const UsCell *)cell)->key);
+}
+
+static gboolean
+equal_exactly (gconstpointer a, gconstpointer b)
+{
+  return us_equal (((const UsCell *)a)->key, ((const UsCell *)b)->key);
 }
 
 static int
@@ -71,7 +89,7 @@ compare_loosely (gconstpointer a, gconstpointer b)
 static gboolean
 equal_loosely (gconstpointer a, gconstpointer b)
 {
-  return compare_loosely (a, b) == 0;
+  return us_compare (((const UsCell *)a)->key, ((const UsCell *)b)->key) == 0;
 }
 
 static int
@@ -83,7 +101,7 @@ compare_exactly (gconstpointer a, gconstpointer b)
 static UsCell *
 find_cell (UsTable *self, UsTerm key)
 {
-  return self->cells != NULL ? g_hash_table_lookup (self->cells, US_TERM_TO_POINTER (key)) : NULL;
+  return self->cells != NULL ? g_hash_table_lookup (self->cells, &(UsCell){ .key = key }) : NULL;
 }
 
 UsCell *
@@ -95,11 +113,11 @@ us_table_cell (UsTable *self, UsTerm key)
     return cell;
   if (self->cells == NULL)
     self->cells =
-        g_hash_table_new_full (self->loose ? hash_loosely : us_pointer_hash,
-                               self->loose ? equal_loosely : us_pointer_equal, NULL, free_cell);
+        g_hash_table_new_full (self->loose ? hash_loosely : hash_exactly,
+                               self->loose ? equal_loosely : equal_exactly, free_cell, NULL);
   cell = g_new (UsCell, 1);
   *cell = (UsCell){ .key = us_term_ref (key), .table = self };
-  g_hash_table_insert (self->cells, US_TERM_TO_POINTER (key), cell);
+  g_hash_table_add (self->cells, cell);
   return cell;
 }
 
@@ -115,7 +133,7 @@ static void
 add_if_live (gpointer key, gpointer cell, gpointer tree)
 {
   if (((UsCell *)cell)->value != US_NONE)
-    g_tree_insert (tree, key, cell);
+    g_tree_insert (tree, US_TERM_TO_POINTER (((UsCell *)cell)->key), cell);
 }
 
 /* Most tables are never walked, so only those that are pay for keeping an order. */

@@ -1,6 +1,11 @@
 #include "us-history.h"
 #include "us-links.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define BATCH_EVENTS 8192
+
 UsHistory *
 us_history_new (void)
 {
@@ -46,6 +51,24 @@ us_history_add_track (UsHistory *self, UsTrack *track)
   return self->tracks->len - 1;
 }
 
+/* The array doubles, but a large one is put to use a batch at a time: the system hands over the
+ * pages of a batch in half the time that it takes to fault on each. */
+static void
+grow (UsHistory *self)
+{
+  guint32 used = self->capacity;
+  gsize page = sysconf (_SC_PAGESIZE);
+  char *fresh;
+
+  self->capacity += CLAMP (used, 256, BATCH_EVENTS);
+  if ((used & (used - 1)) == 0)
+    self->events = g_renew (UsEvent, self->events, MAX (256, 2 * (gsize)used));
+  fresh = (char *)(self->events + used);
+  if (used >= BATCH_EVENTS)
+    madvise (fresh - GPOINTER_TO_SIZE (fresh) % page, BATCH_EVENTS * sizeof (UsEvent),
+             MADV_POPULATE_WRITE);
+}
+
 UsEventId
 us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
 {
@@ -54,10 +77,7 @@ us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
   guint64 step = 0;
 
   if (G_UNLIKELY (id == self->capacity))
-    {
-      self->capacity = MAX (256, self->capacity * 2);
-      self->events = g_renew (UsEvent, self->events, self->capacity);
-    }
+    grow (self);
   if (track != US_NO_TRACK)
     {
       UsTrack *owner = us_history_track (self, track);
@@ -68,8 +88,12 @@ us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
       us_ids_append (&owner->events, id);
       owner->step = owner->last_step = (flags & US_EVENT_STEPLESS) ? step : step + 1;
     }
-  self->events[id] = (UsEvent){ .step = step, .kind = kind, .flags = flags | US_EVENT_DONE,
-                                .track = track, .position = position, .peer = US_NO_EVENT };
+  self->events[id] = (UsEvent){ .step = step,
+                                .kind = kind,
+                                .flags = flags | US_EVENT_DONE,
+                                .track = track,
+                                .position = position,
+                                .peer = US_NO_EVENT };
   self->n_done++;
   return id;
 }

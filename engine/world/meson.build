@@ -14,6 +14,7 @@ engine_sources += files(
   'us-exit.c',
   'us-flags.c',
   'us-future.c',
+  'us-hurry.c',
   'us-link.c',
   'us-loading.c',
   'us-mailbox.c',

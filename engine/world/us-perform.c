@@ -164,40 +164,12 @@ go_through (UsWorld *self, UsProcess *process, const UsStop *stop, UsEventId id)
   us_scheduler_wake (self, process);
 }
 
-/* The commonest event of all touches no cell, so with no future it needs no action. */
-static UsEventId
-send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
-{
-  UsProcess *target = us_world_find_pid (self, stop->args[0]);
-  UsEventId id = us_world_add_event (self, process, US_KIND_SEND, 0, stop->site);
-  UsEvent *event = us_world_event (self, id);
-
-  event->value = us_term_ref (stop->args[1]);
-  event->target = US_NO_TRACK;
-  us_world_number_message (self, id, process, target, NULL);
-  if (target != NULL)
-    us_world_post_event (self, id, target);
-  go_through (self, process, stop, id);
-  return id;
-}
-
-static gboolean
-is_send_to_pid (const UsStop *stop)
-{
-  return stop->status == US_MACHINE_EFFECT && stop->bif->arity == 2
-         && ((const UsEffect *)stop->bif->effect)->kind == US_KIND_SEND
-         && us_is_pid (stop->args[0]);
-}
-
 UsEventId
 us_world_perform_at (UsWorld *self, UsProcess *process, const UsStop *stop, const UsChoice *choice,
                      GError **error)
 {
   UsAction *action;
   UsEventId id;
-
-  if (choice == NULL && is_send_to_pid (stop) && us_history_count_future (self->history) == 0)
-    return send_to_pid (self, process, stop);
 
   for (action = work_out (self, process, stop, choice); action->waits;
        action = work_out (self, process, stop, choice))

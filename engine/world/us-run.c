@@ -4,8 +4,6 @@
 #include "us-signals.h"
 #include "us-turn.h"
 
-/* About as many as the BEAM's reductions. */
-#define TURN_STEPS 4000
 #define DELIVERY_WORK 20
 
 /* Returns: TRUE if it had to stop. */
@@ -77,8 +75,7 @@ choose (UsWorld *self)
     {
       if (is_idle)
         return FALSE;
-      scheduler->current = us_world_track (self, us_scheduler_pop (scheduler, &scheduler->queue));
-      scheduler->turn_end = scheduler->current->track.step + TURN_STEPS;
+      us_scheduler_start_turn (self);
     }
   return TRUE;
 }
@@ -98,14 +95,20 @@ schedule (UsSlice *slice, GError **error)
 {
   UsWorld *self = slice->world;
   UsScheduler *scheduler = &self->scheduler;
+  const UsRun *run = slice->run;
+  gboolean may_hurry = scheduler->random == NULL && run->watch == NULL && run->step_watch == NULL
+                       && run->steps == G_MAXUINT64;
   UsRunStop reason;
 
   while (!us_slice_should_stop (slice, &reason))
     {
-      UsProcess *process = scheduler->current;
+      UsProcess *process;
       const UsStop *stop;
       UsTurn turn;
 
+      if (may_hurry && scheduler->current != NULL && self->n_modules_seen == self->modules->len)
+        us_world_hurry (self, slice->work_limit);
+      process = scheduler->current;
       if (process == NULL)
         {
           if (!choose (self))

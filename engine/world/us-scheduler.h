@@ -4,6 +4,9 @@
 /* Who may be able to move, and who is to be woken when. It holds nothing that the cut does not
  * imply, so a move just empties it. */
 
+/* About as many as the BEAM's reductions. */
+#define US_STEPS_PER_TURN 4000
+
 void us_scheduler_init (UsScheduler *self);
 void us_scheduler_clear (UsWorld *world);
 void us_scheduler_invalidate (UsWorld *world);
@@ -34,6 +37,17 @@ static inline guint32
 us_id_queue_length (const UsIdQueue *self)
 {
   return self->ids.length - self->head;
+}
+
+/* For a queue that is not empty. Returns: whose turn it is. */
+static inline UsProcess *
+us_scheduler_start_turn (UsWorld *world)
+{
+  UsScheduler *self = &world->scheduler;
+
+  self->current = us_world_track (world, us_scheduler_pop (self, &self->queue));
+  self->turn_end = self->current->track.step + US_STEPS_PER_TURN;
+  return self->current;
 }
 
 static inline void

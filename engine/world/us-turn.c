@@ -3,7 +3,6 @@
 
 /* A few milliseconds. */
 #define SLICE_WORK 400000
-#define EVENT_WORK 10
 
 UsTurn
 us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_limit, const UsStop **stop,
@@ -23,7 +22,7 @@ us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_limit, con
   if (next == US_NEXT_ASLEEP)
     return US_TURN_BLOCKED;
 
-  self->work += EVENT_WORK;
+  self->work += US_EVENT_WORK;
   if (next == US_NEXT_RECEIVE)
     return us_world_try_receive (self, process, *stop) != US_NO_EVENT ? US_TURN_EVENT
                                                                       : US_TURN_BLOCKED;
@@ -89,7 +88,7 @@ report_events (UsSlice *self)
       UsEventId id = world->journal->items[self->n_reported++];
       guint32 track = us_world_event (world, id)->track;
 
-      world->work += EVENT_WORK;
+      world->work += US_EVENT_WORK;
       if (run->watch (world, id, run->watch_data) && run->event == US_NO_EVENT)
         {
           run->event = id;

@@ -4,6 +4,8 @@
 
 /* What running, stepping and calls outside the run have in common. */
 
+#define US_EVENT_WORK 10
+
 typedef enum
 {
   US_TURN_EVENT,
@@ -18,6 +20,10 @@ typedef enum
  * at what. */
 UsTurn us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_limit,
                              const UsStop **stop, GError **error);
+
+/* Goes on with the current turn and the next ones, for as long as they only pass messages. For a
+ * round-robin run with no future, no watch and no limit on steps. */
+void us_world_hurry (UsWorld *self, guint64 work_limit);
 
 /* One call of us_world_run() or us_world_step(). */
 typedef struct
