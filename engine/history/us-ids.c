@@ -37,6 +37,9 @@ us_ids_count_below (const UsIds *self, guint32 id)
   guint32 low = 0;
   guint32 high = self->length;
 
+  /* Most often it is about the newest. */
+  if (high > 2 && self->items[high - 3] < id)
+    low = high - 2;
   while (low < high)
     {
       guint32 middle = low + (high - low) / 2;

@@ -5,6 +5,7 @@
 #include "us-signals.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 /* References made by actions lie above those that a machine counts out. */
 #define FIRST_REF (G_GUINT64_CONSTANT (1) << 48)
@@ -55,19 +56,15 @@ us_world_begin_action (UsWorld *self, UsProcess *process, UsEventKind kind, cons
     }
   action = g_ptr_array_index (self->actions, self->outside_depth);
   release_contents (action);
-  *action = (UsAction){
-    .world = self,
-    .process = process,
-    .choice = choice != NULL ? choice : &no_choice,
-    .kind = kind,
-    .on_track = process != NULL,
-    .touches = action->touches,
-    .signals = action->signals,
-    .causes = action->causes,
-    .sender = process,
-    .number = US_NO_INDEX,
-    .removed_tuple = US_NO_INDEX,
-  };
+  memset (action, 0, G_STRUCT_OFFSET (UsAction, touches));
+  action->world = self;
+  action->process = process;
+  action->sender = process;
+  action->choice = choice != NULL ? choice : &no_choice;
+  action->kind = kind;
+  action->on_track = process != NULL;
+  action->number = US_NO_INDEX;
+  action->removed_tuple = US_NO_INDEX;
   return action;
 }
 
@@ -145,6 +142,16 @@ find_touch (UsAction *self, const UsCell *cell)
   return touch_at (self, cell->touch - 1)->cell == cell ? touch_at (self, cell->touch - 1) : NULL;
 }
 
+/* So that adding one needs no call. */
+static void
+reserve_touches (UsAction *self)
+{
+  guint length = self->touches->len;
+
+  self->touch_capacity = MAX (16, 2 * length);
+  g_array_set_size (self->touches, self->touch_capacity)->len = length;
+}
+
 void
 us_action_touch (UsAction *self, UsCell *cell, UsAccessMode mode, UsTerm value)
 {
@@ -152,9 +159,9 @@ us_action_touch (UsAction *self, UsCell *cell, UsAccessMode mode, UsTerm value)
 
   if (touch == NULL)
     {
-      UsTouch first = { cell, mode, value };
-
-      g_array_append_val (self->touches, first);
+      if (G_UNLIKELY (self->touches->len == self->touch_capacity))
+        reserve_touches (self);
+      *touch_at (self, self->touches->len++) = (UsTouch){ cell, mode, value };
       cell->touch = self->touches->len;
     }
   else if (mode == US_ACCESS_WRITE)

@@ -19,9 +19,6 @@ struct _UsAction
   guint32 site;
   UsTerm value;  /* owned */
   UsTerm detail; /* owned; by default the call */
-  GArray *touches;
-  GArray *signals; /* of UsSignal, to send */
-  UsIds causes;    /* besides those that cells and tracks give */
 
   gboolean is_message; /* @value is a message, and gets a number... */
   gboolean posts;      /* ...and goes to the mailbox of @target */
@@ -41,6 +38,12 @@ struct _UsAction
   gboolean waits; /* for the signals of @process to @target */
   gboolean wants_input;
   char *refusal;
+
+  /* These come last, and keep their room from one action to the next. */
+  GArray *touches;
+  GArray *signals; /* of UsSignal, to send */
+  UsIds causes;    /* besides those that cells and tracks give */
+  guint touch_capacity;
 };
 
 /* Returns: (transfer none): an empty action, good until the next is begun. */

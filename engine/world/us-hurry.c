@@ -5,25 +5,30 @@
 #include "us-scheduler.h"
 #include "us-turn.h"
 
-static inline UsEventId
-add_message_event (UsWorld *self, UsProcess *process, UsEvent event)
+/* The caller fills in the rest. Building an event elsewhere and copying it stalls the processor. */
+static inline UsEvent *
+add_message_event (UsWorld *self, UsProcess *process, UsEventKind kind, UsEventFlags flags)
 {
   UsHistory *history = self->history;
   UsTrack *track = &process->track;
   UsEventId id = history->n_events++;
+  UsEvent *event = &history->events[id];
+  guint64 step = track->step;
 
-  event.step = track->step;
-  event.track = process->index;
-  event.position = track->n_done++;
-  event.time = us_clock_stamp (&self->clock);
-  history->events[id] = event;
+  event->step = step;
+  event->kind = kind;
+  event->flags = flags | US_EVENT_DONE;
+  event->track = process->index;
+  event->position = track->n_done++;
+  event->links = 0;
+  event->time = us_clock_stamp (&self->clock);
   history->n_done++;
   us_ids_append (&track->events, id);
   track->last_step = ++track->step;
   process->machine_done++;
   if (self->journal != NULL)
     us_ids_append (self->journal, id);
-  return id;
+  return event;
 }
 
 static inline gboolean
@@ -31,21 +36,20 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
 {
   UsProcess *target = us_world_find_pid (self, stop->args[0]);
   UsTerm message = stop->args[1];
+  UsEventId id = self->history->n_events;
   guint32 number;
-  UsEventId id;
+  UsEvent *event;
 
   if (target == NULL || us_mailbox_is_counted (&target->mailbox))
     return FALSE;
   number =
       self->message_numbers.next[us_process_is_system (process) || us_process_is_system (target)];
-  id = add_message_event (self, process,
-                          (UsEvent){ .value = us_term_ref (message),
-                                     .kind = US_KIND_SEND,
-                                     .flags = US_EVENT_DONE | US_EVENT_POSTS | US_EVENT_QUEUED,
-                                     .peer = US_NO_EVENT,
-                                     .site = stop->site,
-                                     .number = number,
-                                     .target = target->index });
+  event = add_message_event (self, process, US_KIND_SEND, US_EVENT_POSTS | US_EVENT_QUEUED);
+  event->value = us_term_ref (message);
+  event->peer = US_NO_EVENT;
+  event->site = stop->site;
+  event->number = number;
+  event->target = target->index;
   us_numbers_add (&self->message_numbers, number, id);
   us_ids_append (&target->mailbox.queue, id);
   us_scheduler_wake (self, target);
@@ -60,20 +64,20 @@ take_first (UsWorld *self, UsProcess *process, guint32 site)
   UsMailbox *mailbox = &process->mailbox;
   UsEventId posting = mailbox->queue.items[mailbox->head];
   UsEvent *posted = us_world_event (self, posting);
+  UsEvent *event;
 
   if (mailbox->untidy || process->channels != NULL || us_mailbox_is_counted (mailbox)
       || (mailbox->n_seen > 0 && mailbox->seen_step == process->track.step)
       || !us_machine_take (process->machine, posted->value))
     return FALSE;
   posted->flags &= ~US_EVENT_QUEUED;
-  posted->peer = add_message_event (self, process,
-                                    (UsEvent){ .value = us_term_ref (posted->value),
-                                               .kind = US_KIND_RECEIVE,
-                                               .flags = US_EVENT_DONE | US_EVENT_TAKES,
-                                               .peer = posting,
-                                               .site = site,
-                                               .number = posted->number,
-                                               .target = process->index });
+  posted->peer = self->history->n_events;
+  event = add_message_event (self, process, US_KIND_RECEIVE, US_EVENT_TAKES);
+  event->value = us_term_ref (posted->value);
+  event->peer = posting;
+  event->site = site;
+  event->number = posted->number;
+  event->target = process->index;
   if (++mailbox->head == mailbox->queue.length)
     mailbox->head = mailbox->queue.length = 0;
   return TRUE;
