@@ -164,6 +164,45 @@ us_event_describe (UsWorld *world, UsEventId id)
   return us_phrase_finish (out);
 }
 
+const char *
+us_message_unwrap (UsTerm *message)
+{
+  const char *word = NULL;
+
+  if (us_is_record (*message, US_ATOM ("$gen_call"), 3))
+    word = "call";
+  else if (us_is_record (*message, US_ATOM ("$gen_cast"), 2))
+    word = "cast";
+  else if (us_is_tuple_of (*message, 2) && us_is_cons (us_tuple_get (*message, 0))
+           && us_head (us_tuple_get (*message, 0)) == US_ATOM ("alias")
+           && us_is_reference (us_tail (us_tuple_get (*message, 0))))
+    word = "reply";
+  if (word != NULL)
+    *message = us_tuple_get (*message, us_tuple_size (*message) - 1);
+  return word;
+}
+
+char *
+us_event_describe_briefly (UsWorld *world, UsEventId id)
+{
+  const UsEvent *event = us_event_get (world, id);
+  UsTerm message = event->value;
+  const char *word = us_event_has_message (event) ? us_message_unwrap (&message) : NULL;
+  const UsProcess *sender = NULL;
+  GString *out;
+
+  if (word == NULL)
+    return us_event_describe (world, id);
+  out = g_string_new (us_event_kind_name (event->kind));
+  g_string_append_printf (out, " %s", word);
+  add_message (out, message);
+  if (!(event->flags & US_EVENT_TAKES))
+    add_destination (out, world, id);
+  else if ((sender = us_world_get_sender (world, event->peer)) != NULL)
+    add_number (out, " ← ", sender->number);
+  return us_phrase_finish (out);
+}
+
 char *
 us_event_name_action (UsWorld *world, UsEventId id)
 {

@@ -7,6 +7,13 @@
 /* "send {booked,0} → 68" */
 char *us_event_describe (UsWorld *world, UsEventId id);
 
+/* The same without the envelope of an OTP behaviour: "receive call find_idle ← 6" */
+char *us_event_describe_briefly (UsWorld *world, UsEventId id);
+
+/* Such envelopes would fill a line, and cut off what is in them.
+ * Returns: (transfer none): a word for the one that @message was in, or NULL if it was in none. */
+const char *us_message_unwrap (UsTerm *message);
+
 /* "send 16", "register log", "exit 68" */
 char *us_event_name_action (UsWorld *world, UsEventId id);
 

@@ -126,7 +126,8 @@ add_side (JsonObject *reply, const char *name, const Side *side)
 static char *
 describe_event (const Side *side, UsEventId id)
 {
-  return id != US_NO_EVENT ? us_event_describe (side->world, id) : g_strdup (_ ("nothing more"));
+  return id != US_NO_EVENT ? us_event_describe_briefly (side->world, id)
+                           : g_strdup (_ ("nothing more"));
 }
 
 static void

@@ -58,30 +58,10 @@ label_lane (JsonArray *lanes, guint position, JsonNode *node, gpointer data)
                 describe_lane (session, us_world_find_process (session->world, number)));
 }
 
-/* The envelopes of OTP's behaviours would fill a label, and cut off what is in them.
- * Returns: a word for the envelope that @message was in, or NULL if it was in none. */
-static const char *
-unwrap (UsTerm *message)
-{
-  const char *word = NULL;
-
-  if (us_is_record (*message, US_ATOM ("$gen_call"), 3))
-    word = "call";
-  else if (us_is_record (*message, US_ATOM ("$gen_cast"), 2))
-    word = "cast";
-  else if (us_is_tuple_of (*message, 2) && us_is_cons (us_tuple_get (*message, 0))
-           && us_head (us_tuple_get (*message, 0)) == US_ATOM ("alias")
-           && us_is_reference (us_tail (us_tuple_get (*message, 0))))
-    word = "reply";
-  if (word != NULL)
-    *message = us_tuple_get (*message, us_tuple_size (*message) - 1);
-  return word;
-}
-
 static char *
 describe_message (UsSession *session, UsTerm message)
 {
-  const char *word = session->library ? NULL : unwrap (&message);
+  const char *word = session->library ? NULL : us_message_unwrap (&message);
   g_autofree char *text = us_term_tree_describe (session->program->code, message);
 
   return word != NULL ? g_strconcat (word, " ", text, NULL) : g_steal_pointer (&text);

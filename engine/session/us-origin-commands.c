@@ -110,7 +110,7 @@ static char *
 describe_subject (UsSession *session, const UsHop *hop)
 {
   if (hop->event != US_NO_EVENT)
-    return us_event_describe (session->world, hop->event);
+    return us_event_describe_briefly (session->world, hop->event);
   if (hop->kind == US_HOP_ENTRY)
     return g_strdup (session->program->call);
   return hop->site != NULL ? quote_site (session, hop->site) : NULL;

@@ -27,6 +27,8 @@ main() ->
     Spawned = receive {spawned, X} -> X end,
     spawn(fun() -> Main ! {sent, A, B} end),
     Sent = receive {sent, _, Y} -> Y end,
+    spawn(fun() -> Main ! {direct, 7} end), % Direct
+    Direct = receive {direct, D} -> D end,
     put(key, A),
     put(other, B),
     Stored = get(key),
@@ -46,7 +48,7 @@ main() ->
     Unsure = max(A, B), % Unsure
     receive never -> ok end,
     {Sum, Passed, Applied, Updated, Map, Last, Captured, Thrown, Chosen, Spawned, Sent, Stored,
-     Looped, Listed, Row, Guessed, Kept, Served, Timed, Got, Unsure}.
+     Looped, Listed, Row, Guessed, Kept, Served, Timed, Got, Unsure, Direct}.
 
 id(Term) -> Term.
 

@@ -265,13 +265,15 @@ class Origins(unittest.TestCase):
             *_, code = debug(["origins.erl"], "continue", hop["command"],
                              f"show code {hop['process']}")
             self.assertEqual(code.get("line"), hop.get("line"), hop)
-        self.assertIn(3, [hop["process"] for hop in origin["chain"]])
+        self.assertEqual(len({hop["process"] for hop in origin["chain"]}), 2)
 
     def test_an_edit_and_the_entry_call_are_origins(self):
         _, given, _, _, edited = debug("choices:senders(2)", "step 0", "origin 0 N", "edit 0 N 2",
                                        "step 0", "origin 0 N")
         self.assertEqual([reply["chain"][-1]["kind"] for reply in (given, edited)],
                          ["entry", "edited"])
+        *_, waiting = debug(["origins.erl"], "continue", "edit 0 A 7", "origin 0 A")
+        self.assertEqual([hop["kind"] for hop in waiting["chain"]], ["edited"])
 
 
 if __name__ == "__main__":

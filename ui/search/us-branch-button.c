@@ -37,10 +37,12 @@ create_row (JsonObject *branch)
       g_strdup_printf (_ ("Branch %u: %s"), id, us_field_text (branch, "outcome"));
   g_autofree char *compare = g_strdup_printf (_ ("Compare with branch %u"), id);
   g_autofree char *delete = g_strdup_printf (_ ("Delete branch %u"), id);
+  g_autofree char *in_full = g_strjoin ("\n", title, us_field_text (branch, "origin"), NULL);
   AdwActionRow *row = ADW_ACTION_ROW (us_plain_row_new (title, us_field_text (branch, "origin")));
   GtkWidget *mark = gtk_image_new_from_icon_name ("object-select-symbolic");
 
-  adw_action_row_set_title_lines (row, 2);
+  adw_action_row_set_subtitle_lines (row, 1);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (row), in_full);
   gtk_widget_set_opacity (mark, is_current ? 1 : 0);
   adw_action_row_add_prefix (row, mark);
   gtk_accessible_update_state (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_STATE_SELECTED, is_current, -1);

@@ -45,13 +45,20 @@ us_sleuth_note_event (UsSleuth *self, UsHopKind kind, UsEventId id)
                           us_event_get_site (self->world, event), id });
 }
 
+/* The world counts the steps that it completes. */
+static gboolean
+takes_step (const UsInstruction *instruction)
+{
+  return us_instruction_is_step (instruction) || instruction->op == US_OP_EFFECT
+         || instruction->op == US_OP_RECEIVE;
+}
+
 /* The present shot is of the frame that the walk is in. */
 static void
 look_at_shot (UsSleuth *self)
 {
   self->depth = self->shot->depth;
-  if (!us_instruction_is_step (self->shot->instruction)
-      || self->shot->instruction->op == US_OP_ACCEPT)
+  if (!takes_step (self->shot->instruction))
     return;
   self->site = self->shot->instruction->site;
   self->step = self->shot->step;
@@ -260,7 +267,7 @@ pass_edits (UsSleuth *self, const UsIds *edits)
       const UsVariable *variable;
 
       if (edit->track != self->process->index || edit->step != shot->step
-          || !us_instruction_is_step (shot->instruction) || shot->depth - level != self->depth)
+          || !takes_step (shot->instruction) || shot->depth - level != self->depth)
         continue;
       variable = us_site_find_variable (shot->instruction->site, us_tuple_get (edit->detail, 1));
       if (!holds_value (self, edit->value)

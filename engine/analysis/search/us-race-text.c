@@ -28,7 +28,10 @@ us_race_describe_rival (UsWorld *world, UsEventId posting)
 {
   const UsProcess *sender = us_world_get_sender (world, posting);
   g_autofree char *number = name_message (world, posting);
-  g_autofree char *text = us_term_describe (us_event_get (world, posting)->value, MAX_RIVAL_TEXT);
+  UsTerm message = us_event_get (world, posting)->value;
+  const char *word = us_message_unwrap (&message);
+  g_autofree char *term = us_term_describe (message, MAX_RIVAL_TEXT);
+  g_autofree char *text = word != NULL ? g_strjoin (" ", word, term, NULL) : g_strdup (term);
   g_autofree char *from = sender != NULL ? us_phrase_number (sender->number) : NULL;
 
   if (from == NULL)
@@ -54,7 +57,7 @@ char *
 us_race_describe_act (UsWorld *world, UsEventId id)
 {
   g_autofree char *actor = name_actor (world, id);
-  g_autofree char *text = us_event_describe (world, id);
+  g_autofree char *text = us_event_describe_briefly (world, id);
 
   return g_strdup_printf (_ ("“%s” in process %s"), text, actor);
 }
