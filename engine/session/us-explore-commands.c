@@ -156,15 +156,23 @@ search_here (Expedition *self, GError **error)
                 != NULL;
 }
 
+static char *
+format_opening (const Expedition *self)
+{
+  g_autofree char *seed = g_strdup_printf ("%u", self->exploration.seed);
+  UsOptions options = self->session->program->options;
+
+  options.seed = seed;
+  return us_options_to_command (&options);
+}
+
 /* Job J of shard K/N is shard K + J·N of N·jobs, so that machines with different numbers of jobs
  * still cover all between them. */
 static char *
 format_job (const Expedition *self, guint job)
 {
   const UsExploration *all = &self->exploration;
-  UsOptions options = self->session->program->options;
-  g_autofree char *seed = options.seed = g_strdup_printf ("%u", all->seed);
-  g_autofree char *open = us_options_to_command (&options);
+  g_autofree char *open = format_opening (self);
   const char *time = us_request_get_option (self->request, "time");
   GString *out = g_string_new (NULL);
 

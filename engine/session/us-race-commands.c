@@ -127,7 +127,7 @@ list_by_receive (UsSession *session, UsRequest *request, const UsRaces *races)
       }
 
   page = us_request_add_page (request, "races", receives.length);
-  for (guint i = page.first; i < page.end; i++)
+  for (guint i = page.first; i < MIN (page.end, receives.length); i++)
     add_receive (session->world, locator, us_json_append (page.items), races, receives.items[i]);
 
   page.items = json_array_new ();

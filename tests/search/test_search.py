@@ -184,7 +184,7 @@ class Races(unittest.TestCase):
 
 class Why(unittest.TestCase):
     def test_says_it_in_a_sentence_and_opens_the_other_run(self):
-        _, why, other, again = debug("choices:main()", "continue", "why", "why open 1", "why open 1")
+        _, why, other, again = debug("choices:main()", "continue", "why", *["why open 1"] * 2)
         self.assertEqual([cause["text"] for cause in why["causes"]], [
             "The result is first because process 0 took message 0 before message 1 "
             "(second, from 2); with message 1 it is second."])

@@ -50,9 +50,17 @@ answered (gpointer pane, JsonObject *reply)
 void
 us_answer_pane_ask (UsAnswerPane *self, const char *command)
 {
+  us_fields_replace (&get_private (self)->reply, NULL);
   show_heading (self, _ (US_ANSWER_PANE_GET_CLASS (self)->working_text), TRUE);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   us_debugger_ask (us_pane_get_debugger (self), self, answered, "%s", command);
+}
+
+static gboolean
+is_of_open_run (UsAnswerPane *self)
+{
+  return us_field_count (get_private (self)->reply, "branch")
+         == us_field_count (us_debugger_get_status (us_pane_get_debugger (self)), "branch");
 }
 
 static void
@@ -64,17 +72,27 @@ row_activated (UsAnswerPane *self, GtkListBoxRow *row)
   guint branch = us_field_count (reply, "branch");
   g_autofree char *elsewhere = g_strdup_printf (_ ("That is in branch %u"), branch);
 
-  if (branch == us_field_count (us_debugger_get_status (debugger), "branch"))
+  if (is_of_open_run (self))
     klass->activate (
         debugger, us_field_object_at (reply, klass->list_name, gtk_list_box_row_get_index (row)));
   else
     gtk_widget_activate_action (GTK_WIDGET (self), "win.notify", "s", elsewhere);
 }
 
+/* The rows stay as they are, so that the user can go from one to the next. */
 static void
 us_answer_pane_refresh (UsPane *pane, UsChange changes)
 {
-  /* An answer stays as it is, so that the user can go from one of its rows to the next. */
+  UsAnswerPanePrivate *priv = get_private (pane);
+  g_autofree char *heading = NULL;
+
+  if (!(changes & US_CHANGE_RUN) || priv->reply == NULL || !us_field_flag (priv->reply, "ok"))
+    return;
+  heading = is_of_open_run (US_ANSWER_PANE (pane))
+                ? g_strdup (us_field_text (priv->reply, "text"))
+                : g_strdup_printf (_ ("Branch %u: %s"), us_field_count (priv->reply, "branch"),
+                                   us_field_text (priv->reply, "text"));
+  gtk_label_set_text (priv->heading, heading);
 }
 
 static gboolean

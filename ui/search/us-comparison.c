@@ -36,6 +36,7 @@ add_row (UsComparison *self, GtkWidget *title, const char *left, const char *rig
     {
       GtkWidget *cell = us_paragraph_new (texts[side], css_class);
 
+      gtk_widget_set_valign (cell, GTK_ALIGN_START);
       gtk_size_group_add_widget (self->sides, cell);
       gtk_grid_attach (self->grid, cell, 1 + side, self->n_rows, 1, 1);
     }
@@ -84,6 +85,7 @@ answered (gpointer comparison, JsonObject *reply)
                           : US_ABSENT;
   gtk_widget_set_visible (self->show, self->first_event != US_ABSENT);
   gtk_widget_grab_focus (self->show);
+  gtk_window_present (GTK_WINDOW (self));
 }
 
 static void
@@ -100,7 +102,6 @@ us_comparison_present (GtkWindow *parent, UsDebugger *debugger, guint branch)
 
   self->debugger = g_object_ref (debugger);
   us_debugger_ask (debugger, self, answered, "branch compare %u --count=%d", branch, MAX_PARTINGS);
-  gtk_window_present (GTK_WINDOW (self));
 }
 
 static void

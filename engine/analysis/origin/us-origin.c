@@ -132,7 +132,7 @@ static guint
 count_applies (const UsShot *call, guint *arities)
 {
   UsOp op = call->instruction->op;
-  const UsTerm *values = call->operands != US_NONE ? us_tuple_items (call->operands) : NULL;
+  const UsTerm *values = us_tuple_items (call->operands);
   guint arity =
       call->instruction->n_operands - (op == US_OP_CALL_DYNAMIC ? 2 : op == US_OP_CALL_FUN);
   gboolean applies = (op == US_OP_CALL_REMOTE && call->instruction->detail.entry->applies)
@@ -161,9 +161,9 @@ count_applies (const UsShot *call, guint *arities)
 static void
 leave_frame (UsSleuth *self)
 {
-  guint arities[MAX_NESTED_APPLIES + 1];
+  guint arities[MAX_NESTED_APPLIES + 1] = { self->shot->instruction->n_operands };
   guint position = self->slot;
-  guint level = count_applies (self->shot, arities);
+  guint level = self->shot->operands != US_NONE ? count_applies (self->shot, arities) : 0;
   gboolean is_argument = position < arities[level];
   gboolean is_start = self->shot->instruction
                       == us_code_get_starter (us_world_get_code (self->world))->instructions;
