@@ -231,6 +231,15 @@ saw_exiting_process (UsReplay *self, const UsNote *note)
   return seen != NULL && seen->process != NULL && us_process_has_exited (seen->process);
 }
 
+/* Nor is a link: the BEAM may find its target gone before it hears that the target had linked. */
+static gboolean
+missed_link (UsReplay *self, UsActor *actor, const UsStop *stop)
+{
+  return us_world_get_next_kind (self->world, actor->process) == US_KIND_LINK
+         && !finds_target (self, US_KIND_LINK, stop)
+         && us_table_peek (&actor->process->links, stop->args[0]) != US_NONE;
+}
+
 /* The call would not give the recorded outcome. */
 static UsReplayState
 reconcile (UsReplay *self, UsActor *actor, UsNote *note, const UsForecast *forecast)
@@ -250,7 +259,7 @@ reconcile (UsReplay *self, UsActor *actor, UsNote *note, const UsForecast *forec
     return answer (self, actor, (UsChoice){ .result = result, .substitutes = TRUE },
                    US_SUBSTITUTED);
   if (mode == US_ATOM ("loose") || g_str_has_suffix (stop->bif->name, "_timer")
-      || saw_exiting_process (self, note))
+      || saw_exiting_process (self, note) || missed_link (self, actor, stop))
     return skip (self, actor, note, stop);
   return self->insists ? has_other_result (self, actor, note, forecast) : US_REPLAY_RESULT;
 }

@@ -251,7 +251,7 @@ us_replay_exit (UsReplay *self, UsActor *actor, const UsNote *note)
       && (!exposed || count_steps_since_event (self, process) < STEPS_BEFORE_OUTSIDE_KILL))
     return US_REPLAY_COMPUTING;
   if (!self->insists && reason != US_ATOM ("normal"))
-    return US_REPLAY_SIGNAL;
+    return exposed ? US_REPLAY_KILL : US_REPLAY_SIGNAL;
   if (exposed && reason != US_ATOM ("normal"))
     {
       g_auto (UsTerm) imported = us_likeness_import (self->likeness, reason, US_NONE);

@@ -23,6 +23,7 @@ typedef enum
   US_REPLAY_DELIVERY,  /* a signal of its own that the target has not been seen to get */
   US_REPLAY_HELD,      /* others' notes that saw it alive */
   US_REPLAY_DEATH,     /* the exit of one that it saw dead */
+  US_REPLAY_KILL,      /* a fatal signal, which may have come from outside */
   US_REPLAY_RESULT,    /* a change that gives its call the recorded result */
   US_REPLAY_SIGNAL,
   US_REPLAY_TURN,
