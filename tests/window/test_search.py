@@ -68,6 +68,10 @@ class Purchase(harness.WindowTest):
         app.wait(lambda: app.widgets(starting("Runs: ")), "progress")
         app.click("Stop", "label")
         app.find(re.compile("not complete: the search was stopped early"))
+        app.key("Escape")
+        app.gone("Options")
+        app.click("Races", "tab")
+        app.find(starting("No races"))
 
 
 if __name__ == "__main__":
