@@ -109,7 +109,7 @@ class Outside(Recording):
             Found = ets:lookup(Table, key), io:format("after~n"), Found.""")
         reply, said = self.record(source, status=2)
         self.assertRegex(said,
-                         r"gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:3 and gets \[\]")
+                         r"gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:4 and gets \[\]")
         self.assertEqual((reply["status"], reply["output"]), ("limit", "before\n"))
         self.assertIn("stops short of the recording", cli("debug", self.file).stderr)
 

@@ -61,7 +61,8 @@ scenario(monitors) ->
                      dawdle(),
                      Monitor = monitor(process, Pid),
                      receive {'DOWN', Monitor, _, _, Reason} -> Reason
-                     after rand:uniform(2) - 1 -> {demonitor(Monitor, [info | pick([[], [flush]])]), drain()}
+                     after rand:uniform(2) - 1 ->
+                             {demonitor(Monitor, [info | pick([[], [flush]])]), drain()}
                      end
              end);
 scenario(calls) ->
@@ -83,9 +84,11 @@ scenario(counters) ->
                   [{_, Sum}] = ets:lookup(Table, sum),
                   dawdle(),
                   ets:insert(Table, [{sum, Sum + 1}, {{self(), I}, make_ref()}]),
-                  {Sum, ets:update_counter(Table, exact, 1, {exact, 0}), atomics:add_get(Atomic, 1, I)}
+                  {Sum, ets:update_counter(Table, exact, 1, {exact, 0}),
+                   atomics:add_get(Atomic, 1, I)}
           end,
-    {together([fun() -> times(4, Add) end || _ <- [1, 2, 3]]), ets:tab2list(Table), ets:first(Table)};
+    {together([fun() -> times(4, Add) end || _ <- [1, 2, 3]]),
+     ets:tab2list(Table), ets:first(Table)};
 scenario(names) ->
     Use = fun(I) ->
                   attempt(pick([fun() -> register(racy, self()) end, fun() -> unregister(racy) end,
@@ -112,10 +115,12 @@ scenario(timers) ->
     {[{take(0), erlang:cancel_timer(Timer)} || Timer <- Timers], take(2), drain(),
      erlang:monotonic_time() - Start, erlang:unique_integer()};
 scenario(signals) ->
-    Peers = [spawn(fun() -> receive {Others, Parent} -> meddle(Others, Parent) end end) || _ <- [1, 2, 3, 4]],
+    Peers = [spawn(fun() -> receive {Others, Parent} -> meddle(Others, Parent) end end)
+             || _ <- [1, 2, 3, 4]],
     Monitors = [monitor(process, Pid) || Pid <- Peers],
     _ = [Pid ! {Peers, self()} || Pid <- Peers],
-    {[receive {'DOWN', Monitor, _, _, Reason} -> Reason end || Monitor <- Monitors], drain()}.
+    {[receive {'DOWN', Monitor, _, _, Reason} -> Reason end || Monitor <- Monitors],
+     drain()}.
 
 meddle(Peers, Parent) ->
     Acts = [fun link/1, fun unlink/1, fun(Pid) -> monitor(process, Pid) end, fun is_process_alive/1,
@@ -123,7 +128,8 @@ meddle(Peers, Parent) ->
             fun(_) -> process_flag(trap_exit, true) end, fun(_) -> take(1) end, fun(_) -> drain() end,
             fun(_) -> process_flag(trap_exit, pick([true, false])) end,
             fun(Pid) -> process_info(Pid, trap_exit) end],
-    times(rand:uniform(8), fun(_) -> Parent ! attempt(fun() -> (pick(Acts))(pick(Peers)) end) end),
+    times(rand:uniform(8),
+          fun(_) -> Parent ! attempt(fun() -> (pick(Acts))(pick(Peers)) end) end),
     exit(pick([normal, done])).
 
 init(Count) -> {ok, Count}.
