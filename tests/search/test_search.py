@@ -196,6 +196,12 @@ class Why(unittest.TestCase):
         _, why = debug("choices:main()", "continue", f"why {console['lines'][0]['event']}")
         self.assertRegex(why["causes"][0]["text"], "prints “first won” because .* does not happen")
 
+    def test_the_same_crash_with_other_values_is_no_answer(self):
+        pool = [bugs.ROOT / "data/examples/pool/pool.erl"]
+        _, status = debug(pool, "continue", "show status")
+        _, why = debug(pool, "continue", f"why {status['crash']['event']}")
+        self.assertEqual([cause["value"] for cause in why["causes"]], ["[9,16,25]"])
+
     def test_two_races_together(self):
         _, why = debug("choices:both()", "continue", "why")
         self.assertEqual([(cause["value"], len(cause["together_with"])) for cause in why["causes"]],

@@ -1,4 +1,4 @@
-"""Take the pictures of docs/window.md by using the real window. Run it with ./dev screenshots."""
+"""Take the pictures of the manual by using the real window. Run it with ./dev screenshots."""
 
 import subprocess
 import tempfile
@@ -59,6 +59,15 @@ def breakpoints():
         save(app, "breakpoints")
 
 
+def why():
+    with closing(App(*example("purchase"))) as app:
+        app.click("Replay All")
+        app.click("Why?", "button")
+        app.click(starting("The result is true because"), "label", within="Why")
+        app.click("Diagram", "tab")
+        save(app, "why")
+
+
 def error():
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "bank.erl")
@@ -71,5 +80,5 @@ def error():
 
 if __name__ == "__main__":
     harness.use_private_display()
-    for take in rollback, crash, breakpoints, error:
+    for take in rollback, crash, breakpoints, why, error:
         take()

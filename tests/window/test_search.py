@@ -36,6 +36,9 @@ class Purchase(harness.WindowTest):
     def test_races_why_branches_and_origin(self):
         app = self.launch(*example("purchase"))
         app.click("Replay All")
+        app.click("item: true", within="Console")
+        app.key("y")
+        app.find(re.compile("prints “item: true” in every schedule"), "label", within="Why")
         app.click("Why?", "button")
         app.find(starting("The result is true because process 1 took"), "label", within="Why")
         app.click("Open the Other Run")

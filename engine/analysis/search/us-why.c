@@ -1,5 +1,6 @@
 #include "us-why.h"
 #include "us-compare.h"
+#include "us-crash.h"
 #include "us-error.h"
 #include "us-events.h"
 #include "us-exhaustive.h"
@@ -24,6 +25,7 @@ typedef struct
   gboolean is_about_entry;
   UsEventKind kind;
   UsTerm detail; /* borrowed; US_NONE if the entry does not end */
+  UsFault fault; /* of a crash in the user's code; else its module is NULL */
   guint n_alike;
 } UsInquiry;
 
@@ -47,6 +49,16 @@ is_alike (UsTerm a, UsTerm b)
          && us_equal (us_tuple_get (a, 1), us_tuple_get (b, 1));
 }
 
+/* Or at the same line with other values, as when two clients swap their parts. */
+static gboolean
+has_same_fault (const UsInquiry *self, UsWorld *world, const UsEvent *exit)
+{
+  UsFault fault;
+
+  return self->fault.module != NULL && us_exit_find_fault (world, exit, &fault)
+         && fault.module == self->fault.module && fault.line == self->fault.line;
+}
+
 static guint
 count_alike (const UsInquiry *self, UsWorld *world, UsEventId end)
 {
@@ -57,7 +69,7 @@ count_alike (const UsInquiry *self, UsWorld *world, UsEventId end)
       const UsEvent *event = us_event_get (world, id);
 
       if (!us_event_is_dropped (event) && event->kind == self->kind
-          && is_alike (event->detail, self->detail))
+          && (is_alike (event->detail, self->detail) || has_same_fault (self, world, event)))
         count++;
     }
   return count;
@@ -76,6 +88,9 @@ set_outcome (UsInquiry *self, UsWorld *world, UsEventId id)
     return;
   self->kind = us_event_get (world, id)->kind;
   self->detail = us_event_get (world, id)->detail;
+  if (self->kind == US_KIND_EXIT
+      && !us_exit_find_fault (world, us_event_get (world, id), &self->fault))
+    self->fault.module = NULL;
   self->n_alike = count_alike (self, world, id + 1);
 }
 
