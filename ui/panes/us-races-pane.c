@@ -22,7 +22,8 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   us_row_set_process (row, us_field_int (race, "process"));
   us_row_add_text (row, US_TEXT_SENTENCE, "%s", us_field_text (race, "happened"));
   /* Translators: between what happened and what could have. */
-  us_row_add_text (row, US_TEXT_ASIDE, "%s", _ ("or"));
+  us_row_add_text (row, US_TEXT_ASIDE, "%s",
+                   us_field_is (race, "kind", "order") ? _ ("or first") : _ ("or"));
   us_row_add_text (row, US_TEXT_PLAIN, "%s", us_field_text (race, "instead"));
   us_row_add_detail (row, "%s", where);
   us_row_add_detail (row, "%s", us_field_text (race, "text"));
