@@ -12,6 +12,7 @@
 #include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
+#include <locale.h>
 #include <string.h>
 
 typedef struct
@@ -27,6 +28,19 @@ us_judgement_clear (UsJudgement *self)
 {
   g_clear_pointer (&self->text, g_free);
   g_clear_pointer (&self->failure, json_object_unref);
+}
+
+/* A lesson names events in English, whatever language its reader has chosen. */
+static char *
+describe_in_english (UsWorld *world, UsEventId id)
+{
+  locale_t english = newlocale (LC_ALL_MASK, "C", (locale_t)0);
+  locale_t chosen = uselocale (english);
+  char *text = us_event_describe (world, id);
+
+  uselocale (chosen);
+  freelocale (english);
+  return text;
 }
 
 static gint64
@@ -48,7 +62,7 @@ count_events (UsWorld *world, const UsCheck *check)
       process = us_event_get_process (world, event);
       if (check->process != US_CHECK_ANY && (process == NULL || process->number != check->process))
         continue;
-      text = us_event_describe (world, id);
+      text = describe_in_english (world, id);
       count += g_pattern_spec_match_string (pattern, text);
     }
   return count;
