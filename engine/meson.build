@@ -18,6 +18,8 @@ layers = [
   'while',
   'history',
   'world',
+  'world/effects',
+  'world/tables',
   'log',
   'analysis',
   'analysis/origin',

@@ -64,7 +64,8 @@ hash_exactly (gconstpointer cell)
   UsTerm key = ((const UsCell *)cell)->key;
 
   if (us_is_reference (key))
-    return us_reference (key)->serial + us_pid_number (us_reference (key)->creator) * 1000003U;
+    return (guint)us_reference (key)->serial
+           + us_pid_number (us_reference (key)->creator) * 1000003U;
   return us_hash_exact (key);
 }
 

@@ -1,6 +1,9 @@
 #include "us-checkpoints.h"
 #include "us-rebuild.h"
 
+/* The estimate lags by a checkpoint, and the allocator has some waste. */
+#define THINNING_BYTES (US_CHECKPOINT_CAP / 8 * 7)
+
 #define checkpoint_at(process, i) (&g_array_index ((process)->checkpoints, UsCheckpoint, i))
 
 void
@@ -100,7 +103,7 @@ us_world_offer_checkpoint (UsWorld *self, UsProcess *process, UsMachine *machine
   all->held_bytes += us_snapshot_get_size (snapshot);
   all->held_bytes += live_bytes - MIN (live_bytes, all->last_live_bytes);
   all->last_live_bytes = live_bytes;
-  if (all->held_bytes > US_CHECKPOINT_CAP)
+  if (all->held_bytes > THINNING_BYTES)
     us_world_thin_checkpoints (self);
   return work + all->spacing;
 }
@@ -192,6 +195,6 @@ us_world_thin_checkpoints (UsWorld *self)
   all->last_live_bytes = us_term_live_bytes ();
   freed = bytes_before - all->last_live_bytes - all->bytes;
   all->held_bytes =
-      MIN (freed / MAX (1, n_before - all->n_kept) * all->n_kept, US_CHECKPOINT_CAP / 4 * 3);
+      MIN (freed / MAX (1, n_before - all->n_kept) * all->n_kept, THINNING_BYTES / 4 * 3);
   return all->n_kept < n_before;
 }

@@ -1,6 +1,6 @@
 #pragma once
-#include "us-list.h"
 #include "us-action.h"
+#include "us-list.h"
 #include "us-world-private.h"
 
 /* Mailboxes follow the cut lazily: a move only notes what may have changed, and whoever looks next

@@ -3,8 +3,8 @@
 #include "us-commit.h"
 #include "us-compare.h"
 #include "us-mailbox.h"
-#include "us-run.h"
 #include "us-map.h"
+#include "us-run.h"
 #include "us-scheduler.h"
 #include "us-signals.h"
 

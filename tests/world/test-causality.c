@@ -317,7 +317,7 @@ test_features (gconstpointer features)
       n_events += trial.history->n_events;
       model_free (trial.model);
     }
-  g_assert_cmpuint (n_events, >, 10 * count_seeds (12));
+  g_assert_cmpuint (n_events / 10, >, count_seeds (12));
 }
 
 /* A run with no limit on its steps takes a shorter way through the scheduler. */

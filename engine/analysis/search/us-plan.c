@@ -93,12 +93,6 @@ us_plan_free (UsPlan *self)
   g_free (self);
 }
 
-guint32
-us_plan_get_length (const UsPlan *self)
-{
-  return self->length;
-}
-
 gboolean *
 us_plan_close (const UsPlan *self, const guint32 *points, guint32 n_points)
 {

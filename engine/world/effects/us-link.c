@@ -39,7 +39,7 @@ link_process (UsAction *action, const UsTerm *args)
   if (other == action->process || (other != NULL && us_action_await (action, other))
       || us_action_read (action, us_table_cell (&action->process->links, args[0])) != US_NONE)
     return US_TRUE;
-  if (us_action_find_alive (action, args[0]) == NULL)
+  if (other == NULL || us_action_read (action, &other->exit) != US_NONE)
     return link_to_nobody (action, other, args[0]);
   us_action_link (action, other);
   return US_TRUE;

@@ -23,11 +23,10 @@ take_exit (UsAction *action, const UsSignal *signal)
       us_action_write (action, link, US_NONE);
     }
 
-  if (signal->kind == US_SIGNAL_NODE_STOP)
-    us_action_die (action, signal->value, signal->origin);
-  else if (is_direct && signal->value == US_ATOM ("kill"))
+  if (is_direct && signal->value == US_ATOM ("kill"))
     us_action_die (action, US_ATOM ("killed"), signal->origin);
-  else if (us_action_read (action, &process->trap_exit) != US_NONE)
+  else if (signal->kind != US_SIGNAL_NODE_STOP
+           && us_action_read (action, &process->trap_exit) != US_NONE)
     return US_TUPLE (US_ATOM ("EXIT"), signal->origin, us_term_ref (signal->value));
   else if (signal->value != US_ATOM ("normal") || (is_direct && signal->origin == process->pid))
     us_action_die (action, signal->value, signal->origin);
