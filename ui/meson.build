@@ -8,6 +8,8 @@ ui_sources = files(
   'diagram/us-diagram-pane.c',
   'diagram/us-diagram-view.c',
   'diagram/us-tile.c',
+  'editing/us-editor.c',
+  'editing/us-text-file.c',
   'lists/us-describe.c',
   'lists/us-list-pane.c',
   'lists/us-pages.c',
@@ -51,6 +53,8 @@ ui_sources = files(
   'search/us-explore-dialog.c',
   'search/us-origin-pane.c',
   'search/us-why-pane.c',
+  'teaching/us-goal-card.c',
+  'teaching/us-lesson-pane.c',
   'us-appearance.c',
   'us-application.c',
   'us-banner.c',
@@ -73,11 +77,13 @@ ui_folders = include_directories(
   '.',
   'code',
   'diagram',
+  'editing',
   'lists',
   'opening',
   'panes',
   'saving',
   'search',
+  'teaching',
 )
 
 ui = declare_dependency(

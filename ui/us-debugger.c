@@ -121,7 +121,7 @@ static UsChange
 follow_move (UsDebugger *self, const char *command, JsonObject *reply)
 {
   gboolean opens = g_str_has_prefix (command, "open ") || g_str_has_prefix (command, "record ")
-                   || g_str_equal (command, "reload");
+                   || g_str_has_prefix (command, "reload") || us_field_flag (reply, "opened");
   UsChange changes = US_CHANGE_POSITION | US_CHANGE_FRAME | US_CHANGE_EVENT;
   gboolean switches = us_field_flag (reply, "switched");
 

@@ -6,6 +6,8 @@
 #include "us-code-pane.h"
 #include "us-code-search.h"
 #include "us-diagram-pane.h"
+#include "us-editor.h"
+#include "us-lesson-pane.h"
 #include "us-opener.h"
 #include "us-pane-group.h"
 #include "us-panes.h"
@@ -29,6 +31,8 @@ us_types_ensure (void)
   g_type_ensure (US_TYPE_CODE_PANE);
   g_type_ensure (US_TYPE_CODE_SEARCH);
   g_type_ensure (US_TYPE_DIAGRAM_PANE);
+  g_type_ensure (US_TYPE_EDITOR);
+  g_type_ensure (US_TYPE_LESSON_PANE);
   g_type_ensure (US_TYPE_OPENER);
   g_type_ensure (US_TYPE_ORIGIN_PANE);
   g_type_ensure (US_TYPE_PANE_GROUP);

@@ -3,6 +3,7 @@
 #include "us-branch-button.h"
 #include "us-callbacks.h"
 #include "us-explore-dialog.h"
+#include "us-lesson-pane.h"
 #include "us-opener.h"
 #include "us-record-button.h"
 #include "us-run-actions.h"
@@ -30,6 +31,7 @@ struct _UsWindow
   GtkStack *pages;
   UsOpener *opener;
   UsRecordButton *record_button;
+  UsLessonPane *lesson;
   UsWorkspace *workspace;
   UsStatusBar *status_bar;
 };
@@ -219,6 +221,7 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, opener);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, record_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, lesson);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, status_bar);
   gtk_widget_class_install_action (widget_class, "win.notify", "s", notify_action);
@@ -243,6 +246,7 @@ us_window_init (UsWindow *self)
   us_record_button_attach (self->record_button, self->debugger);
   us_opener_attach (self->opener, self->debugger);
   us_workspace_attach (self->workspace, self->debugger);
+  us_lesson_pane_attach (self->lesson, self->debugger);
   us_status_bar_attach (self->status_bar, self->debugger);
   us_branch_button_attach (self->branch_button, self->debugger);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.explore", FALSE);

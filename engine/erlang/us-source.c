@@ -4,10 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static gboolean
-declares_latin1 (const char *text)
+gboolean
+us_source_declares_latin1 (const char *text)
 {
   const char *end = strchrnul (text, '\n');
   g_autofree char *head = NULL;
@@ -59,9 +57,9 @@ us_source_new (const char *path, GBytes *contents, gboolean library, GError **er
   const char *bad;
   UsSource *self;
 
-  if (g_str_has_prefix (text->str, BYTE_ORDER_MARK))
-    g_string_erase (text, 0, sizeof BYTE_ORDER_MARK - 1);
-  else if (declares_latin1 (text->str))
+  if (g_str_has_prefix (text->str, US_BYTE_ORDER_MARK))
+    g_string_erase (text, 0, sizeof US_BYTE_ORDER_MARK - 1);
+  else if (us_source_declares_latin1 (text->str))
     {
       g_string_truncate (text, 0);
       for (gsize i = 0; i < length; i++)

@@ -8,6 +8,8 @@
 #define US_MAX_INCLUDE_DEPTH 16
 #define US_MAX_MODULE_TOKENS 2000000 /* with its includes and all that its macros expand to */
 
+#define US_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* A file that was read. */
 typedef struct
 {
@@ -20,5 +22,7 @@ typedef struct
  */
 UsSource *us_source_new (const char *path, GBytes *contents, gboolean library, GError **error);
 void us_source_free (UsSource *self);
+
+gboolean us_source_declares_latin1 (const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsSource, us_source_free)

@@ -93,8 +93,10 @@ open_lesson (UsSession *session, UsRequest *request, const UsOptions *options, G
 {
   UsCourse *course = us_course_new (options, error);
 
-  return course != NULL && us_course_begin (course, session, request, error)
-         && us_status_show (session, request, error);
+  if (course == NULL || !us_course_begin (course, session, request, error))
+    return FALSE;
+  us_json_take (request->reply, "command", us_options_to_command (&session->program->options));
+  return us_status_show (session, request, error);
 }
 
 static gboolean

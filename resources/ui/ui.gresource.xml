@@ -27,6 +27,9 @@
     <file>us-comparison.ui</file>
     <file>us-diagram-pane.ui</file>
     <file>us-explore-dialog.ui</file>
+    <file>us-editor.ui</file>
+    <file>us-goal-card.ui</file>
+    <file>us-lesson-pane.ui</file>
     <file>us-pane-group.ui</file>
     <file>us-player.ui</file>
     <file>us-preferences.ui</file>

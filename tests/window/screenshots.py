@@ -68,6 +68,16 @@ def why():
         save(app, "why")
 
 
+def lesson():
+    with closing(App(harness.SOURCE_DIR / "data/examples/airline/2-airline.lesson")) as app:
+        for page in "2 of 5", "3 of 5":
+            app.click("Next Page")
+            app.find(page)
+        app.click("Show Me")
+        app.find("Done, with Help")
+        save(app, "lesson")
+
+
 def error():
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "bank.erl")
@@ -80,5 +90,5 @@ def error():
 
 if __name__ == "__main__":
     harness.use_private_display()
-    for take in rollback, crash, breakpoints, why, error:
+    for take in rollback, crash, breakpoints, why, lesson, error:
         take()

@@ -1,6 +1,7 @@
 #include "us-code-pane.h"
 
 #include "us-code-search.h"
+#include "us-editor.h"
 #include "us-process-chip.h"
 #include "us-run-banner.h"
 #include "us-source-view.h"
@@ -12,6 +13,7 @@ struct _UsCodePane
 {
   UsPane parent_instance;
   UsSourceView *view;
+  UsEditor *editor;
   UsCodeSearch *search;
   UsBanner *outcome;
   GtkMenuButton *file_button;
@@ -270,7 +272,20 @@ show_file_action (GSimpleAction *action, GVariant *file, gpointer pane)
 static void
 find_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
 {
-  us_code_search_start (US_CODE_PANE (pane)->search, GTK_SOURCE_VIEW (US_CODE_PANE (pane)->view));
+  UsCodePane *self = pane;
+  gboolean is_editing = gtk_widget_get_visible (GTK_WIDGET (self->editor));
+
+  us_code_search_start (
+      self->search, GTK_SOURCE_VIEW (is_editing ? us_editor_get_view (self->editor) : self->view));
+}
+
+static void
+edit_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
+{
+  UsCodePane *self = pane;
+
+  us_editor_start (self->editor, us_pane_get_debugger (self), self->file,
+                   us_source_view_get_cursor_line (self->view));
 }
 
 static void
@@ -299,6 +314,7 @@ us_code_pane_map (GtkWidget *widget)
     { "go-to-cursor", go_to_cursor_action, "s" },
     { "show-file", show_file_action, "s" },
     { "find", find_action },
+    { "edit", edit_action },
   };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
@@ -338,6 +354,7 @@ us_code_pane_class_init (UsCodePaneClass *klass)
   US_PANE_CLASS (klass)->refresh = us_code_pane_refresh;
   gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-code-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, UsCodePane, view);
+  gtk_widget_class_bind_template_child (widget_class, UsCodePane, editor);
   gtk_widget_class_bind_template_child (widget_class, UsCodePane, search);
   gtk_widget_class_bind_template_child (widget_class, UsCodePane, outcome);
   gtk_widget_class_bind_template_child (widget_class, UsCodePane, file_button);

@@ -86,8 +86,9 @@ stop (UsCodeSearch *self)
 void
 us_code_search_start (UsCodeSearch *self, GtkSourceView *view)
 {
-  if (self->context == NULL)
+  if (self->view != GTK_TEXT_VIEW (view))
     {
+      g_clear_object (&self->context);
       self->view = GTK_TEXT_VIEW (view);
       self->context = gtk_source_search_context_new (
           GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (self->view)), NULL);

@@ -85,7 +85,19 @@ reloaded (gpointer opener, JsonObject *reply)
       return;
     }
   us_problem_hide (self->problem);
-  gtk_widget_set_visible (GTK_WIDGET (self->offer), FALSE);
+}
+
+static void
+copy_reloaded (gpointer opener, JsonObject *reply)
+{
+  UsOpener *self = opener;
+
+  reloaded (self, reply);
+  if (!us_field_flag (reply, "ok"))
+    return;
+  g_free (self->opened);
+  self->opened = g_strdup (us_field_text (reply, "command"));
+  us_open_command_remember (self->opened);
 }
 
 static void
@@ -104,9 +116,11 @@ opened (gpointer opener, JsonObject *reply)
       reloaded (self, reply);
       us_open_command_remember (command);
       g_free (self->opened);
-      self->opened = g_steal_pointer (&command);
+      self->opened = g_strdup (us_field_exists (reply, "command") ? us_field_text (reply, "command")
+                                                                  : command);
       update_sensitivity (self);
-      if (!us_field_exists (reply, "log") && !us_field_flag (reply, "sealed"))
+      if (!us_field_exists (reply, "log") && !us_field_flag (reply, "sealed")
+          && !us_field_flag (reply, "in_lesson"))
         us_debugger_ask (self->debugger, self, offer_log, "%s", inspect);
     }
 }
@@ -165,9 +179,9 @@ log_chosen (UsOpener *self, int response)
 static void
 add_filter (GtkFileChooserNative *chooser)
 {
-  static const char *const suffixes[] = { "erl", "escript", "while", "unsend" };
+  static const char *const suffixes[] = { "erl", "escript", "while", "unsend", "lesson" };
   g_autoptr (GtkFileFilter) programs =
-      g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Programs and Sessions"), NULL);
+      g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Programs, Sessions and Lessons"), NULL);
   g_autoptr (GtkFileFilter) all =
       g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("All Files"), NULL);
 
@@ -238,6 +252,16 @@ reload_action (GSimpleAction *action, GVariant *unused, gpointer opener)
   us_debugger_try (self->debugger, self, reloaded, "reload");
 }
 
+static void
+reload_from_action (GSimpleAction *action, GVariant *folder, gpointer opener)
+{
+  UsOpener *self = opener;
+  g_autofree char *quoted = g_shell_quote (g_variant_get_string (folder, NULL));
+
+  us_debugger_pause (self->debugger);
+  us_debugger_try (self->debugger, self, copy_reloaded, "reload --folder=%s", quoted);
+}
+
 static gboolean
 dropped (UsOpener *self, const GValue *value)
 {
@@ -253,7 +277,8 @@ debugger_moved (UsOpener *self, JsonObject *reply)
 {
   const char *notice = us_field_text (reply, "notice");
 
-  if (!us_field_exists (reply, "count") && *notice == '\0')
+  if (!us_field_exists (reply, "count") && !us_field_exists (reply, "command")
+      && !us_field_flag (reply, "opened") && *notice == '\0')
     return;
   /* What was said about the last move is out of date. */
   gtk_widget_set_visible (GTK_WIDGET (self->notice), FALSE);
@@ -262,6 +287,13 @@ debugger_moved (UsOpener *self, JsonObject *reply)
     us_problem_show (self->problem, notice, reply, NULL);
   else if (*notice != '\0')
     us_banner_show (self->notice, US_BANNER_INFO, "%s", notice);
+}
+
+static void
+debugger_changed (UsOpener *self, UsChange changes)
+{
+  if (changes & US_CHANGE_PROGRAM)
+    gtk_widget_set_visible (GTK_WIDGET (self->offer), FALSE);
 }
 
 static void
@@ -284,11 +316,13 @@ us_opener_attach (UsOpener *self, UsDebugger *debugger)
     { "log", log_action },
     { "call", call_action },
     { "reload", reload_action },
+    { "reload-from", reload_from_action, "s" },
   };
   GtkWidget *window = GTK_WIDGET (get_window (self));
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
 
   self->debugger = g_object_ref (debugger);
+  us_connect (debugger, "changed", debugger_changed, self);
   us_connect (debugger, "moved", debugger_moved, self);
   us_connect (debugger, "refused", debugger_refused, self);
   self->watch = us_source_watch_new (debugger);

@@ -1,6 +1,7 @@
 #include "us-welcome.h"
 
 #include "us-examples.h"
+#include "us-lesson.h"
 #include "us-open-command.h"
 #include "us-settings.h"
 #include "us-widgets.h"
@@ -10,7 +11,7 @@
 struct _UsWelcome
 {
   AdwBin parent_instance;
-  GtkListBox *examples, *recent;
+  GtkListBox *lessons, *examples, *recent;
   GtkWidget *recent_section;
 };
 
@@ -32,6 +33,20 @@ add_examples (gpointer list, AddChoice add)
       g_autofree char *command = us_open_command_for_path (source, log);
 
       add (list, _ (examples[i].title), _ (examples[i].summary), command);
+    }
+}
+
+static void
+add_lessons (gpointer list, AddChoice add)
+{
+  g_autoptr (GPtrArray) lessons = us_lesson_list_installed ();
+
+  for (guint i = 0; i < lessons->len; i++)
+    {
+      const UsLesson *lesson = lessons->pdata[i];
+      g_autofree char *command = us_open_command_for_path (lesson->path, NULL);
+
+      add (list, lesson->title, lesson->summary != NULL ? lesson->summary : "", command);
     }
 }
 
@@ -73,12 +88,15 @@ GMenuModel *
 us_welcome_build_menu (void)
 {
   GMenu *menu = g_menu_new ();
+  g_autoptr (GMenu) lessons = g_menu_new ();
   g_autoptr (GMenu) examples = g_menu_new ();
   g_autoptr (GMenu) recent = g_menu_new ();
 
+  add_lessons (lessons, add_menu_item);
   add_examples (examples, add_menu_item);
   add_recent (recent, add_menu_item);
   g_menu_append_section (menu, NULL, us_menu_get ("open"));
+  g_menu_append_submenu (menu, _ ("Le_ssons"), G_MENU_MODEL (lessons));
   g_menu_append_submenu (menu, _ ("_Examples"), G_MENU_MODEL (examples));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (recent));
   return G_MENU_MODEL (menu);
@@ -92,6 +110,7 @@ us_welcome_realize (GtkWidget *widget)
 
   if (gtk_list_box_get_row_at_index (self->examples, 0) == NULL)
     {
+      add_lessons (self->lessons, add_row);
       add_examples (self->examples, add_row);
       add_recent (self->recent, add_row);
       gtk_widget_set_visible (self->recent_section,
@@ -107,6 +126,7 @@ us_welcome_class_init (UsWelcomeClass *klass)
 
   widget_class->realize = us_welcome_realize;
   gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-welcome.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsWelcome, lessons);
   gtk_widget_class_bind_template_child (widget_class, UsWelcome, examples);
   gtk_widget_class_bind_template_child (widget_class, UsWelcome, recent);
   gtk_widget_class_bind_template_child (widget_class, UsWelcome, recent_section);

@@ -1,6 +1,7 @@
 #include "us-saver.h"
 
 #include "us-callbacks.h"
+#include "us-editor.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -167,6 +168,14 @@ save_action (GSimpleAction *action, GVariant *unused, gpointer saver)
     save_as_action (NULL, NULL, self);
 }
 
+/* While a file is being edited, that is what Ctrl+S means. */
+static void
+save_current_action (GSimpleAction *action, GVariant *unused, gpointer saver)
+{
+  if (!us_editor_save_current (GTK_WIDGET (US_SAVER (saver)->window)))
+    save_action (NULL, NULL, saver);
+}
+
 static void
 export_log_action (GSimpleAction *action, GVariant *unused, gpointer self)
 {
@@ -210,6 +219,8 @@ us_saver_allows (GtkWidget *widget, gboolean keeps_recording, const char *action
   gboolean has_recording = keeps_recording && us_field_flag (status, "recorded")
                            && !us_field_exists (status, "saved_as");
 
+  if (!us_editor_allows (widget, action, owned))
+    return FALSE;
   if (self->allowed || (!has_notes && !has_recording))
     return TRUE;
   if (self->action != NULL)
@@ -241,7 +252,7 @@ void
 us_saver_install (GtkWindow *window, UsDebugger *debugger)
 {
   static const GActionEntry entries[] = {
-    { "save", save_action },
+    { "save", save_current_action },
     { "save-as", save_as_action },
     { "export-log", export_log_action },
   };

@@ -79,6 +79,7 @@ add_goal (UsSession *session, const UsGoal *goal, JsonObject *item, GError **err
   json_object_set_boolean_member (item, "met", is_met (session, goal));
   json_object_set_boolean_member (item, "shown", was_shown (session, goal));
   json_object_set_boolean_member (item, "can_show", goal->solution->len > 0 || goal->fix != NULL);
+  json_object_set_boolean_member (item, "moves", goal->solution->len > 0);
   us_json_take (item, "hint", g_strdup (goal->hint));
   if (g_hash_table_contains (course->shown, goal))
     us_json_take (item, "fix", g_strdup (goal->fix));

@@ -1,0 +1,357 @@
+#include "us-editor.h"
+
+#include "us-banner.h"
+#include "us-callbacks.h"
+#include "us-text-file.h"
+#include "us-widgets.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define WINDOW_KEY "us-editor"
+
+struct _UsEditor
+{
+  GtkBox parent_instance;
+  UsSourceView *view;
+  UsBanner *failure;
+  GtkLabel *state;
+  UsDebugger *debugger;
+  UsTextFile file;
+  gboolean is_new_copy; /* of an example, and the engine has yet to read it */
+
+  /* What the user was about to do, when they were asked. */
+  gboolean is_asking;
+  char *action;
+  GVariant *target;
+};
+
+G_DEFINE_FINAL_TYPE (UsEditor, us_editor, GTK_TYPE_BOX)
+
+static GtkTextBuffer *
+get_buffer (UsEditor *self)
+{
+  return gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view));
+}
+
+static gboolean
+has_unsaved_edits (UsEditor *self)
+{
+  return self->file.path != NULL && gtk_text_buffer_get_modified (get_buffer (self));
+}
+
+static void
+notify (UsEditor *self, const char *text)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.notify", "s", text);
+}
+
+static void
+show_state (UsEditor *self)
+{
+  g_autofree char *name = NULL;
+  g_autofree char *text = NULL;
+
+  if (self->file.path == NULL)
+    return;
+  name = g_filename_display_basename (self->file.path);
+  if (us_text_file_is_example (&self->file))
+    text = g_strdup_printf (_ ("Copy of %s"), name);
+  else
+    text = g_strdup_printf (has_unsaved_edits (self) ? _ ("%s, not saved") : "%s", name);
+  gtk_label_set_text (self->state, text);
+}
+
+static void
+stop (UsEditor *self)
+{
+  us_text_file_clear (&self->file);
+  self->is_new_copy = FALSE;
+  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+}
+
+static void
+forget_intent (UsEditor *self)
+{
+  g_clear_pointer (&self->action, g_free);
+  g_clear_pointer (&self->target, g_variant_unref);
+}
+
+static void
+carry_on (UsEditor *self)
+{
+  g_autofree char *action = g_steal_pointer (&self->action);
+  g_autoptr (GVariant) target = g_steal_pointer (&self->target);
+
+  if (action != NULL)
+    gtk_widget_activate_action_variant (GTK_WIDGET (self), action, target);
+}
+
+/* The dialog has the responses "cancel" and "discard", which is labelled @drastic. */
+static AdwMessageDialog *
+create_question (UsEditor *self, const char *heading, const char *body, const char *drastic,
+                 void (*answered) (UsEditor *, const char *))
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), heading, body));
+
+  self->is_asking = TRUE;
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", drastic, NULL);
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  us_connect (dialog, "response", answered, self);
+  return dialog;
+}
+
+/* Saving */
+
+static gboolean
+write_file (UsEditor *self, gboolean overwrite, GError **error)
+{
+  g_autofree char *text = NULL;
+
+  if (us_text_file_is_example (&self->file))
+    {
+      g_autofree char *path = NULL;
+      g_autofree char *message = NULL;
+
+      if (!us_text_file_copy_example (&self->file, error))
+        return FALSE;
+      self->is_new_copy = TRUE;
+      path = g_filename_display_name (self->file.path);
+      message = g_strdup_printf (_ ("Your copy is %s"), path);
+      notify (self, message);
+    }
+  g_object_get (get_buffer (self), "text", &text, NULL);
+  return us_text_file_save (&self->file, text, overwrite, error);
+}
+
+static void
+run_again (UsEditor *self)
+{
+  g_autofree char *folder = g_path_get_dirname (self->file.path);
+
+  if (self->is_new_copy)
+    gtk_widget_activate_action (GTK_WIDGET (self), "open.reload-from", "s", folder);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "open.reload", NULL);
+}
+
+static void conflict_answered (UsEditor *self, const char *response);
+
+static void
+save (UsEditor *self, gboolean overwrite)
+{
+  g_autoptr (GError) error = NULL;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->failure), FALSE);
+  if (!has_unsaved_edits (self) || write_file (self, overwrite, &error))
+    {
+      gtk_text_buffer_set_modified (get_buffer (self), FALSE);
+      run_again (self);
+      carry_on (self);
+    }
+  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
+    gtk_window_present (GTK_WINDOW (
+        create_question (self, _ ("Replace the Other Changes?"),
+                         _ ("Another program has changed this file since you began to edit it."),
+                         _ ("_Replace"), conflict_answered)));
+  else
+    {
+      forget_intent (self);
+      us_banner_show (self->failure, US_BANNER_ERROR, _ ("Not saved. %s"), error->message);
+    }
+}
+
+static void
+conflict_answered (UsEditor *self, const char *response)
+{
+  self->is_asking = FALSE;
+  if (g_str_equal (response, "discard"))
+    save (self, TRUE);
+  else
+    forget_intent (self);
+}
+
+static void
+save_action (GtkWidget *self, const char *name, GVariant *unused)
+{
+  save (US_EDITOR (self), FALSE);
+}
+
+gboolean
+us_editor_save_current (GtkWidget *widget)
+{
+  UsEditor *self = g_object_get_data (G_OBJECT (gtk_widget_get_root (widget)), WINDOW_KEY);
+
+  if (self == NULL || self->file.path == NULL)
+    return FALSE;
+  save (self, FALSE);
+  return TRUE;
+}
+
+/* Leaving */
+
+static void
+leaving_answered (UsEditor *self, const char *response)
+{
+  self->is_asking = FALSE;
+  if (g_str_equal (response, "save"))
+    save (self, FALSE);
+  else if (g_str_equal (response, "discard"))
+    {
+      stop (self);
+      carry_on (self);
+    }
+  else
+    forget_intent (self);
+}
+
+gboolean
+us_editor_allows (GtkWidget *widget, const char *action, GVariant *target)
+{
+  UsEditor *self = g_object_get_data (G_OBJECT (gtk_widget_get_root (widget)), WINDOW_KEY);
+  g_autofree char *name = NULL;
+  g_autofree char *body = NULL;
+  AdwMessageDialog *dialog;
+
+  if (self == NULL || !has_unsaved_edits (self))
+    return TRUE;
+  if (self->is_asking)
+    return FALSE;
+  self->action = g_strdup (action);
+  self->target = target != NULL ? g_variant_ref (target) : NULL;
+  name = g_filename_display_basename (self->file.path);
+  body = g_strdup_printf (_ ("Your changes to “%s” are not saved. They will be lost."), name);
+  dialog = create_question (self, _ ("Save Your Changes?"), body, _ ("_Discard"), leaving_answered);
+  adw_message_dialog_add_response (dialog, "save", _ ("_Save"));
+  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "save");
+  gtk_window_present (GTK_WINDOW (dialog));
+  return FALSE;
+}
+
+static void
+close_action (GtkWidget *self, const char *name, GVariant *unused)
+{
+  if (us_editor_allows (self, NULL, NULL))
+    stop (US_EDITOR (self));
+}
+
+/* A text that does not compile leaves the old program open, and so the editor too. */
+static void
+debugger_changed (UsEditor *self, UsChange changes)
+{
+  if ((changes & US_CHANGE_PROGRAM) && !has_unsaved_edits (self))
+    stop (self);
+}
+
+/* Starting */
+
+static gboolean
+is_own_file (JsonObject *status, const char *path)
+{
+  for (guint i = 0; i < us_field_length (status, "files"); i++)
+    if (g_strcmp0 (us_field_text_at (status, "files", i), path) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static char *
+load (UsEditor *self, JsonObject *status, const char *path, GError **error)
+{
+  if (is_own_file (status, path))
+    return us_text_file_load (&self->file, path, error);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_READ_ONLY,
+                       us_field_flag (status, "sealed")
+                           ? _ ("The sources in a saved session cannot be edited.")
+                           : _ ("Only the program’s own files can be edited."));
+  return NULL;
+}
+
+void
+us_editor_start (UsEditor *self, UsDebugger *debugger, const char *path, int line)
+{
+  JsonObject *status = us_debugger_get_status (debugger);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+
+  if (self->file.path != NULL)
+    return;
+  if (g_set_object (&self->debugger, debugger))
+    us_connect (debugger, "changed", debugger_changed, self);
+  if ((text = load (self, status, path, &error)) == NULL)
+    {
+      stop (self);
+      notify (self, error->message);
+      return;
+    }
+  us_source_view_set_language (self->view, us_field_text (status, "language"));
+  gtk_text_buffer_begin_irreversible_action (get_buffer (self));
+  gtk_text_buffer_set_text (get_buffer (self), text, -1);
+  gtk_text_buffer_end_irreversible_action (get_buffer (self));
+  gtk_text_buffer_set_modified (get_buffer (self), FALSE);
+  show_state (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->failure), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+  us_source_view_go_to (self->view, line);
+  gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+UsSourceView *
+us_editor_get_view (UsEditor *self)
+{
+  return self->view;
+}
+
+static void
+us_editor_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (us_editor_parent_class)->root (widget);
+  g_object_set_data (G_OBJECT (gtk_widget_get_root (widget)), WINDOW_KEY, widget);
+}
+
+static void
+us_editor_unroot (GtkWidget *widget)
+{
+  g_object_set_data (G_OBJECT (gtk_widget_get_root (widget)), WINDOW_KEY, NULL);
+  GTK_WIDGET_CLASS (us_editor_parent_class)->unroot (widget);
+}
+
+static void
+us_editor_finalize (GObject *object)
+{
+  UsEditor *self = US_EDITOR (object);
+
+  forget_intent (self);
+  us_text_file_clear (&self->file);
+  g_clear_object (&self->debugger);
+  G_OBJECT_CLASS (us_editor_parent_class)->finalize (object);
+}
+
+static void
+us_editor_class_init (UsEditorClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = us_editor_finalize;
+  widget_class->root = us_editor_root;
+  widget_class->unroot = us_editor_unroot;
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-editor.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsEditor, view);
+  gtk_widget_class_bind_template_child (widget_class, UsEditor, failure);
+  gtk_widget_class_bind_template_child (widget_class, UsEditor, state);
+  gtk_widget_class_install_action (widget_class, "editor.save", NULL, save_action);
+  gtk_widget_class_install_action (widget_class, "editor.close", NULL, close_action);
+}
+
+static void
+us_editor_init (UsEditor *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* A UsSourceView makes itself read-only as it is constructed, after the template has spoken. */
+  g_object_set (self->view, "editable", TRUE, "accepts-tab", TRUE, NULL);
+  gtk_text_buffer_set_enable_undo (get_buffer (self), TRUE);
+  us_connect (get_buffer (self), "modified-changed", show_state, self);
+}

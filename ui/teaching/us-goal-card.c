@@ -1,0 +1,107 @@
+#include "us-goal-card.h"
+
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+struct _UsGoalCard
+{
+  GtkBox parent_instance;
+  GtkImage *icon;
+  GtkLabel *state, *text, *finding, *hint, *fix;
+  GtkWidget *check_button, *hint_button, *show_button;
+};
+
+G_DEFINE_FINAL_TYPE (UsGoalCard, us_goal_card, GTK_TYPE_BOX)
+
+GtkWidget *
+us_goal_card_new (guint number)
+{
+  UsGoalCard *self = g_object_new (US_TYPE_GOAL_CARD, NULL);
+
+  us_actionable_set (self->check_button, "lesson.send",
+                     g_variant_new_printf ("lesson check %u", number));
+  us_actionable_set (self->show_button, "lesson.send",
+                     g_variant_new_printf ("lesson solve %u", number));
+  return GTK_WIDGET (self);
+}
+
+static const char *
+describe_state (JsonObject *goal)
+{
+  if (!us_field_flag (goal, "met"))
+    return us_field_exists (goal, "finding") ? _ ("Not Yet") : _ ("Your Turn");
+  return us_field_flag (goal, "shown") ? _ ("Done, with Help") : _ ("Done");
+}
+
+/* The first line names the file. Of the others, those to remove are struck through. */
+static void
+show_fix (UsGoalCard *self, const char *fix)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  for (const char *line = fix; *line != '\0'; line += strspn (line, "\n"))
+    {
+      gsize length = strcspn (line, "\n");
+      PangoAttribute *attribute = NULL;
+
+      if (line == fix)
+        attribute = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+      else if (*line == '-')
+        attribute = pango_attr_strikethrough_new (TRUE);
+      if (attribute != NULL)
+        {
+          attribute->start_index = line - fix;
+          attribute->end_index = attribute->start_index + length;
+          pango_attr_list_insert (attributes, attribute);
+        }
+      line += length;
+    }
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_text (self->fix, fix);
+  gtk_label_set_attributes (self->fix, attributes);
+  gtk_widget_set_visible (GTK_WIDGET (self->fix), *fix != '\0');
+}
+
+void
+us_goal_card_update (UsGoalCard *self, JsonObject *goal)
+{
+  gboolean is_met = us_field_flag (goal, "met");
+
+  us_widget_set_css_class (GTK_WIDGET (self), "met", is_met);
+  gtk_widget_set_visible (GTK_WIDGET (self->icon), is_met);
+  gtk_label_set_text (self->state, describe_state (goal));
+  gtk_label_set_text (self->text, us_field_text (goal, "text"));
+  gtk_label_set_text (self->hint, us_field_text (goal, "hint"));
+  gtk_label_set_text (self->finding, us_field_text (goal, "finding"));
+  gtk_widget_set_visible (GTK_WIDGET (self->finding), us_field_exists (goal, "finding"));
+  gtk_widget_set_visible (self->check_button, us_field_is (goal, "about", "program"));
+  gtk_widget_set_visible (self->hint_button, us_field_exists (goal, "hint"));
+  gtk_widget_set_visible (self->show_button, us_field_flag (goal, "can_show"));
+  show_fix (self, us_field_text (goal, "fix"));
+}
+
+static void
+us_goal_card_class_init (UsGoalCardClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_css_name (widget_class, "goal");
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-goal-card.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, icon);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, state);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, text);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, finding);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, hint);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, fix);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, check_button);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, hint_button);
+  gtk_widget_class_bind_template_child (widget_class, UsGoalCard, show_button);
+}
+
+static void
+us_goal_card_init (UsGoalCard *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "us-fields.h"
+
+#include <gtk/gtk.h>
+
+/* One goal of a lesson's page: whether it is met, its hint, and its buttons. */
+#define US_TYPE_GOAL_CARD (us_goal_card_get_type ())
+G_DECLARE_FINAL_TYPE (UsGoalCard, us_goal_card, US, GOAL_CARD, GtkBox)
+
+/* @number: on its page, from 1 */
+GtkWidget *us_goal_card_new (guint number);
+
+/* @goal: from the reply to "show lesson" */
+void us_goal_card_update (UsGoalCard *self, JsonObject *goal);

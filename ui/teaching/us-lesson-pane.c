@@ -1,0 +1,208 @@
+#include "us-lesson-pane.h"
+
+#include "us-callbacks.h"
+#include "us-editor.h"
+#include "us-goal-card.h"
+#include "us-saver.h"
+#include "us-widgets.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _UsLessonPane
+{
+  GtkBox parent_instance;
+  GtkLabel *lesson_title, *page_title, *position;
+  GtkBox *paragraphs, *goals;
+  GtkScrolledWindow *scroller;
+  GtkWidget *previous_button, *restart_button, *next_button;
+  UsDebugger *debugger;
+  JsonObject *page; /* the reply that is on show */
+};
+
+G_DEFINE_FINAL_TYPE (UsLessonPane, us_lesson_pane, GTK_TYPE_BOX)
+
+static void
+empty (GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
+    gtk_box_remove (box, child);
+}
+
+static GtkWidget *
+create_paragraph (JsonObject *paragraph)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", us_field_text (paragraph, "text"), "wrap", TRUE,
+                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL);
+
+  if (us_field_flag (paragraph, "code"))
+    {
+      gtk_widget_add_css_class (label, "code");
+      gtk_label_set_selectable (GTK_LABEL (label), TRUE);
+    }
+  return label;
+}
+
+static void
+aim (GtkWidget *button, gint64 page, gboolean exists)
+{
+  us_actionable_set (button, "lesson.send", g_variant_new_printf ("lesson page " US_ID, page));
+  gtk_widget_set_sensitive (button, exists);
+}
+
+static void
+build_page (UsLessonPane *self, JsonObject *page)
+{
+  gtk_label_set_text (self->page_title, us_field_text (page, "title"));
+  empty (self->paragraphs);
+  for (guint i = 0; i < us_field_length (page, "paragraphs"); i++)
+    gtk_box_append (self->paragraphs,
+                    create_paragraph (us_field_object_at (page, "paragraphs", i)));
+  empty (self->goals);
+  for (guint i = 0; i < us_field_length (page, "goals"); i++)
+    gtk_box_append (self->goals, us_goal_card_new (i + 1));
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+/* The same page keeps its widgets, and so its open hints, its focus and how far it is scrolled. */
+static gboolean
+is_same_page (JsonObject *a, JsonObject *b)
+{
+  static const char *const names[] = { "page", "title", "paragraphs" };
+
+  for (guint i = 0; a != NULL && i < G_N_ELEMENTS (names); i++)
+    if (!json_node_equal (json_object_get_member (a, names[i]),
+                          json_object_get_member (b, names[i])))
+      return FALSE;
+  return a != NULL && us_field_length (a, "goals") == us_field_length (b, "goals");
+}
+
+static void
+show_position (UsLessonPane *self, JsonObject *page, gboolean is_done)
+{
+  guint number = us_field_count (page, "page");
+  guint n_pages = us_field_count (page, "pages");
+  g_autofree char *position = g_strdup_printf (_ ("%u of %u"), number, n_pages);
+
+  gtk_label_set_text (self->lesson_title, us_field_text (page, "lesson"));
+  gtk_label_set_text (self->position, position);
+  aim (self->previous_button, number - 1, number > 1);
+  aim (self->restart_button, number, us_field_flag (page, "has_start"));
+  aim (self->next_button, number + 1, number < n_pages);
+  us_widget_set_css_class (self->next_button, "suggested-action", is_done && number < n_pages);
+}
+
+static void
+page_shown (gpointer pane, JsonObject *page)
+{
+  UsLessonPane *self = pane;
+  gboolean is_done = TRUE;
+  guint index = 0;
+
+  if (!us_field_flag (page, "ok"))
+    {
+      /* A fault in the lesson has a place; a pause, or a lesson that has just closed, has none. */
+      if (us_field_exists (page, "file"))
+        g_signal_emit_by_name (self->debugger, "refused", page);
+      return;
+    }
+  if (!is_same_page (self->page, page))
+    build_page (self, page);
+  us_fields_replace (&self->page, page);
+  for (GtkWidget *card = gtk_widget_get_first_child (GTK_WIDGET (self->goals)); card != NULL;
+       card = gtk_widget_get_next_sibling (card))
+    {
+      JsonObject *goal = us_field_object_at (page, "goals", index++);
+
+      us_goal_card_update (US_GOAL_CARD (card), goal);
+      is_done = is_done && us_field_flag (goal, "met");
+    }
+  show_position (self, page, is_done);
+}
+
+/* Asking is also what makes the engine notice a goal, so it goes on while the pane is out of view.
+ */
+static void
+debugger_changed (UsLessonPane *self, UsChange changes)
+{
+  gboolean is_in_lesson = us_field_flag (us_debugger_get_status (self->debugger), "in_lesson");
+
+  gtk_widget_set_visible (GTK_WIDGET (self), is_in_lesson);
+  if (is_in_lesson && (changes & US_CHANGE_RUN))
+    us_debugger_ask (self->debugger, self, page_shown, "show lesson");
+}
+
+/* A page's position is reached by opening the program anew, and so is the solution to its goal. */
+static gboolean
+may_reopen (UsLessonPane *self, const char *command)
+{
+  guint number = g_str_has_prefix (command, "lesson solve ")
+                     ? g_ascii_strtoull (command + strlen ("lesson solve "), NULL, 10)
+                     : 0;
+
+  if (number > 0)
+    return us_field_flag (us_field_object_at (self->page, "goals", number - 1), "moves");
+  return g_str_has_prefix (command, "lesson page ");
+}
+
+static void
+send_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
+{
+  UsLessonPane *self = pane;
+  const char *command = g_variant_get_string (parameter, NULL);
+
+  if (may_reopen (self, command) && !us_saver_allows (pane, TRUE, "lesson.send", parameter))
+    return;
+  if (g_str_has_prefix (command, "lesson check ")
+      && !us_editor_allows (pane, "lesson.send", parameter))
+    return;
+  us_debugger_move (self->debugger, "%s", command);
+}
+
+void
+us_lesson_pane_attach (UsLessonPane *self, UsDebugger *debugger)
+{
+  static const GActionEntry entries[] = { { "send", send_action, "s" } };
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+
+  self->debugger = g_object_ref (debugger);
+  us_connect (debugger, "changed", debugger_changed, self);
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), "lesson",
+                                  G_ACTION_GROUP (actions));
+}
+
+static void
+us_lesson_pane_finalize (GObject *object)
+{
+  UsLessonPane *self = US_LESSON_PANE (object);
+
+  g_clear_object (&self->debugger);
+  us_fields_replace (&self->page, NULL);
+  G_OBJECT_CLASS (us_lesson_pane_parent_class)->finalize (object);
+}
+
+static void
+us_lesson_pane_class_init (UsLessonPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = us_lesson_pane_finalize;
+  gtk_widget_class_set_css_name (widget_class, "lesson");
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-lesson-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, lesson_title);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, page_title);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, position);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, paragraphs);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, goals);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, scroller);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, previous_button);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, restart_button);
+  gtk_widget_class_bind_template_child (widget_class, UsLessonPane, next_button);
+}
+
+static void
+us_lesson_pane_init (UsLessonPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
