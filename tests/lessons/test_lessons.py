@@ -162,6 +162,17 @@ class Format(LessonTest):
     def test_a_command_that_fails_is_told_with_its_place(self):
         self.assertRegex(self.open(PAGE + "@start roll send 9\n")["notice"], r"^t\.lesson:4:8: ")
 
+    def test_faulty_erlang_in_a_check_is_told_with_its_place(self):
+        for check, column in ("holds X +", 14), ("returned {a,", 17):
+            self.assertTrue(self.open(GOAL + f"@check {check}\n")["ok"])
+            self.assertRegex(self.attempt("show lesson")["error"], rf"^t\.lesson:5:{column}: ")
+
+    def test_a_program_that_never_ends_is_not_safe(self):
+        (self.scratch / "p.erl").write_text(
+            "-module(p).\n-export([main/0]).\nmain() -> self() ! a, receive a -> main() end.\n")
+        self.open(GOAL + "@check safe\n")
+        self.assertFalse(self.ask("lesson check")["met"])
+
     def test_text_is_the_same_however_it_is_saved(self):
         text = (PAGE + "\n\nCafé <b>&amp;</b>\n  and more\n% unseen\n- one\n- two\n\n    a\n      b\n"
                 "@goal G\n@check returned ok\n")

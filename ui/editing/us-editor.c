@@ -2,6 +2,7 @@
 
 #include "us-banner.h"
 #include "us-callbacks.h"
+#include "us-pane-group.h"
 #include "us-text-file.h"
 #include "us-widgets.h"
 
@@ -56,10 +57,24 @@ show_state (UsEditor *self)
     return;
   name = g_filename_display_basename (self->file.path);
   if (us_text_file_is_example (&self->file))
-    text = g_strdup_printf (_ ("Copy of %s"), name);
+    text = g_strdup_printf (_ ("Saving makes your own copy of %s"), name);
   else
     text = g_strdup_printf (has_unsaved_edits (self) ? _ ("%s, not saved") : "%s", name);
   gtk_label_set_text (self->state, text);
+}
+
+/* The other panes tell of the old text, and a line of code needs their room. */
+static void
+set_in_use (UsEditor *self, gboolean is_in_use)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  UsPaneGroup *group = US_PANE_GROUP (gtk_widget_get_ancestor (widget, US_TYPE_PANE_GROUP));
+
+  if (gtk_widget_get_visible (widget) == is_in_use)
+    return;
+  gtk_widget_set_visible (widget, is_in_use);
+  if (us_pane_group_is_enlarged (group) != is_in_use)
+    us_pane_group_set_enlarged (group, is_in_use);
 }
 
 static void
@@ -67,7 +82,7 @@ stop (UsEditor *self)
 {
   us_text_file_clear (&self->file);
   self->is_new_copy = FALSE;
-  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+  set_in_use (self, FALSE);
 }
 
 static void
@@ -77,14 +92,23 @@ forget_intent (UsEditor *self)
   g_clear_pointer (&self->target, g_variant_unref);
 }
 
-static void
-carry_on (UsEditor *self)
+static gboolean
+resume_intent (gpointer editor)
 {
+  UsEditor *self = editor;
   g_autofree char *action = g_steal_pointer (&self->action);
   g_autoptr (GVariant) target = g_steal_pointer (&self->target);
 
   if (action != NULL)
     gtk_widget_activate_action_variant (GTK_WIDGET (self), action, target);
+  return G_SOURCE_REMOVE;
+}
+
+/* Not at once: the intent may be to close the window, which must outlive the dialog that asked. */
+static void
+carry_on (UsEditor *self)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT, resume_intent, g_object_ref (self), g_object_unref);
 }
 
 /* The dialog has the responses "cancel" and "discard", which is labelled @drastic. */
@@ -293,7 +317,7 @@ us_editor_start (UsEditor *self, UsDebugger *debugger, const char *path, int lin
   gtk_text_buffer_set_modified (get_buffer (self), FALSE);
   show_state (self);
   gtk_widget_set_visible (GTK_WIDGET (self->failure), FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+  set_in_use (self, TRUE);
   us_source_view_go_to (self->view, line);
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
 }

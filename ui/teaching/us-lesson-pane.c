@@ -17,6 +17,7 @@ struct _UsLessonPane
   GtkWidget *previous_button, *restart_button, *next_button;
   UsDebugger *debugger;
   JsonObject *page; /* the reply that is on show */
+  double page_height;
 };
 
 G_DEFINE_FINAL_TYPE (UsLessonPane, us_lesson_pane, GTK_TYPE_BOX)
@@ -120,6 +121,29 @@ page_shown (gpointer pane, JsonObject *page)
   show_position (self, page, is_done);
 }
 
+static gboolean
+scroll_to_end (gpointer data)
+{
+  GtkAdjustment *adjustment = data;
+
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
+  return G_SOURCE_REMOVE;
+}
+
+/* A hint, a finding or a fix at the foot of the page must not appear out of view. */
+static void
+page_resized (UsLessonPane *self, GtkAdjustment *adjustment)
+{
+  GtkWidget *card = gtk_widget_get_focus_child (GTK_WIDGET (self->goals));
+  gboolean has_grown = gtk_adjustment_get_upper (adjustment) > self->page_height;
+
+  self->page_height = gtk_adjustment_get_upper (adjustment);
+
+  /* The viewport ignores a value that is set while it is being allocated. */
+  if (has_grown && card != NULL && gtk_widget_get_next_sibling (card) == NULL)
+    g_idle_add_full (G_PRIORITY_DEFAULT, scroll_to_end, g_object_ref (adjustment), g_object_unref);
+}
+
 /* Asking is also what makes the engine notice a goal, so it goes on while the pane is out of view.
  */
 static void
@@ -205,4 +229,5 @@ static void
 us_lesson_pane_init (UsLessonPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  us_connect (gtk_scrolled_window_get_vadjustment (self->scroller), "changed", page_resized, self);
 }

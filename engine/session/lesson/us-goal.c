@@ -6,6 +6,7 @@
 #include "us-explore.h"
 #include "us-inquiry.h"
 #include "us-outcome.h"
+#include "us-parse.h"
 #include "us-probe.h"
 #include "us-saved-json.h"
 #include "us-saving.h"
@@ -213,6 +214,16 @@ judge_program (Judge *self, const UsLesson *lesson, GError **error)
   return TRUE;
 }
 
+/* Else a slip in the teacher's Erlang would only make a goal that nobody can meet. */
+static gboolean
+is_well_formed (const Judge *self, const UsCheck *check, GError **error)
+{
+  g_autoptr (UsForms) forms = NULL;
+
+  return check->kind != US_CHECK_HOLDS || self->session->program->while_file != NULL
+         || (forms = us_parse_expressions (check->subject.text, "check", error)) != NULL;
+}
+
 static gboolean
 compile_patterns (Judge *self, const UsLesson *lesson, GError **error)
 {
@@ -221,6 +232,8 @@ compile_patterns (Judge *self, const UsLesson *lesson, GError **error)
       const UsCheck *check = self->goal->checks->pdata[i];
       UsTerm pattern = US_NONE;
 
+      if (!is_well_formed (self, check, error))
+        return us_lesson_blame (lesson, &check->subject, error);
       if (check->kind == US_CHECK_RETURNED
           && (pattern = us_probe_compile_pattern (self->session->program->code, check->subject.text,
                                                   error))
