@@ -142,7 +142,8 @@ format_reopening (const UsProgram *program, const char *folder)
     }
   if (folder != NULL)
     {
-      options.paths = paths = g_strv_builder_end (builder);
+      paths = g_strv_builder_end (builder);
+      options.paths = paths;
       options.call = program->call;
       options.log = NULL;
     }

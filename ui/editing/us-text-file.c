@@ -51,7 +51,6 @@ us_text_file_load (UsTextFile *self, const char *path, GError **error)
   g_autoptr (GFile) file = resolve (path);
   g_autoptr (GBytes) contents = NULL;
   g_autoptr (UsSource) source = NULL;
-  g_autofree char *text = NULL;
   const char *bytes;
 
   us_text_file_clear (self);

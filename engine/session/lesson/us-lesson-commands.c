@@ -10,7 +10,9 @@
 static gboolean
 need_lesson (UsSession *session, GError **error)
 {
-  return session->course != NULL || us_refuse (error, _ ("No lesson is open."));
+  if (session->course == NULL)
+    us_refuse (error, _ ("No lesson is open."));
+  return session->course != NULL;
 }
 
 static const UsLessonPage *
