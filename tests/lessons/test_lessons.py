@@ -88,7 +88,8 @@ class Shipped(LessonTest):
     def test_undoing_too_much_is_not_a_solution(self):
         self.start(EXAMPLES / "airline/2-airline.lesson")
         self.ask("lesson page 2")
-        for move, is_met in ("roll send 13", False), ("replay all", False), ("roll receive 13", True):
+        for move, is_met in [("roll send 13", False), ("replay all", False),
+                             ("roll receive 13", True)]:
             self.ask(move)
             self.assertEqual(self.ask("show lesson")["goals"][0]["met"], is_met, move)
         self.ask("roll all")
@@ -105,7 +106,8 @@ class Shipped(LessonTest):
         self.ask("break line purchase.erl 16")
         folder = self.copy(PURCHASE)
         self.reload_from(folder)
-        self.assertEqual(Path(self.ask("show breakpoints")["breakpoints"][0]["file"]).parent, folder)
+        self.assertEqual(self.ask("show breakpoints")["breakpoints"][0]["file"],
+                         str(folder / "purchase.erl"))
         for page, home in (2, PURCHASE.parent), (4, folder):
             self.ask(f"lesson page {page}")
             self.assertEqual(self.ask("show status")["paths"], [str(home / "purchase.erl")])
@@ -174,8 +176,8 @@ class Format(LessonTest):
         self.assertFalse(self.ask("lesson check")["met"])
 
     def test_text_is_the_same_however_it_is_saved(self):
-        text = (PAGE + "\n\nCafé <b>&amp;</b>\n  and more\n% unseen\n- one\n- two\n\n    a\n      b\n"
-                "@goal G\n@check returned ok\n")
+        text = (PAGE + "\n\nCafé <b>&amp;</b>\n  and more\n% unseen\n- one\n- two\n\n"
+                "    a\n      b\n@goal G\n@check returned ok\n")
         for saved in (text, "\ufeff" + text, text.replace("\n", " \r\n"), text.replace("\n", "\r"),
                       text.rstrip(), ("% coding: latin-1\n" + text).encode("latin-1")):
             self.assertTrue(self.open(saved)["ok"])
@@ -189,7 +191,7 @@ class Format(LessonTest):
         chance = random.Random(1)
         whole = re.sub(r"@program.*\n@log.*", "@program p.erl", PURCHASE.read_text()).encode()
         for _ in range(150):
-            start = chance.choice([m.start() for m in re.finditer(b"@", whole)]) + chance.randrange(20)
+            start = chance.choice(list(re.finditer(b"@", whole))).start() + chance.randrange(20)
             junk = chance.choice([b"", b"\n", b"\n@", b"\0", b" 9 ", b"\xff"])
             reply = self.open(whole[:start] + junk + whole[start + chance.randrange(40):])
             self.assertTrue(reply["ok"] or "column" in reply, reply)
@@ -230,7 +232,7 @@ class Marking(LessonTest):
 
     def test_a_proof_from_an_easier_lesson_does_not_count(self):
         easier = self.copy(PURCHASE) / PURCHASE.name
-        easier.write_text(PURCHASE.read_text().replace("@check returned false", "@check done spawn"))
+        easier.write_text(PURCHASE.read_text().replace("check returned false", "check done spawn"))
         self.start(easier)
         self.assertTrue(self.ask("lesson page 3")["goals"][0]["met"])
         self.ask("save work.unsend")
