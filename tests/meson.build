@@ -38,6 +38,7 @@ areas = [
   'differential',
   'otp',
   'search',
+  'fuzz',
 ]
 foreach area : areas
   subdir(area)
