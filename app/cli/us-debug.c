@@ -7,19 +7,34 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* As us_terminal_read_line(), but a lone CR ends a line too.
+ * @pending: the lines that were read with an earlier one */
+static char *
+read_line (GQueue *pending, gboolean *interrupted)
+{
+  g_autofree char *text = NULL;
+  g_autofree char **lines = NULL;
+
+  if (g_queue_is_empty (pending) && (text = us_terminal_read_line (interrupted)) != NULL)
+    lines = *text != '\0' ? g_strsplit (text, "\r", -1) : g_strdupv ((char *[]){ text, NULL });
+  for (guint i = 0; lines != NULL && lines[i] != NULL; i++)
+    g_queue_push_tail (pending, lines[i]);
+  return g_queue_pop_head (pending);
+}
+
 /* Returns: (transfer full): the next command, or NULL if there is no more. */
 static char *
-read_command (gboolean interactive)
+read_command (GQueue *pending, gboolean interactive)
 {
   for (;;)
     {
       g_autofree char *line = NULL;
       const char *command;
-      gboolean interrupted;
+      gboolean interrupted = FALSE;
 
       if (interactive)
         us_terminal_write ("(unsend) ");
-      line = us_terminal_read_line (&interrupted);
+      line = read_line (pending, &interrupted);
       if (line == NULL && interactive)
         us_terminal_write ("\n");
       if (line == NULL && interactive && interrupted)
@@ -67,18 +82,20 @@ debug (UsTerminal *terminal)
 {
   gboolean interactive = !terminal->json && isatty (STDIN_FILENO);
   UsExit status = US_EXIT_OK;
+  GQueue pending = G_QUEUE_INIT;
   char *command;
 
   if (!us_terminal_open (terminal))
     return US_EXIT_UNUSABLE;
   if (interactive)
     us_terminal_write (_ ("Type “help” for the commands, and “quit” to leave.\n"));
-  while ((command = read_command (interactive)) != NULL)
+  while ((command = read_command (&pending, interactive)) != NULL)
     {
       if (!obey (terminal, command))
         status = US_EXIT_FAILED;
       g_free (command);
     }
+  g_queue_clear_full (&pending, g_free);
   return us_terminal_save (terminal) ? status : US_EXIT_UNUSABLE;
 }
 

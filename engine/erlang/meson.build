@@ -6,6 +6,7 @@ engine_sources += files(
   'us-check-scope.c',
   'us-check.c',
   'us-condition.c',
+  'us-file-text.c',
   'us-files.c',
   'us-forms.c',
   'us-lex-number.c',

@@ -1,9 +1,9 @@
 #include "us-files.h"
 
 #include "us-error.h"
+#include "us-file-text.h"
 #include "us-source.h"
 
-#include <errno.h>
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -126,36 +126,6 @@ us_files_exists (UsFiles *self, const char *path)
          || (located != NULL && g_file_test (located, G_FILE_TEST_IS_REGULAR));
 }
 
-static GBytes *
-fail_to_read (const char *path, UsError code, const char *cause, GError **error)
-{
-  g_autofree char *shown = g_filename_display_name (path);
-
-  g_set_error (error, US_ERROR, (int)code, _ ("Cannot read “%s”: %s"), shown, cause);
-  return NULL;
-}
-
-static GBytes *
-read_from_disk (const char *path, GError **error)
-{
-  GStatBuf status;
-  char *text;
-  gsize length;
-
-  if (g_stat (path, &status) != 0)
-    return fail_to_read (path, US_ERROR_NOT_FOUND, g_strerror (errno), error);
-  if (!S_ISREG (status.st_mode))
-    return fail_to_read (path, US_ERROR_NOT_FOUND, _ ("it is not an ordinary file"), error);
-  if (status.st_size > US_MAX_SOURCE_BYTES)
-    {
-      g_autofree char *limit = g_format_size_full (US_MAX_SOURCE_BYTES, G_FORMAT_SIZE_IEC_UNITS);
-      g_autofree char *cause = g_strdup_printf (_ ("it is larger than %s"), limit);
-
-      return fail_to_read (path, US_ERROR_LIMIT, cause, error);
-    }
-  return g_file_get_contents (path, &text, &length, error) ? g_bytes_new_take (text, length) : NULL;
-}
-
 GBytes *
 us_files_peek (UsFiles *self, const char *path, GError **error)
 {
@@ -167,9 +137,10 @@ us_files_peek (UsFiles *self, const char *path, GError **error)
   if (as_resource (path) != NULL)
     return g_resources_lookup_data (as_resource (path), 0, error);
   if (located != NULL)
-    return read_from_disk (located, error);
-  return fail_to_read (path, US_ERROR_NOT_FOUND,
-                       _ ("the saved session does not hold it, as its run had not used it"), error);
+    return us_file_read (located, US_MAX_SOURCE_BYTES, error);
+  return us_file_refuse (path, US_ERROR_NOT_FOUND,
+                         _ ("the saved session does not hold it, as its run had not used it"),
+                         error);
 }
 
 GBytes *

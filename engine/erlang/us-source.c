@@ -1,6 +1,7 @@
 #include "us-source.h"
 
 #include "us-error.h"
+#include "us-file-text.h"
 
 #include <glib/gi18n.h>
 
@@ -18,19 +19,6 @@ us_source_declares_latin1 (const char *text)
 }
 
 static void
-drop_carriage_returns (char *text)
-{
-  char *out = strchr (text, '\r');
-
-  if (out == NULL)
-    return;
-  for (const char *in = out; *in != '\0'; in++)
-    if (in[0] != '\r' || in[1] != '\n')
-      *out++ = *in;
-  *out = '\0';
-}
-
-static void
 report_bad_byte (const char *path, const char *text, const char *bad, GError **error)
 {
   const char *line_start = text;
@@ -42,10 +30,13 @@ report_bad_byte (const char *path, const char *text, const char *bad, GError **e
         line++;
         line_start = c + 1;
       }
-  g_set_error (error, US_ERROR, US_ERROR_SYNTAX, "%s:%u:%ld: %s", path, line,
-               g_utf8_pointer_to_offset (line_start, bad) + 1,
-               _ ("this is not UTF-8 text. Save the file as UTF-8 or, if it is Latin-1, start it "
-                  "with the comment “coding: latin-1”"));
+  g_set_error (
+      error, US_ERROR, US_ERROR_SYNTAX, "%s:%u:%ld: %s", path, line,
+      g_utf8_pointer_to_offset (line_start, bad) + 1,
+      *bad == '\0'
+          ? _ ("there is a NUL byte here. If the file is UTF-16, save it as UTF-8")
+          : _ ("this is not UTF-8 text. Save the file as UTF-8 or, if it is Latin-1, start it "
+               "with the comment “coding: latin-1”"));
 }
 
 UsSource *
@@ -71,7 +62,7 @@ us_source_new (const char *path, GBytes *contents, gboolean library, GError **er
       report_bad_byte (path, text->str, bad, error);
       return NULL;
     }
-  drop_carriage_returns (text->str);
+  us_text_unify_line_ends (text->str);
 
   self = g_new (UsSource, 1);
   *self = (UsSource){ g_strdup (path), g_string_free (g_steal_pointer (&text), FALSE), library };

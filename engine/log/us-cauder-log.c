@@ -1,6 +1,7 @@
 #include "us-cauder-log.h"
 
 #include "us-error.h"
+#include "us-file-text.h"
 #include "us-list.h"
 #include "us-parse.h"
 #include "us-print.h"
@@ -8,6 +9,7 @@
 #include <glib/gi18n-lib.h>
 
 #define SHOWN_CHARS 80
+#define MAX_FILE_BYTES (256 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void
@@ -55,14 +57,19 @@ us_cauder_log_names_process (const char *name)
 static char *
 read_text (const char *path, GError **error)
 {
-  g_autofree char *bytes = NULL;
+  g_autoptr (GBytes) contents = us_file_read (path, MAX_FILE_BYTES, error);
+  const char *bytes;
+  char *text;
   gsize length;
   gsize start;
 
-  if (!g_file_get_contents (path, &bytes, &length, error))
+  if (contents == NULL)
     return NULL;
+  bytes = g_bytes_get_data (contents, &length);
   start = g_str_has_prefix (bytes, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
-  return g_utf8_make_valid (bytes + start, (gssize)(length - start));
+  text = g_utf8_make_valid (bytes + start, (gssize)(length - start));
+  us_text_unify_line_ends (text);
+  return text;
 }
 
 static gboolean
@@ -94,7 +101,7 @@ find_entry (const char *text, const char *pattern, guint *line)
   return g_match_info_fetch (match, 1);
 }
 
-#define TERM_ENTRY(key) "(?s)^\\h*\\{\\s*" key "\\s*,(.*?)\\}\\s*\\.\\h*(%|\\r?$)"
+#define TERM_ENTRY(key) "(?s)^\\h*\\{\\s*" key "\\s*,(.*?)\\}\\s*\\.\\h*(%|$)"
 
 /* Returns: (transfer full): "m:f(Args)" for {m,f,[Args]}, or NULL for any other term. */
 static char *

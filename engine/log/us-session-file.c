@@ -2,6 +2,7 @@
 
 #include "us-config.h"
 #include "us-error.h"
+#include "us-file-text.h"
 #include "us-saved-json.h"
 
 #include <gio/gio.h>
@@ -195,14 +196,11 @@ JsonObject *
 us_session_file_read (const char *path, GError **error)
 {
   g_autofree char *shown = g_filename_display_name (path);
-  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GBytes) bytes = us_file_read (path, MAX_JSON_BYTES, error);
   JsonObject *content;
-  char *data;
-  gsize size;
 
-  if (!g_file_get_contents (path, &data, &size, error))
+  if (bytes == NULL)
     return NULL;
-  bytes = g_bytes_new_take (data, size);
   if ((content = parse (bytes, error)) == NULL)
     g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
   return content;

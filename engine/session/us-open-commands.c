@@ -5,6 +5,7 @@
 #include "us-cauder-log.h"
 #include "us-course.h"
 #include "us-dispatch.h"
+#include "us-file-text.h"
 #include "us-list.h"
 #include "us-places.h"
 #include "us-print.h"
@@ -304,6 +305,17 @@ inspect (UsSession *session, UsRequest *request, GError **error)
   return described;
 }
 
+static char *
+read_text (const char *path, GError **error)
+{
+  g_autoptr (GBytes) bytes = us_file_read (path, US_MAX_SOURCE_BYTES, error);
+  char *text = bytes != NULL ? g_strdup (g_bytes_get_data (bytes, NULL)) : NULL;
+
+  if (text != NULL)
+    us_text_unify_line_ends (text);
+  return text;
+}
+
 /* A file that the open program does not know is one that just failed to open, with an error that
  * the window wants to show at its line. */
 static gboolean
@@ -320,7 +332,7 @@ show_source (UsSession *session, UsRequest *request, GError **error)
     text = g_strdup (program->call);
   else if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return us_refuse (error, _ ("There is no file “%s”."), path);
-  else if (!g_file_get_contents (path, &text, NULL, error))
+  else if ((text = read_text (path, error)) == NULL)
     return FALSE;
   us_json_take (request->reply, "file", g_strdup (source != NULL ? source->path : path));
   us_json_take (request->reply, "text", text);
