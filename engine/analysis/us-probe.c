@@ -6,6 +6,7 @@
 #include "us-parse.h"
 
 #define MAX_STEPS 1000000
+#define MAX_BYTES (64 << 20)
 
 UsTerm
 us_probe_compile_pattern (UsCode *code, const char *text, GError **error)
@@ -46,7 +47,8 @@ us_probe_holds (UsWorld *world, UsTerm pid, UsTerm fun, UsTerm arguments)
 
   for (;;)
     {
-      const UsStop *stop = us_machine_run (machine, MAX_STEPS);
+      const UsStop *stop =
+          us_machine_run_within (machine, MAX_STEPS, us_term_live_bytes () + MAX_BYTES);
 
       if (stop->status == US_MACHINE_LOAD && us_world_ensure_loaded (world, stop->module, NULL))
         continue;

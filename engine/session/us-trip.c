@@ -110,10 +110,11 @@ note_stop (UsTrip *self, UsRunStop stop, const UsRun *run, const GError *error)
       break;
     case US_STOP_MEMORY:
       self->stopped = "limit";
-      size = g_format_size (us_world_get_bytes (self->session->world));
+      size = g_format_size_full (us_world_get_memory_budget (self->session->world),
+                                 G_FORMAT_SIZE_IEC_UNITS);
       us_trip_notify (self,
-                      _ ("Paused: the run has used up its memory budget (%s). You can still go "
-                         "back and look; --memory raises the budget."),
+                      _ ("Paused: the run needs more than its memory budget of %s. You can still "
+                         "go back and look; --memory raises the budget."),
                       size);
       break;
     case US_STOP_ERROR:

@@ -1,4 +1,5 @@
 #include "us-bits-private.h"
+#include "us-meter.h"
 #include "us-number.h"
 #include "us-text.h"
 
@@ -131,6 +132,7 @@ us_bits_compare (UsTerm a, UsTerm b)
   guint odd = common % 8;
   int order = memcmp (us_binary_data (a), us_binary_data (b), common / 8);
 
+  us_meter_count_bytes (common / 8);
   if (order == 0)
     order = (int)get_bits (a, common - odd, odd) - (int)get_bits (b, common - odd, odd);
   return order != 0 ? order : (size_a > size_b) - (size_a < size_b);

@@ -1,5 +1,6 @@
 #include "us-compare.h"
 #include "us-bits.h"
+#include "us-meter.h"
 #include "us-number.h"
 #include "us-walk.h"
 
@@ -168,6 +169,7 @@ compare_children (UsTerm a, UsTerm b, gboolean exact)
     {
       a = us_tail (a);
       b = us_tail (b);
+      us_meter.work++;
     }
   if (us_is_cons (a) && us_is_small (us_head (a)) && us_is_small (us_head (b))
       && us_head (a) != us_head (b))
@@ -184,6 +186,7 @@ compare_children (UsTerm a, UsTerm b, gboolean exact)
     {
       UsVisit pair = take_children (&self.walk);
 
+      us_meter.work++;
       if (pair.term == pair.other)
         continue;
       order = compare_tops (pair.term, pair.other, pair.mode != 0);
@@ -209,6 +212,7 @@ compare (UsTerm a, UsTerm b, gboolean exact)
 
       while (i < us_tuple_size (a) && us_tuple_get (a, i) == us_tuple_get (b, i))
         i++;
+      us_meter.work += i;
       if (i == us_tuple_size (a))
         return 0;
       if (!us_is_counted (us_tuple_get (a, i) | us_tuple_get (b, i)))

@@ -3,6 +3,7 @@
 #include "us-external-tags.h"
 #include "us-external.h"
 #include "us-list.h"
+#include "us-meter.h"
 #include "us-number.h"
 #include "us-text.h"
 #include "us-walk.h"
@@ -316,7 +317,7 @@ close_term (Decoder *self)
 static UsTerm
 read_term (Decoder *self)
 {
-  for (;;)
+  for (gsize live_bytes = us_term_live_bytes ();;)
     {
       const UsVisit *parent = us_walk_top (&self->open);
       gboolean is_full = parent != NULL && self->values->len - parent->next == parent->other;
@@ -327,7 +328,7 @@ read_term (Decoder *self)
 
       g_auto (UsTerm) term = is_full ? close_term (self) : read_leaf (self, tag);
 
-      if (self->truncated || term == US_NONE)
+      if (self->truncated || term == US_NONE || !us_meter_allows_growth (live_bytes))
         return US_NONE;
       if (self->open.depth == 0)
         return us_term_steal (&term);
@@ -342,7 +343,7 @@ read_compressed (Decoder *self)
   uLongf unpacked_size = size;
   uLong packed_size = self->end - self->next;
   gboolean plausible = size <= MIN (US_MAX_BITS / 8, packed_size * MAX_INFLATION);
-  g_autofree guint8 *bytes = plausible ? g_try_malloc (size) : NULL;
+  g_autofree guint8 *bytes = plausible && us_meter_allows (size) ? g_try_malloc (size) : NULL;
 
   if (bytes == NULL || uncompress2 (bytes, &unpacked_size, self->next, &packed_size) != Z_OK
       || unpacked_size != size)

@@ -3,6 +3,7 @@
 #include "us-external.h"
 #include "us-list.h"
 #include "us-map-order.h"
+#include "us-meter.h"
 #include "us-number.h"
 #include "us-text.h"
 #include "us-walk.h"
@@ -43,6 +44,7 @@ put_header (Encoder *self, UsExternalTag tag, guint32 number, gsize n_bytes)
 static void
 push (Encoder *self, guint mode, UsTerm term)
 {
+  us_meter.work++;
   us_walk_push (&self->walk, (UsVisit){ .term = term, .mode = mode });
 }
 

@@ -13,6 +13,7 @@ typedef enum
   US_ERROR_MISMATCH,    /* a log or recording does not fit the program */
   US_ERROR_LIMIT,       /* past one of the stated limits */
   US_ERROR_REFUSED,     /* a command cannot be done here; nothing changed */
+  US_ERROR_MEMORY,      /* past the memory budget */
 } UsError;
 
 GQuark us_error_quark (void);

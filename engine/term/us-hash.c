@@ -1,6 +1,7 @@
 /* Hashes for our own tables. Those that programs can see are in us-phash.c. */
 #include "us-bits.h"
 #include "us-compare.h"
+#include "us-meter.h"
 #include "us-number.h"
 #include "us-walk.h"
 
@@ -21,6 +22,7 @@ hash_bytes (gconstpointer data, gsize size)
 {
   guint64 hash = size;
 
+  us_meter_count_bytes (size);
   for (gsize i = 0; i < size; i += sizeof (guint64))
     {
       guint64 word = 0;
@@ -89,6 +91,7 @@ us_hash (UsTerm term)
     {
       hash = mix (hash + i, hash_top (term));
       term = us_walk_next (&walk, term);
+      us_meter.work++;
     }
   return hash;
 }

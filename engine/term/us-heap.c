@@ -1,9 +1,14 @@
 /* Where terms live. Small ones are cut from slabs and reused through free lists. */
 #include "us-bits.h"
 #include "us-map.h"
+#include "us-meter.h"
 #include "us-number.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #define POOLING FALSE
 #else
 #define POOLING TRUE
@@ -13,6 +18,7 @@
 #define WORDS_OF(type) (sizeof (type) / sizeof (UsTerm))
 
 _Thread_local UsHeap us_heap;
+_Thread_local UsMeter us_meter;
 
 static _Thread_local UsTerm *slab_next;
 static _Thread_local gsize slab_words_left;
@@ -40,7 +46,10 @@ gpointer
 us_heap_alloc_fresh (gsize words)
 {
   if (!is_pooled (words))
-    return g_new (UsTerm, words);
+    {
+      us_meter_count_bytes (words * sizeof (UsTerm));
+      return g_new (UsTerm, words);
+    }
 
   if (slab_words_left < words)
     {
@@ -59,10 +68,16 @@ us_heap_try_alloc (gsize words)
   if (is_pooled (words))
     return us_heap_alloc (words);
 
-  UsTerm *memory = g_try_new (UsTerm, words);
+  gsize size = words * sizeof (UsTerm);
+  UsTerm *memory = us_meter_allows (size) ? g_try_malloc (size) : NULL;
 
-  if (memory != NULL)
-    us_heap.live_bytes += words * sizeof (UsTerm);
+  if (memory == NULL)
+    {
+      us_meter.refused = us_meter.ceiling > 0;
+      return NULL;
+    }
+  us_meter_count_bytes (size);
+  us_heap.live_bytes += size;
   return memory;
 }
 

@@ -1,4 +1,5 @@
 #include "us-number.h"
+#include "us-meter.h"
 
 #include <math.h>
 #include <string.h>
@@ -182,6 +183,8 @@ apply_to_integers (BigOperator apply, UsTerm a, UsTerm b)
 
   if (!both_integers (a, b))
     return US_ATOM ("badarith");
+  us_meter.work +=
+      (us_is_small (a) ? 0 : us_box_size (a)) + (us_is_small (b) ? 0 : us_box_size (b));
   mpz_init (result);
   apply (result, us_integer_view (a, &x), us_integer_view (b, &y));
   return us_integer_take_mpz (result);

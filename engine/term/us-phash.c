@@ -2,6 +2,7 @@
 #include "us-phash.h"
 #include "us-bits.h"
 #include "us-jenkins.h"
+#include "us-meter.h"
 #include "us-number.h"
 #include "us-walk.h"
 
@@ -26,6 +27,7 @@ typedef struct
 static void
 push (Hasher *self, guint mode, UsTerm term)
 {
+  us_meter.work++;
   us_walk_push (&self->walk, (UsVisit){ .term = term, .mode = mode });
 }
 

@@ -11,7 +11,8 @@ clear_element (gpointer element)
 GArray *
 us_term_array_new (void)
 {
-  GArray *array = g_array_new (FALSE, TRUE, sizeof (UsTerm));
+  /* With some room, so that even an empty one has an address for its elements. */
+  GArray *array = g_array_sized_new (FALSE, TRUE, sizeof (UsTerm), 1);
 
   g_array_set_clear_func (array, clear_element);
   return array;

@@ -1,5 +1,6 @@
 #include "us-text.h"
 #include "us-list.h"
+#include "us-meter.h"
 
 #include <string.h>
 
@@ -149,6 +150,7 @@ us_deep_iter_next (UsDeepIter *self)
         }
 
       self->n_visits++;
+      us_meter.work++;
       self->in_tail = !us_is_cons (item);
       self->rest = self->in_tail ? US_NIL : us_tail (item);
       if (!self->in_tail)

@@ -3,6 +3,7 @@
 #include "us-list.h"
 #include "us-machine-private.h"
 #include "us-map.h"
+#include "us-meter.h"
 #include "us-text.h"
 
 #include <glib/gi18n-lib.h>
@@ -165,6 +166,11 @@ us_machine_fail_call (UsMachine *self, UsCall *call, const UsBif *bif, const UsT
 {
   const UsHandler *handler = self->state.next->site->handler;
 
+  if (us_meter.refused)
+    {
+      us_term_unref (call->reason);
+      return us_machine_stop (self, US_MACHINE_MEMORY);
+    }
   if (call->unsupported != NULL)
     {
       g_autofree char *message =

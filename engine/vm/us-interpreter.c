@@ -6,6 +6,7 @@
 #include "us-list.h"
 #include "us-machine-private.h"
 #include "us-map.h"
+#include "us-meter.h"
 
 #define ALWAYS_INLINE static inline __attribute__ ((always_inline))
 
@@ -180,6 +181,12 @@ stop_at_limit (UsMachine *self)
 #define SAVE() (self->state.next = pc, self->stack.slots = slots)
 #define SLOWLY(call) G_STMT_START { SAVE (); outcome = (call); goto resume; } G_STMT_END
 
+/* After whatever may have walked a large term. */
+#define GIVE_WAY_IF_LONG() G_STMT_START { \
+  if (G_UNLIKELY (self->state.bif_work + us_meter.work > work_limit)) \
+    { self->state.steps -= fuel; fuel = 0; } \
+  } G_STMT_END
+
 /* An operator on small integers, unless @fits is false. Else its BIF works it out. */
 #define SMALL_OPERATOR(fits, value) \
   READ_TWO (); \
@@ -201,7 +208,7 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   const UsInstruction *pc;
   UsTerm *slots = self->stack.slots;
   gint64 fuel = (gint64)MIN (n_steps, G_MAXINT64);
-  guint64 work_limit = self->state.bif_work + US_BIF_WORK_PER_RUN;
+  guint64 work_limit = self->state.bif_work + us_meter.work + US_BIF_WORK_PER_RUN;
   const UsFunction *callee;
   UsOutcome outcome;
   gboolean passes;
@@ -282,6 +289,8 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
       TEST (((gint64)a < (gint64)b) == pc->detail.expected, 2);
     passes = us_compare (a, b) < 0;
   compared:
+    if (us_is_counted (a))
+      GIVE_WAY_IF_LONG ();
     DROP_TWO ();
     TEST (passes == pc->detail.expected, 2);
 
@@ -309,6 +318,8 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   CODE (find_key):
     b = READ (1);
     a = us_map_get (READ (0), b);
+    if (us_is_counted (b))
+      GIVE_WAY_IF_LONG ();
     drop (pc->operands[1], b);
     if (a == US_NONE)
       FAIL ();
@@ -491,11 +502,7 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
 
   resume:
     slots = self->stack.slots;
-    if (G_UNLIKELY (self->state.bif_work > work_limit))
-      {
-        self->state.steps -= fuel;
-        fuel = 0;
-      }
+    GIVE_WAY_IF_LONG ();
     if (G_LIKELY (outcome == US_OUTCOME_GO_ON))
       GO_TO (self->state.next);
     if (outcome == US_OUTCOME_STOP && us_instruction_is_step (pc))

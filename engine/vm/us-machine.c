@@ -2,6 +2,7 @@
 
 #include "us-list.h"
 #include "us-machine-private.h"
+#include "us-meter.h"
 
 #include <string.h>
 
@@ -103,8 +104,11 @@ us_machine_free (UsMachine *self)
 static void
 run_plainly (UsMachine *self, guint64 n_steps)
 {
+  guint64 metered = us_meter.work;
+
   if (G_LIKELY (self->state.crash == US_NONE))
     us_machine_interpret (self, n_steps);
+  self->state.bif_work += us_meter.work - metered;
   if (G_UNLIKELY (self->state.crash != US_NONE))
     {
       const UsTerm *crash = us_tuple_items (self->state.crash);
@@ -120,7 +124,15 @@ watch_objects (UsMachine *self)
   if (self->watched_step == self->state.steps + 1)
     return FALSE;
   self->watched_step = self->state.steps + 1;
-  return self->watch (self, self->state.next->site, self->watch_data);
+
+  /* The watch may run other machines, whose steps are not this one's to ration. */
+  gsize ceiling = us_meter.ceiling;
+  gboolean objects;
+
+  us_meter.ceiling = 0;
+  objects = self->watch (self, self->state.next->site, self->watch_data);
+  us_meter.ceiling = ceiling;
+  return objects;
 }
 
 static void
@@ -132,7 +144,7 @@ run_watched (UsMachine *self, guint64 step_limit)
     {
       UsMachineStatus status = self->stop.status;
 
-      if (status == US_MACHINE_LOAD || status == US_MACHINE_UNSUPPORTED)
+      if (status >= US_MACHINE_LOAD)
         return;
       if (status == US_MACHINE_LIMIT
           && (self->state.steps >= step_limit || self->state.bif_work > work_limit))
@@ -151,6 +163,16 @@ us_machine_run (UsMachine *self, guint64 step_limit)
     run_watched (self, step_limit);
   else if (self->stop.status != US_MACHINE_RECEIVE) /* else it has been woken, and still waits */
     run_plainly (self, step_limit - MIN (step_limit, self->state.steps));
+  return &self->stop;
+}
+
+const UsStop *
+us_machine_run_within (UsMachine *self, guint64 step_limit, gsize ceiling)
+{
+  us_meter.ceiling = MAX (ceiling, 1);
+  us_machine_run (self, step_limit);
+  us_meter.ceiling = 0;
+  us_meter.refused = FALSE;
   return &self->stop;
 }
 

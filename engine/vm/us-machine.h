@@ -20,6 +20,7 @@ typedef enum
   US_MACHINE_WATCH,       /* the watch asked to stop */
   US_MACHINE_LOAD,        /* load the module or mark it missing, then run again */
   US_MACHINE_UNSUPPORTED, /* it cannot go on */
+  US_MACHINE_MEMORY,      /* its next result would pass the ceiling of us-meter.h */
 } UsMachineStatus;
 
 /* Why a machine stopped. All is borrowed, until the machine next changes. */
@@ -45,6 +46,10 @@ void us_machine_free (UsMachine *self);
 /* Runs until the step count is @step_limit, or something else stops it.
  * Returns: (transfer none): always the same address, inside @self. */
 const UsStop *us_machine_run (UsMachine *self, guint64 step_limit);
+
+/* The same for steps that have not been taken before, which may stop with US_MACHINE_MEMORY.
+ * @ceiling: see us-meter.h */
+const UsStop *us_machine_run_within (UsMachine *self, guint64 step_limit, gsize ceiling);
 
 guint64 us_machine_get_steps (const UsMachine *self);
 

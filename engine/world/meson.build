@@ -1,6 +1,7 @@
 engine_sources += files(
   'us-action.c',
   'us-arrival.c',
+  'us-budget.c',
   'us-checkpoints.c',
   'us-clock.c',
   'us-commit.c',

@@ -5,6 +5,11 @@
 
 #include <glib/gi18n-lib.h>
 
+#define STEPS_AT_ONCE 100000
+
+/* What BIFs may process, for each step that an expression is allowed. */
+#define WORK_PER_STEP 10
+
 static gboolean
 only_reads (const UsAction *action)
 {
@@ -77,16 +82,26 @@ us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_
                    GString *output, GError **error)
 {
   g_autoptr (UsMachine) machine = us_world_start_machine (self, process->pid, start);
+  gsize ceiling;
 
   us_machine_copy_dictionary (machine, us_world_sync (self, process));
-  while (us_machine_get_steps (machine) < max_steps)
+  ceiling = us_term_live_bytes () + self->budget / 2;
+  while (us_machine_get_steps (machine) < max_steps
+         && us_machine_get_work (machine) / WORK_PER_STEP < max_steps)
     {
-      const UsStop *stop = us_machine_run (machine, max_steps);
+      const UsStop *stop = us_machine_run_within (
+          machine, MIN (max_steps, us_machine_get_steps (machine) + STEPS_AT_ONCE), ceiling);
 
       if (stop->status == US_MACHINE_FINISHED)
         return US_TUPLE (US_ATOM ("ok"), us_term_ref (stop->value));
       if (stop->status == US_MACHINE_CRASHED)
         return US_TUPLE (stop->class, us_term_ref (stop->value), us_term_ref (stop->stack));
+      if (stop->status == US_MACHINE_MEMORY || us_term_live_bytes () > ceiling)
+        {
+          g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
+                               _ ("The expression needs too much memory."));
+          return US_NONE;
+        }
       if (!go_on (self, process, machine, stop, output, error))
         return US_NONE;
     }

@@ -6,6 +6,8 @@
 #include "us-scheduler.h"
 #include "us-signals.h"
 
+#include <glib/gi18n-lib.h>
+
 /* A machine runs no longer than this before its checkpoint is seen to. */
 #define MAX_STEPS_AT_ONCE (US_CHECKPOINT_SPACING / 4)
 
@@ -27,7 +29,7 @@ run_machine (UsWorld *self, UsProcess *process, guint64 limit)
   UsMachine *machine = process->machine;
   UsTrack *track = &process->track;
   guint64 work_before = us_machine_get_work (machine);
-  const UsStop *stop = us_machine_run (machine, limit);
+  const UsStop *stop = us_machine_run_within (machine, limit, self->budget);
   guint64 steps = us_machine_get_steps (machine);
   guint64 work = us_machine_get_work (machine);
 
@@ -77,6 +79,10 @@ classify (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error)
       g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED, "%s:%u:%u: %s", site->file,
                    site->span.start_line, site->span.start_column, stop->message);
       return US_NEXT_ERROR;
+    case US_MACHINE_MEMORY:
+      g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
+                           _ ("The next step needs more memory than the budget has left."));
+      return US_NEXT_ERROR;
     default:
       return US_NEXT_STEP;
     }
@@ -108,7 +114,8 @@ us_world_advance_to_stop (UsWorld *self, UsProcess *process, guint64 step_limit,
           if (!load_for (self, process, *stop, error))
             return US_NEXT_ERROR;
         }
-      else if (us_stop_is_intercepted (*stop) && us_world_pass_interception (self, process))
+      else if ((us_stop_is_intercepted (*stop) && us_world_pass_interception (self, process))
+               || ((*stop)->status == US_MACHINE_MEMORY && us_world_thin_checkpoints (self)))
         continue;
       else if ((*stop)->status != US_MACHINE_LIMIT || limit == wanted)
         return classify (self, process, *stop, error);

@@ -53,6 +53,7 @@ void us_world_set_scheduler (UsWorld *self, gboolean seeded, guint32 seed);
 
 /* Terms, events and checkpoints together, in bytes. */
 void us_world_set_memory_budget (UsWorld *self, gsize bytes);
+gsize us_world_get_memory_budget (UsWorld *self);
 gsize us_world_get_bytes (UsWorld *self);
 
 /* Whether the budget is spent, even after thinning the checkpoints. */

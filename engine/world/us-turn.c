@@ -1,5 +1,7 @@
 #include "us-turn.h"
 #include "us-checkpoints.h"
+#include "us-error.h"
+#include "us-meter.h"
 
 /* A few milliseconds. */
 #define SLICE_WORK 400000
@@ -37,7 +39,7 @@ us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_limit, con
 void
 us_slice_begin (UsSlice *self, UsWorld *world, UsRun *run)
 {
-  *self = (UsSlice){ world, run, .work_limit = world->work + SLICE_WORK };
+  *self = (UsSlice){ world, run, .work_limit = world->work + us_meter.work + SLICE_WORK };
   run->process = NULL;
   run->event = US_NO_EVENT;
   world->journal = run->done == NULL && run->watch != NULL ? &self->own_journal : run->done;
@@ -116,7 +118,7 @@ us_slice_should_stop (UsSlice *self, UsRunStop *stop)
     *stop = US_STOP_QUIET;
   else if (G_UNLIKELY (self->run->steps == 0))
     *stop = US_STOP_STEPS;
-  else if (G_UNLIKELY (self->world->work >= self->work_limit))
+  else if (G_UNLIKELY (self->world->work + us_meter.work >= self->work_limit))
     *stop = us_world_is_out_of_memory (self->world) ? US_STOP_MEMORY : US_STOP_SLICE;
   else
     return FALSE;
@@ -126,11 +128,15 @@ us_slice_should_stop (UsSlice *self, UsRunStop *stop)
 UsRunStop
 us_slice_stop_at (UsSlice *self, UsProcess *process, UsTurn turn, GError **error)
 {
+  UsRunStop stop = US_STOP_INPUT;
+
   self->run->process = process;
   if (turn == US_TURN_MARK)
     return US_STOP_MARK;
-  if (!self->world->wants_input)
+  if (error != NULL && g_error_matches (*error, US_ERROR, US_ERROR_MEMORY))
+    stop = US_STOP_MEMORY;
+  else if (!self->world->wants_input)
     return US_STOP_ERROR;
   g_clear_error (error);
-  return US_STOP_INPUT;
+  return stop;
 }

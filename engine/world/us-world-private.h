@@ -55,8 +55,10 @@ struct _UsWorld
   UsIds trackless_done;   /* a bit for each */
   UsEventId first_future; /* no event before it is future */
   guint32 n_moves;
-  UsIds *journal; /* nullable: gets each event as it is done */
-  guint64 work;   /* of all machines, in making new steps */
+  guint32 spare_processes;  /* so many spawns are known to be within the limit... */
+  guint32 spare_counted_at; /* ...until @n_moves is past this */
+  UsIds *journal;           /* nullable: gets each event as it is done */
+  guint64 work;             /* of all machines, in making new steps */
 
   GHashTable *arrivals; /* event: its place in the order of arrival, if it is US_EVENT_REORDERED */
   gboolean order_stale; /* a new receive passed over a future message */

@@ -1,4 +1,5 @@
 /* Making a world, and looking at it. */
+#include "us-budget.h"
 #include "us-checkpoints.h"
 #include "us-commit.h"
 #include "us-compare.h"
@@ -7,8 +8,6 @@
 #include "us-run.h"
 #include "us-scheduler.h"
 #include "us-signals.h"
-
-#define DEFAULT_BUDGET ((gsize)2 << 30)
 
 static void
 free_table (gpointer table)
@@ -41,7 +40,7 @@ us_world_new (UsCode *code, UsLoadFunc load, gpointer load_data)
   self->bif_names = g_hash_table_new (NULL, NULL);
   self->prelude = g_string_new (NULL);
   self->actions = g_ptr_array_new_with_free_func ((GDestroyNotify)us_action_free);
-  self->budget = DEFAULT_BUDGET;
+  self->budget = us_get_default_budget ();
 
   self->history = us_history_new ();
   us_clock_init (&self->clock);
@@ -407,6 +406,12 @@ void
 us_world_set_memory_budget (UsWorld *self, gsize bytes)
 {
   self->budget = bytes;
+}
+
+gsize
+us_world_get_memory_budget (UsWorld *self)
+{
+  return self->budget;
 }
 
 gsize

@@ -29,9 +29,11 @@ bif_length (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_append (UsCall *call, const UsTerm *args)
 {
-  if (us_call_measure_list (call, args[0]) < 0)
+  gssize length = us_call_measure_list (call, args[0]);
+
+  if (length < 0)
     return us_call_badarg (call);
-  return us_list_append (args[0], args[1]);
+  return us_meter_allows_list (length) ? us_list_append (args[0], args[1]) : US_NONE;
 }
 
 static UsTerm

@@ -139,6 +139,8 @@ capture_group (const Matcher *self, gint64 number)
     return US_TUPLE (is_set ? US_SMALL (part.start) : US_SMALL (-1), US_SMALL (part.size));
   if (self->options.type == US_ATOM ("binary"))
     return us_binary_slice (self->subject, part.start, part.size);
+  if (!us_meter_allows_list (part.size))
+    return US_NIL;
   if (us_regex_is_unicode (self->code) && us_utf8_validate (bytes, part.size))
     return us_string_new ((const char *)bytes, (gssize)part.size);
   return us_byte_list_new (bytes, part.size);
@@ -185,6 +187,7 @@ check_flag (const Matcher *self, gsize offset)
 static UsTerm
 capture_all (Matcher *self, UsCall *call)
 {
+  gsize live_bytes = us_term_live_bytes ();
   UsListBuilder matches = { 0 };
   gsize offset = self->options.offset;
   UsPart whole = { 0 };
@@ -208,7 +211,7 @@ capture_all (Matcher *self, UsCall *call)
                    ? start + whole.size
                    : skip_char (self, MAX (start, offset));
     }
-  while (offset <= us_binary_size (self->subject)
+  while (offset <= us_binary_size (self->subject) && us_meter_allows_growth (live_bytes)
          && match_at (self, offset, check_flag (self, offset)));
   return us_list_builder_end (&matches, US_NIL);
 }
@@ -257,7 +260,7 @@ run (Matcher *self, UsCall *call, UsTerm subject, UsTerm pattern)
   us_call_count_bytes (call, us_binary_size (self->subject));
   if (match_at (self, self->options.offset, 0))
     found = self->options.global ? capture_all (self, call) : capture (self);
-  return conclude (self, call, found);
+  return us_meter.refused ? US_NONE : conclude (self, call, found);
 }
 
 static UsTerm

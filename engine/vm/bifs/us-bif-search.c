@@ -173,14 +173,18 @@ static UsTerm
 bif_matches_3 (UsCall *call, const UsTerm *args)
 {
   g_auto (Search) search = { 0 };
+  gsize live_bytes = us_term_live_bytes ();
   UsListBuilder parts = { 0 };
   UsPart found;
 
   if (!search_init (&search, args, args[2], FALSE))
     return us_call_badarg (call);
-  while (search_next (&search, call, &found))
+  while (search_next (&search, call, &found) && us_meter_allows_growth (live_bytes))
     us_list_builder_add (&parts, part_to_term (found));
-  return us_list_builder_end (&parts, US_NIL);
+
+  g_auto (UsTerm) all = us_list_builder_end (&parts, US_NIL);
+
+  return us_meter.refused ? US_NONE : us_term_steal (&all);
 }
 
 static UsTerm
@@ -188,6 +192,7 @@ bif_split_3 (UsCall *call, const UsTerm *args)
 {
   g_auto (Search) search = { 0 };
   g_auto (UsTerm) reversed = US_NIL;
+  gsize live_bytes = us_term_live_bytes ();
   gsize start = 0;
   UsPart found;
 
@@ -201,6 +206,8 @@ bif_split_3 (UsCall *call, const UsTerm *args)
 
       if (size > 0 || !search.trim_all)
         reversed = us_cons (us_binary_slice (args[0], start, size), reversed);
+      if (!us_meter_allows_growth (live_bytes))
+        return US_NONE;
     }
 
   UsTerm kept = reversed;

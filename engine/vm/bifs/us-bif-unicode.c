@@ -184,7 +184,8 @@ convert (UsCall *call, const UsTerm *args, gboolean to_list)
   g_auto (UsTerm) done = us_bits_builder_end (&self.utf8);
   gsize size = us_binary_size (done);
 
-  if (outcome == TOO_BIG || (to_list && size > US_MAX_UNPACKED_LENGTH))
+  if (outcome == TOO_BIG
+      || (to_list && (size > US_MAX_UNPACKED_LENGTH || !us_meter_allows_list (size))))
     return us_call_system_limit (call);
   call->work += size;
   if (to_list)

@@ -47,7 +47,7 @@ us_call_flatten (UsCall *call, UsTerm iodata)
 UsTerm
 us_call_byte_list (UsCall *call, gconstpointer data, gsize size)
 {
-  if (size > US_MAX_UNPACKED_LENGTH)
+  if (size > US_MAX_UNPACKED_LENGTH || !us_meter_allows_list (size))
     return us_call_system_limit (call);
   call->work += size;
   return us_byte_list_new (data, size);

@@ -1,6 +1,7 @@
 #pragma once
 #include "us-bits.h"
 #include "us-code.h"
+#include "us-meter.h"
 
 /* What the files of pure BIFs share. Each file has one table. */
 typedef struct

@@ -3,6 +3,9 @@
 #include "us-list.h"
 #include "us-monitors.h"
 
+/* As system_info(process_limit) says. */
+#define MAX_PROCESSES (1U << 20)
+
 typedef struct
 {
   gboolean link;
@@ -86,6 +89,33 @@ make_child (UsAction *action, UsTerm node_name, UsTerm start, const UsSpawnOptio
   return child;
 }
 
+/* Counting takes long, so it is done again only when the room that it found may be gone. */
+static gboolean
+claim_room (UsWorld *world)
+{
+  guint32 n_tracks = world->history->tracks->len;
+  guint32 n_alive = 0;
+
+  if (n_tracks < MAX_PROCESSES)
+    return TRUE;
+  if (world->spare_processes == 0 || world->spare_counted_at != world->n_moves)
+    {
+      for (guint32 i = 0; i < n_tracks; i++)
+        {
+          const UsProcess *process = us_world_track (world, i);
+
+          n_alive += us_world_is_spawned (world, process) && !us_process_has_exited (process);
+        }
+      world->work += n_tracks;
+      world->spare_processes = MAX_PROCESSES - MIN (n_alive, MAX_PROCESSES);
+      world->spare_counted_at = world->n_moves;
+    }
+  if (world->spare_processes == 0)
+    return FALSE;
+  world->spare_processes--;
+  return TRUE;
+}
+
 /* @n_args: without the options */
 static UsTerm
 spawn_with (UsAction *action, const UsTerm *args, guint n_args, const UsSpawnOptions *options)
@@ -98,6 +128,12 @@ spawn_with (UsAction *action, const UsTerm *args, guint n_args, const UsSpawnOpt
 
   if (start == US_NONE)
     return us_action_badarg (action);
+  if (!claim_room (action->world))
+    {
+      us_term_unref (start);
+      us_action_read (action, &action->process->node->population);
+      return us_action_raise (action, US_ATOM ("system_limit"));
+    }
   child = action->child = make_child (action, node, start, options);
   us_action_touch (action, &child->node->population, US_ACCESS_WRITE_PART, US_NONE);
   if (options->link)

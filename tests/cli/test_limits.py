@@ -1,0 +1,130 @@
+"""Runaway programs, huge terms and oversized input, each under a cap on memory and on time.
+
+UNSEND_THOROUGH=1 adds the cases that need gigabytes.
+"""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CLI = os.environ["UNSEND_CLI"]
+RUNAWAY = str(Path(__file__).resolve().parent / "programs" / "runaway.erl")
+MIB = 1 << 20
+
+
+def start(arguments, memory):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    return subprocess.Popen(
+        [CLI, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+        encoding="utf-8", preexec_fn=cap,
+    )
+
+
+def debug(call, commands, *options, memory=300 * MIB):
+    """The replies to the commands."""
+    with start(["debug", RUNAWAY, "--json", "--call", call, *options], memory) as process:
+        out, err = process.communicate("\n".join(commands))
+    replies = [json.loads(line) for line in out.splitlines()]
+    assert process.returncode in (0, 1) and len(replies) == len(commands), (process.returncode, err)
+    return replies
+
+
+class Runaways(unittest.TestCase):
+    def assert_pauses(self, call, *options, **caps):
+        stop, *later = debug(call, [
+            "continue --count=1", "continue --count=1", "show code 0", "back 0",
+            "show variables 0 --count=5", "roll all --count=1", "replay all --count=1",
+        ], *options, **caps)
+        self.assertEqual(stop.get("stopped"), "limit", stop)
+        self.assertIn("memory budget", stop["notice"])
+        self.assertEqual([reply for reply in later if not reply["ok"]], [])
+
+    def test_each_pauses_at_the_budget_with_its_history(self):
+        for name in """recurse spawning forking sending printing inserting timing linking
+                       remembering consing appending doubling_list doubling_binary mapping shifting
+                       sequence duplicate copies zeroes tuples unpacking splitting matching
+                       searching decoding inflating flattening encoding""".split():
+            with self.subTest(name):
+                self.assert_pauses(f"{name}()", "--memory=8")
+
+    def test_default_budget_fits_the_memory_that_there_is(self):
+        for name in ["recurse", "spawning", "sending", "doubling_list"]:
+            with self.subTest(name):
+                self.assert_pauses(f"{name}()", memory=150 * MIB)
+
+    def test_a_refused_call_cannot_be_caught(self):
+        self.assert_pauses("catch binary:copy(<<0>>, 100000000)", "--memory=8")
+
+    def test_eval_is_bounded(self):
+        *refusals, sum_ = debug("ok", [
+            "eval 0 doubling_list()", "eval 0 recurse()", "eval 0 copies()", "eval 0 1 + 1",
+        ], "--memory=8")
+        for reply in refusals:
+            self.assertIn("too much memory", reply["error"])
+        self.assertEqual(sum_["value"], "2")
+
+    def test_interrupt_ends_a_loop_of_slow_steps(self):
+        for name in "comparing matching_again looking_up receiving hashing multiplying".split():
+            with self.subTest(name), start(["run", RUNAWAY, "--call", f"{name}()"],
+                                           1000 * MIB) as process:
+                self.assertEqual(process.stdout.readline(), "looping\n")
+                process.send_signal(signal.SIGINT)
+                self.assertEqual(process.wait(), 1)
+
+    @unittest.skipUnless(os.environ.get("UNSEND_THOROUGH"), "it needs 2 GB")
+    def test_spawn_raises_at_the_process_limit(self):
+        first, _, again = debug("crowding()", ["continue --result", "roll all --count=0",
+                                               "continue --result"],
+                                "--memory=3000", memory=4000 * MIB)
+        self.assertEqual(first["value"], "{system_limit,true}")
+        self.assertEqual(again["value"], first["value"])
+
+
+class HugeTerms(unittest.TestCase):
+    def test_go_everywhere(self):
+        for make in ["shared(100)", "lists:duplicate(1000000, 0)"]:
+            with self.subTest(make), tempfile.TemporaryDirectory() as folder:
+                replies = debug(f"spread(fun() -> {make} end)", [
+                    "continue --count=9", "show trace --count=99", "show mailbox --count=9",
+                    "show processes", "show console", "show term table:0 --count=9", "show races",
+                    "search text absent", "search pattern {_, _} --count=9",
+                    f"export {folder}/run.svg", "back 0 3", "show code 0", "show stack 0",
+                    "show variables 0 --count=9", "edit 0 Twin Term", "show branches",
+                    f"save {folder}/run.unsend", f"open {folder}/run.unsend --memory=500",
+                    "continue --count=9",
+                ], "--memory=500", memory=1000 * MIB)
+                self.assertEqual([reply for reply in replies if not reply["ok"]], [])
+                self.assertEqual(replies[0]["status"], "returned")
+                self.assertEqual(replies[-1]["status"], "returned")
+
+
+class Files(unittest.TestCase):
+    def test_huge_or_endless_files_are_refused(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for name in ["a.erl", "a.while", "a.unsend", "trace_0.log"]:
+                path = Path(folder, name)
+                Path(folder, "trace_result.log").write_text('call "runaway:recurse()"\nmain_pid 0')
+                arguments = [RUNAWAY, "--log", folder] if name.endswith(".log") else [str(path)]
+                with path.open("w") as sparse:
+                    sparse.truncate(2000 * MIB)
+                self.assert_refused(arguments, "is larger than")
+                path.unlink()
+                os.mkfifo(path)
+                self.assert_refused(arguments, "not an ordinary file")
+
+    def assert_refused(self, arguments, cause):
+        with self.subTest(arguments), start(["run", *arguments], 300 * MIB) as process:
+            self.assertIn(cause, process.communicate()[1])
+            self.assertEqual(process.returncode, 2)
+
+
+if __name__ == "__main__":
+    unittest.main()
