@@ -5,6 +5,7 @@
 #include "us-compare.h"
 #include "us-dispatch.h"
 #include "us-external.h"
+#include "us-lesson.h"
 #include "us-preprocess.h"
 #include "us-print.h"
 #include "us-session-file.h"
@@ -27,7 +28,7 @@ static const char program[] = "-module(m).\n"
                               "    register(echo, P),\n"
                               "    Self = self(),\n"
                               "    spawn(fun() -> P ! {Self, #r{}} end),\n"
-                              "    P ! {Self, nodes()},\n"
+                              "    P ! {Self, unsend:nodes()},\n"
                               "    [receive X -> X after 10 -> exit(late) end || _ <- [1, 2]].\n"
                               "echo() -> receive {From, X} -> From ! X, echo() end.\n";
 
@@ -180,6 +181,16 @@ feed_session (const char *data, gsize size)
     open_and_tour ("open m.unsend" LIMITS);
 }
 
+static void
+feed_lesson (const char *data, gsize size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (UsLesson) lesson = us_lesson_parse ("m.lesson", bytes, &error);
+
+  g_assert_true (lesson != NULL || g_str_has_prefix (error->message, "m.lesson:"));
+}
+
 static gboolean
 starts_programs (const char *line)
 {
@@ -224,13 +235,10 @@ feed_term (const char *data, gsize size)
 }
 
 const FuzzTarget fuzz_targets[] = {
-  { "erlang", feed_erlang },
-  { "while", feed_while },
-  { "log", feed_log },
-  { "session", feed_session },
-  { "commands", feed_commands },
-  { "term", feed_term },
-  { NULL },
+  { "erlang", feed_erlang },   { "while", feed_while },
+  { "lesson", feed_lesson },   { "log", feed_log },
+  { "session", feed_session }, { "commands", feed_commands },
+  { "term", feed_term },       { NULL },
 };
 
 void
