@@ -9,6 +9,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define MAX_WRITTEN_SUBTERMS 1000000
+
 typedef struct
 {
   UsSchedule *schedule;
@@ -180,24 +182,26 @@ put_firing (Capture *self, UsEventId id, const UsEvent *event)
     }
 }
 
+/* A closure is compiled code, and a term that shares its parts may be endless when written out. */
 static gboolean
-has_closure (UsTerm term)
+is_unwritable (UsTerm term)
 {
   g_auto (UsWalk) walk;
+  guint n_visits = 0;
 
   us_walk_init (&walk);
   for (; term != US_NONE; term = us_walk_next (&walk, term))
-    if (us_function_of_fun (term) != NULL)
+    if (us_function_of_fun (term) != NULL || ++n_visits > MAX_WRITTEN_SUBTERMS)
       return TRUE;
   return FALSE;
 }
 
-/* A closure is compiled code, so such a value is saved as the expression that made it. */
+/* A value that cannot be written is saved as the expression that made it. */
 static void
 put_edit (Capture *self, UsEventId id, const UsEvent *event)
 {
   UsTerm text = us_world_get_annotation (self->world, id);
-  gboolean as_text = text != US_NONE && has_closure (event->value);
+  gboolean as_text = text != US_NONE && is_unwritable (event->value);
   g_auto (UsTerm) edit = US_TUPLE (us_tuple_get (event->detail, 0), us_tuple_get (event->detail, 1),
                                    as_text ? US_ATOM ("expression") : US_ATOM ("value"),
                                    us_term_ref (as_text ? text : event->value));

@@ -94,7 +94,7 @@ class HugeTerms(unittest.TestCase):
             with self.subTest(make), tempfile.TemporaryDirectory() as folder:
                 replies = debug(f"spread(fun() -> {make} end)", [
                     "continue --count=9", "show trace --count=99", "show mailbox --count=9",
-                    "show processes", "show console", "show term table:0 --count=9", "show races",
+                    "show processes", "show console", "show tables", "show races",
                     "search text absent", "search pattern {_, _} --count=9",
                     f"export {folder}/run.svg", "back 0 3", "show code 0", "show stack 0",
                     "show variables 0 --count=9", "edit 0 Twin Term", "show branches",
@@ -109,7 +109,7 @@ class HugeTerms(unittest.TestCase):
 class Files(unittest.TestCase):
     def test_huge_or_endless_files_are_refused(self):
         with tempfile.TemporaryDirectory() as folder:
-            for name in ["a.erl", "a.while", "a.unsend", "trace_0.log"]:
+            for name in ["a.erl", "a.while", "a.lesson", "a.unsend", "trace_0.log"]:
                 path = Path(folder, name)
                 Path(folder, "trace_result.log").write_text('call "runaway:recurse()"\nmain_pid 0')
                 arguments = [RUNAWAY, "--log", folder] if name.endswith(".log") else [str(path)]

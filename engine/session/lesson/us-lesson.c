@@ -1,28 +1,18 @@
 #include "us-lesson.h"
 
 #include "us-error.h"
+#include "us-file-text.h"
 #include "us-install.h"
 #include "us-source.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 UsLesson *
 us_lesson_read (const char *path, GError **error)
 {
-  g_autofree char *shown = g_filename_display_name (path);
-  g_autoptr (GBytes) contents = NULL;
-  GStatBuf status;
-  gsize length;
-  char *bytes;
+  g_autoptr (GBytes) contents = us_file_read (path, US_MAX_SOURCE_BYTES, error);
 
-  if (g_stat (path, &status) != 0 || !S_ISREG (status.st_mode))
-    g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND, _ ("There is no file “%s”."), shown);
-  else if (status.st_size > US_MAX_SOURCE_BYTES)
-    g_set_error (error, US_ERROR, US_ERROR_LIMIT, _ ("“%s” is too large to be a lesson."), shown);
-  else if (g_file_get_contents (path, &bytes, &length, error))
-    contents = g_bytes_new_take (bytes, length);
   return contents != NULL ? us_lesson_parse (path, contents, error) : NULL;
 }
 
