@@ -7,6 +7,7 @@
 #include "us-parse.h"
 #include "us-position.h"
 #include "us-recorded.h"
+#include "us-run.h"
 #include "us-saved-json.h"
 #include "us-text.h"
 
@@ -650,13 +651,18 @@ us_schedule_follow (const UsSchedule *self, UsWorld *world, const UsPulse *pulse
     .process_number = NO_COUNT,
     .next_process = self->first_process + 1,
   };
+  gsize budget = us_world_get_memory_budget (world);
 
+  /* The run may have been saved just past its budget, and the one that it replaces is still there.
+   */
+  us_world_set_memory_budget (world, us_term_live_bytes () + 2 * budget);
   load_libraries (&reader, us_saved_get_array (self->json, "libraries"));
   us_world_set_intercepting (world, TRUE);
   follow_decisions (&reader, self->length);
   reach_ends (&reader, us_saved_get_array (self->json, "ends"));
   stall (&reader, us_saved_get_array (self->json, "stalled"));
   us_world_set_intercepting (world, FALSE);
+  us_world_set_memory_budget (world, budget);
   check_order (&reader);
   us_world_reserve_numbers (world, get_next_number (self->json, "next_process"),
                             get_next_number (self->json, "next_message"));

@@ -3,6 +3,7 @@
 #include "us-effects.h"
 #include "us-error.h"
 #include "us-mailbox.h"
+#include "us-run.h"
 #include "us-scheduler.h"
 #include "us-signals.h"
 
@@ -10,6 +11,9 @@
 
 /* A machine runs no longer than this before its checkpoint is seen to. */
 #define MAX_STEPS_AT_ONCE (US_CHECKPOINT_SPACING / 4)
+
+/* Whoever moves a process, the memory budget is checked each time that it has done so much work. */
+#define BUDGET_PERIOD 65536
 
 static gboolean
 load_for (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error)
@@ -37,7 +41,8 @@ run_machine (UsWorld *self, UsProcess *process, guint64 limit)
   us_clock_count_steps (&self->clock, steps - track->step);
   track->step = steps;
   track->last_step = MAX (track->last_step, steps);
-  if (G_UNLIKELY (work >= process->next_checkpoint) && stop->status != US_MACHINE_WATCH)
+  if (G_UNLIKELY (work >= process->next_checkpoint) && stop->status != US_MACHINE_WATCH
+      && stop->status != US_MACHINE_MEMORY)
     process->next_checkpoint =
         us_world_offer_checkpoint (self, process, machine, process->machine_done);
   return stop;
@@ -56,6 +61,14 @@ limit_to_future (UsWorld *self, UsProcess *process, guint64 limit)
   if (us_world_get_stop (self, process)->status >= US_MACHINE_LIMIT)
     us_world_drop_future (self, process);
   return limit;
+}
+
+static UsNext
+run_out_of_memory (GError **error)
+{
+  g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
+                       _ ("The run needs more than its memory budget, which --memory raises."));
+  return US_NEXT_ERROR;
 }
 
 static UsNext
@@ -80,9 +93,7 @@ classify (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error)
                    site->span.start_line, site->span.start_column, stop->message);
       return US_NEXT_ERROR;
     case US_MACHINE_MEMORY:
-      g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
-                           _ ("The next step needs more memory than the budget has left."));
-      return US_NEXT_ERROR;
+      return run_out_of_memory (error);
     default:
       return US_NEXT_STEP;
     }
@@ -103,12 +114,15 @@ us_world_advance_to_stop (UsWorld *self, UsProcess *process, guint64 step_limit,
       guint64 wanted =
           CLAMP (step_limit, process->track.step, process->track.step + MAX_STEPS_AT_ONCE);
       guint64 limit = wanted;
+      guint64 work = us_machine_get_work (us_world_sync (self, process));
 
-      us_world_sync (self, process);
       if (G_UNLIKELY (us_process_get_next_event (process) != US_NO_EVENT))
         limit = limit_to_future (self, process, wanted);
       *stop = run_machine (self, process, limit);
 
+      if (G_UNLIKELY (us_machine_get_work (process->machine) / BUDGET_PERIOD > work / BUDGET_PERIOD)
+          && (*stop)->status != US_MACHINE_WATCH && us_world_is_out_of_memory (self))
+        return run_out_of_memory (error);
       if ((*stop)->status == US_MACHINE_LOAD)
         {
           if (!load_for (self, process, *stop, error))

@@ -63,8 +63,30 @@ class Runaways(unittest.TestCase):
     def test_a_refused_call_cannot_be_caught(self):
         self.assert_pauses("catch binary:copy(<<0>>, 100000000)", "--memory=8")
 
+    def test_choices_and_searches_keep_to_the_budget(self):
+        for name in ["recurse", "doubling_list"]:
+            with self.subTest(name):
+                choice, search = debug(f"{name}(), receive after 1 -> ok end",
+                                       ["timeout 0", "explore --runs=2"], "--memory=8")
+                self.assertIn("memory budget", choice["error"])
+                self.assertIn("long_run", search["gaps"])
+
+    def test_a_log_keeps_to_the_budget(self):
+        with tempfile.TemporaryDirectory() as log:
+            Path(log, "trace_result.log").write_text('call "runaway:recurse()"\nmain_pid 0')
+            Path(log, "trace_0.log").write_text("{0,send,1}")
+            with start(["run", RUNAWAY, "--log", log, "--memory=8"], 300 * MIB) as process:
+                self.assertIn("memory budget", process.communicate()[1])
+
+    def test_a_paused_run_can_be_reloaded(self):
+        for name in ["consing", "doubling_list"]:
+            stop, reloaded, again = debug(f"{name}()", ["continue", "reload", "continue"],
+                                          "--memory=8")
+            self.assertNotIn("notice", reloaded)
+            self.assertGreaterEqual(again["totals"]["steps"], stop["totals"]["steps"])
+
     def test_eval_is_bounded(self):
-        *refusals, sum_ = debug("ok", [
+        *refusals, sum_ = debug("runaway:recurse()", [
             "eval 0 doubling_list()", "eval 0 recurse()", "eval 0 copies()", "eval 0 1 + 1",
         ], "--memory=8")
         for reply in refusals:

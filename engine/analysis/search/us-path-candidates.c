@@ -1,4 +1,5 @@
 /* What a path can do next, in the order in which the scheduler would. */
+#include "us-error.h"
 #include "us-events.h"
 #include "us-path-private.h"
 #include "us-run.h"
@@ -63,6 +64,13 @@ look_ahead (UsPath *self, UsPlayer *player, GError **error)
         give_up_run (self);
         return TRUE;
       }
+  if (error != NULL && g_error_matches (*error, US_ERROR, US_ERROR_MEMORY))
+    {
+      g_clear_error (error);
+      player->next = US_NEXT_STEP;
+      give_up_run (self);
+      return TRUE;
+    }
   player->timeout = -1;
   if (player->next == US_NEXT_RECEIVE)
     player->timeout = us_stop_get_timeout (

@@ -93,6 +93,8 @@ bif_make_tuple_2 (UsCall *call, const UsTerm *args)
 {
   if (!us_is_small_in (args[0], 0, US_MAX_TUPLE_SIZE))
     return us_call_badarg (call);
+  if (!us_meter_allows (us_small_value (args[0]) * sizeof (UsTerm)))
+    return US_NONE;
 
   guint size = us_small_value (args[0]);
   UsTerm tuple = us_tuple_alloc (size);
