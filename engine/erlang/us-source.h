@@ -1,7 +1,7 @@
 #pragma once
 #include <glib.h>
 
-/* The limits on source text. docs/projects.md states them. */
+/* The limits on source text. docs/limits.md states them. */
 #define US_MAX_SOURCE_BYTES (16 << 20)
 #define US_MAX_NESTING 2000
 #define US_MAX_MACRO_DEPTH 500
