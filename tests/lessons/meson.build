@@ -1,1 +1,7 @@
 test('lessons', python, args: files('test_lessons.py'), depends: unsend_cli, kwargs: cli_test)
+
+test_text_file = executable('test-text-file', 'test-text-file.c', '../../ui/editing/us-text-file.c',
+  include_directories: include_directories('../../ui/editing'),
+  dependencies: engine,
+)
+test('text-file', test_text_file, kwargs: engine_test)
