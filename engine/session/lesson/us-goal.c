@@ -220,8 +220,10 @@ is_well_formed (const Judge *self, const UsCheck *check, GError **error)
 {
   g_autoptr (UsForms) forms = NULL;
 
-  return check->kind != US_CHECK_HOLDS || self->session->program->while_file != NULL
-         || (forms = us_parse_expressions (check->subject.text, "check", error)) != NULL;
+  if (check->kind != US_CHECK_HOLDS || self->session->program->while_file != NULL)
+    return TRUE;
+  forms = us_parse_expressions (check->subject.text, "check", error);
+  return forms != NULL;
 }
 
 static gboolean
