@@ -78,7 +78,14 @@ may_arrive_late (const UsOrdering *self, UsEventId posting)
 
   if (signal != US_NO_SIGNAL && us_world_signal (world, signal)->delivered > posting)
     return TRUE;
-  return event->track != US_NO_TRACK && event->track != event->target
+
+  /* On the BEAM a timer's message may still be on its way when the timer is found gone. Nobody may
+   * choose that for a signal's, or a flush would leave one behind; but a recording only tells that
+   * it was delivered by the time that it was taken. */
+  if (event->track == US_NO_TRACK)
+    return self->delaying
+           && (event->kind == US_KIND_FIRE || self->proposal == NULL || world->delayed);
+  return event->track != event->target
          && (self->delaying || us_world_track (world, event->track)->node != receiver->node);
 }
 
