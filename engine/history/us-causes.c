@@ -104,12 +104,6 @@ us_history_foreach_cause (UsHistory *self, UsEventId id, UsCauseFunc func, gpoin
   visit_neighbours (&(UsVisit){ self, FALSE, func, data }, id);
 }
 
-void
-us_history_foreach_consequence (UsHistory *self, UsEventId id, UsCauseFunc func, gpointer data)
-{
-  visit_neighbours (&(UsVisit){ self, TRUE, func, data }, id);
-}
-
 typedef struct
 {
   UsEvent *events;

@@ -53,10 +53,8 @@ typedef enum
 
 typedef void (*UsCauseFunc) (UsEventId other, UsCause cause, const UsCell *cell, gpointer data);
 
-/* Direct causes and consequences, done or not. One may be reported twice. */
+/* Direct causes, done or not. One may be reported twice. */
 void us_history_foreach_cause (UsHistory *self, UsEventId id, UsCauseFunc func, gpointer data);
-void us_history_foreach_consequence (UsHistory *self, UsEventId id, UsCauseFunc func,
-                                     gpointer data);
 
 /* @before and @after are the cell's values around a write, borrowed; both US_NONE otherwise. */
 typedef void (*UsAccessFunc) (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before,

@@ -438,12 +438,6 @@ us_schedule_get_first_process (const UsSchedule *self)
   return self->first_process;
 }
 
-guint32
-us_schedule_get_length (const UsSchedule *self)
-{
-  return self->length;
-}
-
 JsonObject *
 us_schedule_to_json (const UsSchedule *self, GError **error)
 {

@@ -21,8 +21,6 @@ void us_schedule_free (UsSchedule *self);
 UsTerm us_schedule_get_node (const UsSchedule *self);
 guint32 us_schedule_get_first_process (const UsSchedule *self);
 
-guint32 us_schedule_get_length (const UsSchedule *self);
-
 /* Makes the same events in @world, which was just started, and leaves the cut after them.
  * At the first decision that does not fit it stops with a US_ERROR_MISMATCH, which says what was
  * expected, and what the program does where. The world is then sound, and holds the events that
