@@ -42,6 +42,10 @@ class Monkey(harness.WindowTest):
 
         app.wait(is_back_at_the_start, "the window to obey again")
 
+        # Only a window that quits by itself is checked for leaks, in a build with AddressSanitizer.
+        app.key("Escape", "ctrl+q")
+        self.assertEqual(app.process.wait(harness.PATIENCE_S), 0)
+
     def test_airline(self):
         self.play("airline")
 
