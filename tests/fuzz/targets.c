@@ -161,7 +161,8 @@ feed_log (const char *data, gsize size)
 
       write_file (path, files[i], -1);
     }
-  if ((log = us_cauder_log_read ("log", &error)) == NULL)
+  log = us_cauder_log_read ("log", &error);
+  if (log == NULL)
     return;
   write_file ("m.erl", program, -1);
   open_and_tour ("open m.erl --log=log" LIMITS);
@@ -177,7 +178,8 @@ feed_session (const char *data, gsize size)
 
   gzwrite (file, data, size);
   g_assert_cmpint (gzclose (file), ==, Z_OK);
-  if ((content = us_session_file_read ("m.unsend", &error)) != NULL)
+  content = us_session_file_read ("m.unsend", &error);
+  if (content != NULL)
     open_and_tour ("open m.unsend" LIMITS);
 }
 
