@@ -243,6 +243,46 @@ is_needed (const UsForms *forms, UsTerm transform)
          && !(us_forms_is_library (forms) && g_str_has_prefix (us_atom_name (transform), "eunit_"));
 }
 
+static gboolean
+is_compile_attribute (UsTerm form)
+{
+  return US_IS_NODE (form, "attribute", 2) && us_node_part (form, 0) == US_ATOM ("compile");
+}
+
+/* Returns: (transfer full): the options of a -compile attribute that name a transform, or the
+ * others. */
+static UsTerm
+select_options (UsTerm attribute, gboolean transforms)
+{
+  UsTerm value = us_term_ref (us_node_part (attribute, 1));
+  g_auto (UsTerm) options = us_is_list (value) ? value : US_LIST (value);
+  UsListBuilder selected = { 0 };
+
+  US_FOR_EACH (option, options)
+    if (us_is_record (option, US_ATOM ("parse_transform"), 2) == transforms)
+      us_list_builder_add (&selected, us_term_ref (option));
+  return us_list_builder_end (&selected, US_NIL);
+}
+
+/* As erlc does: a transform may compile the forms that it gets, and would then run itself. */
+static void
+drop_transform_options (UsForms *forms)
+{
+  UsListBuilder kept = { 0 };
+
+  US_FOR_EACH (form, us_forms_get_tree (forms))
+    {
+      g_auto (UsTerm) named = is_compile_attribute (form) ? select_options (form, TRUE) : US_NIL;
+      g_auto (UsTerm) others = named != US_NIL ? select_options (form, FALSE) : US_NIL;
+
+      if (named == US_NIL)
+        us_list_builder_add (&kept, us_term_ref (form));
+      else if (others != US_NIL)
+        us_list_builder_add (&kept, us_tuple_with (form, 3, others));
+    }
+  us_forms_set_tree (forms, us_list_builder_end (&kept, US_NIL));
+}
+
 gboolean
 us_transform_forms (UsForms *forms, UsLoaderCall call, gpointer data, GError **error)
 {
@@ -251,21 +291,20 @@ us_transform_forms (UsForms *forms, UsLoaderCall call, gpointer data, GError **e
   g_auto (UsTerm) original = us_term_ref (us_forms_get_tree (forms));
   Transform self = { forms, call, data, annotations };
 
+  drop_transform_options (forms);
   US_FOR_EACH (form, original)
-    if (US_IS_NODE (form, "attribute", 2) && us_node_part (form, 0) == US_ATOM ("compile"))
+    if (is_compile_attribute (form))
       {
-        UsTerm value = us_term_ref (us_node_part (form, 1));
-        g_auto (UsTerm) options = us_is_list (value) ? value : US_LIST (value);
+        g_auto (UsTerm) transforms = select_options (form, TRUE);
+        g_auto (UsTerm) options = select_options (form, FALSE);
 
-        US_FOR_EACH (option, options)
-          if (us_is_record (option, US_ATOM ("parse_transform"), 2)
-              && is_needed (forms, us_tuple_get (option, 1)))
-            {
-              self.annotation = us_node_annotation (form);
-              self.module = us_tuple_get (option, 1);
-              if (!run_transform (&self, options, error))
-                return FALSE;
-            }
+        self.annotation = us_node_annotation (form);
+        US_FOR_EACH (transform, transforms)
+          {
+            self.module = us_tuple_get (transform, 1);
+            if (is_needed (forms, self.module) && !run_transform (&self, options, error))
+              return FALSE;
+          }
       }
   return TRUE;
 }

@@ -143,11 +143,22 @@ test_faulty_transforms (void)
     }
 }
 
+/* One that compiles them, as qlc's does, would otherwise never end. */
+static void
+test_forms_name_no_transform (void)
+{
+  g_autoptr (Sandbox) sandbox = sandbox_new ();
+
+  open_with_own_transform (sandbox, "[] = [C || {attribute, _, compile, C} <- Forms], Forms");
+  g_assert_no_error (sandbox->error);
+}
+
 void
 add_transform_tests (void)
 {
   g_test_add_func ("/transforms/eunit", test_eunit);
   g_test_add_func ("/transforms/match-specifications", test_match_specifications);
   g_test_add_func ("/transforms/own", test_own_transform);
+  g_test_add_func ("/transforms/not-named-in-forms", test_forms_name_no_transform);
   g_test_add_func ("/transforms/faulty", test_faulty_transforms);
 }
