@@ -165,8 +165,6 @@ search (UsTerminal *terminal)
   gboolean shows_progress = isatty (STDERR_FILENO);
   g_autoptr (JsonObject) reply = NULL;
 
-  if (terminal->options.max_steps != NULL)
-    (void)fputs (_ ("--max-steps does not bound a search; --runs and --time do.\n"), stderr);
   if (shows_progress)
     g_signal_connect (terminal->engine, "progress", G_CALLBACK (show_progress), NULL);
   reply = us_terminal_ask (terminal, command);

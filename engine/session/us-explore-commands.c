@@ -94,7 +94,9 @@ read_options (Expedition *self, GError **error)
   UsRequest *request = self->request;
   UsExploration *exploration = &self->exploration;
   guint64 seed = self->session->program->seed;
+  guint64 max_steps = self->session->program->max_steps;
 
+  self->search.max_steps = max_steps == G_MAXUINT64 ? 0 : MAX (max_steps, 1);
   exploration->all = us_request_get_option (request, "all") != NULL;
   self->search.strict = us_request_get_option (request, "strict") != NULL;
   self->search.delayed_delivery |= us_request_get_option (request, "delayed-delivery") != NULL;
@@ -142,7 +144,7 @@ beat (gpointer data)
   return !client->is_paused (client->data);
 }
 
-/* A pause ends the search, and must not also keep what it found from opening. */
+/* A pause or a limit ends the search, and must not also keep what it found from opening. */
 static gboolean
 search_here (Expedition *self, GError **error)
 {
@@ -151,6 +153,7 @@ search_here (Expedition *self, GError **error)
     return FALSE;
   us_findings_add_exploration (&self->findings, &self->exploration);
   self->search.pulse.func = NULL;
+  self->search.max_steps = 0;
   return self->exploration.failure == NULL
          || (self->failing = us_plan_realize (self->exploration.failure, &self->search, error))
                 != NULL;

@@ -54,6 +54,21 @@ class Explore(Scratch):
                 self.assertEqual(found["verdict"], bug.verdict)
                 self.assertRegex("\n".join(cause["text"] for cause in why["causes"]), bug.race)
 
+    def test_processes_that_wake_together_race(self):
+        call = ("Me = self(), [spawn(fun() -> timer:sleep(Ms), Me ! X end) || {X, Ms} <- "
+                "[{a, 500}, {b, 500}, {c, 900}]], [receive X -> X end || _ <- [1, 2, 3]]")
+        found = explore(call, "--all")
+        self.assertEqual(pick(found, "complete", "runs"), (True, 2))
+        self.assertCountEqual(found["values"], ["[a,b,c]", "[b,a,c]"])
+        _, why = debug(call, "continue", "why")
+        self.assertEqual([cause["value"] for cause in why["causes"]], ["[b,a,c]"])
+
+    def test_max_steps_bounds_each_run(self):
+        found = explore("(fun Loop() -> self() ! a, Loop() end)()", "--max-steps", "500")
+        self.assertEqual(pick(found, "verdict", "gaps"), ("ok", ["long_run"]))
+        self.assertTrue(explore("choices:senders(3)", "--max-steps", "5000")["complete"])
+        self.assertFalse(explore("choices:senders(3)", "--max-steps", "5")["complete"])
+
     def test_corrected_programs_are_clean(self):
         for name in bugs.BUGS:
             with self.subTest(name):

@@ -51,11 +51,21 @@ give_up_run (UsPath *self)
   self->is_cut = TRUE;
 }
 
+static guint64
+get_steps_left (UsPath *self)
+{
+  guint64 most = self->search->max_steps;
+
+  if (most == 0)
+    return US_SEARCH_MAX_STEPS;
+  return MIN (most - MIN (most, us_world_count_steps (self->world)), US_SEARCH_MAX_STEPS);
+}
+
 static gboolean
 look_ahead (UsPath *self, UsPlayer *player, GError **error)
 {
   UsProcess *process = player->process;
-  guint64 limit = process->track.step + US_SEARCH_MAX_STEPS;
+  guint64 limit = process->track.step + get_steps_left (self);
 
   while ((player->next = us_world_advance (self->world, process, limit, error)) == US_NEXT_STEP)
     if (process->track.step >= limit || us_world_is_out_of_memory (self->world)
@@ -111,17 +121,33 @@ add_turn (UsPath *self, const UsPlayer *player, UsTransition transition, guint32
        MAX ((gint32)player->last, (gint32)ready), player->name);
 }
 
+gint64
+us_path_get_deadline (const UsPath *self, guint32 start, gint64 ms)
+{
+  if (start == US_NO_POINT)
+    return ms * NS_PER_MS;
+  return ms * NS_PER_MS + us_world_get_event_time (self->world, self->points[start].event) + start
+         + 1;
+}
+
+gboolean
+us_path_ends_with_barrier (const UsPath *self, guint32 start, gint64 ms)
+{
+  gint64 deadline = us_path_get_deadline (self, start, ms);
+
+  return ms > self->search->race_timeouts && self->barrier != US_NO_POINT
+         && (start == US_NO_POINT || start < self->barrier)
+         && ABS (deadline - self->points[self->barrier].deadline) < NS_PER_MS;
+}
+
 static void
 add_wait (UsPath *self, const UsPlayer *player, UsTransition transition, guint32 start, gint64 ms)
 {
-  gint64 deadline = ms * NS_PER_MS;
   UsPressing pressing = US_PRESSING_LONG_WAIT;
 
-  if (start != US_NO_POINT)
-    deadline += us_world_get_event_time (self->world, self->points[start].event) + start + 1;
-  if (us_path_is_short (self, player, ms))
+  if (us_path_is_short (self, player, ms) || us_path_ends_with_barrier (self, start, ms))
     pressing = self->length - start > MAX_PUT_OFF ? US_PRESSING_SIGNAL : US_PRESSING_SHORT_WAIT;
-  add (self, transition, pressing, deadline, 0);
+  add (self, transition, pressing, us_path_get_deadline (self, start, ms), 0);
 }
 
 static void

@@ -94,5 +94,12 @@ gint64 us_stop_get_timeout (const UsStop *stop);
 gboolean us_path_is_short (UsPath *self, const UsPlayer *player, gint64 ms);
 gint64 us_path_get_timer_ms (const UsPath *self, guint32 start);
 
+/* Of a wait that began at the point @start, or at US_NO_POINT with its process. */
+gint64 us_path_get_deadline (const UsPath *self, guint32 start, gint64 ms);
+
+/* When the clock jumps, all the long waits that are due in that millisecond end. Only the first is
+ * a barrier, so what their processes do next is a race. */
+gboolean us_path_ends_with_barrier (const UsPath *self, guint32 start, gint64 ms);
+
 /* Whether the timer of @earlier is sure to fire before that of @later. */
 gboolean us_path_timer_precedes (const UsPath *self, guint32 earlier, guint32 later);

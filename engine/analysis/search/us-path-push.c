@@ -84,6 +84,7 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
   UsEventId id;
 
   point->is_barrier = candidate->pressing == US_PRESSING_LONG_WAIT;
+  point->deadline = candidate->since;
   if (us_transition_is_wait (point->transition)
       && !us_path_begin_wait (self, player, us_path_get_machine (self, player, 0), &timeout))
     {

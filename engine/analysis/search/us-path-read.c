@@ -42,13 +42,17 @@ read_transition (UsPath *self, UsEventId id, UsTransition *transition)
   return transition->subject != US_NO_POINT;
 }
 
-static gboolean
-is_long_wait (UsPath *self, UsTransition transition, const UsEvent *event)
+static void
+note_long_wait (UsPath *self, UsPoint *point, const UsEvent *event)
 {
-  if (transition.deed == US_DO_FIRE)
-    return us_path_get_timer_ms (self, transition.subject) > self->search->race_timeouts;
-  return transition.deed == US_DO_TIME_OUT
-         && us_small_value (event->value) > self->search->race_timeouts;
+  gboolean fires = point->transition.deed == US_DO_FIRE;
+  guint32 start = fires ? point->transition.subject : us_path_get_player (self, point->track)->last;
+  gint64 ms =
+      fires ? us_path_get_timer_ms (self, start) : MIN (us_small_value (event->value), G_MAXUINT32);
+
+  point->is_barrier =
+      ms > self->search->race_timeouts && !us_path_ends_with_barrier (self, start, ms);
+  point->deadline = us_path_get_deadline (self, start, ms);
 }
 
 gboolean
@@ -75,7 +79,8 @@ us_path_read_event (UsPath *self)
 
   event = us_history_event (self->history, id);
   point = us_path_open_point (self, transition, first);
-  point->is_barrier = is_long_wait (self, transition, event);
+  if (transition.deed == US_DO_FIRE || transition.deed == US_DO_TIME_OUT)
+    note_long_wait (self, point, event);
   if (us_transition_is_wait (transition))
     {
       UsPlayer *player = us_path_get_player (self, point->track);

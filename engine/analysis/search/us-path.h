@@ -60,6 +60,7 @@ typedef struct
   guint32 after_causes; /* one more than the latest of them; 0 if there is none */
   guint32 prior;        /* the point that its process's turn followed */
   gboolean is_barrier;  /* it came only because nothing else could: it follows all before it */
+  gint64 deadline;      /* of a barrier: when its wait was due */
 
   /* Points are dealt to chains, in which each happens before the next. Its clock says how much of
    * each chain happened before it. */

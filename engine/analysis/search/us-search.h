@@ -13,6 +13,7 @@ typedef struct
   gint64 race_timeouts;      /* a timeout up to this many ms may beat a message */
   gboolean delayed_delivery; /* only each sender's own messages arrive in order */
   gboolean strict;           /* any abnormal end is a crash, any blocked process a deadlock */
+  guint64 max_steps;         /* of one run, in all its processes; 0 for no bound */
   UsPulse pulse;             /* its function may be NULL */
 } UsSearch;
 
