@@ -8,6 +8,7 @@
     <file>unsend_application.erl</file>
     <file>unsend_console.erl</file>
     <file>unsend_patch_application_controller.erl</file>
+    <file>unsend_patch_application_master.erl</file>
     <file>unsend_patch_code.erl</file>
     <file>unsend_patch_erl_features.erl</file>
     <file>unsend_patch_erl_prim_loader.erl</file>

@@ -1,7 +1,7 @@
 %% Starts OTP's application controller, and lets it read .app.src files as well as .app files.
 -module(unsend_patch_application_controller).
 
--export([unsend_setup/0, make_appl/1]).
+-export([unsend_setup/0, make_appl/1, spawn_starter/4]).
 
 -dialyzer({no_return, unsend_setup/0}).
 
@@ -22,6 +22,12 @@ boot(Setup) ->
     ok = application:start(stdlib, permanent),
     Setup ! {self(), booted},
     receive {'EXIT', Controller, _} -> halt(1) end.
+
+%% Newer releases have no such process, and never call this.
+-spec spawn_starter(term(), tuple(), tuple(), term()) -> pid().
+spawn_starter(From, Application, State, Type) ->
+    spawn_opt(application_controller, init_starter, [From, Application, State, Type],
+              [link, unsend_system]).
 
 -spec make_appl(atom() | tuple()) -> {ok, tuple()} | {error, {string(), string()}}.
 make_appl(Name) when is_atom(Name) ->

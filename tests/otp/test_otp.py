@@ -61,6 +61,10 @@ class Programs(unittest.TestCase):
         result = run(HERE / "shop", "--call", "shop:main()")
         self.assertEqual(result["value"], "{{ok,[shop]},{ok,euro},{ok,shop}}")
 
+    def test_application_master_is_hidden(self):
+        result = run(HERE / "shop", "--call", "application:ensure_all_started(shop)")
+        self.assertEqual(result["totals"]["processes"], 3)
+
     def test_eunit_times_out_in_virtual_time(self):
         result = run(HERE / "slow_suite.erl", "--call", "eunit:test(slow_suite)")
         self.assertIn("slow_suite: stuck_test...*timed out*", result["output"])
