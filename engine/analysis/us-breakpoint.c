@@ -295,7 +295,7 @@ note_write (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, 
     return;
   if (self->kind == US_BREAK_VARIABLE)
     search->hit =
-        after != US_NONE
+        after != US_NONE && (before == US_NONE || !us_equal (before, after))
         && (us_is_tuple (cell->key) ? us_tuple_get (cell->key, 0) : cell->key) == self->name;
   else if (self->kind == US_BREAK_NAME)
     search->hit = cell->key == self->name && us_is_record (cell->table->name, US_ATOM ("names"), 2);

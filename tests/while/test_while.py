@@ -184,6 +184,10 @@ class Moves(Session):
         self.assertEqual(self.do("show store")["variables"], {"seats": "0"})
         self.assertFalse(self.ask(f"break line {SEATS.name} 8 seats < 0")["ok"])
 
+    def test_breakpoint_waits_for_a_change(self):
+        self.do(self.write("x = 1; x = 1; x = 2"), "break variable x")
+        self.assertEqual([self.do("continue")["variables"]["x"] for _ in range(2)], ["1", "2"])
+
     def test_strides(self):
         self.do("step 0 9", "step 1 2", "step over 1")
         self.assertEqual(self.do("show store")["identifier"], 7)
