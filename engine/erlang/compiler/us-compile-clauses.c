@@ -254,6 +254,9 @@ compile_clause (UsCompiler *self, UsClausesKind kind, const Clause *clause,
   UsMatch match = { clause->fail, kind == US_CLAUSES_FUNCTION, out->scope.variables };
   const UsOperand *subject = subjects;
 
+  /* As with erlc, a fun's head does not hide the fun's own name, which was bound last. */
+  if (match.shadows && match.outer != NULL && match.outer->slot == out->function->arity)
+    match.outer = match.outer->previous;
   US_FOR_EACH (pattern, clause->patterns)
     us_compile_pattern_at (self, pattern, *subject++, &match);
   us_compile_guards (self, us_node_get (clause->node, 3), clause->fail);

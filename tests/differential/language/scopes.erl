@@ -37,6 +37,7 @@ shadowing() ->
     X = ?ID(8),
     K = ?ID(key),
     [(fun(X) -> X end)(inner),
+     begin F = fun Self(Self) -> itself; Self(_) -> other end, {F(?ID(F)), F(?ID(1))} end,
      (fun(X, X) -> same; (_, _) -> X end)(1, 2),
      (fun(<<X:X, Y:X>>) -> {X, Y} end)(<<4, 5:4>>),
      (fun(K, #{K := V}) -> {K, V} end)(other, #{key => 1, other => 2}),
