@@ -150,15 +150,30 @@ get_explainer (UsTerm module)
 }
 
 static UsTerm
-trace_bif (const UsMachine *self, const UsBif *bif, const UsTerm *args, UsTerm cause)
+make_bif_entry (UsTerm module, UsTerm name, guint arity, const UsTerm *args, UsTerm cause)
 {
-  UsTerm module = us_atom (bif->module);
   UsTerm entries[] = { US_ATOM ("module"), get_explainer (module), US_ATOM ("cause"), cause };
   UsTerm info = us_map_new (cause != US_NONE ? 2 : 1, entries);
 
-  return us_cons (US_TUPLE (module, us_atom (bif->name), us_list_from_array (bif->arity, args),
-                            US_LIST (US_TUPLE (US_ATOM ("error_info"), info))),
-                  trace_frames (self, TRUE, US_TRACE_DEPTH - 1));
+  return US_TUPLE (module, name, us_list_from_array (arity, args),
+                   US_LIST (US_TUPLE (US_ATOM ("error_info"), info)));
+}
+
+static UsTerm
+trace_bif (const UsMachine *self, const UsBif *bif, const UsTerm *args, UsTerm cause)
+{
+  const UsFunction *caller = self->state.next->site->function;
+
+  if (!g_str_equal (bif->module, "unsend"))
+    return us_cons (
+        make_bif_entry (us_atom (bif->module), us_atom (bif->name), bif->arity, args, cause),
+        trace_frames (self, TRUE, US_TRACE_DEPTH - 1));
+
+  /* A primitive fails in the name of the BIF that is built on it, whose arguments come first. */
+  if (caller->module->name != US_ATOM ("erlang") || caller->arity > bif->arity)
+    return us_machine_get_stack_trace (self);
+  return us_cons (make_bif_entry (US_ATOM ("erlang"), caller->name, caller->arity, args, cause),
+                  trace_frames (self, FALSE, US_TRACE_DEPTH - 1));
 }
 
 UsOutcome

@@ -43,6 +43,8 @@ clocks() ->
     ?SHOW(lists:zipwith(fun erlang:'<'/2, tuple_to_list(Before), tuple_to_list(After))),
     ?SHOW(abs(erlang:monotonic_time(second) + erlang:time_offset(second) - os:system_time(second)) < 3),
     ?SHOW({calendar:valid_date(date()), erlang:unique_integer([positive]) > 0, is_float(rand:uniform())}),
+    ?SHOW([try apply(erlang, Name, Args) catch error:_:Stack -> erlang:delete_element(4, hd(Stack)) end
+           || {Name, Args} <- [{send_after, [-1, a, b]}, {start_timer, [a, b, c]}, {cancel_timer, [a]}]]),
     ?SHOW(erlang:convert_time_unit(1, second, native)),
     ?SHOW(erlang:system_time(fortnight)),
     ?SHOW(erlang:unique_integer([unknown])).
