@@ -79,6 +79,29 @@ add_user_packages (UsLoader *self, const UsProjectSearch *search, GError **error
   return TRUE;
 }
 
+/* Programs test for these with function_exported/3, or by catching undef. */
+static void
+remove_later_bifs (UsCode *code)
+{
+  static const struct
+  {
+    const char *module;
+    const char *name;
+    guint arity;
+    guint since;
+  } bifs[] = {
+    { "ets", "lookup_element", 4, 26 }, { "ets", "first_lookup", 1, 27 },
+    { "ets", "last_lookup", 1, 27 },    { "ets", "next_lookup", 2, 27 },
+    { "ets", "prev_lookup", 2, 27 },    { "ets", "update_element", 4, 27 },
+    { "erlang", "exit", 3, 28 },        { "erlang", "hibernate", 0, 28 },
+    { "erlang", "link", 2, 28 },        { "persistent_term", "put_new", 2, 28 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (bifs); i++)
+    if (us_otp_release < bifs[i].since)
+      us_code_remove_bif (code, us_atom (bifs[i].module), us_atom (bifs[i].name), bifs[i].arity);
+}
+
 static gboolean
 build_catalog (UsLoader *self, GError **error)
 {
@@ -89,6 +112,7 @@ build_catalog (UsLoader *self, GError **error)
   UsPackage *own = us_package_new (US_PACKAGE_LIBRARY, US_OWN_MODULES, "unsend");
 
   us_otp_release = us_otp_get_release (&self->otp);
+  remove_later_bifs (self->code);
   us_package_add (own, own->folders, ".");
   g_ptr_array_add (packages, own);
   if (!add_user_packages (self, &search, error))

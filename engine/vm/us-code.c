@@ -163,6 +163,12 @@ us_code_add_bifs (UsCode *self, const UsBif *bifs, gsize n_bifs)
 }
 
 void
+us_code_remove_bif (UsCode *self, UsTerm module, UsTerm name, guint arity)
+{
+  us_code_get_entry (self, module, name, arity)->bif = NULL;
+}
+
+void
 us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity, gconstpointer effect)
 {
   UsBif *bif = us_code_alloc (self, sizeof *bif);

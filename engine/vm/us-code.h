@@ -119,6 +119,9 @@ void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity,
                         gconstpointer effect);
 gboolean us_code_has_interceptions (UsCode *self);
 
+/* Before any call to it is compiled. */
+void us_code_remove_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);
+
 /* @module, @name: atoms. Returns: NULL if there is none. */
 const UsBif *us_code_find_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);
 UsModule *us_code_find_module (UsCode *self, UsTerm name);

@@ -1,6 +1,7 @@
 /* Links and exit/2. A link is a cell at each end; an exit leaves the far one for its signal. */
 #include "us-effects.h"
 #include "us-list.h"
+#include "us-refusals.h"
 
 void
 us_action_link (UsAction *self, UsProcess *other)
@@ -68,6 +69,8 @@ send_exit (UsAction *action, const UsTerm *args)
 {
   UsProcess *target;
 
+  if (us_is_reference (args[0]) && us_otp_release >= 28)
+    return us_refuse_call (action, "alias");
   if (!us_is_pid (args[0]))
     return us_action_badarg (action);
   target = us_world_find_pid (action->world, args[0]);
@@ -77,10 +80,24 @@ send_exit (UsAction *action, const UsTerm *args)
   return US_TRUE;
 }
 
+static UsTerm
+link_with_options (UsAction *action, const UsTerm *args)
+{
+  return args[1] == US_NIL ? link_process (action, args) : us_refuse_options (action, args[1]);
+}
+
+static UsTerm
+exit_with_options (UsAction *action, const UsTerm *args)
+{
+  return args[2] == US_NIL ? send_exit (action, args) : us_refuse_options (action, args[2]);
+}
+
 static const UsBif bifs[] = {
   { "erlang", "link", 1, .effect = US_EFFECT (LINK, link_process) },
+  { "erlang", "link", 2, .effect = US_EFFECT (LINK, link_with_options) },
   { "erlang", "unlink", 1, .effect = US_EFFECT (UNLINK, unlink_process) },
   { "erlang", "exit", 2, .effect = US_EFFECT (SIGNAL, send_exit) },
+  { "erlang", "exit", 3, .effect = US_EFFECT (SIGNAL, exit_with_options) },
 };
 
 void

@@ -1,8 +1,7 @@
 #include "us-monitors.h"
 #include "us-effects.h"
 #include "us-list.h"
-
-#include <glib/gi18n-lib.h>
+#include "us-refusals.h"
 
 static UsCell *
 get_watch (UsAction *action, UsTerm ref)
@@ -125,7 +124,7 @@ monitor (UsAction *action, const UsTerm *args)
   UsTerm item;
 
   if (action->bif->arity == 3 && !us_monitor_parse_options (args[2], &options))
-    return us_action_badarg (action);
+    return us_refuse_options (action, args[2]);
 
   /* Virtual time has no offset that could change. */
   if (args[0] == US_ATOM ("time_offset") && args[1] == US_ATOM ("clock_service"))
@@ -180,10 +179,8 @@ alias (UsAction *action, const UsTerm *args)
 
   US_FOR_EACH (option, list)
     {
-      if (option == US_ATOM ("priority") && us_otp_release >= 28)
-        return us_action_refuse (action, _ ("Unsend does not support priority messages."));
       if (option != US_ATOM ("explicit_unalias") && option != US_ATOM ("reply"))
-        return us_action_badarg (action);
+        return us_refuse_options (action, list);
       options.alias = option;
     }
   if (us_list_length (list) < 0)

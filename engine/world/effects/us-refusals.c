@@ -1,4 +1,5 @@
 #include "us-refusals.h"
+#include "us-list.h"
 #include "us-text.h"
 
 #include <glib/gi18n-lib.h>
@@ -51,6 +52,28 @@ us_refuse_call (UsAction *action, const char *argument)
       g_strdup_printf ("%s:%s/%u (%s)", bif->module, bif->name, bif->arity, argument);
 
   return refuse (action, what, LIMIT_RUNTIME);
+}
+
+static gboolean
+has_priority (UsTerm options)
+{
+  US_FOR_EACH (option, options)
+    if (option == US_ATOM ("priority"))
+      return TRUE;
+  return FALSE;
+}
+
+UsTerm
+us_refuse_options (UsAction *action, UsTerm options)
+{
+  gboolean priority = has_priority (options);
+
+  /* A spawn has the options of its link and monitor inside its own. */
+  US_FOR_EACH (option, options)
+    if (us_is_record (option, US_ATOM ("link"), 2) || us_is_record (option, US_ATOM ("monitor"), 2))
+      priority |= has_priority (us_tuple_get (option, 1));
+  return priority && us_otp_release >= 28 ? us_refuse_call (action, "priority")
+                                          : us_action_badarg (action);
 }
 
 UsTerm

@@ -10,5 +10,9 @@ void us_refusals_install (UsCode *code);
 /* Refuses the BIF being called, because of one @argument. Returns US_NONE, to be returned. */
 UsTerm us_refuse_call (UsAction *action, const char *argument);
 
+/* For @options that Unsend cannot follow: refuses the BIF being called if they ask for priority
+ * messages, else raises badarg. Returns US_NONE. */
+UsTerm us_refuse_options (UsAction *action, UsTerm options);
+
 /* Refuses to read @path, in UTF-8, which is not an ordinary file. Returns US_NONE. */
 UsTerm us_refuse_file (UsAction *action, const char *path);

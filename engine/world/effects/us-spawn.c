@@ -2,6 +2,7 @@
 #include "us-effects.h"
 #include "us-list.h"
 #include "us-monitors.h"
+#include "us-refusals.h"
 
 /* As system_info(process_limit) says. */
 #define MAX_PROCESSES (1U << 20)
@@ -28,7 +29,9 @@ parse_options (UsTerm list, UsSpawnOptions *options)
   options->flags = list;
   US_FOR_EACH (option, list)
     {
-      if (option == US_ATOM ("link"))
+      if (option == US_ATOM ("link")
+          || (us_otp_release >= 28 && us_is_record (option, US_ATOM ("link"), 2)
+              && us_tuple_get (option, 1) == US_NIL))
         options->link = TRUE;
       else if (option == US_ATOM ("unsend_system"))
         options->system = TRUE;
@@ -169,7 +172,7 @@ spawn_opt (UsAction *action, const UsTerm *args)
   guint n_args = action->bif->arity - 1;
 
   if (!parse_options (args[n_args], &options))
-    return us_action_badarg (action);
+    return us_refuse_options (action, args[n_args]);
   return spawn_with (action, args, n_args, &options);
 }
 
