@@ -63,6 +63,19 @@ class Explore(Scratch):
         _, why = debug(call, "continue", "why")
         self.assertEqual([cause["value"] for cause in why["causes"]], ["[b,a,c]"])
 
+    def test_long_timeout_ends_between_short_ones(self):
+        call = ("Me = self(), spawn(fun() -> [timer:sleep(90) || _ <- [1, 2, 3]], Me ! done end), "
+                "receive done -> done after {} -> late end")
+        self.assertEqual(explore(call.format(200), "--all")["values"], ["late"])
+        self.assertEqual(explore(call.format(300), "--all")["values"], ["done"])
+
+    def test_starving_a_process_causes_no_long_timeout(self):
+        call = ("Me = self(), spawn(fun() -> register(up, Me) end), "
+                "spawn(fun Poll() -> case whereis(up) of undefined -> timer:sleep(100), Poll(); "
+                "_ -> timer:sleep(10), Me ! done end end), "
+                "receive done -> done after 500 -> late end")
+        self.assertEqual(explore(call, "--all")["values"], ["done"])
+
     def test_max_steps_bounds_each_run(self):
         found = explore("(fun Loop() -> self() ! a, Loop() end)()", "--max-steps", "500")
         self.assertEqual(pick(found, "verdict", "gaps"), ("ok", ["long_run"]))

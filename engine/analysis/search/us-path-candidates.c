@@ -253,16 +253,40 @@ add_timers (UsPath *self)
     }
 }
 
+/* If all processes wait, a long wait that is due before the short ones goes first, as in a run.
+ * Time that was skipped does not count, or a starved process would make others time out. */
+static void
+advance_due_long_wait (UsPath *self)
+{
+  GArray *all = self->candidates;
+  guint first_long = 0;
+  UsCandidate due;
+
+  if (all->len < 2 || self->length == 0
+      || g_array_index (all, UsCandidate, 0).pressing != US_PRESSING_SHORT_WAIT)
+    return;
+  while (first_long < all->len - 1
+         && g_array_index (all, UsCandidate, first_long).pressing != US_PRESSING_LONG_WAIT)
+    first_long++;
+  due = g_array_index (all, UsCandidate, first_long);
+  if (due.pressing != US_PRESSING_LONG_WAIT || us_path_get_ending (self) != US_NONE
+      || due.since + self->points[self->length - 1].time_skipped
+             >= g_array_index (all, UsCandidate, 0).since)
+    return;
+  g_array_remove_index (all, first_long);
+  g_array_prepend_val (all, due);
+}
+
 /* As in a run, long waits end only when nothing else can move, and only while the entry lives. */
 static void
 leave_out_long_waits (UsPath *self)
 {
   GArray *all = self->candidates;
-  guint n_enabled = all->len;
+  guint n_enabled = 0;
 
-  while (n_enabled > 0
-         && g_array_index (all, UsCandidate, n_enabled - 1).pressing == US_PRESSING_LONG_WAIT)
-    n_enabled--;
+  while (n_enabled < all->len
+         && g_array_index (all, UsCandidate, n_enabled).pressing != US_PRESSING_LONG_WAIT)
+    n_enabled++;
   if (n_enabled == 0 && all->len > 0 && us_path_get_ending (self) == US_NONE)
     {
       n_enabled = 1;
@@ -287,6 +311,7 @@ us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error)
       return NULL;
   add_signals (self, pending);
   add_timers (self);
+  advance_due_long_wait (self);
   if (!with_long_waits)
     leave_out_long_waits (self);
 

@@ -75,11 +75,24 @@ us_path_pop_to (UsPath *self, guint32 length)
     us_world_truncate (self->world, self->points[length].n_events);
 }
 
+/* Whether the plain schedule, too, would let time pass for it now. */
+static gboolean
+is_due (const UsPath *self, const UsCandidate *candidate)
+{
+  return candidate->pressing >= US_PRESSING_SHORT_WAIT
+         && us_transition_equal (candidate->transition,
+                                 g_array_index (self->candidates, UsCandidate, 0).transition);
+}
+
 UsPush
 us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice, GError **error)
 {
   UsPoint *point = us_path_open_point (self, candidate->transition, self->history->n_events);
   UsPlayer *player = point->track != US_NO_TRACK ? us_path_get_player (self, point->track) : NULL;
+  gboolean skips_time =
+      (candidate->transition.deed == US_DO_TIME_OUT || candidate->transition.deed == US_DO_FIRE)
+      && !is_due (self, candidate);
+  gint64 time_before = skips_time ? us_world_get_time (self->world) : 0;
   gint64 timeout = -1;
   UsEventId id;
 
@@ -97,6 +110,8 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
       pop_points (self, self->length - 1);
       return US_PUSH_FAILED;
     }
+  if (skips_time)
+    point->time_skipped += us_world_get_time (self->world) - time_before;
   us_path_close_point (self, point, id, timeout);
   return US_PUSH_DONE;
 }

@@ -38,7 +38,7 @@ typedef enum
   US_PRESSING_READY,
   US_PRESSING_LATER_MESSAGE,
   US_PRESSING_SHORT_WAIT,
-  US_PRESSING_LONG_WAIT, /* not enabled, but for the first of all when nothing else is */
+  US_PRESSING_LONG_WAIT, /* not enabled, but for the one due first when nothing can run */
 } UsPressing;
 
 typedef struct
@@ -61,6 +61,7 @@ typedef struct
   guint32 prior;        /* the point that its process's turn followed */
   gboolean is_barrier;  /* it came only because nothing else could: it follows all before it */
   gint64 deadline;      /* of a barrier: when its wait was due */
+  gint64 time_skipped;  /* up to here, by waits that ended before their turn; in ns */
 
   /* Points are dealt to chains, in which each happens before the next. Its clock says how much of
    * each chain happened before it. */
