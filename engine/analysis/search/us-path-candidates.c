@@ -9,7 +9,6 @@
 #define MAX_PUT_OFF 1000
 
 #define MAX_BARRIERS 10000
-#define NS_PER_MS 1000000
 
 gint64
 us_stop_get_timeout (const UsStop *stop)
@@ -126,8 +125,7 @@ us_path_get_deadline (const UsPath *self, guint32 start, gint64 ms)
 {
   if (start == US_NO_POINT)
     return ms * NS_PER_MS;
-  return ms * NS_PER_MS + us_world_get_event_time (self->world, self->points[start].event) + start
-         + 1;
+  return ms * NS_PER_MS + self->points[start].time + start + 1;
 }
 
 gboolean
@@ -253,8 +251,7 @@ add_timers (UsPath *self)
     }
 }
 
-/* If all processes wait, a long wait that is due before the short ones goes first, as in a run.
- * Time that was skipped does not count, or a starved process would make others time out. */
+/* If all processes wait, a long wait that is due before the short ones goes first, as in a run. */
 static void
 advance_due_long_wait (UsPath *self)
 {
@@ -262,16 +259,14 @@ advance_due_long_wait (UsPath *self)
   guint first_long = 0;
   UsCandidate due;
 
-  if (all->len < 2 || self->length == 0
-      || g_array_index (all, UsCandidate, 0).pressing != US_PRESSING_SHORT_WAIT)
+  if (all->len < 2 || g_array_index (all, UsCandidate, 0).pressing != US_PRESSING_SHORT_WAIT)
     return;
   while (first_long < all->len - 1
          && g_array_index (all, UsCandidate, first_long).pressing != US_PRESSING_LONG_WAIT)
     first_long++;
   due = g_array_index (all, UsCandidate, first_long);
   if (due.pressing != US_PRESSING_LONG_WAIT || us_path_get_ending (self) != US_NONE
-      || due.since + self->points[self->length - 1].time_skipped
-             >= g_array_index (all, UsCandidate, 0).since)
+      || due.since >= g_array_index (all, UsCandidate, 0).since)
     return;
   g_array_remove_index (all, first_long);
   g_array_prepend_val (all, due);

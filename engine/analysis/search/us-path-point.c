@@ -32,7 +32,7 @@ us_path_open_point (UsPath *self, UsTransition transition, UsEventId first_event
     .turn_length = self->length > 1 && point[-1].track == track ? point[-1].turn_length + 1 : 1,
     .first_cause = self->causes.length,
     .prior = track != US_NO_TRACK ? us_path_get_player (self, track)->last : US_NO_POINT,
-    .time_skipped = self->length > 1 ? point[-1].time_skipped : 0,
+    .time = self->length > 1 ? point[-1].time : 0,
     .clock = self->clocks.length,
     .receiver = US_NO_TRACK,
     .ended = US_NO_POINT,

@@ -1,6 +1,8 @@
 #pragma once
 #include "us-path.h"
 
+#define NS_PER_MS 1000000
+
 #define US_VERTEX(point) (2 * (point))
 
 /* us-path.c */

@@ -89,15 +89,13 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
 {
   UsPoint *point = us_path_open_point (self, candidate->transition, self->history->n_events);
   UsPlayer *player = point->track != US_NO_TRACK ? us_path_get_player (self, point->track) : NULL;
-  gboolean skips_time =
-      (candidate->transition.deed == US_DO_TIME_OUT || candidate->transition.deed == US_DO_FIRE)
-      && !is_due (self, candidate);
-  gint64 time_before = skips_time ? us_world_get_time (self->world) : 0;
   gint64 timeout = -1;
   UsEventId id;
 
   point->is_barrier = candidate->pressing == US_PRESSING_LONG_WAIT;
   point->deadline = candidate->since;
+  if (is_due (self, candidate))
+    point->time = MAX (point->time, candidate->since - candidate->since % NS_PER_MS);
   if (us_transition_is_wait (point->transition)
       && !us_path_begin_wait (self, player, us_path_get_machine (self, player, 0), &timeout))
     {
@@ -110,8 +108,6 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
       pop_points (self, self->length - 1);
       return US_PUSH_FAILED;
     }
-  if (skips_time)
-    point->time_skipped += us_world_get_time (self->world) - time_before;
   us_path_close_point (self, point, id, timeout);
   return US_PUSH_DONE;
 }

@@ -79,6 +79,7 @@ us_path_read_event (UsPath *self)
 
   event = us_history_event (self->history, id);
   point = us_path_open_point (self, transition, first);
+  point->time = us_world_get_event_time (self->world, id);
   if (transition.deed == US_DO_FIRE || transition.deed == US_DO_TIME_OUT)
     note_long_wait (self, point, event);
   if (us_transition_is_wait (transition))

@@ -61,7 +61,10 @@ typedef struct
   guint32 prior;        /* the point that its process's turn followed */
   gboolean is_barrier;  /* it came only because nothing else could: it follows all before it */
   gint64 deadline;      /* of a barrier: when its wait was due */
-  gint64 time_skipped;  /* up to here, by waits that ended before their turn; in ns */
+
+  /* In ns. Unlike the world's clock, it does not count the waits that ended before their turn, or
+   * starving one process would make others time out. */
+  gint64 time;
 
   /* Points are dealt to chains, in which each happens before the next. Its clock says how much of
    * each chain happened before it. */
