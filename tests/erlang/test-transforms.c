@@ -149,8 +149,11 @@ test_forms_name_no_transform (void)
 {
   g_autoptr (Sandbox) sandbox = sandbox_new ();
 
-  open_with_own_transform (sandbox, "[] = [C || {attribute, _, compile, C} <- Forms], Forms");
-  g_assert_no_error (sandbox->error);
+  open_with_own_transform (
+      sandbox,
+      "[] = [C || {attribute, _, compile, C} <- Forms], "
+      "Forms ++ [{function, 1, g, 1, [{clause, 1, [{var, 1, 'X'}], [], [{var, 1, 'X'}]}]}]");
+  assert_returns (sandbox, "f", "3");
 }
 
 void
