@@ -5,6 +5,9 @@
 
 -dialyzer({no_return, unsend_setup/0}).
 
+%% The option unsend_system is not in the specification of spawn_opt/4.
+-dialyzer({nowarn_function, spawn_starter/4}).
+
 -spec unsend_setup() -> ok.
 unsend_setup() ->
     Setup = self(),
