@@ -92,7 +92,7 @@ class Stepping(harness.WindowTest):
         app.find("Go to hit 2")
         self.assertEqual(app.rows("Breakpoints")[1:],
                          ["send {booked,0} → 2", "receive {booked,0} ← 0"])
-        app.key("ctrl+F9", "Home", "Delete")
+        app.click(starting("Remove breakpoint"))
         app.expect_rows("Breakpoints")
 
 

@@ -101,7 +101,7 @@ class Airline(harness.WindowTest):
         app.find(SOLD, within="Console")
         app.key("F6", "ctrl+shift+F5")
         app.find("0 / 50", within="Status")
-        app.key("ctrl+shift+d")
+        app.click("Bookmarks")
         app.expect_rows("Bookmarks", "<sold out>")
         app.click("Go to bookmark 1")
         app.find("50 / 50", within="Status")
