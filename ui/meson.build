@@ -62,6 +62,7 @@ ui_sources = files(
   'us-pane-group.c',
   'us-pane.c',
   'us-player.c',
+  'us-popovers.c',
   'us-prompt.c',
   'us-run-actions.c',
   'us-settings.c',

@@ -3,6 +3,7 @@
 #include "us-appearance.h"
 #include "us-config.h"
 #include "us-open-command.h"
+#include "us-popovers.h"
 #include "us-settings.h"
 #include "us-types.h"
 #include "us-widgets.h"
@@ -154,6 +155,7 @@ start_up (GtkApplication *application)
       g_warn_if_fail (rivals[0] == NULL);
       gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
     }
+  us_popovers_guard_clicks ();
 }
 
 static void

@@ -62,6 +62,15 @@ front_changed (UsPaneGroup *self)
     }
 }
 
+static gboolean
+name_shrunken_tab (GtkButton *tab, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  GtkLabel *label = GTK_LABEL (gtk_button_get_child (tab));
+
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
 /* Unlike a GtkNotebook's, the tabs at the back shrink when there is no room for them. */
 static void
 add_pane (UsPaneGroup *self, UsPane *pane)
@@ -71,6 +80,8 @@ add_pane (UsPaneGroup *self, UsPane *pane)
                     "accessible-role", GTK_ACCESSIBLE_ROLE_TAB, "focus-on-click", FALSE, NULL);
 
   g_object_set_data (G_OBJECT (tab), "pane", pane);
+  gtk_widget_set_has_tooltip (tab, TRUE);
+  g_signal_connect (tab, "query-tooltip", G_CALLBACK (name_shrunken_tab), NULL);
   g_object_bind_property (pane, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
   us_connect (tab, "clicked", us_pane_present, pane);
   gtk_box_append (self->tabs, tab);

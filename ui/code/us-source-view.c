@@ -32,8 +32,8 @@ struct _UsSourceView
   GHashTable *breakpoints; /* line to sign */
   struct
   {
-    int line;
-    GtkTextTag *line_tag, *span_tag;
+    int line, last_line;
+    GtkTextTag *span_tag;
   } marks[US_N_MARKS];
 };
 
@@ -71,29 +71,56 @@ void
 us_source_view_set_mark (UsSourceView *self, UsMark mark, JsonObject *place)
 {
   int line = place != NULL ? (int)us_field_count (place, "line") : 0;
-  gint64 last_line;
+  int last_line = line != 0 ? (int)MAX (line, us_field_int (place, "end_line")) : 0;
   GtkTextIter start, end;
 
   gtk_text_buffer_get_bounds (get_buffer (self), &start, &end);
-  gtk_text_buffer_remove_tag (get_buffer (self), self->marks[mark].line_tag, &start, &end);
   gtk_text_buffer_remove_tag (get_buffer (self), self->marks[mark].span_tag, &start, &end);
   self->marks[mark].line = line;
+  self->marks[mark].last_line = last_line;
   gtk_widget_queue_draw (self->signs);
-  if (line == 0)
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (line == 0 || !us_field_exists (place, "column"))
     return;
 
   /* Of a whole receive or case, only the first line is bright. */
-  last_line = MAX (line, us_field_int (place, "end_line"));
-  apply_tag (self, self->marks[mark].line_tag, iter_at (self, line, 1),
-             iter_at (self, last_line + 1, 1));
-  if (!us_field_exists (place, "column"))
-    return;
   start = end = iter_at (self, line, us_field_int (place, "column"));
   if (us_field_exists (place, "end_column"))
     end = iter_at (self, line, last_line > line ? G_MAXINT : us_field_int (place, "end_column"));
   else
     gtk_text_iter_forward_find_char (&end, ends_name, NULL, NULL);
   apply_tag (self, self->marks[mark].span_tag, start, end);
+}
+
+static void
+shade_lines (UsSourceView *self, UsMark mark, GtkSnapshot *snapshot)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self);
+  GtkTextIter first = iter_at (self, self->marks[mark].line, 1);
+  GtkTextIter last = iter_at (self, self->marks[mark].last_line, 1);
+  GdkRectangle visible;
+  GdkRGBA colour;
+  int top, last_top, last_height;
+
+  gdk_rgba_parse (&colour, mark_styles[mark].line_colour);
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_yrange (view, &first, &top, NULL);
+  gtk_text_view_get_line_yrange (view, &last, &last_top, &last_height);
+  gtk_snapshot_append_color (
+      snapshot, &colour,
+      &GRAPHENE_RECT_INIT (visible.x, top, visible.width, last_top + last_height - top));
+}
+
+/* A tag's paragraph background would be simpler, but GTK 4.8 can leave a line of it out. */
+static void
+us_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
+{
+  UsSourceView *self = US_SOURCE_VIEW (view);
+
+  GTK_TEXT_VIEW_CLASS (us_source_view_parent_class)->snapshot_layer (view, layer, snapshot);
+  for (UsMark mark = 0; mark < US_N_MARKS; mark++)
+    if (layer == GTK_TEXT_VIEW_LAYER_BELOW_TEXT && self->marks[mark].line != 0)
+      shade_lines (self, mark, snapshot);
 }
 
 void
@@ -287,8 +314,6 @@ us_source_view_constructed (GObject *object)
                 NULL);
   for (int i = 0; i < US_N_MARKS; i++)
     {
-      self->marks[i].line_tag = gtk_text_buffer_create_tag (
-          get_buffer (self), NULL, "paragraph-background", mark_styles[i].line_colour, NULL);
       self->marks[i].span_tag = gtk_text_buffer_create_tag (get_buffer (self), NULL, "background",
                                                             mark_styles[i].span_colour, NULL);
     }
@@ -345,6 +370,7 @@ us_source_view_class_init (UsSourceViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = us_source_view_finalize;
   G_OBJECT_CLASS (klass)->dispose = us_source_view_dispose;
   GTK_WIDGET_CLASS (klass)->size_allocate = us_source_view_size_allocate;
+  GTK_TEXT_VIEW_CLASS (klass)->snapshot_layer = us_source_view_snapshot_layer;
   GTK_WIDGET_CLASS (klass)->snapshot = us_source_view_snapshot;
   US_ADD_SIGNAL (klass, "gutter-clicked", 1, G_TYPE_INT);
   gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),

@@ -139,6 +139,16 @@ us_list_pane_set_placeholder (gpointer pane, const char *text)
   priv->placeholder_text = g_strdup (text);
 }
 
+void
+us_list_pane_scroll_sideways (gpointer pane)
+{
+  UsRowView *view = get_private (pane)->view;
+
+  us_row_view_scroll_sideways (view);
+  g_object_set (gtk_widget_get_parent (GTK_WIDGET (view)), "hscrollbar-policy",
+                GTK_POLICY_AUTOMATIC, NULL);
+}
+
 static void
 describe_row (UsListPane *self, UsRow *row, guint position)
 {

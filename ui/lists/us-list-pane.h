@@ -60,3 +60,6 @@ void us_list_pane_find (gpointer pane, gint64 id);
 
 /* What the list says while it is empty, in place of its class's text. @text: (nullable) */
 void us_list_pane_set_placeholder (gpointer pane, const char *text);
+
+/* Gives the list a horizontal scrollbar whenever a row is too long for it. */
+void us_list_pane_scroll_sideways (gpointer pane);

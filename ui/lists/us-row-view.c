@@ -7,13 +7,15 @@ struct _UsRowView
 {
   GtkWidget parent_instance;
   GtkAdjustment *adjustment; /* in pixels */
-  GtkAdjustment *unused_adjustment;
+  GtkAdjustment *sideways;
   GPtrArray *rows; /* from the top of the view; the last ones may be spare */
   GtkWidget *menu;
   guint size;
   guint first, n_shown;
   guint cursor;
   int height, row_height;
+  int widest; /* of the rows shown since the list last shrank */
+  gboolean scrolls_sideways;
   gboolean is_update_due;
   gint64 to_reveal;
   gint64 revealed; /* stays in view through a resize, until the user scrolls */
@@ -143,6 +145,8 @@ queue_update (UsRowView *self)
 void
 us_row_view_update (UsRowView *self, guint size)
 {
+  if (size < self->size)
+    self->widest = 0;
   self->size = size;
   self->cursor = MIN (self->cursor, MAX (size, 1) - 1);
   queue_update (self);
@@ -155,11 +159,37 @@ us_row_view_reveal (UsRowView *self, guint position)
   queue_update (self);
 }
 
+void
+us_row_view_scroll_sideways (UsRowView *self)
+{
+  self->scrolls_sideways = TRUE;
+}
+
+/* Returns: how far the list is scrolled to the right. */
+static int
+fit_sideways (UsRowView *self, int width)
+{
+  for (guint i = 0; self->scrolls_sideways && i < self->n_shown; i++)
+    {
+      int natural;
+
+      gtk_widget_measure (g_ptr_array_index (self->rows, i), GTK_ORIENTATION_HORIZONTAL, -1, NULL,
+                          &natural, NULL, NULL);
+      self->widest = MAX (self->widest, natural);
+    }
+  g_signal_handlers_block_by_func (self->sideways, gtk_widget_queue_allocate, self);
+  gtk_adjustment_configure (self->sideways, gtk_adjustment_get_value (self->sideways), 0,
+                            MAX (self->widest, width), self->row_height, width * 0.9, width);
+  g_signal_handlers_unblock_by_func (self->sideways, gtk_widget_queue_allocate, self);
+  return (int)gtk_adjustment_get_value (self->sideways);
+}
+
 static void
 us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   UsRowView *self = US_ROW_VIEW (widget);
   double top = (double)self->first * self->row_height - gtk_adjustment_get_value (self->adjustment);
+  int shift = fit_sideways (self, width);
   int row_height;
 
   gtk_widget_measure (g_ptr_array_index (self->rows, 0), GTK_ORIENTATION_VERTICAL, -1, &row_height,
@@ -175,10 +205,10 @@ us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baselin
   for (guint i = 0; i < self->n_shown; i++)
     {
       GtkWidget *row = g_ptr_array_index (self->rows, i);
-      GtkAllocation room = { .y = (int)top + (int)i * row_height, .height = row_height };
+      GtkAllocation room = { -shift, (int)top + (int)i * row_height, 0, row_height };
 
       gtk_widget_measure (row, GTK_ORIENTATION_HORIZONTAL, -1, &room.width, NULL, NULL, NULL);
-      room.width = MAX (room.width, width);
+      room.width = MAX (room.width, width + shift); /* its buttons stay at the right edge */
       gtk_widget_size_allocate (row, &room, -1);
     }
   if (self->menu != NULL)
@@ -328,7 +358,7 @@ us_row_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *
   UsRowView *self = US_ROW_VIEW (object);
 
   if (id == PROP_VADJUSTMENT || id == PROP_HADJUSTMENT)
-    g_value_set_object (value, id == PROP_VADJUSTMENT ? self->adjustment : self->unused_adjustment);
+    g_value_set_object (value, id == PROP_VADJUSTMENT ? self->adjustment : self->sideways);
   else
     g_value_set_enum (value, GTK_SCROLL_MINIMUM);
 }
@@ -338,8 +368,11 @@ us_row_view_set_property (GObject *object, guint id, const GValue *value, GParam
 {
   UsRowView *self = US_ROW_VIEW (object);
 
-  if (id == PROP_HADJUSTMENT)
-    g_set_object (&self->unused_adjustment, g_value_get_object (value));
+  if (id == PROP_HADJUSTMENT && g_value_get_object (value) != NULL)
+    {
+      g_set_object (&self->sideways, g_value_get_object (value));
+      us_connect (self->sideways, "value-changed", gtk_widget_queue_allocate, self);
+    }
   else if (id == PROP_VADJUSTMENT && g_value_get_object (value) != NULL)
     {
       g_set_object (&self->adjustment, g_value_get_object (value));
@@ -355,7 +388,7 @@ us_row_view_dispose (GObject *object)
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_pointer (&self->rows, g_ptr_array_unref);
   g_clear_object (&self->adjustment);
-  g_clear_object (&self->unused_adjustment);
+  g_clear_object (&self->sideways);
   G_OBJECT_CLASS (us_row_view_parent_class)->dispose (object);
 }
 

@@ -15,3 +15,6 @@ void us_row_view_update (UsRowView *self, guint size);
 
 /* Scrolls to the row, unless it is in view with its neighbours. */
 void us_row_view_reveal (UsRowView *self, guint position);
+
+/* Lets long rows be scrolled to their ends. */
+void us_row_view_scroll_sideways (UsRowView *self);

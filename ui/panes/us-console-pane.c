@@ -105,4 +105,5 @@ us_console_pane_init (UsConsolePane *self)
   gtk_box_append (GTK_BOX (self->bar), self->entry);
   gtk_box_append (GTK_BOX (self->bar), end);
   gtk_box_append (GTK_BOX (self), self->bar);
+  us_list_pane_scroll_sideways (self);
 }
