@@ -22,6 +22,9 @@ STATES = {"checked": 4, "expanded": 10, "focused": 12, "pressed": 20, "selected"
           "sensitive": 24}
 LEAVES = {"image", "label", "scroll bar", "separator", "slider"}
 
+CONTAINERS = {"group", "widget"}
+NO_NAME = re.compile(r"((Gtk|Adw|Us)[A-Z]\w+)?")  # GTK may use the type's name instead
+
 Call = tuple[str, str, str, Any]  # object path, interface, method, arguments
 
 
@@ -60,6 +63,10 @@ class Widget:
     box: Box = Box(0, 0, 0, 0)  # the part that is in view
     surface: Box | None = None  # the window or popover that holds it
     children: list[Widget] = field(default_factory=list, repr=False)
+
+    @property
+    def window(self) -> Widget:
+        return self.parent.window if self.parent and self.parent.parent else self
 
     def descendants(self) -> Iterator[Widget]:
         for child in self.children:
@@ -130,14 +137,23 @@ class Tree:
         self._pid = pid
         self._peer: str | None = None
         self._roles: dict[str, str | None] = {}
+        self._wrappers: dict[str, str] = {}  # containers with no name, which need fewer questions
+
+    def windows(self) -> list[Widget]:
+        """Return the windows, the newest first, with nothing inside them."""
+        self._peer = self._peer or self._find_peer()
+        return self._read_children([Widget(ROOT, None)])[::-1] if self._peer else []
 
     def read(self) -> Widget:
         """Return all that is in view, the newest window first."""
-        root = Widget(ROOT, None)
-        self._peer = self._peer or self._find_peer()
-        self._fill([root] if self._peer else [])
-        root.children.reverse()
+        root = Widget(ROOT, None, children=self.windows())
+        self.fill(root.children)
         return root
+
+    def fill(self, level: list[Widget]) -> None:
+        """Read all that is inside these widgets."""
+        while level := [widget for widget in level if widget.role not in LEAVES]:
+            level = self._read_children(level)
 
     def read_again(self, widget: Widget) -> Widget | None:
         """Return the widget as it is now, with all inside it; None if it has moved or gone.
@@ -147,7 +163,7 @@ class Tree:
         if not self.is_unchanged(widget) or self._ask([_contains(widget)])[0] is not True:
             return None
         fresh = replace(widget, children=[])
-        self._fill([fresh])
+        self.fill([fresh])
         return fresh
 
     def is_unchanged(self, widget: Widget) -> bool:
@@ -174,13 +190,10 @@ class Tree:
                            GLib.Variant("(s)", (peer,))) for peer in peers], "org.freedesktop.DBus")
         return dict(zip(pids, peers)).get(self._pid)
 
-    def _fill(self, level: list[Widget]) -> None:
-        while level := [widget for widget in level if widget.role not in LEAVES]:
-            children = self._ask([(w.path, ATSPI + "Accessible", "GetChildren", None)
-                                  for w in level])
-            level = self._keep_visible([Widget(path, parent)
-                                        for parent, found in zip(level, children)
-                                        for _, path in found or []])
+    def _read_children(self, level: list[Widget]) -> list[Widget]:
+        children = self._ask([(w.path, ATSPI + "Accessible", "GetChildren", None) for w in level])
+        return self._keep_visible([Widget(path, parent) for parent, found in zip(level, children)
+                                   for _, path in found or []])
 
     def _keep_visible(self, level: list[Widget]) -> list[Widget]:
         """Fill in the widgets that are in view, and attach them to their parents."""
@@ -192,14 +205,19 @@ class Tree:
             if widget.extents.width > 0 and widget.extents.height > 0:
                 placed.append(widget)
         # Hidden pages and rows that are scrolled away keep stale extents, but contain no point.
-        inside = self._ask([_contains(w) for w in placed])
-        shown = [widget for widget, answer in zip(placed, inside) if answer is not False]
-        names = self._ask([_property(w.path, "Name") for w in shown])
+        asked = [widget for widget in placed if widget.path not in self._wrappers]
+        answers = self._ask([call for w in asked
+                             for call in (_contains(w), _property(w.path, "Name"))])
+        hidden = {w.path for w, inside in zip(asked, answers[::2]) if inside is False}
+        names = self._wrappers | {w.path: name or "" for w, name in zip(asked, answers[1::2])}
+        shown = [widget for widget in placed if widget.path not in hidden]
         new = [widget.path for widget in shown if widget.path not in self._roles]
         roles = self._ask([(path, ATSPI + "Accessible", "GetRoleName", None) for path in new])
         self._roles.update(zip(new, roles))
-        for widget, name in zip(shown, names):
-            widget.name, widget.role = name or "", self._roles[widget.path] or ""
+        for widget in shown:
+            widget.name, widget.role = names[widget.path], self._roles[widget.path] or ""
+            if widget.role in CONTAINERS and NO_NAME.fullmatch(widget.name):
+                self._wrappers[widget.path] = widget.name
         return [widget for widget in shown if self._attach(widget)]
 
     @staticmethod

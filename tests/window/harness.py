@@ -21,17 +21,19 @@ import sys
 import tempfile
 import time
 import unittest
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from accessibility import Tree, Widget
+from accessibility import Box, Tree, Widget
 
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 UNSEND = Path(os.environ.get("UNSEND", SOURCE_DIR / "build/app/unsend"))
 SCREENSHOTS = Path(os.environ.get("UNSEND_SCREENSHOTS", UNSEND.parents[1] / "screenshots"))
 TOUR = SOURCE_DIR / "tests/window/programs/tour.erl"
-PATIENCE_S = int(os.environ.get("UNSEND_PATIENCE", 40))
+PATIENCE_S = int(os.environ.get("UNSEND_PATIENCE", 60))
+WIDEST_BORDER = 80  # between an X window and what it holds, across and down together
 
 T = TypeVar("T")
 Name = str | re.Pattern[str]
@@ -63,6 +65,19 @@ def _is_called(widget: Widget, name: Name) -> bool:
     return widget.name == name if isinstance(name, str) else bool(name.search(widget.name))
 
 
+def _point_in(widget: Widget, at: Point | None) -> Point:
+    return (widget.box.left + at[0], widget.box.top + at[1]) if at else widget.box.centre
+
+
+def _is_running(pid: int) -> bool:
+    """Whether any thread of the process has work to do."""
+    try:
+        return any(stat.read_text().rpartition(") ")[2][0] in "RD"
+                   for stat in Path(f"/proc/{pid}/task").glob("*/stat"))
+    except OSError:  # a thread has just ended
+        return True
+
+
 class App:
     """A running window. `within` names the widget to look in, and `role` is an AT-SPI role."""
 
@@ -71,6 +86,8 @@ class App:
         self.process = subprocess.Popen([UNSEND, *map(str, arguments)], env=environment)
         self.tree = Tree(self.process.pid)
         self._seen: list[Widget] = []
+        self._clicked: Widget | None = None
+        self._clicks: Counter[Point] = Counter()
 
     def close(self) -> None:
         self.process.terminate()
@@ -79,12 +96,16 @@ class App:
     def wait(self, probe: Callable[[], T | None], what: str = "the condition") -> T:
         """Return the probe's first true answer."""
         deadline = time.monotonic() + PATIENCE_S
+        pause = 0.03
+        self._let_settle()
         while not (answer := probe()):
             if self.process.poll() is not None:
                 raise AssertionError(f"the window ended with status {self.process.returncode}")
             if time.monotonic() > deadline:
                 raise AssertionError(f"timed out waiting for {what}")
-            time.sleep(0.05)
+            time.sleep(pause)
+            pause = min(2 * pause, 0.5)
+            self._let_settle()
         return answer
 
     def widgets(self, name: Name | None = None, role: str | None = None,
@@ -104,6 +125,7 @@ class App:
         name = target
 
         # Most widgets are still where they were last seen.
+        self._let_settle()
         for old in self._seen if within is None else []:
             if _is_called(old, name) and role in (None, old.role):
                 if fresh := self.tree.read_again(old):
@@ -111,7 +133,8 @@ class App:
                 break
 
         def settled() -> Widget | None:
-            found = self.widgets(name, role, within)
+            found = (self.widgets(name, role, within) if within
+                     else self._search_popover(name, role) or self._search(name, role))
             return found[0] if found and self.tree.is_unchanged(found[0]) else None
 
         return self.wait(settled, f"a {role or 'widget'} named {target!r}")
@@ -127,7 +150,11 @@ class App:
             raise AssertionError(f"{error}; it shows {self.rows(pane)}") from None
 
     def gone(self, name: Name, role: str | None = None, within: Name | None = None) -> None:
-        self.wait(lambda: not self.widgets(name, role, within), f"{name!r} to go")
+        if any(w is w.window and _is_called(w, name) for w in self._seen):
+            self.wait(lambda: not any(_is_called(w, name) for w in self.tree.windows()),
+                      f"the window {name!r} to close")
+        else:
+            self.wait(lambda: not self.widgets(name, role, within), f"{name!r} to go")
 
     def text(self, target: Target, role: str | None = None, within: Name | None = None) -> str:
         """The contents of an entry, a text view or a label."""
@@ -144,20 +171,21 @@ class App:
               at: Point | None = None) -> None:
         """Put the pointer on the widget's centre, or `at` a point from its top left corner."""
         widget = self.find(target, role, within)
-        assert widget.surface is not None
-        xid, border = self._window_of(widget)
-        x, y = (widget.box.left + at[0], widget.box.top + at[1]) if at else widget.box.centre
-        xdotool("mousemove", "--window", xid,
-                x - widget.surface.left + border[0], y - widget.surface.top + border[1])
+        self._move_pointer(widget, _point_in(widget, at))
 
     def click(self, target: Target, role: str | None = None, within: Name | None = None,
               at: Point | None = None, button: int = 1, times: int = 1) -> None:
         """Buttons 4 and 5 turn the wheel up and down, and 6 and 7 left and right."""
         widget = self.find(target, role, within)
-        if widget.role == "button" and widget is not target:
+        if widget.role == "button" and widget is not target \
+                and "sensitive" not in self.tree.states(widget):
             self.wait(lambda: "sensitive" in self.tree.states(widget), f"{target!r} to be enabled")
-        self.hover(widget, at=at)
-        xdotool("click", "--repeat", times, "--delay", 30, button)
+        # On this display, clicks on the same pixel are a double click however far apart in time.
+        x, y = _point_in(widget, at)
+        self._move_pointer(widget, (x + self._clicks[x, y] % 3, y))
+        self._clicks[x, y] += 1
+        self._clicked = widget
+        xdotool("click", "--repeat", times, "--delay", 1, button)
 
     def right_click(self, target: Target, role: str | None = None, within: Name | None = None,
                     at: Point | None = None) -> None:
@@ -173,10 +201,12 @@ class App:
 
     def key(self, *keys: str) -> None:
         """Press keys in turn, named as xdotool names them: "F5", "ctrl+o", "Return"."""
+        self._await_keyboard()
         xdotool("key", *keys)
 
     def type(self, text: str) -> None:
         """A newline is the Return key."""
+        self._await_keyboard()
         xdotool("type", "--", text.replace("\n", "\r"))
 
     def resize(self, width: int, height: int) -> None:
@@ -205,6 +235,52 @@ class App:
                        check=True)
         return path
 
+    def _let_settle(self) -> None:
+        """Give the window a moment to finish its work: watching that costs less than reading it."""
+        deadline = time.monotonic() + 1.5
+        quiet = 0
+        while quiet < 3 and time.monotonic() < deadline:
+            time.sleep(0.03 if quiet == 0 else 0.01)
+            quiet = 0 if _is_running(self.process.pid) else quiet + 1
+
+    def _await_keyboard(self) -> None:
+        """When a dialog closes, keys go nowhere until the window manager has moved the focus."""
+        def has_focus() -> bool:
+            owner = subprocess.run(["xdotool", "getwindowfocus", "getwindowpid"],
+                                   capture_output=True, text=True, check=False).stdout
+            return owner.strip() == str(self.process.pid) or self.process.poll() is not None
+
+        self.wait(has_focus, "the keyboard's focus")
+
+    def _move_pointer(self, widget: Widget, to: Point) -> None:
+        assert widget.surface is not None
+        xid, border = self._window_of(widget)
+        xdotool("mousemove", "--window", xid,
+                to[0] - widget.surface.left + border[0], to[1] - widget.surface.top + border[1])
+
+    def _search_popover(self, name: Name, role: str | None) -> list[Widget]:
+        """The matches in a popover that the last click opened, from a menu button or a list."""
+        holder = self._clicked
+        while holder and holder.role not in ("button", "list"):
+            holder = holder.parent
+        fresh = self.tree.read_again(holder) if holder else None
+        return [w for w in fresh.descendants() if w.surface != fresh.surface
+                and _is_called(w, name) and role in (None, w.role)] if fresh else []
+
+    def _search(self, name: Name, role: str | None) -> list[Widget]:
+        """The matches in the newest window that has any, so a dialog spares reading the rest."""
+        windows = self.tree.windows()
+        seen: list[Widget] = []
+        for window in windows:
+            self.tree.fill([window])
+            seen += [window, *window.descendants()]
+            if found := [w for w in seen if _is_called(w, name) and role in (None, w.role)]:
+                unread = {w.path for w in windows} - {w.path for w in seen}
+                self._seen = seen + [w for w in self._seen if w.window.path in unread]
+                return found
+        self._seen = seen
+        return []
+
     def _read_all(self) -> list[Widget]:
         self._seen = list(self.tree.read().descendants())
         return self._seen
@@ -216,27 +292,28 @@ class App:
         return list({d.path: d for holder in holders for d in holder.descendants()}.values())
 
     def _main_window(self) -> Widget:
-        return self.wait(lambda: self.tree.read().children, "a window")[-1]
+        return self.wait(self.tree.windows, "a window")[-1]
 
-    def _list_windows(self) -> str | None:
-        """None if a window, such as a tooltip, went away while it was being looked at."""
+    def _nearest_window(self, surface: Box) -> tuple[str, Point] | None:
+        """None until the window manager shows it, or if a tooltip went away during the search."""
         search = subprocess.run(["xdotool", "search", "--all", "--onlyvisible", "--pid",
-                                 str(self.process.pid), "--name", "", "getwindowgeometry", "%@"],
-                                capture_output=True, text=True, check=False)
-        return search.stdout if search.returncode == 0 else None
+                                 str(self.process.pid), "--name", "", "getwindowgeometry", "%@",
+                                 "getwindowfocus"], capture_output=True, text=True, check=False)
+        active = search.stdout.split()[-1:]
+        candidates = []
+        for xid, width, height in re.findall(r"Window (\d+).*?Geometry: (\d+)x(\d+)",
+                                             search.stdout, re.DOTALL):
+            dx, dy = int(width) - surface.width, int(height) - surface.height
+            if abs(dx) + abs(dy) <= WIDEST_BORDER:
+                candidates.append((abs(dx) + abs(dy), xid not in active, xid, (dx // 2, dy // 2)))
+        return min(candidates)[2:] if candidates and search.returncode == 0 else None
 
     def _window_of(self, widget: Widget) -> tuple[str, Point]:
         """The X window nearest in size to the widget's surface, and the border between them."""
         surface = widget.surface
         assert surface is not None
-        listing = self.wait(self._list_windows, "a window")
-        active = re.findall(r"\d+", xdotool("getwindowfocus"))
-        candidates = []
-        for xid, width, height in re.findall(r"Window (\d+).*?Geometry: (\d+)x(\d+)", listing,
-                                             re.DOTALL):
-            dx, dy = int(width) - surface.width, int(height) - surface.height
-            candidates.append((abs(dx) + abs(dy), xid not in active, xid, (dx // 2, dy // 2)))
-        return min(candidates)[2:]
+        return self._nearest_window(surface) or self.wait(lambda: self._nearest_window(surface),
+                                                          f"the window of {widget.name!r}")
 
 
 class WindowTest(unittest.TestCase):

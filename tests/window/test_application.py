@@ -108,10 +108,13 @@ class Preferences(harness.WindowTest):
         app.click("Dark")
         app.click("Step Into OTP", role="label")
         app.wait(lambda: "checked" in app.states("Step Into OTP", "switch"))
+        app.click("Show System Processes", role="label")
+        app.wait(lambda: "checked" in app.states("Show System Processes", "switch"))
         app.key("Escape")
         app.gone("Dark")
         app.key("F8")
         app.find("supervisor.erl", role="label")
+        app.find(re.compile(r"^s\d+$"), "label", within="Processes")
 
         app.key("ctrl+plus", "ctrl+plus")
         app.wait(lambda: first_row(app).height > row_height, "larger text")

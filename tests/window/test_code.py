@@ -113,6 +113,11 @@ class Programs(harness.WindowTest):
         app.type("Ada\n")
         app.find(re.compile("Hello, Ada!$"), within="Console")
 
+        self.start(app, "ask()")
+        app.click("Continue")
+        app.click("End the Input", within="Console")
+        app.find("The call returned eof")
+
         self.start(app, "spin()")
         app.click("Continue")
         app.wait(lambda: app.widgets(starting("Working… steps: "), within="Status"), "progress")
@@ -133,6 +138,30 @@ class Programs(harness.WindowTest):
         app.expect_rows("Console", "<i>1 < 2</i> &amp;")
         app.right_click(re.compile("<b>a_b & c</b>"), within="Map Info")
         app.find(re.compile("^Roll back register '?<b>a_b & c</b>"), role="menu item")
+
+    def add_breakpoint(self, app, item, answer=None):
+        """Add it from the pane's menu, and return its hits."""
+        app.click("Add Breakpoint")
+        app.click(item)
+        if answer:
+            app.find(starting("_Add"), "button")
+            app.type(answer + "\n")
+        app.find("Go to hit 1", within="Breakpoints")
+        hits = app.rows("Breakpoints")[1:]
+        app.click(starting("Remove breakpoint"), within="Breakpoints")
+        app.expect_rows("Breakpoints")
+        return hits
+
+    def test_kinds_of_breakpoint(self):
+        app = self.launch(*tour("doomed()"))
+        app.click("Continue")
+        app.click("Breakpoints", "tab")
+        for item, answer, hit in (("In a Function…", "tour:double/1", "double"),
+                                  ("At Any Crash", None, "too_big"),
+                                  ("When a Name Changes…", "keeper", "register(keeper"),
+                                  ("When a Table’s Key Changes…", "apples", "apples"),
+                                  ("When a Variable Changes…", "Twice", "Twice")):
+            self.assertIn(hit, self.add_breakpoint(app, item, answer)[0])
 
     def test_tables_nodes_timers_and_signals(self):
         app = self.launch(*tour("shared()"))

@@ -103,6 +103,12 @@ class Airline(harness.WindowTest):
         app.find("0 / 50", within="Status")
         app.click("Bookmarks")
         app.expect_rows("Bookmarks", "<sold out>")
+        app.right_click("<sold out>", within="Bookmarks")
+        app.click("Edit the Note…")
+        app.find("Edit Bookmark")
+        app.key("End")
+        app.type(", and one more\n")
+        app.expect_rows("Bookmarks", "<sold out>, and one more")
         app.click("Go to bookmark 1")
         app.find("50 / 50", within="Status")
         app.click("Remove bookmark 1")
@@ -130,6 +136,11 @@ class WorkerPool(harness.WindowTest):
         app.find(re.compile(r"crashed at pool_worker.erl:21: .*badmatch"))
         app.expect_rows("Map Info", "pool", "pool_manager", "worker_1 (ghost)", "worker_2",
                         "worker_1")
+
+        line = app.find(re.compile(r"\{mfargs,"), "label", "Console")
+        app.click("Console", "list", button=7, times=2)
+        app.wait(lambda: app.find(line.name, "label", "Console").extents.left < line.extents.left,
+                 "a long line to scroll")
 
         app.click("Go to Just Before")
         app.expect_rows("Map Info", "pool", "pool_manager", "worker_1", "worker_2")

@@ -1,6 +1,6 @@
 %% Something for each feature of the window. It has no main/0, so opening it asks for a call.
 -module(tour).
--export([area/1, greet/0, spin/0, shared/0, odd_text/0, picky/0, port/0]).
+-export([area/1, greet/0, spin/0, shared/0, odd_text/0, picky/0, port/0, ask/0, doomed/0]).
 
 -record(box, {width, height}).
 
@@ -40,3 +40,11 @@ picky() ->
 
 port() ->
     open_port({spawn, "true"}, []).
+
+ask() ->
+    io:get_line("Anything? ").
+
+doomed() ->
+    register(keeper, self()),
+    ets:insert(ets:new(stock, []), {apples, double(2)}),
+    error(too_big).
