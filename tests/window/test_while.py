@@ -39,7 +39,7 @@ class While(harness.WindowTest):
         app.find(re.compile(r"^call c1\.0 sell; ← 2 next"), within="Annotated")
         app.screenshot("while-annotated")
 
-        app.click(re.compile(r"^begin b0"), within="Inverted")
+        app.click(re.compile("undoes"), within="Inverted")
         app.key("F11")
         app.find(re.compile(r"^if i0\.1 seats > 0 then open in 1"), within="Inverted")
         app.find(re.compile(r"^if i1\.1 seats > 0 then open in 2"), within="Inverted")
