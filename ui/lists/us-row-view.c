@@ -13,7 +13,7 @@ struct _UsRowView
   guint size;
   guint first, n_shown;
   guint cursor;
-  int height, row_height;
+  int width, height, row_height;
   int widest; /* of the rows shown since the list last shrank */
   gboolean scrolls_sideways;
   gboolean is_update_due;
@@ -66,6 +66,22 @@ place_focus (UsRowView *self)
 }
 
 static void
+fit_sideways (UsRowView *self)
+{
+  for (guint i = 0; i < self->n_shown; i++)
+    {
+      int natural;
+
+      gtk_widget_measure (g_ptr_array_index (self->rows, i), GTK_ORIENTATION_HORIZONTAL, -1, NULL,
+                          &natural, NULL, NULL);
+      self->widest = MAX (self->widest, natural);
+    }
+  gtk_adjustment_configure (self->sideways, gtk_adjustment_get_value (self->sideways), 0,
+                            MAX (self->widest, self->width), self->row_height, self->width * 0.9,
+                            self->width);
+}
+
+static void
 describe_rows (UsRowView *self)
 {
   guint room = (guint)gtk_adjustment_get_page_size (self->adjustment) / self->row_height + 2;
@@ -86,6 +102,8 @@ describe_rows (UsRowView *self)
   place_focus (self);
   for (guint i = self->n_shown; i < self->rows->len; i++)
     gtk_widget_set_child_visible (g_ptr_array_index (self->rows, i), FALSE);
+  if (self->scrolls_sideways)
+    fit_sideways (self);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
@@ -165,31 +183,12 @@ us_row_view_scroll_sideways (UsRowView *self)
   self->scrolls_sideways = TRUE;
 }
 
-/* Returns: how far the list is scrolled to the right. */
-static int
-fit_sideways (UsRowView *self, int width)
-{
-  for (guint i = 0; self->scrolls_sideways && i < self->n_shown; i++)
-    {
-      int natural;
-
-      gtk_widget_measure (g_ptr_array_index (self->rows, i), GTK_ORIENTATION_HORIZONTAL, -1, NULL,
-                          &natural, NULL, NULL);
-      self->widest = MAX (self->widest, natural);
-    }
-  g_signal_handlers_block_by_func (self->sideways, gtk_widget_queue_allocate, self);
-  gtk_adjustment_configure (self->sideways, gtk_adjustment_get_value (self->sideways), 0,
-                            MAX (self->widest, width), self->row_height, width * 0.9, width);
-  g_signal_handlers_unblock_by_func (self->sideways, gtk_widget_queue_allocate, self);
-  return (int)gtk_adjustment_get_value (self->sideways);
-}
-
 static void
 us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   UsRowView *self = US_ROW_VIEW (widget);
   double top = (double)self->first * self->row_height - gtk_adjustment_get_value (self->adjustment);
-  int shift = fit_sideways (self, width);
+  int shift = (int)gtk_adjustment_get_value (self->sideways);
   int row_height;
 
   gtk_widget_measure (g_ptr_array_index (self->rows, 0), GTK_ORIENTATION_VERTICAL, -1, &row_height,
@@ -199,6 +198,9 @@ us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baselin
       self->to_reveal = self->revealed;
       queue_update (self);
     }
+  if (self->scrolls_sideways && width != self->width)
+    queue_update (self);
+  self->width = width;
   self->height = height;
   self->row_height = row_height;
 
