@@ -97,16 +97,17 @@ class App:
         """Return the probe's first true answer."""
         deadline = time.monotonic() + PATIENCE_S
         pause = 0.03
-        self._let_settle()
-        while not (answer := probe()):
-            if self.process.poll() is not None:
+        while True:
+            self._let_settle()
+            had_ended = self.process.poll() is not None
+            if answer := probe():
+                return answer
+            if had_ended:
                 raise AssertionError(f"the window ended with status {self.process.returncode}")
             if time.monotonic() > deadline:
                 raise AssertionError(f"timed out waiting for {what}")
             time.sleep(pause)
             pause = min(2 * pause, 0.5)
-            self._let_settle()
-        return answer
 
     def widgets(self, name: Name | None = None, role: str | None = None,
                 within: Name | None = None) -> list[Widget]:

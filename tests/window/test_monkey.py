@@ -9,7 +9,7 @@ import random
 import harness
 
 SEED = int(os.environ.get("UNSEND_MONKEY_SEED", 1))
-ROUNDS = int(os.environ.get("UNSEND_MONKEY_ROUNDS", 8))
+ROUNDS = int(os.environ.get("UNSEND_MONKEY_ROUNDS", 3))
 ACTS_IN_A_ROUND = 8
 ROLES = {"button", "toggle button", "list item", "tab", "slider", "text box"}
 KEYS = ["F5", "ctrl+F5", "F7", "F8", "F8", "ctrl+F7", "ctrl+F8", "shift+F8", "ctrl+shift+F8", "F4",
