@@ -1,1 +1,1 @@
-i18n.gettext('unsend', preset: 'glib')
+catalogues = i18n.gettext('unsend', preset: 'glib')[0]

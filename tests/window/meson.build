@@ -2,3 +2,5 @@ foreach area : ['rollback', 'code', 'application', 'diagram', 'while', 'teaching
   test('window-' + area, python, args: files(f'test_@area@.py'), depends: [unsend, unsend_cli],
     kwargs: window_test)
 endforeach
+test('translations', python, args: files('test_translations.py'),
+  depends: [unsend, unsend_cli, catalogues], kwargs: window_test)
