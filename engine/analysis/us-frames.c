@@ -200,6 +200,7 @@ us_machine_describe_next (const UsMachine *machine)
   else
     {
       g_string_printf (out, "%s ",
+                       /* Translators: what a process does next. A value follows. */
                        parts[0] == US_ATOM ("return")   ? _ ("return")
                        : parts[0] == US_ATOM ("match")  ? _ ("match")
                        : parts[0] == US_ATOM ("branch") ? _ ("branch on")

@@ -287,7 +287,9 @@ explain (Attempt *self, const UsWalker *walker)
     return explain_receive (self, walker, doing);
   if (next == US_NEXT_ACTION && expected->kind == US_LOGGED_SEND && receiver != NULL
       && us_world_get_next_kind (self->world, walker->process) == US_KIND_SEND)
+    /* Translators: %s is "sends a message at a.erl:6". */
     return g_strdup_printf (_ ("it %s that does not go to process %u"), doing, receiver->number);
+  /* Translators: "it" is a process, and %s what it does, as in "ends at a.erl:6". */
   return g_strdup_printf (_ ("it %s"), doing);
 }
 

@@ -108,6 +108,7 @@ describe_action (UsFollower *self, UsProcess *process, const char *place)
   UsEventKind kind = us_world_get_next_kind (self->world, process);
 
   if (kind == US_KIND_SPAWN)
+    /* Translators: these follow "process 1" or "it". %s is a place, such as a.erl:6. */
     return g_strdup_printf (_ ("spawns a process at %s"), place);
   if (kind == US_KIND_SEND)
     return g_strdup_printf (_ ("sends a message at %s"), place);

@@ -88,6 +88,7 @@ static const struct
   const char *name;
   const char *phrase;
 } hop_kinds[] = {
+  /* Translators: these say what happened to a value. Code or an event follows. */
   [US_HOP_PASSED] = { "passed", N_ ("passed on in") },
   [US_HOP_RETURNED] = { "returned", N_ ("returned as") },
   [US_HOP_CAPTURED] = { "captured", N_ ("captured by a fun in") },

@@ -138,6 +138,7 @@ state_choices (const GArray *reversals)
       const UsReversal *reversal = &g_array_index (reversals, UsReversal, i);
       g_autofree char *text = us_race_describe (reversal->world, &reversal->race);
 
+      /* Translators: between two clauses such as "process 1 took message 0 before…". */
       g_string_append (out, i > 0 ? _ (", and even the other way round ") : "");
       g_string_append (out, text);
     }

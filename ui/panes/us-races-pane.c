@@ -17,6 +17,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   JsonObject *race = place->item;
   gint64 event = us_field_int (race, "event");
   g_autofree char *where = us_format_place (race);
+  /* Translators: %s is an action, such as "Take message 2". */
   g_autofree char *label = g_strdup_printf (_ ("%s instead"), us_field_text (race, "action"));
 
   us_row_set_process (row, us_field_int (race, "process"));

@@ -21,6 +21,7 @@ format_hop (JsonObject *hop)
                   : g_strdup ("");
 
   return g_markup_printf_escaped ("<i>%s</i>%s <tt>%s</tt>%s",
+                                  /* Translators: before a phrase such as "computed by". */
                                   us_field_flag (hop, "certain") ? "" : _ ("probably "),
                                   us_field_text (hop, "how"), us_field_text (hop, "code"), times);
 }
