@@ -96,7 +96,7 @@ us_saving_write (UsSession *session, const char *path, GError **error)
   if (!us_session_file_write (path, content, error))
     return FALSE;
 
-  session->places->unsaved = FALSE;
+  session->places->unsaved = session->has_new_proof = FALSE;
   g_free (session->program->saved_as);
   session->program->saved_as = g_strdup (path);
   return TRUE;

@@ -23,6 +23,7 @@ typedef struct
 
   struct _UsCourse *course; /* (nullable): the lesson, which may open several programs in turn */
   JsonObject *proofs; /* (nullable): of the goals that were met, by their words: see us-course.h */
+  gboolean has_new_proof; /* since the last save */
 
   /* These go with the program, and are NULL or empty while none is open. */
   UsProgram *program;

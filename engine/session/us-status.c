@@ -148,6 +148,8 @@ us_status_show (UsSession *session, UsRequest *request, GError **error)
   json_object_set_boolean_member (reply, "can_redo", session->places->ahead.length > 0);
   json_object_set_boolean_member (reply, "unsaved_notes",
                                   session->places->unsaved && session->places->bookmarks->len > 0);
+  json_object_set_boolean_member (reply, "unsaved_goals",
+                                  session->has_new_proof && session->proofs != NULL);
   json_object_set_boolean_member (reply, "in_lesson", session->course != NULL);
   json_object_set_boolean_member (reply, "library", session->library);
   json_object_set_boolean_member (reply, "system", session->system);

@@ -45,6 +45,9 @@ class Teaching(harness.WindowTest):
         self.assertEqual(copy.read_text(), original.replace("collect(2", "collect(3"))
         self.assertEqual((PURCHASE / "purchase.erl").read_text(), original)
 
+        app.key("ctrl+w")
+        app.find("Save Your Progress?")
+
     def test_edits_survive_and_keep_the_form_of_the_file(self):
         real, link = self.scratch / "real", self.scratch / "p.erl"
         real.write_bytes(LATIN_1)

@@ -218,10 +218,12 @@ us_saver_allows (GtkWidget *widget, gboolean keeps_recording, const char *action
   gboolean has_notes = us_field_flag (status, "unsaved_notes");
   gboolean has_recording = keeps_recording && us_field_flag (status, "recorded")
                            && !us_field_exists (status, "saved_as");
+  gboolean has_goals =
+      us_field_flag (status, "unsaved_goals") && g_str_equal (action, "window.close");
 
   if (!us_editor_allows (widget, action, owned))
     return FALSE;
-  if (self->allowed || (!has_notes && !has_recording))
+  if (self->allowed || (!has_notes && !has_recording && !has_goals))
     return TRUE;
   if (self->action != NULL)
     return FALSE;
@@ -230,6 +232,9 @@ us_saver_allows (GtkWidget *widget, gboolean keeps_recording, const char *action
   if (has_notes)
     ask (self, _ ("Save Your Notes?"),
          _ ("This session has bookmarks and notes that are not saved. They will be lost."));
+  else if (has_goals)
+    ask (self, _ ("Save Your Progress?"),
+         _ ("The goals that you have met in this lesson are not saved. They will be lost."));
   else
     ask (self, _ ("Save the Recording?"),
          _ ("This run on the BEAM is not saved, and may never happen again."));

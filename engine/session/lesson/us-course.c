@@ -278,6 +278,7 @@ us_session_add_proof (UsSession *session, const UsGoal *goal, GError **error)
   if (session->proofs == NULL)
     session->proofs = json_object_new ();
   json_object_set_object_member (session->proofs, goal->title.text, proof);
+  session->has_new_proof = TRUE;
   return TRUE;
 }
 
