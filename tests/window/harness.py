@@ -23,6 +23,7 @@ import time
 import unittest
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -72,10 +73,13 @@ def _point_in(widget: Widget, at: Point | None) -> Point:
 def _is_running(pid: int) -> bool:
     """Whether any thread of the process has work to do."""
     try:
-        return any(stat.read_text().rpartition(") ")[2][0] in "RD"
-                   for stat in Path(f"/proc/{pid}/task").glob("*/stat"))
-    except OSError:  # a thread has just ended
-        return True
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with open(f"/proc/{pid}/task/{thread}/stat", "rb", buffering=0) as stat:
+                if stat.read().rpartition(b") ")[2][:1] in (b"R", b"D"):
+                    return True
+    except OSError:  # it has just ended
+        pass
+    return False
 
 
 class App:
@@ -240,8 +244,8 @@ class App:
         """Give the window a moment to finish its work: watching that costs less than reading it."""
         deadline = time.monotonic() + 1.5
         quiet = 0
-        while quiet < 3 and time.monotonic() < deadline:
-            time.sleep(0.03 if quiet == 0 else 0.01)
+        while quiet < 2 and time.monotonic() < deadline:
+            time.sleep(0.04 if quiet == 0 else 0.02)
             quiet = 0 if _is_running(self.process.pid) else quiet + 1
 
     def _await_keyboard(self) -> None:
@@ -313,8 +317,8 @@ class App:
         """The X window nearest in size to the widget's surface, and the border between them."""
         surface = widget.surface
         assert surface is not None
-        return self._nearest_window(surface) or self.wait(lambda: self._nearest_window(surface),
-                                                          f"the window of {widget.name!r}")
+        probe = partial(self._nearest_window, surface)
+        return probe() or self.wait(probe, f"the window of {widget.name!r}")
 
 
 class WindowTest(unittest.TestCase):

@@ -156,11 +156,11 @@ class Programs(harness.WindowTest):
         app = self.launch(*tour("doomed()"))
         app.click("Continue")
         app.click("Breakpoints", "tab")
-        for item, answer, hit in (("In a Function…", "tour:double/1", "double"),
+        for item, answer, hit in (("In a Function…", "tour:double/1", "double(2)"),
                                   ("At Any Crash", None, "too_big"),
                                   ("When a Name Changes…", "keeper", "register(keeper"),
                                   ("When a Table’s Key Changes…", "apples", "apples"),
-                                  ("When a Variable Changes…", "Twice", "Twice")):
+                                  ("When a Variable Changes…", "Twice", "double(2)")):
             self.assertIn(hit, self.add_breakpoint(app, item, answer)[0])
 
     def test_tables_nodes_timers_and_signals(self):
