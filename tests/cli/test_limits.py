@@ -148,5 +148,19 @@ class Files(unittest.TestCase):
             self.assertEqual(process.returncode, 2)
 
 
+class Records(unittest.TestCase):
+    def test_defaults_that_double_are_refused(self):
+        records = "".join(f"-record(r{n + 1}, {{a = #r{n}{{}}, b = #r{n}{{}}}}).\n"
+                          for n in range(40))
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "m.erl")
+            source.write_text("-module(m).\n-export([main/0]).\n-record(r0, {}).\n"
+                              f"{records}main() -> #r40{{}}.\n")
+            with start(["run", str(source)], 300 * MIB) as process:
+                message = process.communicate()[1]
+        self.assertEqual(process.returncode, 2)
+        self.assertRegex(message, r"m\.erl:\d+:\d+: the defaults of this record expand")
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -21,7 +21,7 @@ observe (const UsMachine *machine)
   while (us_machine_get_caller (machine, &frame));
   g_assert_cmpint (us_list_length (frames), ==, us_machine_get_depth (machine));
   return US_TUPLE (frames, us_machine_describe_step (machine), us_machine_get_dictionary (machine),
-                   us_small ((gint64)us_machine_get_work (machine)));
+                   us_small ((gint64)us_machine_get_steps (machine)));
 }
 
 static void

@@ -5,6 +5,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* In one function. Defaults that hold records can double at each level. */
+#define MAX_DEFAULTS 50000
+
 typedef struct
 {
   UsTerm name;
@@ -128,6 +131,8 @@ compile_default (UsCompiler *self, const Record *record, UsTerm field)
 
   if (us_node_size (untyped (field)) < 4)
     return US_ATOM ("undefined");
+  if (++self->shared->n_defaults > MAX_DEFAULTS)
+    return US_ATOM ("undefined");
   out->forms = record->unit->forms;
 
   UsOperand value = us_compile_value (&declaration, us_node_get (untyped (field), 3));
@@ -155,6 +160,9 @@ compile_new (UsCompiler *self, UsTerm node)
                                              : compile_default (self, &record, field);
       index++;
     }
+  if (self->shared->n_defaults > MAX_DEFAULTS)
+    return us_compile_fail (
+        self, node, _ ("the defaults of this record expand to more than %d fields"), MAX_DEFAULTS);
   return us_emit_value (self->out, &(UsDraft){ US_OP_TUPLE, record.size, items });
 }
 

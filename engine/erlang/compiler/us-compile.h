@@ -34,6 +34,7 @@ typedef struct
   guint n_funs;
   GHashTable *fun_facts; /* see us-fun-survey.h; NULL until the first fun */
   guint depth;
+  guint n_defaults; /* of record fields, filled in so far */
   GError *error;
 } UsCompilation;
 
