@@ -41,10 +41,54 @@ us_cell_exchange (UsCell *self, UsTerm value)
   return old;
 }
 
+static guint64
+get_rising_serial (const UsTable *self, guint position)
+{
+  return us_reference (((const UsCell *)g_ptr_array_index (self->rising, position))->key)->serial;
+}
+
+/* Each call to a server makes a monitor, whose cells stay for ever and are soon never asked for
+ * again. In a list they cost no hashing, and no cache miss. */
+static gboolean
+find_rising (const UsTable *self, UsTerm key, guint *position)
+{
+  guint high = self->rising != NULL && us_is_reference (key) ? self->rising->len : 0;
+  guint low = 0;
+
+  if (high > 0 && get_rising_serial (self, high - 1) <= us_reference (key)->serial)
+    low = high - 1;
+  while (low + 1 < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (get_rising_serial (self, middle) <= us_reference (key)->serial)
+        low = middle;
+      else
+        high = middle;
+    }
+  *position = low;
+  return low < high && get_rising_serial (self, low) == us_reference (key)->serial
+         && us_equal (((const UsCell *)g_ptr_array_index (self->rising, low))->key, key);
+}
+
+static gboolean
+can_rise (const UsTable *self, UsTerm key)
+{
+  return us_is_reference (key)
+         && (self->rising == NULL || self->rising->len == 0
+             || get_rising_serial (self, self->rising->len - 1) < us_reference (key)->serial);
+}
+
 void
 us_cell_release_if_unused (UsCell *self)
 {
-  if (is_keyed (self) && self->value == US_NONE && self->first == 0 && self->touch == 0)
+  guint position;
+
+  if (!is_keyed (self) || self->value != US_NONE || self->first != 0 || self->touch != 0)
+    return;
+  if (find_rising (self->table, self->key, &position))
+    g_ptr_array_remove_index (self->table->rising, position);
+  else
     g_hash_table_remove (self->table->cells, self);
 }
 
@@ -53,20 +97,14 @@ us_table_clear (UsTable *self)
 {
   g_clear_pointer (&self->live_sorted, g_tree_unref);
   g_clear_pointer (&self->cells, g_hash_table_unref);
+  g_clear_pointer (&self->rising, g_ptr_array_unref);
   us_term_clear (&self->name);
 }
 
-/* A table is a set of cells. Those of a process's monitors come one after another, and a hash that
- * keeps them so saves a cache miss for each. */
 static guint
 hash_exactly (gconstpointer cell)
 {
-  UsTerm key = ((const UsCell *)cell)->key;
-
-  if (us_is_reference (key))
-    return (guint)us_reference (key)->serial
-           + us_pid_number (us_reference (key)->creator) * 1000003U;
-  return us_hash_exact (key);
+  return us_hash_exact (((const UsCell *)cell)->key);
 }
 
 static guint
@@ -102,7 +140,28 @@ compare_exactly (gconstpointer a, gconstpointer b)
 static UsCell *
 find_cell (UsTable *self, UsTerm key)
 {
+  guint position;
+
+  if (find_rising (self, key, &position))
+    return g_ptr_array_index (self->rising, position);
   return self->cells != NULL ? g_hash_table_lookup (self->cells, &(UsCell){ .key = key }) : NULL;
+}
+
+static void
+add_cell (UsTable *self, UsCell *cell)
+{
+  if (can_rise (self, cell->key))
+    {
+      if (self->rising == NULL)
+        self->rising = g_ptr_array_new_with_free_func (free_cell);
+      g_ptr_array_add (self->rising, cell);
+      return;
+    }
+  if (self->cells == NULL)
+    self->cells =
+        g_hash_table_new_full (self->loose ? hash_loosely : hash_exactly,
+                               self->loose ? equal_loosely : equal_exactly, free_cell, NULL);
+  g_hash_table_add (self->cells, cell);
 }
 
 UsCell *
@@ -112,13 +171,9 @@ us_table_cell (UsTable *self, UsTerm key)
 
   if (cell != NULL)
     return cell;
-  if (self->cells == NULL)
-    self->cells =
-        g_hash_table_new_full (self->loose ? hash_loosely : hash_exactly,
-                               self->loose ? equal_loosely : equal_exactly, free_cell, NULL);
   cell = g_new (UsCell, 1);
   *cell = (UsCell){ .key = us_term_ref (key), .table = self };
-  g_hash_table_add (self->cells, cell);
+  add_cell (self, cell);
   return cell;
 }
 
@@ -144,7 +199,10 @@ get_live_sorted (UsTable *self)
   if (self->live_sorted == NULL)
     {
       self->live_sorted = g_tree_new (self->loose ? compare_loosely : compare_exactly);
-      g_hash_table_foreach (self->cells, add_if_live, self->live_sorted);
+      if (self->cells != NULL)
+        g_hash_table_foreach (self->cells, add_if_live, self->live_sorted);
+      for (guint i = 0; self->rising != NULL && i < self->rising->len; i++)
+        add_if_live (NULL, g_ptr_array_index (self->rising, i), self->live_sorted);
     }
   return self->live_sorted;
 }

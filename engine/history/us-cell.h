@@ -25,6 +25,7 @@ struct _UsTable
   gboolean loose;     /* keys match with ==; set before first use */
   guint n_live;       /* cells that hold a value */
   GHashTable *cells;  /* private */
+  GPtrArray *rising;  /* private: instead, the cells whose keys are ever later references */
   GTree *live_sorted; /* private */
 };
 

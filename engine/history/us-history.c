@@ -75,6 +75,7 @@ us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
   UsEventId id = self->n_events++;
   guint32 position = 0;
   guint64 step = 0;
+  UsEvent *event;
 
   if (G_UNLIKELY (id == self->capacity))
     grow (self);
@@ -88,12 +89,17 @@ us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
       us_ids_append (&owner->events, id);
       owner->step = owner->last_step = (flags & US_EVENT_STEPLESS) ? step : step + 1;
     }
-  self->events[id] = (UsEvent){ .step = step,
-                                .kind = kind,
-                                .flags = flags | US_EVENT_DONE,
-                                .track = track,
-                                .position = position,
-                                .peer = US_NO_EVENT };
+
+  /* Field by field: building it elsewhere and copying it stalls the processor. */
+  event = &self->events[id];
+  event->value = event->detail = US_NONE;
+  event->step = step;
+  event->kind = kind;
+  event->flags = flags | US_EVENT_DONE;
+  event->track = track;
+  event->position = position;
+  event->peer = US_NO_EVENT;
+  event->site = event->time = event->links = 0;
   self->n_done++;
   return id;
 }

@@ -141,6 +141,24 @@ stream_output (UsTrip *self, guint32 first)
     us_transcript_append_event (session->world, self->events.items[i], session->stream);
 }
 
+static gboolean
+count_if_shown (UsTrip *self, const UsEvent *event)
+{
+  const UsProcess *process;
+
+  if (us_event_is_dropped (event))
+    return FALSE;
+  process = us_event_get_process (self->session->world, event);
+  if (process != NULL && !self->session->system && us_process_is_system (process))
+    return FALSE;
+  if (process != NULL && !g_array_index (self->counted, gboolean, process->index))
+    {
+      g_array_index (self->counted, gboolean, process->index) = TRUE;
+      self->n_processes++;
+    }
+  return TRUE;
+}
+
 /* Drops the events that are not shown from those added since the last time, and counts the
  * processes of the rest. A long run does this as it goes, so that a pause has nothing left to do.
  */
@@ -158,19 +176,13 @@ sift (UsTrip *self)
     {
       UsEventId id = events->items[i];
       const UsEvent *event = us_history_event (history, id);
-      const UsProcess *process =
-          us_event_is_dropped (event) ? NULL : us_event_get_process (world, event);
+      gboolean is_known =
+          event->track != US_NO_TRACK && g_array_index (self->counted, gboolean, event->track);
 
-      if (us_event_is_dropped (event)
-          || (process != NULL && !self->session->system && us_process_is_system (process)))
+      if (!is_known && !count_if_shown (self, event))
         continue;
       self->unsorted |= self->n_sifted > 0 && events->items[self->n_sifted - 1] > id;
       events->items[self->n_sifted++] = id;
-      if (process != NULL && !g_array_index (self->counted, gboolean, process->index))
-        {
-          g_array_index (self->counted, gboolean, process->index) = TRUE;
-          self->n_processes++;
-        }
     }
   events->length = self->n_sifted;
 }

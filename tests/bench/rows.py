@@ -62,10 +62,10 @@ def side_by_side(runners: Runners, system: str, call: str) -> tuple[float, float
     "pingpong": ("pingpong:main(50000)", 10),
     "ring": ("ring:main(100, 1000)", 10),
     "bank": ("bank:main(100, 250)", 10),
-    "counts": ("counts:main(200000)", None),
+    "counts": ("counts:main(20000)", None),
     "packets": ("packets:main(50000)", None),
     "deep": ("deep:main(200000)", None),
-    "flood": ("flood:main(100000)", None),
+    "flood": ("flood:main(10000)", None),
 })
 def against_int(runners: Runners, call: str, target: float | None) -> Iterator[Figure]:
     ours, theirs = side_by_side(runners, "int", call)

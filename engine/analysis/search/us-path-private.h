@@ -7,7 +7,16 @@
 
 /* us-path.c */
 
-UsPlayer *us_path_get_player (UsPath *self, guint32 track);
+UsPlayer *us_path_add_player (UsPath *self, guint32 track);
+
+static inline UsPlayer *
+us_path_get_player (UsPath *self, guint32 track)
+{
+  UsPlayer *player = track < self->players->len ? self->players->pdata[track] : NULL;
+
+  return G_LIKELY (player != NULL && player->process != NULL) ? player
+                                                              : us_path_add_player (self, track);
+}
 
 /* Sets a number, until the newest point is popped. @place must not move. */
 static inline void

@@ -90,24 +90,21 @@ us_path_check_pause (const UsPath *self, GError **error)
   return !self->is_paused;
 }
 
-/* A track may be that of another process than when it was last asked for. */
+/* The track may have been another process's before. */
 UsPlayer *
-us_path_get_player (UsPath *self, guint32 track)
+us_path_add_player (UsPath *self, guint32 track)
 {
-  UsProcess *process = (UsProcess *)us_history_track (self->history, track);
+  UsProcess *process = us_world_get_process (self->world, track);
   UsPlayer *player;
 
-  while (G_UNLIKELY (self->players->len <= track))
+  while (self->players->len <= track)
     g_ptr_array_add (self->players, g_new0 (UsPlayer, 1));
   player = g_ptr_array_index (self->players, track);
-  if (G_UNLIKELY (player->process == NULL))
-    {
-      player->process = process;
-      player->last = US_NO_POINT;
-      player->name = us_name_mix (0, us_process_is_system (process) ? process->number : 0);
-      player->is_known = FALSE;
-      player->n_unmatched = 0;
-    }
+  player->process = process;
+  player->last = US_NO_POINT;
+  player->name = us_name_mix (0, us_process_is_system (process) ? process->number : 0);
+  player->is_known = FALSE;
+  player->n_unmatched = 0;
   return player;
 }
 
