@@ -101,6 +101,28 @@ restore_position (JsonObject *position, UsFollower *follower, GError **error)
   return TRUE;
 }
 
+static void
+go_back_to_last_events (UsWorld *world)
+{
+  const UsHistory *history = us_world_get_history (world);
+
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      UsProcess *process = us_world_get_process (world, i);
+      const UsIds *events = &process->track.events;
+      guint64 step =
+          events->length > 0
+              ? us_event_step_after (us_history_event (history, events->items[events->length - 1]))
+              : process->track.first_step;
+      g_auto (UsMove) move = { 0 };
+
+      if (step >= process->track.step)
+        continue;
+      us_world_plan_seek (world, process, step, &move);
+      us_world_move (world, &move);
+    }
+}
+
 gboolean
 us_saved_cut_restore (JsonObject *cut, UsWorld *world, const UsPulse *pulse, GError **error)
 {
@@ -113,7 +135,12 @@ us_saved_cut_restore (JsonObject *cut, UsWorld *world, const UsPulse *pulse, GEr
                        &done))
     return us_saved_damaged (error, "cut");
 
-  us_follower_rewind (&follower);
+  /* Most runs are saved at their end, where following has just left them. */
+  if (done.length == us_world_get_history (world)->n_done
+      && us_history_count_future (us_world_get_history (world)) == 0)
+    go_back_to_last_events (world);
+  else
+    us_follower_rewind (&follower);
   us_world_plan_replay_many (world, &done, &move);
   us_world_move (world, &move);
   for (guint i = 0; i < us_saved_count (positions); i++)

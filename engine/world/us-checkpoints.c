@@ -2,7 +2,9 @@
 #include "us-rebuild.h"
 
 /* The estimate lags by a checkpoint, and the allocator has some waste. */
-#define THINNING_BYTES (US_CHECKPOINT_CAP / 8 * 7)
+#define MOST_HELD_BYTES (US_CHECKPOINT_CAP / 8 * 7)
+#define LEAST_HELD_BYTES ((gsize)32 << 20)
+#define WORK_PER_HELD_BYTE 4
 
 #define checkpoint_at(process, i) (&g_array_index ((process)->checkpoints, UsCheckpoint, i))
 
@@ -81,6 +83,14 @@ insert (UsCheckpoints *self, UsProcess *process, guint position, UsCheckpoint ch
   self->bytes += us_snapshot_get_size (checkpoint.snapshot);
 }
 
+/* What they may hold grows with the run, so that a short one is small and a long one has no wide
+ * gaps. */
+static gsize
+get_allowance (const UsWorld *self)
+{
+  return CLAMP (self->work / WORK_PER_HELD_BYTE, LEAST_HELD_BYTES, MOST_HELD_BYTES);
+}
+
 guint64
 us_world_offer_checkpoint (UsWorld *self, UsProcess *process, UsMachine *machine, guint32 n_done)
 {
@@ -103,7 +113,7 @@ us_world_offer_checkpoint (UsWorld *self, UsProcess *process, UsMachine *machine
   all->held_bytes += us_snapshot_get_size (snapshot);
   all->held_bytes += live_bytes - MIN (live_bytes, all->last_live_bytes);
   all->last_live_bytes = live_bytes;
-  if (all->held_bytes > THINNING_BYTES)
+  if (all->held_bytes > get_allowance (self))
     us_world_thin_checkpoints (self);
   return work + all->spacing;
 }
@@ -195,6 +205,6 @@ us_world_thin_checkpoints (UsWorld *self)
   all->last_live_bytes = us_term_live_bytes ();
   freed = bytes_before - all->last_live_bytes - all->bytes;
   all->held_bytes =
-      MIN (freed / MAX (1, n_before - all->n_kept) * all->n_kept, THINNING_BYTES / 4 * 3);
+      MIN (freed / MAX (1, n_before - all->n_kept) * all->n_kept, get_allowance (self) / 4 * 3);
   return all->n_kept < n_before;
 }
