@@ -254,12 +254,6 @@ us_debugger_get_event_fields (UsDebugger *self)
   return self->event_fields;
 }
 
-gint64
-us_debugger_get_frame (UsDebugger *self)
-{
-  return self->frame;
-}
-
 char *
 us_debugger_format_frame (UsDebugger *self)
 {

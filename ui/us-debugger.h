@@ -63,7 +63,6 @@ JsonObject *us_debugger_get_progress (UsDebugger *self);
  */
 gint64 us_debugger_get_process (UsDebugger *self);
 gint64 us_debugger_get_event (UsDebugger *self);
-gint64 us_debugger_get_frame (UsDebugger *self);
 void us_debugger_select_process (UsDebugger *self, gint64 process);
 void us_debugger_select_event (UsDebugger *self, gint64 event);
 void us_debugger_select_frame (UsDebugger *self, guint frame);

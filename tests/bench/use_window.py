@@ -85,6 +85,7 @@ class User:
         self.settle()
         for wheel in 4, 7:
             xdotool("click", "--repeat", 60, "--delay", 10, wheel)
+        self.settle()
         self.app.key("n")
         self.settle()
         self.point_at(self.width // 2, (self.height + HEADER) // 2)
