@@ -41,6 +41,15 @@ add_destination (GString *out, UsWorld *world, UsEventId id)
 }
 
 static void
+add_sender (GString *out, UsWorld *world, const UsEvent *receive)
+{
+  const UsProcess *sender = us_world_get_sender (world, receive->peer);
+
+  if (sender != NULL)
+    add_number (out, " ← ", sender->number);
+}
+
+static void
 add_spawn (GString *out, const UsProcess *child)
 {
   g_autofree char *start = us_start_describe (child->start);
@@ -118,7 +127,6 @@ char *
 us_event_describe (UsWorld *world, UsEventId id)
 {
   const UsEvent *event = us_event_get (world, id);
-  const UsProcess *sender;
   char *in_while = us_world_get_while (world) != NULL ? us_while_describe_event (world, id) : NULL;
   GString *out;
 
@@ -140,8 +148,7 @@ us_event_describe (UsWorld *world, UsEventId id)
       break;
     case US_KIND_RECEIVE:
       add_message (out, event->value);
-      if ((sender = us_world_get_sender (world, event->peer)) != NULL)
-        add_number (out, " ← ", sender->number);
+      add_sender (out, world, event);
       break;
     case US_KIND_TIMEOUT:
       add_message (out, event->value);
@@ -188,7 +195,6 @@ us_event_describe_briefly (UsWorld *world, UsEventId id)
   const UsEvent *event = us_event_get (world, id);
   UsTerm message = event->value;
   const char *word = us_event_has_message (event) ? us_message_unwrap (&message) : NULL;
-  const UsProcess *sender = NULL;
   GString *out;
 
   if (word == NULL)
@@ -198,8 +204,8 @@ us_event_describe_briefly (UsWorld *world, UsEventId id)
   add_message (out, message);
   if (!(event->flags & US_EVENT_TAKES))
     add_destination (out, world, id);
-  else if ((sender = us_world_get_sender (world, event->peer)) != NULL)
-    add_number (out, " ← ", sender->number);
+  else
+    add_sender (out, world, event);
   return us_phrase_finish (out);
 }
 

@@ -4,6 +4,8 @@
 
 /* Steps between two looks at the pulse. */
 #define SLICE 20000
+/* Steps that a search backwards tries before it goes by checkpoints. */
+#define FIRST_STRETCH 100
 
 #define LAST_CALL_REACH 100000
 
@@ -126,7 +128,7 @@ us_scan_last (UsScan *self, UsProcess *process, guint64 low, guint64 high)
 
   high = MIN (high, process->track.last_step);
   low = MAX (low, process->track.first_step);
-  start = high - MIN (high, 100);
+  start = high - MIN (high, FIRST_STRETCH);
   while (low <= high)
     {
       guint64 found = scan_last_forwards (self, process, MAX (start, low), high);

@@ -3,7 +3,7 @@
 #include "us-events.h"
 #include "us-origin-private.h"
 
-/* An event's BIF comes after its module and its name. */
+/* In an event's detail, the arguments of its BIF come after the module and the name. */
 #define FIRST_ARGUMENT 2
 
 /* spawn/1 wraps its fun in a list, and nothing wraps a term deeper than this. */
