@@ -75,14 +75,21 @@ us_terminal_demand (UsTerminal *self, const char *command)
   return NULL;
 }
 
+static void
+print_notice (JsonObject *reply)
+{
+  if (json_object_has_member (reply, "notice"))
+    (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
+}
+
 gboolean
 us_terminal_open (UsTerminal *self)
 {
   g_autofree char *command = us_options_to_command (&self->options);
   g_autoptr (JsonObject) reply = us_terminal_demand (self, command);
 
-  if (reply != NULL && json_object_has_member (reply, "notice"))
-    (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
+  if (reply != NULL)
+    print_notice (reply);
   return reply != NULL;
 }
 
@@ -133,8 +140,8 @@ us_terminal_write (const char *text)
     mid_line = !g_str_has_suffix (text, "\n");
 }
 
-void
-us_terminal_write_lines (const char *text)
+static void
+write_on_new_line (const char *text)
 {
   us_terminal_write (mid_line ? "\n" : "");
   us_terminal_write (text);
@@ -168,14 +175,13 @@ ended_well (JsonObject *reply)
 UsExit
 us_terminal_report (UsTerminal *self, JsonObject *reply)
 {
-  if (json_object_has_member (reply, "notice"))
-    (void)fprintf (stderr, "%s\n", json_object_get_string_member (reply, "notice"));
+  print_notice (reply);
   if (us_reply_has (reply, "stopped", "unsupported"))
     return US_EXIT_UNUSABLE;
   if (self->json)
     us_terminal_print (self, reply);
   else
-    us_terminal_write_lines (json_object_get_string_member (reply, "summary"));
+    write_on_new_line (json_object_get_string_member (reply, "summary"));
   return ended_well (reply) ? US_EXIT_OK : US_EXIT_FAILED;
 }
 

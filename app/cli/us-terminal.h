@@ -63,9 +63,6 @@ gboolean us_reply_has (JsonObject *reply, const char *name, const char *value);
 /* Prints what the program wrote, as it is. */
 void us_terminal_write (const char *text);
 
-/* The same, but from the start of a line. */
-void us_terminal_write_lines (const char *text);
-
 /* Returns: (transfer full): a line of standard input with its end as LF; NULL at the end of the
  * input, or with @interrupted set after Ctrl+C. */
 char *us_terminal_read_line (gboolean *interrupted);

@@ -151,14 +151,19 @@ format_reopening (const UsProgram *program, const char *folder)
   return us_options_to_command (&options);
 }
 
+/* Returns: (transfer full): @path if it is a folder, else the folder that holds it. */
+static char *
+find_folder (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_IS_DIR) ? g_strdup (path) : g_path_get_dirname (path);
+}
+
 /* Makes the @breakpoints, which are commands, name their files from the program's folder, so that
  * they also fit a copy of it. */
 static void
 shorten_paths (char **breakpoints, const UsProgram *program)
 {
-  const char *path = program->options.paths[0];
-  g_autofree char *home =
-      g_file_test (path, G_FILE_TEST_IS_DIR) ? g_strdup (path) : g_path_get_dirname (path);
+  g_autofree char *home = find_folder (program->options.paths[0]);
   g_autofree char *quoted = g_shell_quote (home);
   g_autofree char *prefix = g_strdup_printf ("break line %.*s/", (int)strlen (quoted) - 1, quoted);
 
@@ -259,8 +264,7 @@ compare_names (gconstpointer a, gconstpointer b)
 static void
 add_logs (const char *path, JsonObject *reply)
 {
-  g_autofree char *folder =
-      g_file_test (path, G_FILE_TEST_IS_DIR) ? g_strdup (path) : g_path_get_dirname (path);
+  g_autofree char *folder = find_folder (path);
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   JsonArray *items = json_array_new ();
