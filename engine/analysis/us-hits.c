@@ -85,7 +85,8 @@ test_event (UsHunt *self, UsEventId id, UsHit *hit)
   if (id % EVENTS_PER_PULSE == 0 && !self->pulse->func (self->pulse->data))
     self->paused = TRUE;
   if (breakpoint != NULL)
-    *hit = (UsHit){ us_event_get_process (self->world, event), US_NO_STEP, id + 1, breakpoint };
+    *hit = (UsHit){ us_event_get_process (self->world, us_event_get (self->world, id)), US_NO_STEP,
+                    id + 1, breakpoint };
   return breakpoint != NULL;
 }
 
