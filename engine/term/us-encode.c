@@ -16,8 +16,7 @@ enum
 {
   TERM,
   LIST_REST,
-  CLOSURE_END,
-  /* the visit's other term is the position of the closure's size */
+  CLOSURE_END, /* the visit's other term is the position of the closure's size */
 };
 
 /* Once the output has failed, what is added to it no longer matters. */

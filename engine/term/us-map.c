@@ -341,25 +341,6 @@ us_map_nth (UsTerm map, gsize index)
   return &node_of (leaf)->pairs[index];
 }
 
-gsize
-us_map_rank (UsTerm map, UsTerm key)
-{
-  gsize rank = 0;
-
-  for (;;)
-    {
-      const UsMap *node = node_of (map);
-      gboolean found;
-      guint position = search (map, key, &found);
-
-      if (node->height == 0 || position == 0)
-        return rank + position - found;
-      for (guint i = 0; i + 1 < position; i++)
-        rank += us_map_size (node->pairs[i].value);
-      map = node->pairs[position - 1].value;
-    }
-}
-
 const UsPair *
 us_map_iter_next (UsMapIter *iter)
 {

@@ -45,9 +45,6 @@ UsTerm us_map_merge (UsTerm map, UsTerm overrides);
 /* Returns: (transfer none): the entry at @index in key order, in logarithmic time. */
 const UsPair *us_map_nth (UsTerm map, gsize index);
 
-/* Returns: how many keys come before @key, which need not be in the map. */
-gsize us_map_rank (UsTerm map, UsTerm key);
-
 /* Borrows the map, and lends its entries: UsMapIter iter = { map }; */
 typedef struct
 {

@@ -20,7 +20,6 @@ assert_matches (UsTerm map, const Model *model)
   for (int key = 0; key < N_KEYS; key++)
     {
       g_assert_true (us_map_get (map, us_small (key)) == model->values[key]);
-      g_assert_cmpuint (us_map_rank (map, us_small (key)), ==, rank);
       if (model->values[key] == US_NONE)
         continue;
       g_assert_true (us_map_nth (map, rank++)->key == us_small (key));

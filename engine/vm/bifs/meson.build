@@ -1,6 +1,7 @@
 engine_sources += files(
   'us-bif-binary.c',
   'us-bif-bytes.c',
+  'us-bif-date.c',
   'us-bif-digest.c',
   'us-bif-external.c',
   'us-bif-list.c',

@@ -8,9 +8,9 @@
 typedef enum
 {
   CONVERTED,
-  INVALID,
-  /* not a character of this encoding */ MALFORMED,
-  /* not chardata at all */ TOO_BIG,
+  INVALID,   /* not a character of this encoding */
+  MALFORMED, /* not chardata at all */
+  TOO_BIG,
 } Outcome;
 
 typedef struct
