@@ -234,8 +234,7 @@ find_order (UsOrdering *self, gboolean delaying)
   return US_NO_EVENT;
 }
 
-/* Each mailbox's messages swap ids as keys, so those that stay in place need no key of their own.
- */
+/* A mailbox's messages swap ids as keys, so those that stay in place need no key of their own. */
 static void
 adopt_order (UsOrdering *self)
 {

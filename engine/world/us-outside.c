@@ -19,7 +19,7 @@ typedef struct
 {
   UsWorld *world;
   UsProcess *caller;
-  UsIds members; /* the tracks that may run */
+  UsIds members; /* the tracks that may run, sorted */
   guint32 n_tracks_seen;
   guint32 next_signal;
   guint64 work_limit;
@@ -60,14 +60,6 @@ admit_members (UsOutside *self)
     }
 }
 
-static gboolean
-is_member (const UsOutside *self, guint32 track)
-{
-  guint32 position = us_ids_count_below (&self->members, track);
-
-  return position < self->members.length && self->members.items[position] == track;
-}
-
 static void
 deliver_signals (UsOutside *self)
 {
@@ -76,7 +68,7 @@ deliver_signals (UsOutside *self)
   admit_members (self);
   for (; self->next_signal < us_world_get_n_signals (world); self->next_signal++)
     if (us_world_is_pending (world, self->next_signal)
-        && is_member (self, us_world_signal (world, self->next_signal)->to))
+        && us_ids_contains (&self->members, us_world_signal (world, self->next_signal)->to))
       us_world_deliver (world, self->next_signal, NULL);
 }
 

@@ -184,6 +184,9 @@ UsEventId us_world_find_first_future (UsWorld *self);
 
 /* us-move.c */
 
+/* Replays a future event with its causes. */
+void us_world_replay (UsWorld *self, UsEventId id);
+
 /* us-rebuild.c */
 
 /* @start: as for us_world_start(), but borrowed */
@@ -200,6 +203,12 @@ us_world_sync (UsWorld *self, UsProcess *process)
     us_world_rebuild (self, process);
   return process->machine;
 }
+
+/* The innermost place in the user's code that @process stands in, or else @site. */
+const UsSite *us_world_find_users_site (UsWorld *self, UsProcess *process, guint32 site);
+
+/* Completes the step at which @machine stopped, the way that @event did. */
+void us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop);
 
 /* us-recorded.c: declines the intercepted call at which @process stands, unless a recording is to
  * answer it. Returns: whether it did. */
@@ -222,21 +231,12 @@ us_world_get_stop (UsWorld *self, UsProcess *process)
   return stop;
 }
 
-/* The innermost place in the user's code that it stands in, or else @site. */
-const UsSite *us_world_find_users_site (UsWorld *self, UsProcess *process, guint32 site);
-
-/* Completes the step at which @machine stopped, the way that @event did. */
-void us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop);
-
 /* us-perform.c: as their public namesakes, for a process that is known to stand at @stop. */
 
 UsNext us_world_advance_to_stop (UsWorld *self, UsProcess *process, guint64 step_limit,
                                  const UsStop **stop, GError **error);
 UsEventId us_world_perform_at (UsWorld *self, UsProcess *process, const UsStop *stop,
                                const UsChoice *choice, GError **error);
-
-/* Replays a future event with its causes. */
-void us_world_replay (UsWorld *self, UsEventId id);
 
 /* us-receive.c */
 
@@ -249,6 +249,8 @@ UsAlarm us_world_get_deadline (UsWorld *self, const UsProcess *process, UsTerm t
 /* us-outside.c */
 
 UsTerm us_world_call_outside_on (UsWorld *self, UsNode *node, UsTerm start, GError **error);
+
+/* us-loading.c */
 
 /* From the next step on, each module's set-up is run on the node @name too. */
 void us_world_boot_node (UsWorld *self, UsTerm name);

@@ -3,8 +3,6 @@
 
 /* The world's own BIFs, a file to each subject, and what those files offer each other. */
 
-#define US_ADD_BIFS(code, table) us_code_add_bifs (code, table, G_N_ELEMENTS (table))
-
 /* us-send.c */
 
 void us_send_install (UsCode *code);

@@ -245,5 +245,5 @@ static const UsBif bifs[] = {
 void
 us_monitors_install (UsCode *code)
 {
-  US_ADD_BIFS (code, bifs);
+  us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
 }

@@ -123,5 +123,5 @@ static const UsBif bifs[] = {
 void
 us_registry_install (UsCode *code)
 {
-  US_ADD_BIFS (code, bifs);
+  us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
 }

@@ -86,5 +86,5 @@ static const UsBif bifs[] = {
 void
 us_send_install (UsCode *code)
 {
-  US_ADD_BIFS (code, bifs);
+  us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
 }
