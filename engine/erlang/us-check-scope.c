@@ -1,6 +1,7 @@
 /* The checks on constructs that decide where a variable can be seen: clauses, funs, comprehensions.
  */
 #include "us-builtins.h"
+#include "us-bytecode.h"
 #include "us-checker.h"
 
 #include <glib/gi18n.h>
@@ -272,11 +273,11 @@ check_fun (UsChecker *self, UsTerm node, Sequence *sequence)
   else if (us_is_tuple_of (inside, 4))
     for (guint i = 1; i < 4; i++)
       check_step (self, us_tuple_get (inside, i), sequence);
-  else if (us_is_small_in (us_tuple_get (inside, 2), 0, G_MAXUINT8))
+  else if (us_is_small_in (us_tuple_get (inside, 2), 0, US_MAX_ARITY))
     us_checker_use_function (self, node, us_tuple_get (inside, 1),
                              us_small_value (us_tuple_get (inside, 2)));
   else
-    us_checker_fail (self, node, _ ("a function may have at most %d arguments"), G_MAXUINT8);
+    us_checker_fail (self, node, _ ("a function may have at most %d arguments"), US_MAX_ARITY);
 }
 
 static void

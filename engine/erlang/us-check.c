@@ -2,11 +2,10 @@
 #include "us-check.h"
 
 #include "us-builtins.h"
+#include "us-bytecode.h"
 #include "us-checker.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_ARITY 255
 
 void
 us_checker_fail (UsChecker *self, UsTerm node, const char *format, ...)
@@ -116,8 +115,8 @@ declare_function (UsChecker *self, UsTerm form, UsTerm function, UsTerm origin)
   const char *name = us_atom_name (us_tuple_get (function, 0));
   UsTerm arity = us_tuple_get (function, 1);
 
-  if (!us_is_small_in (arity, 0, MAX_ARITY))
-    us_checker_fail (self, form, _ ("a function may have at most %d arguments"), MAX_ARITY);
+  if (!us_is_small_in (arity, 0, US_MAX_ARITY))
+    us_checker_fail (self, form, _ ("a function may have at most %d arguments"), US_MAX_ARITY);
   else if (previous == US_TRUE)
     us_checker_fail (self, form, _ ("the function %s/%d is already defined"), name,
                      (int)us_small_value (arity));
@@ -173,7 +172,7 @@ static void
 require_defined (UsChecker *self, UsTerm form, UsTerm function)
 {
   if (!us_is_tuple_of (function, 2) || !us_is_atom (us_tuple_get (function, 0))
-      || !us_is_small_in (us_tuple_get (function, 1), 0, MAX_ARITY))
+      || !us_is_small_in (us_tuple_get (function, 1), 0, US_MAX_ARITY))
     us_checker_fail (self, form, _ ("expected a function, as Name/Arity"));
   else if (us_map_get (self->functions, function) != US_TRUE)
     fail_undefined (self, form, us_tuple_get (function, 0),

@@ -1,13 +1,12 @@
 #include "us-literal.h"
 
+#include "us-bytecode.h"
 #include "us-list.h"
 #include "us-map.h"
 #include "us-node.h"
 #include "us-number.h"
 #include "us-segment-type.h"
 #include "us-source.h"
-
-#define MAX_ARITY 255
 
 /* A few characters can ask for a segment of any size. */
 #define MAX_LITERAL_BITS ((gint64)US_MAX_SOURCE_BYTES * 8)
@@ -136,7 +135,7 @@ is_external_fun (UsTerm reference)
 {
   return us_is_tuple_of (reference, 4) && us_node_as_atom (us_tuple_get (reference, 1)) != US_NONE
          && us_node_as_atom (us_tuple_get (reference, 2)) != US_NONE
-         && us_is_small_in (us_node_part (us_tuple_get (reference, 3), 0), 0, MAX_ARITY);
+         && us_is_small_in (us_node_part (us_tuple_get (reference, 3), 0), 0, US_MAX_ARITY);
 }
 
 UsTerm

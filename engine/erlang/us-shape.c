@@ -1,5 +1,6 @@
 #include "us-shape.h"
 
+#include "us-bytecode.h"
 #include "us-list.h"
 #include "us-node.h"
 #include "us-source.h"
@@ -236,7 +237,7 @@ term_fits (Search *search, UsTerm term, char kind)
     case 'r':
       return us_is_float (term);
     case 'n':
-      return us_is_small_in (term, 0, G_MAXUINT8);
+      return us_is_small_in (term, 0, US_MAX_ARITY);
     case 't':
       return is_string (term);
     case '1':

@@ -217,7 +217,7 @@ are_guard_expressions (UsCompiler *self, UsTerm nodes)
   return TRUE;
 }
 
-/* Whether the parts of @node from @first on are guard expressions, lists of them, or no nodes. */
+/* Whether parts @first up to @end of @node are guard expressions, lists of them, or no nodes. */
 static gboolean
 has_guard_parts (UsCompiler *self, UsTerm node, guint first, guint end)
 {

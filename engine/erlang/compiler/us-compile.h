@@ -150,8 +150,7 @@ UsOperand us_compile_in_pattern (UsCompiler *self, UsTerm node, const UsMatch *m
                                  const UsVariable *since);
 
 /* Fails unless @subject is a tuple of @size that starts with @tag (or US_NONE), whose elements
- * match
- * @patterns, where US_NONE matches anything. */
+ * match @patterns, where US_NONE matches anything. */
 void us_compile_tuple_pattern (UsCompiler *self, UsOperand subject, UsTerm tag, guint size,
                                const UsTerm *patterns, const UsMatch *match);
 

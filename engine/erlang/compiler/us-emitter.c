@@ -1,6 +1,6 @@
 #include "us-emitter.h"
 
-#include "us-syntax.h"
+#include "us-node.h"
 
 #include <string.h>
 
@@ -94,8 +94,9 @@ us_emitter_add_temporary (UsEmitter *self, guint32 slot)
   return us_slot_operand (slot) | US_OPERAND_TEMPORARY;
 }
 
-void
-us_emitter_consume (UsEmitter *self, UsOperand operand)
+/* Gives up a temporary's slot; other operands are ignored. */
+static void
+consume (UsEmitter *self, UsOperand operand)
 {
   if (!us_operand_is_temporary (operand))
     return;
@@ -230,7 +231,7 @@ us_emit (UsEmitter *self, const UsDraft *draft)
       us_instruction_set_op (instruction, draft->op, site->kind != US_SITE_OTHER && !stops);
     }
   for (guint i = draft->n_operands; i-- > 0;)
-    us_emitter_consume (self, draft->operands[i]);
+    consume (self, draft->operands[i]);
   if (site != NULL)
     site->kept = self->scope.owned;
   return instruction;

@@ -79,8 +79,6 @@ void us_emitter_own (UsEmitter *self, guint32 slot);
 /* Owns @slot. Returns: it as a temporary. */
 UsOperand us_emitter_add_temporary (UsEmitter *self, guint32 slot);
 
-/* Gives up a temporary's slot; other operands are ignored. */
-void us_emitter_consume (UsEmitter *self, UsOperand operand);
 void us_emitter_bind (UsEmitter *self, UsTerm name, guint32 slot);
 
 UsSite *us_emitter_add_site (UsEmitter *self, UsTerm node, UsSiteKind kind);
