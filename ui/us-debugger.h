@@ -21,7 +21,7 @@ typedef enum
   US_CHANGE_FRAME = 1 << 3,
   US_CHANGE_EVENT = 1 << 4,
   US_CHANGE_PREVIEW = 1 << 5,
-  US_CHANGE_PROGRESS = 1 << 6, /* a move began, went on or ended */
+  US_CHANGE_PROGRESS = 1 << 6, /* a long command reported, or a move ended */
   US_CHANGE_POSITION = 1 << 7, /* the run changed because "now" moved */
   US_CHANGE_ALL = (1 << 8) - 1,
 } UsChange;

@@ -91,6 +91,13 @@ us_paragraph_new (const char *text, const char *css_class)
   return label;
 }
 
+void
+us_list_box_empty (GtkListBox *list)
+{
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (list, 0)) != NULL;)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
+}
+
 GtkWidget *
 us_plain_row_new (const char *title, const char *subtitle)
 {

@@ -30,6 +30,8 @@ void us_actionable_set (GtkWidget *button, const char *action, GVariant *target)
 /* Plain text that wraps. @css_class: (nullable) */
 GtkWidget *us_paragraph_new (const char *text, const char *css_class);
 
+void us_list_box_empty (GtkListBox *list);
+
 /* An AdwActionRow that can be activated. Both texts are plain. */
 GtkWidget *us_plain_row_new (const char *title, const char *subtitle);
 

@@ -291,8 +291,7 @@ us_diagram_pane_class_init (UsDiagramPaneClass *klass)
   widget_class->unroot = us_diagram_pane_unroot;
   g_type_ensure (US_TYPE_DIAGRAM_VIEW);
   g_type_ensure (US_TYPE_ROW);
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               "/org/unsend/Unsend/us-diagram-pane.ui");
+  gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-diagram-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, view);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, tools);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, filter_bar);

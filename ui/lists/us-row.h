@@ -33,8 +33,8 @@ typedef enum
   US_ROW_CONTINUED = 1 << 9, /* more of the row above */
 } UsRowFlags;
 
-/* What can be done to a row. Each is in its context menu and has a key; the first few are also
- * buttons. The target is a command that moves, unless said otherwise. */
+/* What can be done to a row. Each is in its context menu and has a key; the first two that
+ * have an icon are also buttons. The target is a command that moves, unless said otherwise. */
 typedef enum
 {
   US_ROW_ROLL,

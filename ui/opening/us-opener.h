@@ -10,5 +10,6 @@
 G_DECLARE_FINAL_TYPE (UsOpener, us_opener, US, OPENER, GtkBox)
 
 /* Call once, when the opener is in its window. That then takes dropped files, and has the actions
- * open.command (s), open.file, open.folder, open.log, open.call and open.reload. */
+ * open.command (s), open.file, open.folder, open.log, open.call, open.reload and
+ * open.reload-from (s), which takes the folder of a copy of the sources. */
 void us_opener_attach (UsOpener *self, UsDebugger *debugger);

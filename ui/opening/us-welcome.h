@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-/* The empty window: the examples, and what was opened lately. */
+/* The empty window: the lessons, the examples, and what was opened lately. */
 #define US_TYPE_WELCOME (us_welcome_get_type ())
 G_DECLARE_FINAL_TYPE (UsWelcome, us_welcome, US, WELCOME, AdwBin)
 

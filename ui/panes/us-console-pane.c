@@ -29,10 +29,11 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   if (event != US_ABSENT && event == us_debugger_get_event (us_pane_get_debugger (self)))
     us_row_add_flags (row, US_ROW_SELECTED);
   if (event != US_ABSENT)
-    us_row_add_action (row, US_ROW_ROLL, _ ("Go back to the call that printed it"),
-                       "roll event " US_ID, event);
-  if (event != US_ABSENT)
-    us_row_add_action (row, US_ROW_WHY, _ ("Why Was This Printed?"), "why " US_ID, event);
+    {
+      us_row_add_action (row, US_ROW_ROLL, _ ("Go back to the call that printed it"),
+                         "roll event " US_ID, event);
+      us_row_add_action (row, US_ROW_WHY, _ ("Why Was This Printed?"), "why " US_ID, event);
+    }
   us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy Line"), "%s", us_field_text (line, "text"));
   us_row_add_action (row, US_ROW_COPY, _ ("Copy All Output"), "show output");
 }

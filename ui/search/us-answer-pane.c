@@ -26,8 +26,7 @@ show_heading (UsAnswerPane *self, const char *text, gboolean is_working)
 {
   UsAnswerPanePrivate *priv = get_private (self);
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (priv->list, 0)) != NULL;)
-    gtk_list_box_remove (priv->list, GTK_WIDGET (row));
+  us_list_box_empty (priv->list);
   gtk_label_set_text (priv->heading, text);
   gtk_widget_set_visible (priv->working, is_working);
 }

@@ -60,8 +60,7 @@ branches_shown (gpointer button, JsonObject *reply)
 {
   UsBranchButton *self = button;
 
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL;)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  us_list_box_empty (self->list);
   for (guint i = 0; i < us_field_length (reply, "branches"); i++)
     gtk_list_box_append (self->list, create_row (us_field_object_at (reply, "branches", i)));
   gtk_widget_child_focus (GTK_WIDGET (self->list), GTK_DIR_TAB_FORWARD);
