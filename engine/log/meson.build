@@ -15,6 +15,7 @@ engine_sources += files(
   'us-replay-step.c',
   'us-replay.c',
   'us-saved-cut.c',
+  'us-saved-edit.c',
   'us-saved-json.c',
   'us-saved-sources.c',
   'us-schedule-follow.c',

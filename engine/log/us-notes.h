@@ -5,7 +5,8 @@
 
 #define US_NO_NOTE G_MAXUINT32
 
-/* With the term that each has, as resources/recorder writes it. */
+/* With the term that each has, as resources/recorder writes it. The order matters: is_noted() in
+ * us-replay-step.c treats the kinds from US_NOTE_PRINTED on alike. */
 typedef enum
 {
   US_NOTE_SEND,       /* none */

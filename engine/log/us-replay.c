@@ -79,8 +79,8 @@ us_replay_does_otherwise (UsReplay *self, UsActor *actor, const UsNote *note, Us
                             us_follower_describe (&self->follower, actor->process, next));
 }
 
-void
-us_replay_wake (UsReplay *self, UsActor *actor)
+static void
+wake (UsReplay *self, UsActor *actor)
 {
   if (actor == NULL || actor->state == US_REPLAY_QUEUED || actor->process == NULL)
     return;
@@ -95,7 +95,7 @@ static void
 wake_alert (UsReplay *self)
 {
   for (guint i = 0; i < self->alert->len; i++)
-    us_replay_wake (self, g_ptr_array_index (self->alert, i));
+    wake (self, g_ptr_array_index (self->alert, i));
   g_ptr_array_set_size (self->alert, 0);
 }
 
@@ -110,7 +110,7 @@ add_new_actors (UsReplay *self)
       g_ptr_array_add (self->actors, actor);
       if (actor != NULL)
         actor->process = process;
-      us_replay_wake (self, actor);
+      wake (self, actor);
     }
 }
 
@@ -140,15 +140,14 @@ us_replay_absorb (UsReplay *self)
       if (target == NULL || signal->delivered != US_NO_EVENT)
         continue;
       us_ids_append (&target->signals, self->n_signals_seen);
-      us_replay_wake (self, target);
+      wake (self, target);
     }
 }
 
 static void
 wake_owner (UsReplay *self, guint32 note)
 {
-  us_replay_wake (self,
-                  us_note_get_actor (self->recording, us_recording_note (self->recording, note)));
+  wake (self, us_note_get_actor (self->recording, us_recording_note (self->recording, note)));
 }
 
 static void
@@ -168,7 +167,7 @@ complete (UsReplay *self, UsActor *actor, UsNote *note)
 {
   note->flags |= US_NOTE_DONE;
   actor->head = note->next;
-  us_replay_wake (self, actor);
+  wake (self, actor);
   if (note->peer != US_NO_NOTE && note->peer < self->cursor)
     wake_owner (self, note->peer);
   if (note->flags & US_NOTE_ORDERED)
@@ -178,7 +177,7 @@ complete (UsReplay *self, UsActor *actor, UsNote *note)
       UsActor *held = us_recording_find_actor (self->recording, note->other);
 
       if (--held->n_holds == 0)
-        us_replay_wake (self, held);
+        wake (self, held);
     }
 }
 

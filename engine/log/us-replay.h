@@ -53,8 +53,6 @@ typedef struct
 
 /* us-replay.c */
 
-void us_replay_wake (UsReplay *self, UsActor *actor);
-
 /* Takes in the events that were made since it was last called. */
 void us_replay_absorb (UsReplay *self);
 

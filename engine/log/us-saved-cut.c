@@ -104,16 +104,10 @@ restore_position (JsonObject *position, UsFollower *follower, GError **error)
 static void
 go_back_to_last_events (UsWorld *world)
 {
-  const UsHistory *history = us_world_get_history (world);
-
   for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
     {
       UsProcess *process = us_world_get_process (world, i);
-      const UsIds *events = &process->track.events;
-      guint64 step =
-          events->length > 0
-              ? us_event_step_after (us_history_event (history, events->items[events->length - 1]))
-              : process->track.first_step;
+      guint64 step = us_position_get_base (world, process, process->track.events.length);
       g_auto (UsMove) move = { 0 };
 
       if (step >= process->track.step)

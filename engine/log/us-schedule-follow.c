@@ -1,22 +1,20 @@
 /* Following a schedule, which may be damaged, or come from a program that has changed since. */
-#include "us-compiler.h"
+#include "us-bits.h"
 #include "us-decisions.h"
 #include "us-error.h"
 #include "us-list.h"
 #include "us-move.h"
-#include "us-parse.h"
 #include "us-position.h"
 #include "us-recorded.h"
 #include "us-run.h"
+#include "us-saved-edit.h"
 #include "us-saved-json.h"
-#include "us-text.h"
 
 #include <glib/gi18n-lib.h>
 
 /* Output that the schedule does not have is let through, so that adding a trace to a program keeps
  * its run; but not for ever. */
 #define MAX_EXTRA_OUTPUTS 10000
-#define MAX_EDIT_STEPS 20000000
 #define MAX_DIGITS 18
 #define NO_COUNT G_MAXUINT64
 
@@ -381,45 +379,6 @@ follow_output (Reader *self, UsNext next)
   return us_world_perform (self->world, self->process, NULL, &self->error);
 }
 
-/* Returns: (transfer full): the value of @text with the variables of a frame, or US_NONE. */
-static UsTerm
-evaluate (Reader *self, guint level, UsTerm text)
-{
-  UsMachine *machine = us_world_get_machine (self->world, self->process);
-  UsFrame frame = us_machine_get_top_frame (machine);
-  g_autoptr (GString) source = g_string_new (NULL);
-  g_autoptr (UsForms) forms = NULL;
-  g_auto (UsListBuilder) names = { 0 };
-  g_auto (UsListBuilder) values = { 0 };
-  g_auto (UsTerm) bindings = US_NONE;
-  g_auto (UsTerm) name_list = US_NONE;
-  g_auto (UsTerm) call = US_NONE;
-  g_auto (UsTerm) result = US_NONE;
-  UsTerm fun;
-
-  while (level > 0 && us_machine_get_caller (machine, &frame))
-    level--;
-  bindings = us_frame_get_bindings (&frame);
-  US_FOR_EACH (binding, bindings)
-    {
-      us_list_builder_add (&names, us_tuple_get (binding, 0));
-      us_list_builder_add (&values, us_term_ref (us_tuple_get (binding, 1)));
-    }
-  name_list = us_list_builder_end (&names, US_NIL);
-  if (!us_chardata_append (source, text)
-      || (forms = us_parse_expressions (source->str, "edit", NULL)) == NULL
-      || (fun = us_compile_expressions (us_world_get_code (self->world), forms,
-                                        frame.site->function->module, name_list, NULL))
-             == US_NONE)
-    return US_NONE;
-
-  call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
-                   US_LIST (fun, us_list_builder_end (&values, US_NIL)));
-  result = us_world_evaluate (self->world, self->process, call, MAX_EDIT_STEPS, NULL, NULL);
-  return us_is_record (result, US_ATOM ("ok"), 2) ? us_term_ref (us_tuple_get (result, 1))
-                                                  : US_NONE;
-}
-
 static UsEventId
 follow_edit (Reader *self)
 {
@@ -431,7 +390,9 @@ follow_edit (Reader *self)
 
   if (parts == NULL || !us_is_small_in (parts[0], 0, G_MAXINT) || !us_is_atom (parts[1]))
     return damaged (self);
-  value = is_text ? evaluate (self, us_small_value (parts[0]), parts[3]) : us_term_ref (parts[3]);
+  value = is_text ? us_saved_edit_evaluate (self->world, self->process, us_small_value (parts[0]),
+                                            parts[3])
+                  : us_term_ref (parts[3]);
   if (value != US_NONE)
     id = us_world_edit (self->world, self->process, us_small_value (parts[0]), parts[1], value);
   if (id == US_NO_EVENT)

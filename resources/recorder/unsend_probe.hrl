@@ -13,7 +13,7 @@
 -define(KEYS, [?PROBE, ?SENT, ?SLICE, ?WAITING]).
 
 %% The table of what is recorded: {Pid, Number, InitialCall}, {{Module, Identity}} for shared
-%% memory, {Module, Kind} for code; and the lock.
+%% memory, {Module, Kind} for code; the lock; and the probes of those that start applications.
 -define(KNOWN, unsend_known).
 
 -record(probe, {trace :: pid(),

@@ -1,0 +1,47 @@
+#include "us-saved-edit.h"
+
+#include "us-compiler.h"
+#include "us-list.h"
+#include "us-parse.h"
+#include "us-run.h"
+#include "us-text.h"
+
+#define MAX_EDIT_STEPS 20000000
+
+UsTerm
+us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm text)
+{
+  UsMachine *machine = us_world_get_machine (world, process);
+  UsFrame frame = us_machine_get_top_frame (machine);
+  g_autoptr (GString) source = g_string_new (NULL);
+  g_autoptr (UsForms) forms = NULL;
+  g_auto (UsListBuilder) names = { 0 };
+  g_auto (UsListBuilder) values = { 0 };
+  g_auto (UsTerm) bindings = US_NONE;
+  g_auto (UsTerm) name_list = US_NONE;
+  g_auto (UsTerm) call = US_NONE;
+  g_auto (UsTerm) result = US_NONE;
+  UsTerm fun;
+
+  while (level > 0 && us_machine_get_caller (machine, &frame))
+    level--;
+  bindings = us_frame_get_bindings (&frame);
+  US_FOR_EACH (binding, bindings)
+    {
+      us_list_builder_add (&names, us_tuple_get (binding, 0));
+      us_list_builder_add (&values, us_term_ref (us_tuple_get (binding, 1)));
+    }
+  name_list = us_list_builder_end (&names, US_NIL);
+  if (!us_chardata_append (source, text)
+      || (forms = us_parse_expressions (source->str, "edit", NULL)) == NULL
+      || (fun = us_compile_expressions (us_world_get_code (world), forms,
+                                        frame.site->function->module, name_list, NULL))
+             == US_NONE)
+    return US_NONE;
+
+  call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
+                   US_LIST (fun, us_list_builder_end (&values, US_NIL)));
+  result = us_world_evaluate (world, process, call, MAX_EDIT_STEPS, NULL, NULL);
+  return us_is_record (result, US_ATOM ("ok"), 2) ? us_term_ref (us_tuple_get (result, 1))
+                                                  : US_NONE;
+}
