@@ -1,4 +1,5 @@
 #include "us-breaks.h"
+#include "us-saving.h"
 
 #include "us-dispatch.h"
 #include "us-event-json.h"
@@ -123,9 +124,13 @@ us_breaks_restore (UsSession *session, UsRequest *request, char **commands)
           g_str_has_prefix (*command, "break ") ? us_dispatch (session, *command) : NULL;
 
       if (reply != NULL && json_object_has_member (reply, "error"))
-        us_json_take (request->reply, "notice",
-                      g_strdup_printf (_ ("A breakpoint no longer fits, and was removed: %s"),
-                                       json_object_get_string_member (reply, "error")));
+        {
+          g_autofree char *notice =
+              g_strdup_printf (_ ("A breakpoint no longer fits, and was removed: %s"),
+                               json_object_get_string_member (reply, "error"));
+
+          us_request_add_notice (request, notice);
+        }
     }
 }
 

@@ -96,6 +96,9 @@ leave_world (UsSession *self)
   g_clear_pointer (&self->roll_log, us_roll_log_free);
   g_clear_pointer (&self->diagram, us_diagram_state_free);
   self->reader = self->last_shown = NULL;
+  self->prelude_streamed = 0;
+  us_ids_clear (&self->system_deliveries);
+  self->n_events_seen = 0;
 }
 
 static void
@@ -115,9 +118,6 @@ close_program (UsSession *self)
   g_clear_pointer (&self->branches, us_branches_free);
   g_clear_pointer (&self->inquiries, us_inquiries_free);
   g_clear_pointer (&self->program, us_program_free);
-  self->prelude_streamed = 0;
-  us_ids_clear (&self->system_deliveries);
-  self->n_events_seen = 0;
 }
 
 void

@@ -72,7 +72,8 @@ export_chosen (GtkNativeDialog *dialog, int response, gpointer data)
   g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog));
   UsDebugger *debugger = us_diagram_view_get_debugger (view);
 
-  if (response == GTK_RESPONSE_ACCEPT && file != NULL && debugger != NULL)
+  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_is_native (file)
+      && debugger != NULL)
     {
       g_autofree char *path = g_shell_quote (g_file_peek_path (file));
 

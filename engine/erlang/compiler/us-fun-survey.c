@@ -25,7 +25,8 @@ takes_number (UsTerm node)
   if (US_NODE_IS (node, "fun") && us_node_size (us_node_get (node, 2)) == 3)
     return us_otp_release < 26;
   return is_closure (node) || US_NODE_IS (node, "generate") || US_NODE_IS (node, "b_generate")
-         || US_NODE_IS (node, "m_generate")
+         || US_NODE_IS (node, "m_generate") || US_NODE_IS (node, "generate_strict")
+         || US_NODE_IS (node, "b_generate_strict") || US_NODE_IS (node, "m_generate_strict")
          || (US_NODE_IS (node, "try") && us_node_get (node, 5) != US_NIL);
 }
 

@@ -139,7 +139,8 @@ parse_identifier (UsTerm string, const char *prefix, guint64 *numbers, guint n_n
 {
   g_autofree char *text = us_string_to_utf8 (string);
 
-  if (text == NULL || !g_str_has_prefix (text, prefix) || !g_str_has_suffix (text, ">"))
+  if (text == NULL || (gssize)strlen (text) != us_list_length (string)
+      || !g_str_has_prefix (text, prefix) || !g_str_has_suffix (text, ">"))
     return FALSE;
   text[strlen (text) - 1] = '\0';
 

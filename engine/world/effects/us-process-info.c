@@ -231,7 +231,10 @@ get_heap_size (UsAction *action, UsProcess *process)
 static UsTerm
 get_memory (UsAction *action, UsProcess *process)
 {
-  return us_small (us_small_value (get_heap_size (action, process)) * (gint64)sizeof (UsTerm));
+  gint64 words = us_small_value (get_heap_size (action, process));
+  gint64 word_size = sizeof (UsTerm);
+
+  return us_small (MIN (words, US_SMALL_MAX / word_size) * word_size);
 }
 
 static UsTerm
