@@ -11,8 +11,10 @@
 -define(TERM, 5).
 
 -define(BATCH_BYTES, 32768).
+-define(PAUSE_MS, 1).
 
 -record(trace, {file :: file:io_device(),
+                pacer :: pid(),
                 started :: integer(),
                 size = 0 :: non_neg_integer(),
                 timers = [] :: [reference()],
@@ -42,7 +44,9 @@ request(Request) ->
 -spec open(file:filename()) -> ok.
 open(Path) ->
     {ok, File} = file:open(Path, [write, raw, binary, {delayed_write, 1 bsl 20, 100}]),
-    await(#trace{file = File, started = erlang:monotonic_time()}).
+    Collector = self(),
+    Pacer = spawn_opt(fun() -> pace(Collector) end, [link, {priority, high}]),
+    await(#trace{file = File, pacer = Pacer, started = erlang:monotonic_time()}).
 
 %% Each batch starts with the time.
 -spec await(#trace{}) -> ok.
@@ -58,12 +62,21 @@ collect(Batch, Trace) when byte_size(Batch) < ?BATCH_BYTES ->
     receive
         Message -> add(Message, Batch, Trace)
     after 0 ->
-        %% Sleeping lets notes gather. Woken for each one, this process would slow their senders.
         Written = write(Batch, Trace),
-        receive after 1 -> await(Written) end
+        Trace#trace.pacer ! pause,
+        receive resumed -> await(Written) end
     end;
 collect(Batch, Trace) ->
     await(write(Batch, Trace)).
+
+%% Waking the collector costs a sender more than the note does, so notes are left to gather. Only
+%% suspending it does that: each one would wake it from a `receive after' that matches nothing.
+-spec pace(pid()) -> no_return().
+pace(Collector) ->
+    receive pause -> erlang:suspend_process(Collector) end,
+    receive after ?PAUSE_MS -> Collector ! resumed end,
+    erlang:resume_process(Collector),
+    pace(Collector).
 
 -spec write(binary(), #trace{}) -> #trace{}.
 write(Batch, #trace{file = File} = Trace) ->
