@@ -17,7 +17,7 @@
 #define AS_ENUM(kind, name, on_steps) US_BREAK_##kind,
 typedef enum
 {
-  US_BREAK_KINDS (AS_ENUM) US_N_BREAK_KINDS
+  US_BREAK_KINDS (AS_ENUM)
 } UsBreakKind;
 #undef AS_ENUM
 

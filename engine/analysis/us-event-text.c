@@ -172,18 +172,26 @@ us_event_describe (UsWorld *world, UsEventId id)
 }
 
 const char *
+us_message_name_request (UsTerm message)
+{
+  if (us_is_record (message, US_ATOM ("$gen_call"), 3))
+    return "call";
+  return us_is_record (message, US_ATOM ("$gen_cast"), 2) ? "cast" : NULL;
+}
+
+static gboolean
+is_reply_to_alias (UsTerm message)
+{
+  UsTerm tag = us_is_tuple_of (message, 2) ? us_tuple_get (message, 0) : US_NIL;
+
+  return us_is_cons (tag) && us_head (tag) == US_ATOM ("alias") && us_is_reference (us_tail (tag));
+}
+
+const char *
 us_message_unwrap (UsTerm *message)
 {
-  const char *word = NULL;
+  const char *word = is_reply_to_alias (*message) ? "reply" : us_message_name_request (*message);
 
-  if (us_is_record (*message, US_ATOM ("$gen_call"), 3))
-    word = "call";
-  else if (us_is_record (*message, US_ATOM ("$gen_cast"), 2))
-    word = "cast";
-  else if (us_is_tuple_of (*message, 2) && us_is_cons (us_tuple_get (*message, 0))
-           && us_head (us_tuple_get (*message, 0)) == US_ATOM ("alias")
-           && us_is_reference (us_tail (us_tuple_get (*message, 0))))
-    word = "reply";
   if (word != NULL)
     *message = us_tuple_get (*message, us_tuple_size (*message) - 1);
   return word;

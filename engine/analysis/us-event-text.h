@@ -10,6 +10,9 @@ char *us_event_describe (UsWorld *world, UsEventId id);
 /* The same without the envelope of an OTP behaviour: "receive call find_idle ← 6" */
 char *us_event_describe_briefly (UsWorld *world, UsEventId id);
 
+/* Returns: (transfer none): "call" or "cast" for a request in such an envelope, else NULL. */
+const char *us_message_name_request (UsTerm message);
+
 /* Such envelopes would fill a line, and cut off what is in them.
  * Returns: (transfer none): a word for the one that @message was in, or NULL if it was in none. */
 const char *us_message_unwrap (UsTerm *message);

@@ -1,5 +1,6 @@
 #include "us-fold.h"
 
+#include "us-event-text.h"
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-phrase.h"
@@ -76,7 +77,7 @@ measure_call (const Stretch *self, guint32 position)
   guint32 send = position + (is_kind (self, position, US_KIND_WHEREIS) ? 2 : 1);
 
   return is_kind (self, send - 1, US_KIND_MONITOR) && is_kind (self, send, US_KIND_SEND)
-                 && us_is_record (get_part (self, send)->value, US_ATOM ("$gen_call"), 3)
+                 && g_strcmp0 (us_message_name_request (get_part (self, send)->value), "call") == 0
                  && !is_bookkeeping (self, send)
              ? send + 1 - position
              : 0;
@@ -131,6 +132,15 @@ us_fold_around (UsWorld *world, const UsTrack *track, guint32 position)
   return fold;
 }
 
+/* It is known by where it is sent, as its tag may be any term. */
+static gboolean
+is_reply (UsWorld *world, const UsEvent *event)
+{
+  return event->kind == US_KIND_SEND && us_is_tuple_of (event->value, 2)
+         && is_in_module (world, event, US_ATOM ("gen"))
+         && us_event_get_site (world, event)->function->name == US_ATOM ("reply");
+}
+
 /* Returns: "call", "cast" or "reply" for a message between a client and its server, else NULL. */
 static const char *
 name_message (UsWorld *world, const UsFold *fold, const UsEvent *event)
@@ -139,15 +149,7 @@ name_message (UsWorld *world, const UsFold *fold, const UsEvent *event)
     return fold->kind;
   if (event->kind != US_KIND_SEND && event->kind != US_KIND_RECEIVE)
     return NULL;
-  if (us_is_record (event->value, US_ATOM ("$gen_call"), 3))
-    return "call";
-  if (us_is_record (event->value, US_ATOM ("$gen_cast"), 2))
-    return "cast";
-  return event->kind == US_KIND_SEND && us_is_tuple_of (event->value, 2)
-                 && is_in_module (world, event, US_ATOM ("gen"))
-                 && us_event_get_site (world, event)->function->name == US_ATOM ("reply")
-             ? "reply"
-             : NULL;
+  return is_reply (world, event) ? "reply" : us_message_name_request (event->value);
 }
 
 char *

@@ -102,13 +102,7 @@ us_table_clear (UsTable *self)
 }
 
 static guint
-hash_exactly (gconstpointer cell)
-{
-  return us_hash_exact (((const UsCell *)cell)->key);
-}
-
-static guint
-hash_loosely (gconstpointer cell)
+hash_cell (gconstpointer cell)
 {
   return us_hash (((const UsCell *)cell)->key);
 }
@@ -158,9 +152,8 @@ add_cell (UsTable *self, UsCell *cell)
       return;
     }
   if (self->cells == NULL)
-    self->cells =
-        g_hash_table_new_full (self->loose ? hash_loosely : hash_exactly,
-                               self->loose ? equal_loosely : equal_exactly, free_cell, NULL);
+    self->cells = g_hash_table_new_full (hash_cell, self->loose ? equal_loosely : equal_exactly,
+                                         free_cell, NULL);
   g_hash_table_add (self->cells, cell);
 }
 

@@ -1,5 +1,4 @@
 #include "us-breaks.h"
-#include "us-saving.h"
 
 #include "us-dispatch.h"
 #include "us-event-json.h"

@@ -288,3 +288,13 @@ us_request_add_page (UsRequest *self, const char *name, guint total)
   json_object_set_array_member (self->reply, name, page.items);
   return page;
 }
+
+void
+us_request_add_notice (UsRequest *self, const char *sentence)
+{
+  const char *before = json_object_get_string_member_with_default (self->reply, "notice", NULL);
+
+  if (sentence != NULL)
+    us_json_take (self->reply, "notice",
+                  before != NULL ? g_strjoin (" ", before, sentence, NULL) : g_strdup (sentence));
+}

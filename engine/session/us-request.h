@@ -53,6 +53,9 @@ typedef struct
 /* Adds to the reply a list of @total items. */
 UsPage us_request_add_page (UsRequest *self, const char *name, guint total);
 
+/* Adds a sentence to the reply's notice. @sentence: (nullable) */
+void us_request_add_notice (UsRequest *self, const char *sentence);
+
 gboolean us_parse_number (const char *text, guint64 *number, GError **error);
 gboolean us_parse_seconds (const char *text, gint64 *microseconds, GError **error);
 

@@ -12,16 +12,6 @@
 
 #include <glib/gi18n-lib.h>
 
-void
-us_request_add_notice (UsRequest *request, const char *sentence)
-{
-  const char *before = us_saved_get_string (request->reply, "notice");
-
-  if (sentence != NULL)
-    us_json_take (request->reply, "notice",
-                  before != NULL ? g_strjoin (" ", before, sentence, NULL) : g_strdup (sentence));
-}
-
 /* Saving */
 
 static JsonArray *

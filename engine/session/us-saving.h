@@ -29,6 +29,3 @@ gboolean us_saving_open_run (UsSession *session, UsRequest *request, UsProgram *
 /* The same for a program that was read from a saved file, with all else that the file holds. */
 gboolean us_saving_open (UsSession *session, UsRequest *request, UsProgram *program,
                          GError **error);
-
-/* Adds a sentence to the reply's notice. */
-void us_request_add_notice (UsRequest *request, const char *sentence);

@@ -16,10 +16,8 @@ us_equal (UsTerm a, UsTerm b)
   return a == b || (us_is_counted (a & b) && us_compare_exact (a, b) == 0);
 }
 
-/* Terms that are =:= have the same us_hash_exact(), and terms that are == the same us_hash().
- * Both are the same in every run. */
+/* The same for terms that are ==, and in every run. */
 guint us_hash (UsTerm term);
-guint us_hash_exact (UsTerm term);
 
 /* Terms as the keys or values of GLib's containers, with =:= for equality:
  * g_hash_table_new_full (us_pointer_hash, us_pointer_equal, us_pointer_unref, NULL) */

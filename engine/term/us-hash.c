@@ -97,15 +97,9 @@ us_hash (UsTerm term)
 }
 
 guint
-us_hash_exact (UsTerm term)
-{
-  return us_hash (term);
-}
-
-guint
 us_pointer_hash (gconstpointer term)
 {
-  return us_hash_exact (US_POINTER_TO_TERM (term));
+  return us_hash (US_POINTER_TO_TERM (term));
 }
 
 gboolean

@@ -339,12 +339,7 @@ gboolean
 us_action_check (UsAction *self, GError **error)
 {
   if (self->refusal != NULL)
-    {
-      const UsSite *site = us_world_find_users_site (self->world, self->process, self->site);
-
-      g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED, "%s:%u:%u: %s", site->file,
-                   site->span.start_line, site->span.start_column, self->refusal);
-    }
+    us_world_set_unsupported (self->world, self->process, self->site, self->refusal, error);
   else if (self->wants_input)
     g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED,
                          _ ("The program is waiting for a line of input."));

@@ -74,8 +74,6 @@ run_out_of_memory (GError **error)
 static UsNext
 classify (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error)
 {
-  const UsSite *site;
-
   switch (stop->status)
     {
     case US_MACHINE_EFFECT:
@@ -88,9 +86,7 @@ classify (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error)
     case US_MACHINE_WATCH:
       return US_NEXT_MARK;
     case US_MACHINE_UNSUPPORTED:
-      site = us_world_find_users_site (self, process, stop->site);
-      g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED, "%s:%u:%u: %s", site->file,
-                   site->span.start_line, site->span.start_column, stop->message);
+      us_world_set_unsupported (self, process, stop->site, stop->message, error);
       return US_NEXT_ERROR;
     case US_MACHINE_MEMORY:
       return run_out_of_memory (error);

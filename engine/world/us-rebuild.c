@@ -1,5 +1,6 @@
 #include "us-rebuild.h"
 #include "us-checkpoints.h"
+#include "us-error.h"
 
 UsMachine *
 us_world_start_machine (UsWorld *self, UsTerm pid, UsTerm start)
@@ -180,8 +181,8 @@ us_world_get_machine (UsWorld *self, UsProcess *process)
   return machine;
 }
 
-const UsSite *
-us_world_find_users_site (UsWorld *self, UsProcess *process, guint32 site)
+static const UsSite *
+find_users_site (UsWorld *self, UsProcess *process, guint32 site)
 {
   const UsMachine *machine = us_world_get_machine (self, process);
   UsFrame frame;
@@ -194,4 +195,14 @@ us_world_find_users_site (UsWorld *self, UsProcess *process, guint32 site)
       return frame.site;
   while (us_machine_get_caller (machine, &frame));
   return us_code_get_site (self->code, site);
+}
+
+void
+us_world_set_unsupported (UsWorld *self, UsProcess *process, guint32 site, const char *message,
+                          GError **error)
+{
+  const UsSite *place = find_users_site (self, process, site);
+
+  g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED, "%s:%u:%u: %s", place->file,
+               place->span.start_line, place->span.start_column, message);
 }

@@ -204,8 +204,9 @@ us_world_sync (UsWorld *self, UsProcess *process)
   return process->machine;
 }
 
-/* The innermost place in the user's code that @process stands in, or else @site. */
-const UsSite *us_world_find_users_site (UsWorld *self, UsProcess *process, guint32 site);
+/* Puts before @message the innermost place in the user's code that @process stands in, or @site. */
+void us_world_set_unsupported (UsWorld *self, UsProcess *process, guint32 site, const char *message,
+                               GError **error);
 
 /* Completes the step at which @machine stopped, the way that @event did. */
 void us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop);

@@ -63,8 +63,7 @@ add_cell (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, Us
   if (table == NULL || cell == &table->whole)
     add_place (tracing->footprints, address, 0, mode);
   else
-    add_place (tracing->footprints, address,
-               (table->loose ? us_hash (cell->key) : us_hash_exact (cell->key)) | 1, mode);
+    add_place (tracing->footprints, address, us_hash (cell->key) | 1, mode);
 }
 
 static void
