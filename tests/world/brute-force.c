@@ -2,6 +2,9 @@
 #include "state.h"
 #include "us-move.h"
 #include "us-perform.h"
+#include "us-search.h"
+
+#define MAX_SHORT_NS (US_DEFAULT_RACE_TIMEOUTS * G_GINT64_CONSTANT (1000000))
 
 typedef struct
 {
@@ -36,14 +39,15 @@ advance (UsWorld *world, UsProcess *process)
 }
 
 static gboolean
-move_process (UsWorld *world, UsProcess *process)
+move_process (UsWorld *world, UsProcess *process, gint64 reach)
 {
   UsNext next = advance (world, process);
   UsForecast forecast;
 
   if (next == US_NEXT_RECEIVE && us_world_find_match (world, process) != US_NO_EVENT)
     us_world_receive (world, process, us_world_find_match (world, process));
-  else if (next == US_NEXT_RECEIVE && us_world_get_time_left (world, process) >= 0)
+  else if (next == US_NEXT_RECEIVE && us_world_get_time_left (world, process) >= 0
+           && us_world_get_time_left (world, process) <= reach)
     us_world_time_out (world, process);
   else if ((next == US_NEXT_ACTION || next == US_NEXT_EXIT)
            && us_world_forecast (world, process, &forecast, NULL) && !forecast.waits)
@@ -64,12 +68,18 @@ deliver (UsWorld *world, guint32 signal)
   return TRUE;
 }
 
+static gint64
+get_time_left (UsWorld *world, const UsCell *timer)
+{
+  return us_small_value (us_tuple_get (timer->value, 0)) - us_world_get_time (world);
+}
+
 /* The script's timers are all as long, so those of one process fire in order. */
 static gboolean
-fire_first_timer (UsWorld *world, const UsProcess *process)
+fire_first_timer (UsWorld *world, const UsProcess *process, gint64 reach)
 {
   US_TABLE_FOREACH (timer, us_world_get_table (world, US_ATOM ("timers")))
-    if (us_tuple_get (timer->value, 3) == process->pid)
+    if (us_tuple_get (timer->value, 3) == process->pid && get_time_left (world, timer) <= reach)
       {
         g_auto (UsTerm) ref = us_term_ref (timer->key);
 
@@ -79,17 +89,58 @@ fire_first_timer (UsWorld *world, const UsProcess *process)
   return FALSE;
 }
 
-/* The moves are numbered: each process's own, each one's timer, and then each signal. */
+/* The moves are numbered: each process's own, each one's timer, and then each signal.
+ * @reach: how far the clock may jump */
 static gboolean
-try_move (UsWorld *world, guint32 move, guint32 n_processes, const UsIds *pending)
+try_move (UsWorld *world, guint32 move, guint32 n_processes, const UsIds *pending, gint64 reach)
 {
   UsProcess *process = us_world_get_process (world, move % n_processes);
 
   if (move >= 2 * n_processes)
     return deliver (world, pending->items[move - 2 * n_processes]);
   if (move >= n_processes)
-    return fire_first_timer (world, process);
-  return !has_urgent_signal (world, process, pending) && move_process (world, process);
+    return fire_first_timer (world, process, reach);
+  return !has_urgent_signal (world, process, pending) && move_process (world, process, reach);
+}
+
+static char *
+describe_with_waits (UsWorld *world)
+{
+  g_autofree char *outcome = describe_outcome (world, TRUE);
+  GString *out = g_string_new (outcome);
+
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      UsProcess *process = us_world_get_process (world, i);
+
+      if (!us_process_is_system (process) && !us_process_has_exited (process)
+          && us_world_get_time_left (world, process) > MAX_SHORT_NS)
+        g_string_append_printf (out, " %u waits long", process->number);
+    }
+  US_TABLE_FOREACH (timer, us_world_get_table (world, US_ATOM ("timers")))
+    g_string_append (out, get_time_left (world, timer) > MAX_SHORT_NS ? " long" : " short");
+  return g_string_free (out, FALSE);
+}
+
+static void visit (Search *search);
+
+/* Returns: whether there was any. */
+static gboolean
+visit_moves (Search *search, const UsIds *pending, gint64 reach)
+{
+  UsWorld *world = search->world;
+  guint32 n_processes = us_world_get_n_processes (world);
+  guint32 n_events = us_world_get_history (world)->n_events;
+  gboolean has_moved = FALSE;
+
+  for (guint32 move = 0; move < 2 * n_processes + pending->length; move++)
+    if (try_move (world, move, n_processes, pending, reach))
+      {
+        has_moved = TRUE;
+        visit (search);
+        us_world_truncate (world, n_events);
+      }
+  return has_moved;
 }
 
 static void
@@ -97,28 +148,19 @@ visit (Search *search)
 {
   UsWorld *world = search->world;
   g_auto (UsIds) pending = { 0 };
-  gboolean is_end = TRUE;
-  guint32 n_processes;
-  guint32 n_events;
 
   us_world_list_pending_signals (world, &pending);
   for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
     if (!has_urgent_signal (world, us_world_get_process (world, i), &pending))
       advance (world, us_world_get_process (world, i));
   if (g_hash_table_size (search->visited) > search->max_states
-      || !g_hash_table_add (search->visited, describe_outcome (world, TRUE)))
+      || !g_hash_table_add (search->visited, describe_with_waits (world)))
     return;
 
-  n_processes = us_world_get_n_processes (world);
-  n_events = us_world_get_history (world)->n_events;
-  for (guint32 move = 0; move < 2 * n_processes + pending.length; move++)
-    if (try_move (world, move, n_processes, &pending))
-      {
-        is_end = FALSE;
-        visit (search);
-        us_world_truncate (world, n_events);
-      }
-  if (is_end)
+  /* The script's long waits are all as long, so those that are left are due together. */
+  if (!visit_moves (search, &pending, MAX_SHORT_NS)
+      && (us_process_has_exited (us_world_get_entry (world))
+          || !visit_moves (search, &pending, G_MAXINT64)))
     g_hash_table_add (search->outcomes, describe_outcome (world, FALSE));
 }
 

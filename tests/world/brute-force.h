@@ -2,6 +2,7 @@
 #include "us-world.h"
 
 /* Tries every interleaving from the cut of @world on, where a message arrives as it is sent and any
- * timeout may come when nothing matches. It only skips states that it has been in.
+ * timeout may come when nothing matches, but the clock jumps far only when nothing else can move.
+ * It only skips states that it has been in.
  * Returns: (transfer full): the set of describe_outcome() at their ends; NULL past @max_states. */
 GHashTable *list_all_outcomes (UsWorld *world, guint max_states);

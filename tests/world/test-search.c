@@ -289,6 +289,9 @@ add_search_tests (void)
   g_test_add_data_func ("/search/monitors", "monitors,timeouts", test_features);
   g_test_add_data_func ("/search/ets", "ets,timeouts", test_features);
   g_test_add_data_func ("/search/timers", "timers,timeouts", test_features);
+  g_test_add_data_func ("/search/long-waits", "long", test_features);
+  g_test_add_data_func ("/search/long-waits-and-more", "long,long,names,links,monitors",
+                        test_features);
   g_test_add_data_func ("/search/all", "timeouts,timers,names,links,monitors,ets", test_features);
   g_test_add_func ("/search/counts", test_counts);
   g_test_add_func ("/search/gaps", test_gaps);

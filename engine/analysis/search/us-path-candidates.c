@@ -18,8 +18,8 @@ us_stop_get_timeout (const UsStop *stop)
   return MIN (us_small_value (stop->timeout), G_MAXUINT32);
 }
 
-gboolean
-us_path_is_short (UsPath *self, const UsPlayer *player, gint64 ms)
+static gboolean
+is_short (UsPath *self, const UsPlayer *player, gint64 ms)
 {
   if (ms > self->search->race_timeouts)
     return FALSE;
@@ -138,12 +138,18 @@ us_path_ends_with_barrier (const UsPath *self, guint32 start, gint64 ms)
          && ABS (deadline - self->points[self->barrier].deadline) < NS_PER_MS;
 }
 
+gboolean
+us_path_may_end (UsPath *self, const UsPlayer *player, guint32 start, gint64 ms)
+{
+  return is_short (self, player, ms) || us_path_ends_with_barrier (self, start, ms);
+}
+
 static void
 add_wait (UsPath *self, const UsPlayer *player, UsTransition transition, guint32 start, gint64 ms)
 {
   UsPressing pressing = US_PRESSING_LONG_WAIT;
 
-  if (us_path_is_short (self, player, ms) || us_path_ends_with_barrier (self, start, ms))
+  if (us_path_may_end (self, player, start, ms))
     pressing = self->length - start > MAX_PUT_OFF ? US_PRESSING_SIGNAL : US_PRESSING_SHORT_WAIT;
   add (self, transition, pressing, us_path_get_deadline (self, start, ms), 0);
 }
@@ -173,7 +179,7 @@ add_receives (UsPath *self, UsPlayer *player)
         add_turn (self, player, take, take.subject);
       has_match = TRUE;
     }
-  if (player->timeout == 0 && !has_match && us_path_is_short (self, player, 0))
+  if (player->timeout == 0 && !has_match && is_short (self, player, 0))
     add_turn (self, player, time_out, US_NO_POINT);
   else if (player->timeout >= 0)
     add_wait (self, player, time_out, player->last, player->timeout);
@@ -251,43 +257,49 @@ add_timers (UsPath *self)
     }
 }
 
-/* If all processes wait, a long wait that is due before the short ones goes first, as in a run. */
+#define candidate_at(all, i) (&g_array_index (all, UsCandidate, i))
+
+/* As in a run, the clock jumps to a long wait only while the entry lives, when all processes wait
+ * and no short wait is due sooner. Any that is due in that millisecond may then end first. */
 static void
-advance_due_long_wait (UsPath *self)
+advance_due_waits (UsPath *self)
 {
   GArray *all = self->candidates;
   guint first_long = 0;
-  UsCandidate due;
+  gint64 due;
 
-  if (all->len < 2 || g_array_index (all, UsCandidate, 0).pressing != US_PRESSING_SHORT_WAIT)
+  if (all->len == 0 || candidate_at (all, 0)->pressing < US_PRESSING_SHORT_WAIT)
     return;
-  while (first_long < all->len - 1
-         && g_array_index (all, UsCandidate, first_long).pressing != US_PRESSING_LONG_WAIT)
+  while (first_long < all->len && candidate_at (all, first_long)->pressing != US_PRESSING_LONG_WAIT)
     first_long++;
-  due = g_array_index (all, UsCandidate, first_long);
-  if (due.pressing != US_PRESSING_LONG_WAIT || us_path_get_ending (self) != US_NONE
-      || due.since >= g_array_index (all, UsCandidate, 0).since)
+  if (first_long == all->len || us_path_get_ending (self) != US_NONE)
     return;
-  g_array_remove_index (all, first_long);
-  g_array_prepend_val (all, due);
+  due = candidate_at (all, first_long)->since;
+  if (first_long > 0 && due >= candidate_at (all, 0)->since)
+    return;
+  for (guint i = first_long; i < all->len && candidate_at (all, i)->since - due < NS_PER_MS; i++)
+    {
+      UsCandidate wait = { candidate_at (all, i)->transition, US_PRESSING_DUE_WAIT, due };
+
+      for (guint place = i; place > i - first_long; place--)
+        *candidate_at (all, place) = *candidate_at (all, place - 1);
+      *candidate_at (all, i - first_long) = wait;
+    }
 }
 
-/* As in a run, long waits end only when nothing else can move, and only while the entry lives. */
 static void
-leave_out_long_waits (UsPath *self)
+keep_enabled (UsPath *self)
 {
   GArray *all = self->candidates;
+  gboolean jumps = all->len > 0 && candidate_at (all, 0)->pressing == US_PRESSING_DUE_WAIT;
   guint n_enabled = 0;
 
   while (n_enabled < all->len
-         && g_array_index (all, UsCandidate, n_enabled).pressing != US_PRESSING_LONG_WAIT)
+         && (jumps ? candidate_at (all, n_enabled)->pressing == US_PRESSING_DUE_WAIT
+                   : candidate_at (all, n_enabled)->pressing != US_PRESSING_LONG_WAIT))
     n_enabled++;
-  if (n_enabled == 0 && all->len > 0 && us_path_get_ending (self) == US_NONE)
-    {
-      n_enabled = 1;
-      if (self->n_barriers >= MAX_BARRIERS)
-        give_up_run (self);
-    }
+  if (jumps && self->n_barriers >= MAX_BARRIERS)
+    give_up_run (self);
   g_array_set_size (all, n_enabled);
 }
 
@@ -306,9 +318,9 @@ us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error)
       return NULL;
   add_signals (self, pending);
   add_timers (self);
-  advance_due_long_wait (self);
+  advance_due_waits (self);
   if (!with_long_waits)
-    leave_out_long_waits (self);
+    keep_enabled (self);
 
   if (self->is_cut && !self->is_paused)
     self->gaps |= US_GAP_LONG_RUN;

@@ -52,7 +52,6 @@ gather_causes (UsPath *self, const UsPoint *point)
 {
   UsGathering gathering = { self, point, point->track != US_NO_TRACK };
   UsTransition transition = point->transition;
-  guint32 index = self->length - 1;
 
   self->movable_causes.length = 0;
   us_history_foreach_cause (self->history, point->event, gather_cause, &gathering);
@@ -62,17 +61,38 @@ gather_causes (UsPath *self, const UsPoint *point)
     us_history_foreach_cause (self->history, point->event - 1, gather_cause, &gathering);
 
   add_cause (self, point->prior);
-  add_cause (self, self->barrier);
   if (transition.deed == US_DO_TAKE)
     add_cause (self, transition.subject);
   if (transition.deed == US_DO_FIRE)
     gather_timer_causes (self, transition.subject);
-  if (!point->is_barrier)
-    return;
-  for (guint32 i = self->barrier + 1; i < index; i++)
-    add_cause (self, i);
-  us_path_change (self, &self->barrier, index);
-  us_path_change (self, &self->n_barriers, self->n_barriers + 1);
+}
+
+static gboolean
+ends_with_barrier (const UsPath *self, const UsPoint *point, gint64 timeout)
+{
+  guint32 subject = point->transition.subject;
+
+  if (point->transition.deed == US_DO_FIRE)
+    return us_path_ends_with_barrier (self, subject, us_path_get_timer_ms (self, subject));
+  return point->transition.deed == US_DO_TIME_OUT
+         && us_path_ends_with_barrier (self, point->prior, timeout);
+}
+
+/* All that came before the clock's last jump happens before all that comes after it. */
+static void
+follow_jump (UsPath *self, UsPoint *point, gint64 timeout)
+{
+  if (point->is_barrier)
+    point->floor = self->length - 1;
+  else if (ends_with_barrier (self, point, timeout))
+    point->floor = self->barrier;
+  else
+    {
+      for (guint32 i = point->first_cause; i < self->causes.length; i++)
+        if (self->causes.items[i] >= self->barrier)
+          return;
+      add_cause (self, self->barrier);
+    }
 }
 
 /* Sorts the end of @ids, and leaves out what it holds twice. */
@@ -119,6 +139,21 @@ join_clock (UsPath *self, const UsPoint *point, guint32 other)
       own[i] = MAX (own[i], theirs[i]);
 }
 
+/* It covers the points below the floor. */
+static void
+start_clock (UsPath *self, UsPoint *point)
+{
+  point->clock_length = self->chains.length + 1;
+  for (guint32 i = 0; i < point->clock_length; i++)
+    us_ids_append (&self->clocks,
+                   point->is_barrier && i < self->chains.length ? self->chains.items[i] : 0);
+  if (point->floor > 0 && !point->is_barrier)
+    {
+      join_clock (self, point, point->floor);
+      self->clocks.items[point->clock + self->points[point->floor].chain]--;
+    }
+}
+
 /* It goes on a chain whose whole happens before it: its own process's if possible. */
 static void
 join_chain (UsPath *self, UsPoint *point)
@@ -142,6 +177,43 @@ join_chain (UsPath *self, UsPoint *point)
 }
 
 static void
+add_barrier (UsPath *self)
+{
+  guint32 index = self->length - 1;
+
+  us_order_add_vertex (self->order, US_JUMP_VERTEX (index));
+  for (guint32 i = self->barrier != US_NO_POINT ? self->barrier : 0; i < index; i++)
+    us_order_add_edge (self->order,
+                       self->points[i].receiver != US_NO_TRACK ? self->points[i].arrival
+                                                               : US_VERTEX (i),
+                       US_JUMP_VERTEX (index), i);
+  us_path_change (self, &self->barrier, index);
+  us_path_change (self, &self->n_barriers, self->n_barriers + 1);
+}
+
+static void
+add_vertex (UsPath *self, UsPoint *point)
+{
+  guint32 index = self->length - 1;
+
+  us_order_add_vertex (self->order, US_VERTEX (index));
+  if (point->is_barrier)
+    add_barrier (self);
+  if (point->floor > 0)
+    us_order_add_edge (self->order, US_JUMP_VERTEX (point->floor), US_VERTEX (index), index);
+  point->after_causes = point->floor;
+  for (guint32 i = point->first_cause; i < self->causes.length; i++)
+    {
+      guint32 cause = self->causes.items[i];
+      gboolean takes = us_transition_equal (point->transition, (UsTransition){ US_DO_TAKE, cause });
+
+      point->after_causes = MAX (point->after_causes, cause + 1);
+      us_order_add_edge (self->order, takes ? self->points[cause].arrival : US_VERTEX (cause),
+                         US_VERTEX (index), index);
+    }
+}
+
+static void
 report_race (UsPath *self, const UsPoint *point, guint32 rival)
 {
   UsIds *needs = &self->scratch;
@@ -157,20 +229,18 @@ report_race (UsPath *self, const UsPoint *point, guint32 rival)
 }
 
 void
-us_path_add_causes (UsPath *self)
+us_path_add_causes (UsPath *self, gint64 timeout)
 {
-  guint32 index = self->length - 1;
-  UsPoint *point = &self->points[index];
+  UsPoint *point = &self->points[self->length - 1];
   UsIds *movable = &self->movable_causes;
   guint32 first_movable;
 
   gather_causes (self, point);
+  follow_jump (self, point, timeout);
   sort_from (&self->causes, point->first_cause);
   sort_from (movable, 0);
 
-  point->clock_length = self->chains.length + 1;
-  for (guint32 i = 0; i < point->clock_length; i++)
-    us_ids_append (&self->clocks, 0);
+  start_clock (self, point);
   for (guint32 i = self->causes.length; i-- > point->first_cause;)
     join_clock (self, point, self->causes.items[i]);
 
@@ -183,21 +253,7 @@ us_path_add_causes (UsPath *self)
         us_ids_append (&self->causes, movable->items[i]);
       }
   join_chain (self, point);
-
-  us_order_add_vertex (self->order, US_VERTEX (index));
-  for (guint32 i = point->first_cause; i < self->causes.length; i++)
-    {
-      guint32 cause = self->causes.items[i];
-      gboolean needs_arrival =
-          self->points[cause].receiver != US_NO_TRACK
-          && (point->is_barrier
-              || us_transition_equal (point->transition, (UsTransition){ US_DO_TAKE, cause }));
-
-      point->after_causes = MAX (point->after_causes, cause + 1);
-      us_order_add_edge (self->order,
-                         needs_arrival ? self->points[cause].arrival : US_VERTEX (cause),
-                         US_VERTEX (index), index);
-    }
+  add_vertex (self, point);
   for (guint32 i = first_movable; self->on_race != NULL && i < self->causes.length; i++)
     report_race (self, point, self->causes.items[i]);
 }

@@ -149,7 +149,7 @@ us_path_report_alternatives (UsPath *self, UsPlayer *player, gint64 timeout)
   FOREACH_RIVAL (place, self, wait)
     report_take (self, wait, self->rivals.items[place]);
   if (self->points[wait].transition.deed != US_DO_TIME_OUT && timeout >= 0
-      && us_path_is_short (self, player, timeout))
+      && us_path_may_end (self, player, self->points[wait].prior, timeout))
     us_path_report (self, wait, (UsTransition){ US_DO_TIME_OUT, player->process->index },
                     US_NO_POINT, US_NO_POINT);
 }
@@ -315,8 +315,9 @@ static gboolean
 is_needed_edge (guint32 from, guint32 label, gpointer data)
 {
   const UsNeeded *needed = data;
+  gboolean is_jump = needed->path->points[from / 2].is_barrier && from == US_JUMP_VERTEX (from / 2);
 
-  return us_path_race_needs (needed->path, needed->race, from / 2)
+  return (is_jump || us_path_race_needs (needed->path, needed->race, from / 2))
          && us_path_race_needs (needed->path, needed->race, label);
 }
 

@@ -215,7 +215,7 @@ end_timer (UsPath *self, const UsPoint *point, guint32 start)
   us_path_change (self, &self->points[start].ended, self->length - 1);
   if (point->transition.deed == US_DO_FIRE)
     us_path_change (self, &creator->n_timeouts, creator->n_timeouts + 1);
-  else if (us_path_is_short (self, creator, us_path_get_timer_ms (self, start)))
+  else if (us_path_may_end (self, creator, start, us_path_get_timer_ms (self, start)))
     report_cancelled (self, start);
 }
 
@@ -256,7 +256,7 @@ us_path_close_point (UsPath *self, UsPoint *point, UsEventId id, gint64 timeout)
   while (self->event_points.length <= id)
     us_ids_append (&self->event_points, index);
   us_path_forget_next (self, event);
-  us_path_add_causes (self);
+  us_path_add_causes (self, timeout);
 
   if (point->is_wait)
     us_path_report_alternatives (self, us_path_get_player (self, point->track), timeout);

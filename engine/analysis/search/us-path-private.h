@@ -5,6 +5,9 @@
 
 #define US_VERTEX(point) (2 * (point))
 
+/* The jump of the clock just before a barrier. A timer's message is never late, so this is free. */
+#define US_JUMP_VERTEX(barrier) (US_VERTEX (barrier) + 1)
+
 /* us-path.c */
 
 UsPlayer *us_path_add_player (UsPath *self, guint32 track);
@@ -76,8 +79,9 @@ us_transition_is_wait (UsTransition self)
 
 /* us-path-causes.c */
 
-/* Gives the newest point its causes, its clock and its vertex, and reports its races on cells. */
-void us_path_add_causes (UsPath *self);
+/* Gives the newest point its causes, its clock and its vertex, and reports its races on cells.
+ * @timeout: that of its receive, if it is a wait */
+void us_path_add_causes (UsPath *self, gint64 timeout);
 
 /* us-path-messages.c */
 
@@ -101,16 +105,17 @@ void us_path_release_held (UsPath *self, guint32 signal);
 
 gint64 us_stop_get_timeout (const UsStop *stop);
 
-/* Whether a timeout or timer of @player may race. */
-gboolean us_path_is_short (UsPath *self, const UsPlayer *player, gint64 ms);
 gint64 us_path_get_timer_ms (const UsPath *self, guint32 start);
 
 /* Of a wait that began at the point @start, or at US_NO_POINT with its process. */
 gint64 us_path_get_deadline (const UsPath *self, guint32 start, gint64 ms);
 
-/* When the clock jumps, all the long waits that are due in that millisecond end. Only the first is
- * a barrier, so what their processes do next is a race. */
+/* When the clock jumps, all the long waits that are due in that millisecond end. The first is
+ * a barrier. The others follow the jump and not the barrier, so they race with it. */
 gboolean us_path_ends_with_barrier (const UsPath *self, guint32 start, gint64 ms);
+
+/* Whether a wait of @player that began at @start may end now, though something else could move. */
+gboolean us_path_may_end (UsPath *self, const UsPlayer *player, guint32 start, gint64 ms);
 
 /* Whether the timer of @earlier is sure to fire before that of @later. */
 gboolean us_path_timer_precedes (const UsPath *self, guint32 earlier, guint32 later);

@@ -79,6 +79,8 @@ us_path_pop_to (UsPath *self, guint32 length)
 static gboolean
 is_due (const UsPath *self, const UsCandidate *candidate)
 {
+  if (candidate->pressing == US_PRESSING_DUE_WAIT)
+    return TRUE;
   return candidate->pressing >= US_PRESSING_SHORT_WAIT
          && us_transition_equal (candidate->transition,
                                  g_array_index (self->candidates, UsCandidate, 0).transition);
@@ -92,7 +94,7 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
   gint64 timeout = -1;
   UsEventId id;
 
-  point->is_barrier = candidate->pressing == US_PRESSING_LONG_WAIT;
+  point->is_barrier = candidate->pressing >= US_PRESSING_DUE_WAIT;
   point->deadline = candidate->since;
   if (is_due (self, candidate))
     point->time = MAX (point->time, candidate->since - candidate->since % NS_PER_MS);

@@ -38,7 +38,8 @@ typedef enum
   US_PRESSING_READY,
   US_PRESSING_LATER_MESSAGE,
   US_PRESSING_SHORT_WAIT,
-  US_PRESSING_LONG_WAIT, /* not enabled, but for the one due first when nothing can run */
+  US_PRESSING_DUE_WAIT,  /* a long one to which the clock jumps, as nothing can run */
+  US_PRESSING_LONG_WAIT, /* not enabled */
 } UsPressing;
 
 typedef struct
@@ -58,8 +59,9 @@ typedef struct
   guint32 turn_length;  /* how many points in a row are of this track */
   guint32 first_cause;  /* its direct causes in the path's @causes go on to the next point's */
   guint32 after_causes; /* one more than the latest of them; 0 if there is none */
+  guint32 floor;        /* all points below it are causes too, and are not listed */
   guint32 prior;        /* the point that its process's turn followed */
-  gboolean is_barrier;  /* it came only because nothing else could: it follows all before it */
+  gboolean is_barrier;  /* the clock jumped for it, as nothing else could move */
   gint64 deadline;      /* of a barrier: when its wait was due */
 
   /* In ns. Unlike the world's clock, it does not count the waits that ended before their turn, or
@@ -151,6 +153,7 @@ struct _UsPath
   UsPoint *points;
   guint32 length;
   guint32 failure;    /* the first point that is a crash, or US_NO_POINT */
+  guint32 barrier;    /* the last point that is one, or US_NO_POINT */
   guint32 is_cut;     /* this run passed a limit, so its end says nothing */
   UsGaps gaps;        /* of all its runs so far */
   gboolean is_paused; /* the pulse gave up */
@@ -167,7 +170,6 @@ struct _UsPath
   UsIds chains; /* the length of each */
   UsIds timers; /* the points that started one */
   UsIds rivals; /* in pairs: a posting, and the next rival of the same wait */
-  guint32 barrier;
   guint32 n_barriers;
   GArray *changes; /* of UsChange, to be undone by popping */
   GArray *candidates;

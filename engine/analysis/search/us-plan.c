@@ -21,6 +21,7 @@ struct _UsPlan
   guint32 next_message;
 
   /* By point. */
+  guint32 *floors;
   guint32 *first_causes;
   guint32 *causes;
 };
@@ -71,8 +72,12 @@ us_plan_new (const UsPath *path)
 
   self->causes = g_memdup2 (path->causes.items, path->causes.length * sizeof (guint32));
   self->first_causes = g_new (guint32, path->length + 1);
+  self->floors = g_new (guint32, path->length);
   for (guint32 i = 0; i < path->length; i++)
-    self->first_causes[i] = path->points[i].first_cause;
+    {
+      self->first_causes[i] = path->points[i].first_cause;
+      self->floors[i] = path->points[i].floor;
+    }
   self->first_causes[path->length] = path->causes.length;
   us_world_get_next_numbers (path->world, &self->next_process, &self->next_message);
   return self;
@@ -88,13 +93,14 @@ us_plan_free (UsPlan *self)
     }
   g_hash_table_unref (self->by_name);
   g_free (self->decisions);
+  g_free (self->floors);
   g_free (self->first_causes);
   g_free (self->causes);
   g_free (self);
 }
 
 gboolean *
-us_plan_close (const UsPlan *self, const guint32 *points, guint32 n_points)
+us_plan_close (const UsPlan *self, guint32 floor, const guint32 *points, guint32 n_points)
 {
   g_autofree gboolean *by_point = g_new0 (gboolean, self->length + 1);
   gboolean *by_position = g_new (gboolean, self->length + 1);
@@ -102,12 +108,15 @@ us_plan_close (const UsPlan *self, const guint32 *points, guint32 n_points)
   for (guint32 i = 0; i < n_points; i++)
     if (points[i] != US_NO_POINT)
       by_point[points[i]] = TRUE;
-  for (guint32 point = self->length; point-- > 0;)
-    for (guint32 i = self->first_causes[point];
-         by_point[point] && i < self->first_causes[point + 1]; i++)
-      by_point[self->causes[i]] = TRUE;
+  for (guint32 point = self->length; point-- > floor;)
+    if (by_point[point])
+      {
+        floor = MAX (floor, self->floors[point]);
+        for (guint32 i = self->first_causes[point]; i < self->first_causes[point + 1]; i++)
+          by_point[self->causes[i]] = TRUE;
+      }
   for (guint32 i = 0; i < self->length; i++)
-    by_position[i] = by_point[self->decisions[i].point];
+    by_position[i] = self->decisions[i].point < floor || by_point[self->decisions[i].point];
   return by_position;
 }
 
@@ -185,7 +194,7 @@ get_priority (UsPath *path, const UsGuide *guide, const UsCandidate *candidate, 
   /* A long wait ends early only in a run that has gone just as the plan did. */
   if (decision != NULL && (!is_long || position == path->length || guide->only != NULL))
     return position;
-  if (guide->ends || (is_long && place > 0)
+  if (guide->ends || is_long
       || (candidate->pressing >= US_PRESSING_SHORT_WAIT && us_path_get_ending (path) != US_NONE))
     return NEVER;
   return (gint64)G_MAXUINT32 + place;
@@ -252,7 +261,7 @@ is_awaited (UsPath *path, const UsSignal *signal, guint64 name)
 UsPush
 us_path_push_named (UsPath *path, const UsGuide *guide, guint64 name, GError **error)
 {
-  const GArray *candidates = us_path_list_candidates (path, FALSE, error);
+  const GArray *candidates = us_path_list_candidates (path, TRUE, error);
   const UsCandidate *awaited = NULL;
   UsPush result;
 

@@ -4,9 +4,10 @@
 /* Of the points on @path, in an order in which they can happen with no message out of turn. */
 UsPlan *us_plan_new (const UsPath *path);
 
-/* Returns: (transfer full): for each position, whether it is, or is a cause of, one of @points,
- * which are those of the path that it was made from. */
-gboolean *us_plan_close (const UsPlan *self, const guint32 *points, guint32 n_points);
+/* Returns: (transfer full): for each position, whether it is, or is a cause of, one of @points
+ * or of those below @floor. Points are those of the path that it was made from. */
+gboolean *us_plan_close (const UsPlan *self, guint32 floor, const guint32 *points,
+                         guint32 n_points);
 
 /* How to take a path on. */
 typedef struct

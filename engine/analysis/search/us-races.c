@@ -13,6 +13,7 @@ typedef struct
   guint64 name; /* of the other transition */
   guint32 first_need;
   guint32 n_needs;
+  guint32 floor; /* it needs the points below this too: those before the clock last jumped */
 } UsEntry;
 
 struct _UsRaces
@@ -60,6 +61,7 @@ note_race (UsPath *path, const UsPathRace *race, gpointer data)
     return;
   entry.name = race->other_point != US_NO_POINT ? path->points[race->other_point].name
                                                 : us_path_name (path, race->other);
+  entry.floor = path->barrier != US_NO_POINT ? path->barrier : 0;
   for (guint32 i = 0; i < race->n_needs; i++)
     us_ids_append (&self->needs, race->needs[i]);
   g_array_append_val (self->entries, entry);
@@ -146,8 +148,8 @@ gboolean
 us_races_reverse (const UsRaces *self, guint index, UsPath *path, GError **error)
 {
   const UsEntry *entry = &g_array_index (self->entries, UsEntry, index);
-  g_autofree gboolean *needed =
-      us_plan_close (self->plan, self->needs.items + entry->first_need, entry->n_needs);
+  g_autofree gboolean *needed = us_plan_close (
+      self->plan, entry->floor, self->needs.items + entry->first_need, entry->n_needs);
   UsGuide guide = { self->plan, .keeps_numbers = TRUE };
   UsPush result;
 

@@ -13,6 +13,7 @@ main(Seed, Size, Features) ->
 operations(messages) -> [send, send, send, take, take, take_tag];
 operations(timeouts) -> [poll, wait];
 operations(timers) -> [start_timer, cancel_timer];
+operations(long) -> [sleep, wait_long, wait_long, start_long_timer, start_long_timer, cancel_timer];
 operations(names) -> [register, register, unregister, whereis, registered, send_name];
 operations(links) -> [link, unlink, trap, signal, kill, crash, alive];
 operations(monitors) -> [monitor, monitor_name, demonitor, ask, crash];
@@ -76,6 +77,9 @@ act(take_tag, _, Tag, _, _) -> receive {Tag, _} = Message -> Message end;
 act(poll, _, _, _, _) -> receive Any -> answer(Any) after 0 -> nothing end;
 act(wait, _, Tag, _, _) -> receive {Tag, _} = Message -> Message after 10 -> timeout end;
 act(start_timer, _, Tag, _, _) -> erlang:send_after(5, self(), {Tag, timer});
+act(sleep, _, _, _, _) -> receive after 500 -> slept end;
+act(wait_long, _, _, _, _) -> receive Any -> answer(Any) after 500 -> timeout end;
+act(start_long_timer, Pid, Tag, _, _) -> erlang:send_after(500, Pid, {Tag, timer});
 act(cancel_timer, _, _, [Ref | _], _) -> is_integer(erlang:cancel_timer(Ref));
 act(register, Pid, Name, _, _) -> register(Name, Pid);
 act(unregister, _, Name, _, _) -> unregister(Name);
