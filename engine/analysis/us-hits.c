@@ -213,25 +213,41 @@ us_hunt_find (UsHunt *self, gboolean forwards, UsHit *hit)
   return found && !self->paused;
 }
 
+/* Returns: the rank above which no hit can be among them. */
+static guint32
+keep_earliest (GArray *hits, guint most)
+{
+  g_array_sort (hits, compare_hits);
+  if (hits->len < most)
+    return G_MAXUINT32;
+  g_array_set_size (hits, most);
+  return g_array_index (hits, UsHit, most - 1).rank;
+}
+
+/* Any process may have the earliest hits, so each is scanned as far as the latest that is kept. */
 static void
 list_step_hits (UsHunt *self, GArray *hits, guint most)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (guint64));
   UsScan scan = make_scan (self);
+  guint32 rank = keep_earliest (hits, most);
 
-  for (guint32 i = 0; i < us_world_get_n_processes (self->world) && hits->len < most; i++)
+  for (guint32 i = 0; i < us_world_get_n_processes (self->world) && !scan.paused; i++)
     {
       UsProcess *process = us_world_get_process (self->world, i);
+      guint64 end = is_hunted (self, process) ? find_step_above (self, process, rank) : 0;
 
       g_array_set_size (steps, 0);
-      if (is_hunted (self, process))
-        us_scan_all (&scan, process, 0, US_NO_STEP, steps, most - hits->len);
+      if (end > 0)
+        us_scan_all (&scan, process, 0, end - 1, steps, most);
       for (guint s = 0; s < steps->len; s++)
         {
           UsHit hit = make_step_hit (self, process, g_array_index (steps, guint64, s));
 
           g_array_append_val (hits, hit);
         }
+      if (hits->len >= (rank == G_MAXUINT32 ? most : 2 * most))
+        rank = keep_earliest (hits, most);
     }
   self->paused = scan.paused;
 }
@@ -249,6 +265,6 @@ us_hunt_list (UsHunt *self, guint most)
       g_array_append_val (hits, hit);
   if (us_hunt_has_kind (self, TRUE))
     list_step_hits (self, hits, most);
-  g_array_sort (hits, compare_hits);
+  keep_earliest (hits, most);
   return hits;
 }

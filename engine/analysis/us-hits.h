@@ -39,5 +39,5 @@ gboolean us_hunt_has_kind (UsHunt *self, gboolean on_steps);
 /* The nearest hit in the future, or in the past. Returns: FALSE if there is none, or on a pause. */
 gboolean us_hunt_find (UsHunt *self, gboolean forwards, UsHit *hit);
 
-/* Returns: (transfer full) (element-type UsHit): up to @most, past and future, in order. */
+/* Returns: (transfer full) (element-type UsHit): the earliest @most, past and future, in order. */
 GArray *us_hunt_list (UsHunt *self, guint most);

@@ -182,7 +182,7 @@ list_hits (UsSession *session, gpointer breakpoint, UsIds *ids)
   g_autoptr (GArray) hits = NULL;
 
   g_ptr_array_add (only, breakpoint);
-  hits = us_hunt_list (&hunt, MAX_HITS);
+  hits = us_hunt_list (&hunt, MAX_HITS + 1); /* to know whether there are more */
   for (guint i = 0; i < hits->len; i++)
     {
       const UsHit *hit = &g_array_index (hits, UsHit, i);
@@ -241,7 +241,7 @@ show_hits (UsSession *session, UsRequest *request, GError **error)
     return FALSE;
   if ((hits = us_session_recall (session, key, US_MEMO_RUN, list_hits, breakpoint)) == NULL)
     return us_refuse_paused (error);
-  page = us_request_add_page (request, "hits", hits->length / HIT_SIZE);
+  page = us_request_add_page (request, "hits", MIN (hits->length / HIT_SIZE, MAX_HITS));
   for (guint i = page.first; i < page.end; i++)
     {
       const guint32 *hit = &hits->items[(gsize)i * HIT_SIZE];
@@ -253,7 +253,7 @@ show_hits (UsSession *session, UsRequest *request, GError **error)
                        us_world_get_process (session->world, hit[HIT_PROCESS]),
                        (guint64)hit[HIT_HIGH] << 32 | hit[HIT_LOW]);
     }
-  if (hits->length == MAX_HITS * HIT_SIZE)
+  if (hits->length > MAX_HITS * HIT_SIZE)
     json_object_set_string_member (request->reply, "notice",
                                    _ ("There are more hits than are listed. Add a condition."));
   return TRUE;

@@ -1,4 +1,5 @@
 #include "test-session.h"
+#include "us-hits.h"
 
 /* A breakpoint must stop at the same places in a new run, in its replay and going backwards, must
  * list just those as its hits, and must not change the run. */
@@ -105,9 +106,41 @@ test_same_stops (gconstpointer data)
   g_assert_cmpstrv (replayed, fresh);
 }
 
+static void
+test_short_lists_are_the_earliest (void)
+{
+  g_autoptr (UsSession) session = create_session (NULL);
+  g_autoptr (GArray) all = NULL;
+  UsHunt hunt;
+
+  json_object_unref (ask (session, "open " AIRLINE " --seed 3"));
+  json_object_unref (ask (session, "continue"));
+  json_object_unref (ask (session, "break line airline.erl 17"));
+  json_object_unref (ask (session, "break function airline:desk"));
+  json_object_unref (ask (session, "break message {_, _}"));
+  hunt = (UsHunt){ session->world, session->breakpoints, FALSE, &session->pulse };
+  all = us_hunt_list (&hunt, 1000);
+  g_assert_cmpuint (all->len, >, 10);
+  for (guint most = 1; most <= all->len; most++)
+    {
+      g_autoptr (GArray) some = us_hunt_list (&hunt, most);
+
+      g_assert_cmpuint (some->len, ==, most);
+      for (guint i = 0; i < most; i++)
+        {
+          const UsHit *hit = &g_array_index (some, UsHit, i);
+          const UsHit *expected = &g_array_index (all, UsHit, i);
+
+          g_assert_true (hit->process == expected->process && hit->step == expected->step);
+          g_assert_cmpuint (hit->rank, ==, expected->rank);
+        }
+    }
+}
+
 void
 add_breakpoint_tests (void)
 {
+  g_test_add_func ("/session/breakpoints/earliest", test_short_lists_are_the_earliest);
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *test = g_strdup_printf ("/session/breakpoints/%u", i);
