@@ -30,6 +30,6 @@ struct _UsLoader
   GArray *named; /* of UsNamedFile */
   GPtrArray *sources;
   GHashTable *sources_by_path;
-  GHashTable *previews; /* path → UsSource, of files shown but not loaded */
-  GHashTable *loading;  /* the modules whose parse transforms are running */
+  GPtrArray *previews; /* UsSource, of files shown but not loaded */
+  GHashTable *loading; /* the modules whose parse transforms are running */
 };

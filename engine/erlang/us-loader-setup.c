@@ -18,8 +18,7 @@ loader_new (UsCode *code)
   self->named = g_array_new (FALSE, FALSE, sizeof (UsNamedFile));
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify)us_source_free);
   self->sources_by_path = g_hash_table_new (g_str_hash, g_str_equal);
-  self->previews =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)us_source_free);
+  self->previews = g_ptr_array_new_with_free_func ((GDestroyNotify)us_source_free);
   self->loading = g_hash_table_new (NULL, NULL);
   g_dataset_set_data (code, LOADER_KEY, self);
   return self;
@@ -36,7 +35,7 @@ us_loader_free (UsLoader *self)
 {
   g_dataset_remove_data (self->code, LOADER_KEY);
   g_hash_table_unref (self->loading);
-  g_hash_table_unref (self->previews);
+  g_ptr_array_unref (self->previews);
   g_hash_table_unref (self->sources_by_path);
   g_ptr_array_unref (self->sources);
   g_array_unref (self->named);

@@ -65,6 +65,25 @@ us_loader_list_user_files (UsLoader *self)
   return paths;
 }
 
+/* The file may have been edited since it was last shown. What was given out then stays valid.
+ * @source: (transfer full) */
+static const UsSource *
+keep_preview (UsLoader *self, UsSource *source)
+{
+  for (guint i = 0; i < self->previews->len; i++)
+    {
+      const UsSource *known = g_ptr_array_index (self->previews, i);
+
+      if (g_str_equal (known->path, source->path) && g_str_equal (known->text, source->text))
+        {
+          us_source_free (source);
+          return known;
+        }
+    }
+  g_ptr_array_add (self->previews, source);
+  return source;
+}
+
 const UsSource *
 us_loader_get_source (UsLoader *self, const char *path)
 {
@@ -78,9 +97,7 @@ us_loader_get_source (UsLoader *self, const char *path)
   if (g_ptr_array_find_with_equal_func (user_files, path, g_str_equal, NULL))
     contents = us_files_peek (self->files, path, NULL);
   source = contents != NULL ? us_source_new (path, contents, FALSE, NULL) : NULL;
-  if (source != NULL)
-    g_hash_table_replace (self->previews, source->path, source);
-  return source;
+  return source != NULL ? keep_preview (self, source) : NULL;
 }
 
 /* From a file to forms */

@@ -71,7 +71,8 @@ GPtrArray *us_loader_get_sources (UsLoader *self);
  * Returns: (transfer none) */
 const UsSource *us_loader_read_source (UsLoader *self, const char *path, GError **error);
 
-/* Returns: (transfer none): a file read so far or one of the user's modules, else NULL. */
+/* Returns: (transfer none): a file read so far or one of the user's modules, else NULL. It lasts as
+ * long as the loader. */
 const UsSource *us_loader_get_source (UsLoader *self, const char *path);
 
 /* Returns: (transfer full): the term {application,Name,Keys} of @name's .app or .app.src file, or

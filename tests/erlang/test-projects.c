@@ -50,6 +50,23 @@ test_neighbours (void)
 }
 
 static void
+test_previews (void)
+{
+  g_autoptr (Sandbox) sandbox = sandbox_new ();
+  const UsSource *first;
+
+  sandbox_write_module ("work/main.erl", "");
+  sandbox_write ("work/other.erl", "% first");
+  g_assert_true (sandbox_open (sandbox, "work/main.erl"));
+  first = us_loader_get_source (sandbox->loader, "work/other.erl");
+  g_assert_true (us_loader_get_source (sandbox->loader, "work/other.erl") == first);
+
+  sandbox_write ("work/other.erl", "% second");
+  g_assert_cmpstr (us_loader_get_source (sandbox->loader, "work/other.erl")->text, ==, "% second");
+  g_assert_cmpstr (first->text, ==, "% first");
+}
+
+static void
 test_folder_and_options (void)
 {
   g_autoptr (Sandbox) sandbox = sandbox_new ();
@@ -203,6 +220,7 @@ void
 add_project_tests (void)
 {
   g_test_add_func ("/projects/neighbours", test_neighbours);
+  g_test_add_func ("/projects/previews", test_previews);
   g_test_add_func ("/projects/folder-and-options", test_folder_and_options);
   g_test_add_data_func ("/projects/rebar-by-root", "shop", test_rebar);
   g_test_add_data_func ("/projects/rebar-by-file", "shop/apps/web/src/handlers/page.erl",
