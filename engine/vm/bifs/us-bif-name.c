@@ -133,14 +133,14 @@ bif_fun_to_list (UsCall *call, const UsTerm *args)
   return identifier_to_list (call, args[0], US_TYPE_FUN);
 }
 
-/* Reads a string such as "<0.1.2>": @prefix, numbers with points between them, and ">". */
+/* Reads a string such as "<0.1.2>": @prefix, numbers with points between them, and ">".
+ * As on the BEAM, a NUL ends it. */
 static gboolean
 parse_identifier (UsTerm string, const char *prefix, guint64 *numbers, guint n_numbers)
 {
   g_autofree char *text = us_string_to_utf8 (string);
 
-  if (text == NULL || (gssize)strlen (text) != us_list_length (string)
-      || !g_str_has_prefix (text, prefix) || !g_str_has_suffix (text, ">"))
+  if (text == NULL || !g_str_has_prefix (text, prefix) || !g_str_has_suffix (text, ">"))
     return FALSE;
   text[strlen (text) - 1] = '\0';
 

@@ -5,7 +5,7 @@
 
 main() ->
     [[[chain(X), ?TRY(recover(X)), {inside(X)}] || X <- [{ok, [1]}, {ok, 2}, {error, [why]}, other]],
-     maps(), strict(), zipped()].
+     maps(), strict(), zipped(), numbered(?ID([{1}]), <<1>>, #{a => 1})].
 
 chain(Term) ->
     maybe
@@ -41,6 +41,13 @@ strict() ->
      [X || <<X:4>> <:= ?ID(<<1>>)], ?TRY([X || <<1, X>> <:= ?ID(<<1, 2, 3, 4, 5>>)]),
      ?TRY([X || <<X:16>> <:= ?ID(<<1, 2, 3>>)]), ?TRY([X || <<X>> <:= ?ID(a)]),
      ?TRY([X || a := X <:- ?ID(#{b => 1})])].
+
+%% A generator takes a number from those of the function's funs.
+numbered(List, Bits, Map) ->
+    Before = fun() -> List end,
+    Found = [[X || {X} <:- List], [X || <<X>> <:= Bits], [X || _ := X <:- Map]],
+    After = fun() -> Found end,
+    [erlang:fun_info(?ID(Fun), name) || Fun <- [Before, After]].
 
 zipped() ->
     [[{X, Y, Z} || X <- [a, b] && <<Y>> <= <<1, 2>> && _ := Z <- #{1 => c, 2 => d}],

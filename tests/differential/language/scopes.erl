@@ -54,6 +54,7 @@ closures() ->
     [((Outer("c"))("d"))(), Even(6), Make(1) =:= Make(1), Make(1) =:= Make(2),
      fun id/1 =:= fun id/1, (fun length/1)([1]), (fun ?MODULE:id/1)(x),
      [erlang:fun_info(F, Item) || F <- [fun id/1, fun lists:map/2], Item <- [name, arity, type, env]],
+     node(?ID(list_to_port("#Port<0.3>"))),
      (binary_to_term(term_to_binary(Make(40))))(2)].
 
 matches() ->
