@@ -27,6 +27,7 @@ class Usage(unittest.TestCase):
     def test_help_lists_commands_and_options(self):
         self.assertRegex(cli("--help").stdout, r"(?s)run .*debug ")
         self.assertIn("--max-steps", cli("run", "--help").stdout)
+        self.assertIn(".while", cli("run", "--help").stdout)
         self.assertRegex(cli("--version").stdout, r"^unsend-cli \d")
 
     def test_bad_usage_is_status_2_with_a_cause(self):
@@ -121,6 +122,15 @@ class Debug(unittest.TestCase):
         done = cli("debug", "shop.erl", typed="break line shop.erl 19\ncontinue\ncontinue\n")
         self.assertIn("Breakpoint 1. Process 1 is at shop.erl:19, before: 0 + 2\n", done.stdout)
         self.assertRegex(done.stdout, r"(?s)\nsold 2\n.*\nReturned 2\n$")
+
+    def test_a_reload_names_each_breakpoint_that_it_drops(self):
+        header = "-module(m).\n-compile([export_all, nowarn_export_all]).\nmain() -> ok.\n"
+        with tempfile.TemporaryDirectory() as before, tempfile.TemporaryDirectory() as after:
+            Path(before, "m.erl").write_text(header + "one() -> 1.\ntwo() -> 2.\n")
+            Path(after, "m.erl").write_text(header)
+            done = cli("debug", f"{before}/m.erl", "--json", typed=(
+                f"break function m:one/0\nbreak function m:two/0\nreload --folder={after}\n"))
+        self.assertRegex(json.loads(done.stdout.splitlines()[-1])["notice"], "m:one/0.*m:two/0")
 
     def test_lists_are_tables(self):
         done = cli("debug", "shop.erl", typed="continue\nshow map\n")

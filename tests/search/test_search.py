@@ -63,6 +63,28 @@ class Explore(Scratch):
         _, why = debug(call, "continue", "why")
         self.assertEqual([cause["value"] for cause in why["causes"]], ["[b,a,c]"])
 
+    def test_long_waits_that_are_due_together_end_in_any_order(self):
+        sleeper = "spawn(fun() -> Me ! go, timer:sleep(500), Me ! a end)"
+        for call, values in [
+            ("[spawn(fun() -> erlang:send_after(500, Me, X) end) || X <- [a, b]], "
+             "receive X -> X end", ["a", "b"]),
+            (f"{sleeper}, receive a -> a after 500 -> late end", ["late", "a"]),
+            (f"{sleeper}, receive go -> receive a -> a after 500 -> late end end", ["a", "late"]),
+            ("T = erlang:send_after(500, Me, a), timer:sleep(500), "
+             "is_integer(erlang:cancel_timer(T))", ["false", "true"]),
+        ]:
+            with self.subTest(call):
+                found = explore(f"Me = self(), {call}", "--all")
+                self.assertEqual(pick(found, "complete", "runs"), (True, 2))
+                self.assertCountEqual(found["values"], values)
+                plain, why = debug(f"Me = self(), {call}", "continue", "why")
+                self.assertCountEqual([plain["value"], why["causes"][0]["value"]], values)
+
+    def test_timers_of_one_process_keep_their_order(self):
+        found = explore("[erlang:send_after(500, self(), X) || X <- [a, b]], receive X -> X end",
+                        "--all")
+        self.assertEqual(pick(found, "complete", "values"), (True, ["a"]))
+
     def test_long_timeout_ends_between_short_ones(self):
         call = ("Me = self(), spawn(fun() -> [timer:sleep(90) || _ <- [1, 2, 3]], Me ! done end), "
                 "receive done -> done after {} -> late end")
@@ -266,6 +288,16 @@ class Branches(Scratch):
         *_, listed = debug("choices:main()", "continue", "roll receive 0", "take 0 0",
                            "show branches")
         self.assertEqual(listed["total"], 1)
+
+    def test_a_branch_counts_its_own_events(self):
+        call = ("Me = self(), spawn(fun() -> Me ! 9 end), spawn(fun() -> Me ! 1 end), "
+                "receive N -> [exit(group_leader(), normal) || _ <- lists:seq(1, N)] end")
+        _, first, *_, second, _, first_again, _, second_again = debug(
+            call, "continue", "show status", "roll receive 0", "take 0 1", "continue",
+            "show status", "branch go 1", "show status", "branch go 2", "show status")
+        self.assertGreater(first["events"], second["events"])
+        self.assertEqual(pick(first_again, "done", "events"), pick(first, "done", "events"))
+        self.assertEqual(pick(second_again, "done", "events"), pick(second, "done", "events"))
 
     def test_breakpoints_hold_in_every_branch(self):
         *_, stopped = debug("choices:main()", *self.OTHER_CHOICE, "break message first",
