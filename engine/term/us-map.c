@@ -318,6 +318,16 @@ us_map_merge (UsTerm map, UsTerm overrides)
   return merge_in_order (map, overrides);
 }
 
+/* An insertion copies at most one leaf. */
+gsize
+us_map_measure_merge (UsTerm map, UsTerm overrides)
+{
+  gsize n_inserted = MIN (us_map_size (map), us_map_size (overrides));
+
+  return MIN (us_map_size (map) + us_map_size (overrides), n_inserted * MAX_PAIRS)
+         * sizeof (UsPair);
+}
+
 /* Returns: the leaf that holds the entry, whose index there replaces @index. */
 static UsTerm
 find_leaf (UsTerm map, gsize *index)

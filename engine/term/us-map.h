@@ -42,6 +42,9 @@ UsTerm us_map_put (UsTerm map, UsTerm key, UsTerm value);
 UsTerm us_map_remove (UsTerm map, UsTerm key);
 UsTerm us_map_merge (UsTerm map, UsTerm overrides);
 
+/* Returns: about the most bytes that us_map_merge() allocates for its result. */
+gsize us_map_measure_merge (UsTerm map, UsTerm overrides);
+
 /* Returns: (transfer none): the entry at @index in key order, in logarithmic time. */
 const UsPair *us_map_nth (UsTerm map, gsize index);
 

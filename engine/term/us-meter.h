@@ -37,6 +37,19 @@ us_meter_allows_list (gsize length)
   return us_meter_allows (length * sizeof (UsCons));
 }
 
+static inline gboolean
+us_meter_allows_tuple (gsize size)
+{
+  return us_meter_allows (size * sizeof (UsTerm));
+}
+
+/* For a list of tuples of @size each. */
+static inline gboolean
+us_meter_allows_tuples (gsize length, gsize size)
+{
+  return us_meter_allows (length * (sizeof (UsCons) + sizeof (UsTuple) + size * sizeof (UsTerm)));
+}
+
 /* For a result whose size is not known in advance. @start: us_term_live_bytes() before it */
 static inline gboolean
 us_meter_allows_growth (gsize start)

@@ -22,6 +22,8 @@ typedef struct
   UsWalk walk;
   guint32 hash;
   guint32 pairs; /* phash2: the entries of the innermost map so far, combined in no order */
+  gsize n_visits_left;
+  gboolean is_cut; /* there were too few */
 } Hasher;
 
 static void
@@ -42,19 +44,28 @@ push_children (Hasher *self, UsTerm term)
     }
 }
 
+static void
+walk_term (Hasher *self, UsTerm term, void (*visit) (Hasher *, UsVisit))
+{
+  us_walk_init (&self->walk);
+  push (self, TERM, term);
+  while (self->walk.depth > 0 && self->n_visits_left > 0)
+    {
+      self->n_visits_left--;
+      visit (self, self->walk.visits[--self->walk.depth]);
+    }
+  self->is_cut |= self->walk.depth > 0;
+  us_walk_clear (&self->walk);
+}
+
 static gboolean
 hash_term (UsTerm term, void (*visit) (Hasher *, UsVisit), guint32 *hash)
 {
-  Hasher self = { 0 };
-  gsize n_visits = 0;
+  Hasher self = { .n_visits_left = US_MAX_PHASH_TERMS };
 
-  us_walk_init (&self.walk);
-  push (&self, TERM, term);
-  while (self.walk.depth > 0 && n_visits++ < US_MAX_PHASH_TERMS)
-    visit (&self, self.walk.visits[--self.walk.depth]);
-  us_walk_clear (&self.walk);
+  walk_term (&self, term, visit);
   *hash = self.hash;
-  return self.walk.depth == 0;
+  return !self.is_cut;
 }
 
 static gboolean
@@ -235,10 +246,19 @@ step_bits (Hasher *self, UsTerm bits)
 }
 
 static void
+step_phash2 (Hasher *self, UsTerm term)
+{
+  Hasher inner = { .n_visits_left = self->n_visits_left };
+
+  walk_term (&inner, term, visit_phash2);
+  self->n_visits_left = inner.n_visits_left;
+  self->is_cut |= inner.is_cut;
+  step (self, 13, 268440611 + inner.hash);
+}
+
+static void
 step_top (Hasher *self, UsTerm term)
 {
-  guint32 inner;
-
   switch (us_term_type (term))
     {
     case US_TYPE_INTEGER:
@@ -279,8 +299,7 @@ step_top (Hasher *self, UsTerm term)
       step_bits (self, term);
       break;
     default:
-      us_phash2 (term, &inner);
-      step (self, 13, 268440611 + inner);
+      step_phash2 (self, term);
     }
 }
 

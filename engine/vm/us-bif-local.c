@@ -6,6 +6,7 @@
 #include "us-list.h"
 #include "us-machine-private.h"
 #include "us-map.h"
+#include "us-meter.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -63,7 +64,11 @@ erlang_get (UsCall *call, const UsTerm *args)
 static UsTerm
 erlang_get_all (UsCall *call, const UsTerm *args)
 {
-  call->work += us_map_size (*get_dictionary (call));
+  gsize size = us_map_size (*get_dictionary (call));
+
+  if (!us_meter_allows_tuples (size, 2))
+    return US_NONE;
+  call->work += size;
   return us_machine_get_dictionary (call->machine);
 }
 
@@ -92,7 +97,8 @@ erlang_erase_all (UsCall *call, const UsTerm *args)
 {
   UsTerm old = erlang_get_all (call, args);
 
-  us_term_clear (&call->machine->state.dictionary);
+  if (old != US_NONE)
+    us_term_clear (&call->machine->state.dictionary);
   return old;
 }
 
@@ -101,11 +107,16 @@ static UsTerm
 list_keys (UsCall *call, UsTerm value)
 {
   UsMapIter iter = { *get_dictionary (call) };
-  UsListBuilder keys = { 0 };
+  gsize live_bytes = us_term_live_bytes ();
+  g_auto (UsListBuilder) keys = { 0 };
 
   for (const UsPair *pair; (pair = us_map_iter_next (&iter)) != NULL; call->work++)
-    if (value == US_NONE || us_equal (pair->value, value))
-      us_list_builder_add (&keys, us_term_ref (pair->key));
+    {
+      if (!us_meter_allows_growth (live_bytes))
+        return US_NONE;
+      if (value == US_NONE || us_equal (pair->value, value))
+        us_list_builder_add (&keys, us_term_ref (pair->key));
+    }
   return us_list_builder_end (&keys, US_NIL);
 }
 

@@ -1,7 +1,9 @@
 /* Working out an action. Nothing here changes the run. */
+#include "us-checkpoints.h"
 #include "us-commit.h"
 #include "us-effects.h"
 #include "us-error.h"
+#include "us-meter.h"
 #include "us-signals.h"
 
 #include <glib/gi18n-lib.h>
@@ -316,6 +318,15 @@ us_action_badarg (UsAction *self)
   return us_action_raise (self, US_ATOM ("badarg"));
 }
 
+gboolean
+us_action_allows (UsAction *self, gsize n_bytes)
+{
+  while (n_bytes >= US_LARGE_REQUEST && us_term_live_bytes () + n_bytes > self->world->budget
+         && !self->lacks_memory)
+    self->lacks_memory = !us_world_thin_checkpoints (self->world);
+  return !self->lacks_memory;
+}
+
 UsTerm
 us_action_refuse (UsAction *self, const char *format, ...)
 {
@@ -340,6 +351,8 @@ us_action_check (UsAction *self, GError **error)
 {
   if (self->refusal != NULL)
     us_world_set_unsupported (self->world, self->process, self->site, self->refusal, error);
+  else if (self->lacks_memory)
+    us_set_over_budget (error);
   else if (self->wants_input)
     g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED,
                          _ ("The program is waiting for a line of input."));

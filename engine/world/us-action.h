@@ -56,5 +56,9 @@ void us_action_set_kind (UsAction *self, UsEventKind kind);
 UsTerm us_action_raise (UsAction *self, UsTerm reason);
 UsTerm us_action_badarg (UsAction *self);
 
+/* Asks before making a large result, of which @n_bytes are still to be allocated. On FALSE the run
+ * pauses before this call, and whatever the function returns is dropped. */
+gboolean us_action_allows (UsAction *self, gsize n_bytes);
+
 /* Stops the run before this call, with a translated sentence that names what Unsend does not do. */
 UsTerm us_action_refuse (UsAction *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -37,6 +37,7 @@ struct _UsAction
   /* Why it cannot be an event yet. */
   gboolean waits; /* for the signals of @process to @target */
   gboolean wants_input;
+  gboolean lacks_memory;
   char *refusal;
 
   /* These come last, and keep their room from one action to the next. */

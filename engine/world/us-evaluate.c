@@ -22,6 +22,14 @@ only_reads (const UsAction *action)
 }
 
 static gboolean
+refuse_memory (GError **error)
+{
+  g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
+                       _ ("The expression needs too much memory."));
+  return FALSE;
+}
+
+static gboolean
 answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop, GString *output,
         GError **error)
 {
@@ -29,6 +37,8 @@ answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *sto
   UsAction *action = us_world_work_out_call (self, process, stop, NULL);
 
   us_action_abandon (action);
+  if (action->lacks_memory)
+    return refuse_memory (error);
   if (action->refusal != NULL)
     {
       g_set_error_literal (error, US_ERROR, US_ERROR_UNSUPPORTED, action->refusal);
@@ -98,8 +108,7 @@ us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_
         return US_TUPLE (stop->class, us_term_ref (stop->value), us_term_ref (stop->stack));
       if (stop->status == US_MACHINE_MEMORY || us_term_live_bytes () > ceiling)
         {
-          g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
-                               _ ("The expression needs too much memory."));
+          refuse_memory (error);
           return US_NONE;
         }
       if (!go_on (self, process, machine, stop, output, error))

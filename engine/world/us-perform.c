@@ -63,11 +63,17 @@ limit_to_future (UsWorld *self, UsProcess *process, guint64 limit)
   return limit;
 }
 
-static UsNext
-run_out_of_memory (GError **error)
+void
+us_set_over_budget (GError **error)
 {
   g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
                        _ ("The run needs more than its memory budget, which --memory raises."));
+}
+
+static UsNext
+run_out_of_memory (GError **error)
+{
+  us_set_over_budget (error);
   return US_NEXT_ERROR;
 }
 

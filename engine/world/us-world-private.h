@@ -263,3 +263,5 @@ gboolean us_world_prepare_modules (UsWorld *self, GError **error);
 
 /* As us_world_repair_order(), but drops future events sooner than delay a message for them. */
 void us_world_refit_order (UsWorld *self);
+
+void us_set_over_budget (GError **error);

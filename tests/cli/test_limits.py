@@ -51,7 +51,8 @@ class Runaways(unittest.TestCase):
         for name in """recurse spawning forking sending printing inserting timing linking
                        remembering consing appending doubling_list doubling_binary mapping shifting
                        sequence duplicate copies zeroes tuples unpacking splitting matching
-                       searching decoding inflating flattening encoding""".split():
+                       searching decoding inflating flattening encoding selecting replacing
+                       filtering""".split():
             with self.subTest(name):
                 self.assert_pauses(f"{name}()", "--memory=8")
 
@@ -62,6 +63,14 @@ class Runaways(unittest.TestCase):
 
     def test_a_refused_call_cannot_be_caught(self):
         self.assert_pauses("catch binary:copy(<<0>>, 100000000)", "--memory=8")
+
+    def test_a_file_is_not_read_past_the_budget(self):
+        with tempfile.NamedTemporaryFile() as sparse:
+            sparse.truncate(500 * MIB)
+            reading = f'file:read_file("{sparse.name}")'
+            self.assert_pauses(reading, "--memory=8")
+            refusal, = debug("runaway:recurse()", [f"eval 0 {reading}"], "--memory=8")
+        self.assertIn("too much memory", refusal["error"])
 
     def test_choices_and_searches_keep_to_the_budget(self):
         for name in ["recurse", "doubling_list"]:
@@ -111,6 +120,11 @@ class Runaways(unittest.TestCase):
 
 
 class HugeTerms(unittest.TestCase):
+    def test_no_hash_is_made_of_a_part(self):
+        reply, = debug("try erlang:phash(#{a => shared(60)}, 99) catch error:Why -> Why end",
+                       ["continue --result"])
+        self.assertEqual(reply["value"], "system_limit")
+
     def test_go_everywhere(self):
         for make in ["shared(100)", "lists:duplicate(1000000, 0)"]:
             with self.subTest(make), tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,7 @@
 /* Programs that are deep, long or wide. */
 
 #include "rig.h"
+#include "us-meter.h"
 #include "us-source.h"
 
 static void
@@ -61,6 +62,68 @@ test_heavy_bifs_give_way (void)
   g_assert_cmpuint (us_machine_get_steps (machine), <, 1000);
 }
 
+/* Each makes more than US_LARGE_REQUEST of its input. */
+static const char *const large_calls[] = {
+  "lists:reverse(List, [])",
+  "List -- [last]",
+  "List -- lists:duplicate(20, last)",
+  "list_to_tuple(List)",
+  "tuple_to_list(Tuple)",
+  "setelement(1, Tuple, x)",
+  "erlang:append_element(Tuple, x)",
+  "erlang:insert_element(1, Tuple, x)",
+  "erlang:delete_element(1, Tuple)",
+  "maps:from_keys(Keys, x)",
+  "maps:merge(Map, Map)",
+  "maps:keys(Map)",
+  "maps:values(Map)",
+  "erts_internal:map_next(0, Map, [])",
+  "erts_internal:map_next(1, Map, iterator)",
+  "binary:compile_pattern(List)",
+  "integer_to_list(1 bsl 100000, 2)",
+  "integer_to_binary(1 bsl 1100000, 2)",
+  "re:run([Text, Text], \"a\", [unicode])",
+  "get_keys()",
+  "get()",
+  "erase()",
+};
+
+static void
+test_large_results_are_asked_for (void)
+{
+  g_autoptr (GString) source =
+      g_string_new ("main() -> Tuple = erlang:make_tuple(140000, <<1>>),\n"
+                    "  List = tuple_to_list(Tuple), Keys = lists:seq(1, 70000),\n"
+                    "  Map = maps:from_keys(Keys, x), Text = <<0:5000000>>,\n"
+                    "  [put(Key, x) || Key <- lists:sublist(Keys, 50000)],\n");
+  g_auto (Rig) rig;
+
+  for (guint i = 0; i < G_N_ELEMENTS (large_calls); i++)
+    g_string_append_printf (source, "  test:ask(ready), Last%u = %s,\n", i, large_calls[i]);
+  g_string_append_printf (source, "  {length(Last%zu), get()}.\n", G_N_ELEMENTS (large_calls) - 1);
+  rig_init_with_source (&rig, source->str);
+
+  g_autoptr (UsMachine) machine = rig_start (&rig, "m");
+
+  for (guint i = 0; i < G_N_ELEMENTS (large_calls); i++)
+    {
+      const UsStop *stop = rig_run (&rig, machine, G_MAXUINT64);
+      gsize ceiling = us_term_live_bytes () + US_LARGE_REQUEST / 2;
+
+      g_test_message ("%s", large_calls[i]);
+      g_assert_cmpint (stop->status, ==, US_MACHINE_EFFECT);
+      us_machine_answer (machine, US_NIL);
+      do
+        stop = us_machine_run_within (machine, G_MAXUINT64, ceiling);
+      while (stop->status == US_MACHINE_LIMIT);
+      g_assert_cmpint (stop->status, ==, US_MACHINE_MEMORY);
+    }
+
+  g_autofree char *value = rig_finish (&rig, machine);
+
+  g_assert_cmpstr (value, ==, "{50000,[]}");
+}
+
 typedef struct
 {
   const char *name;
@@ -115,6 +178,7 @@ add_limit_tests (void)
   g_test_add_func ("/limits/deep-recursion", test_deep_recursion);
   g_test_add_func ("/limits/tail-calls", test_tail_calls);
   g_test_add_func ("/limits/heavy-bifs-give-way", test_heavy_bifs_give_way);
+  g_test_add_func ("/limits/large-results-are-asked-for", test_large_results_are_asked_for);
   for (guint i = 0; i < G_N_ELEMENTS (shapes); i++)
     {
       g_autofree char *path = g_strconcat ("/limits/shape/", shapes[i].name, NULL);

@@ -78,7 +78,8 @@ bif_bitstring_to_list (UsCall *call, const UsTerm *args)
   g_auto (UsTerm) bytes = us_call_byte_list (call, us_binary_data (args[0]), n_bytes);
   g_auto (UsTerm) rest = US_LIST (us_bits_slice (args[0], 8 * n_bytes, us_bits_size (args[0]) % 8));
 
-  return bytes != US_NONE ? us_list_append (bytes, rest) : US_NONE;
+  return bytes != US_NONE && us_meter_allows_list (n_bytes) ? us_list_append (bytes, rest)
+                                                            : US_NONE;
 }
 
 static UsTerm

@@ -39,9 +39,11 @@ bif_append (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_reverse (UsCall *call, const UsTerm *args)
 {
-  if (us_call_measure_list (call, args[0]) < 0)
+  gssize length = us_call_measure_list (call, args[0]);
+
+  if (length < 0)
     return us_call_badarg (call);
-  return us_list_reverse (args[0], args[1]);
+  return us_meter_allows_list (length) ? us_list_reverse (args[0], args[1]) : US_NONE;
 }
 
 static UsTerm
@@ -49,7 +51,8 @@ subtract_few (UsTerm list, UsTerm unwanted)
 {
   UsTerm pending[MAX_SCANNED];
   guint n_pending = 0;
-  UsListBuilder kept = { 0 };
+  gsize live_bytes = us_term_live_bytes ();
+  g_auto (UsListBuilder) kept = { 0 };
 
   US_FOR_EACH (item, unwanted)
     pending[n_pending++] = item;
@@ -61,8 +64,10 @@ subtract_few (UsTerm list, UsTerm unwanted)
         i++;
       if (i < n_pending)
         pending[i] = pending[--n_pending];
-      else
+      else if (us_meter_allows_growth (live_bytes))
         us_list_builder_add (&kept, us_term_ref (us_head (list)));
+      else
+        return US_NONE;
     }
   return us_list_builder_end (&kept, us_term_ref (list));
 }
@@ -71,7 +76,8 @@ static UsTerm
 subtract_many (UsTerm list, UsTerm unwanted)
 {
   g_autoptr (GHashTable) counts = g_hash_table_new (us_pointer_hash, us_pointer_equal);
-  UsListBuilder kept = { 0 };
+  gsize live_bytes = us_term_live_bytes ();
+  g_auto (UsListBuilder) kept = { 0 };
 
   US_FOR_EACH (item, unwanted)
     {
@@ -85,8 +91,10 @@ subtract_many (UsTerm list, UsTerm unwanted)
 
       if (count > 0)
         g_hash_table_insert (counts, US_TERM_TO_POINTER (item), GSIZE_TO_POINTER (count - 1));
-      else
+      else if (us_meter_allows_growth (live_bytes))
         us_list_builder_add (&kept, us_term_ref (item));
+      else
+        return US_NONE;
     }
   return us_list_builder_end (&kept, US_NIL);
 }

@@ -89,7 +89,8 @@ bif_take (UsCall *call, const UsTerm *args)
 static UsTerm
 bif_merge (UsCall *call, const UsTerm *args)
 {
-  if (!check_map (call, args[0]) || !check_map (call, args[1]))
+  if (!check_map (call, args[0]) || !check_map (call, args[1])
+      || !us_meter_allows (us_map_measure_merge (args[0], args[1])))
     return US_NONE;
   call->work += MIN (us_map_size (args[0]), us_map_size (args[1]));
   return us_map_merge (args[0], args[1]);
@@ -106,6 +107,8 @@ map_from_list (UsCall *call, UsTerm list, UsTerm value)
   US_FOR_EACH (item, list)
     if (value == US_NONE && !us_is_tuple_of (item, 2))
       return us_call_badarg (call);
+  if (!us_meter_allows (length * sizeof (UsPair)))
+    return US_NONE;
 
   g_autofree UsTerm *entries = g_new (UsTerm, 2 * length);
   UsTerm *next = entries;
@@ -140,7 +143,9 @@ typedef enum
 static UsTerm
 list_entries (UsCall *call, UsTerm map, Listed listed, UsTerm tail)
 {
-  if (!check_map (call, map))
+  if (!check_map (call, map)
+      || !(listed == PAIRS ? us_meter_allows_tuples (us_map_size (map), 2)
+                           : us_meter_allows_list (us_map_size (map))))
     return US_NONE;
 
   g_autofree UsPair *pairs = us_map_get_pairs (map, US_MAP_ORDER_LIST);
@@ -197,6 +202,8 @@ iterate_from (UsCall *call, gsize n_done, UsTerm map)
   /* Many callers want any one entry, which takes no sorting. */
   if (n_done == 0 && us_map_size (map) > US_MAP_MAX_FLAT)
     return link_entry (us_map_get_first (map), us_cons (US_SMALL (1), us_term_ref (map)));
+  if (!us_meter_allows ((us_map_size (map) - n_done) * (sizeof (UsTuple) + 3 * sizeof (UsTerm))))
+    return US_NONE;
 
   g_autofree UsPair *pairs = us_map_get_pairs (map, US_MAP_ORDER_ITERATOR);
   UsTerm iterator = US_ATOM ("none");

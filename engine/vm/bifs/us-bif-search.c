@@ -34,7 +34,7 @@ get_needles (UsTerm pattern)
   if (us_is_record (pattern, US_ATOM ("bm"), 2) || us_is_record (pattern, US_ATOM ("ac"), 2))
     needles = us_term_ref (us_tuple_get (pattern, 1));
   else if (length >= 0 && length <= US_MAX_TUPLE_SIZE)
-    needles = us_list_to_tuple (pattern);
+    needles = us_meter_allows_tuple (length) ? us_list_to_tuple (pattern) : US_NONE;
   else
     needles = US_TUPLE (us_term_ref (pattern));
 
@@ -214,7 +214,7 @@ bif_split_3 (UsCall *call, const UsTerm *args)
 
   while (search.trim && kept != US_NIL && us_bits_size (us_head (kept)) == 0)
     kept = us_tail (kept);
-  return us_list_reverse (kept, US_NIL);
+  return us_meter_allows_list (us_list_length (kept)) ? us_list_reverse (kept, US_NIL) : US_NONE;
 }
 
 static UsTerm

@@ -34,6 +34,8 @@ bif_setelement (UsCall *call, const UsTerm *args)
 {
   if (!is_position (args[0], args[1], 0))
     return us_call_badarg (call);
+  if (!us_meter_allows_tuple (us_tuple_size (args[1])))
+    return US_NONE;
   call->work += us_tuple_size (args[1]);
   return us_tuple_with (args[1], us_small_value (args[0]) - 1, args[2]);
 }
@@ -46,6 +48,8 @@ resize (UsCall *call, UsTerm tuple, guint index, UsTerm inserted)
 
   if (inserted != US_NONE && size == US_MAX_TUPLE_SIZE)
     return us_call_badarg (call);
+  if (!us_meter_allows_tuple (size))
+    return US_NONE;
 
   UsTerm copy = us_tuple_alloc (inserted != US_NONE ? size + 1 : size - 1);
   UsTerm *next = us_tuple_items (copy);
@@ -91,7 +95,7 @@ bif_make_tuple_2 (UsCall *call, const UsTerm *args)
 {
   if (!us_is_small_in (args[0], 0, US_MAX_TUPLE_SIZE))
     return us_call_badarg (call);
-  if (!us_meter_allows (us_small_value (args[0]) * sizeof (UsTerm)))
+  if (!us_meter_allows_tuple (us_small_value (args[0])))
     return US_NONE;
 
   guint size = us_small_value (args[0]);
@@ -128,6 +132,8 @@ bif_tuple_to_list (UsCall *call, const UsTerm *args)
 {
   if (!us_is_tuple (args[0]))
     return us_call_badarg (call);
+  if (!us_meter_allows_list (us_tuple_size (args[0])))
+    return US_NONE;
   call->work += us_tuple_size (args[0]);
   return us_list_from_array (us_tuple_size (args[0]), us_tuple_items (args[0]));
 }
@@ -137,8 +143,9 @@ bif_list_to_tuple (UsCall *call, const UsTerm *args)
 {
   gssize length = us_call_measure_list (call, args[0]);
 
-  return length >= 0 && length <= US_MAX_TUPLE_SIZE ? us_list_to_tuple (args[0])
-                                                    : us_call_badarg (call);
+  if (length < 0 || length > US_MAX_TUPLE_SIZE)
+    return us_call_badarg (call);
+  return us_meter_allows_tuple (length) ? us_list_to_tuple (args[0]) : US_NONE;
 }
 
 static const UsBif bifs[] = {

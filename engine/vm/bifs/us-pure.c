@@ -56,8 +56,10 @@ us_call_byte_list (UsCall *call, gconstpointer data, gsize size)
 UsTerm
 us_call_text (UsCall *call, const GString *text, gboolean as_binary)
 {
+  if (!as_binary)
+    return us_call_byte_list (call, text->str, text->len);
   call->work += text->len;
-  return as_binary ? us_binary_new (text->str, text->len) : us_byte_list_new (text->str, text->len);
+  return us_meter_allows (text->len) ? us_binary_new (text->str, text->len) : US_NONE;
 }
 
 gboolean

@@ -64,6 +64,8 @@ unsend_read_file (UsAction *action, const UsTerm *args)
     }
   if ((gsize)status.st_size > US_MAX_BITS / 8)
     return posix_error (ENOMEM);
+  if (!us_action_allows (action, status.st_size))
+    return US_NONE;
   if (!g_file_get_contents (path, &content, &size, NULL))
     return posix_error (EIO);
   return ok (us_binary_new (content, size));

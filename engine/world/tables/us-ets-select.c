@@ -4,6 +4,7 @@
 #include "us-ets-table.h"
 #include "us-list.h"
 #include "us-match-spec.h"
+#include "us-meter.h"
 
 #define UNLIMITED US_SMALL_MAX
 
@@ -123,11 +124,21 @@ scan_next (Scan *self, UsTerm *objects)
   return cell;
 }
 
+/* A specification can make far more of an object than it was.
+ * @start: us_term_live_bytes() before the scan */
+static gboolean
+scan_may_grow (Scan *self, gsize start)
+{
+  return us_term_live_bytes () < start + US_LARGE_REQUEST
+         || us_action_allows (self->table.action, US_LARGE_REQUEST);
+}
+
 /* Adds to @results until there are @limit, or a few more under the same key.
- * Returns: FALSE if it reached the end first. */
+ * Returns: FALSE if it reached the end first, or the memory budget. */
 static gboolean
 scan_collect (Scan *self, GArray *results, gint64 limit)
 {
+  gsize live_bytes = us_term_live_bytes ();
   g_auto (UsTerm) objects = US_NONE;
 
   while (results->len < limit)
@@ -140,6 +151,8 @@ scan_collect (Scan *self, GArray *results, gint64 limit)
 
           if (result != US_NONE)
             us_term_array_add (results, result);
+          if (!scan_may_grow (self, live_bytes))
+            return FALSE;
         }
     }
   return TRUE;
@@ -280,6 +293,7 @@ ets_select_count (UsAction *action, const UsTerm *args)
 static UsTerm
 scan_change (Scan *self, gboolean replace)
 {
+  gsize live_bytes = us_term_live_bytes ();
   g_auto (UsTerm) objects = US_NONE;
   gint64 count = 0;
 
@@ -293,6 +307,8 @@ scan_change (Scan *self, gboolean replace)
           g_auto (UsTerm) result = us_match_spec_run (self->spec, object);
           gboolean changes = replace ? result != US_NONE : result == US_TRUE;
 
+          if (!scan_may_grow (self, live_bytes))
+            return US_NONE;
           count += changes;
           if (!changes || replace)
             us_list_builder_add (&kept, us_term_ref (changes ? result : object));
@@ -355,7 +371,8 @@ static UsTerm
 ets_match_spec_run_r (UsCall *call, const UsTerm *args)
 {
   g_autoptr (UsMatchSpec) spec = compile_for_call (call, unwrap_compiled (args[1]));
-  UsTerm results;
+  gsize live_bytes = us_term_live_bytes ();
+  g_auto (UsTerm) results = US_NONE;
 
   if (spec == NULL || us_list_length (args[0]) < 0)
     return us_call_badarg (call);
@@ -368,8 +385,10 @@ ets_match_spec_run_r (UsCall *call, const UsTerm *args)
       call->work++;
       if (result != US_NONE)
         results = us_cons (result, results);
+      if (!us_meter_allows_growth (live_bytes))
+        return US_NONE;
     }
-  return results;
+  return us_term_steal (&results);
 }
 
 static const UsBif bifs[] = {

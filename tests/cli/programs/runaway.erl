@@ -60,6 +60,21 @@ flattening() -> lists:flatten(shared(60, fun(X) -> [X, X] end)).
 
 encoding() -> term_to_binary(shared(60)).
 
+selecting() ->
+    ets:select(numbers(), [{{'$1'}, [], [{erlang:make_tuple(5000, '$1')}]}]).
+
+replacing() ->
+    ets:select_replace(numbers(), [{{'$1'}, [], [{erlang:make_tuple(5000, '$1')}]}]).
+
+filtering() ->
+    Spec = ets:match_spec_compile([{{'$1'}, [], [{erlang:make_tuple(5000, '$1')}]}]),
+    ets:match_spec_run(ets:tab2list(numbers()), Spec).
+
+numbers() ->
+    Table = ets:new(numbers, []),
+    ets:insert(Table, [{N} || N <- lists:seq(1, 10000)]),
+    Table.
+
 crowding() ->
     Wait = fun() -> receive never -> ok end end,
     try
