@@ -299,6 +299,16 @@ class Branches(Scratch):
         self.assertEqual(pick(first_again, "done", "events"), pick(first, "done", "events"))
         self.assertEqual(pick(second_again, "done", "events"), pick(second, "done", "events"))
 
+    def test_a_branch_streams_its_own_output(self):
+        source = self.scratch / "m.erl"
+        source.write_text('-module(m).\n-export([main/0]).\n-on_load(greet/0).\n'
+                          'greet() -> io:put_chars("loaded\\n").\nmain() -> choices:main().\n')
+        _, first, *_, again, whole = debug(
+            [source, "choices.erl"], "show status", "continue --stream", *self.OTHER_CHOICE[1:],
+            "branch go 1", "roll all", "continue --stream", "show output")
+        self.assertEqual(first["output"], "loaded\nfirst won\n")
+        self.assertEqual(again["output"], whole["output"])
+
     def test_breakpoints_hold_in_every_branch(self):
         *_, stopped = debug("choices:main()", *self.OTHER_CHOICE, "break message first",
                             "branch go 1", "roll all", "continue")
