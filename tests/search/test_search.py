@@ -292,9 +292,9 @@ class Branches(Scratch):
     def test_a_branch_counts_its_own_events(self):
         call = ("Me = self(), spawn(fun() -> Me ! 9 end), spawn(fun() -> Me ! 1 end), "
                 "receive N -> [exit(group_leader(), normal) || _ <- lists:seq(1, N)] end")
-        _, first, *_, second, _, first_again, _, second_again = debug(
+        _, first, _, _, _, second, _, _, first_again, _, second_again = debug(
             call, "continue", "show status", "roll receive 0", "take 0 1", "continue",
-            "show status", "branch go 1", "show status", "branch go 2", "show status")
+            "show status", "branch go 1", "replay all", "show status", "branch go 2", "show status")
         self.assertGreater(first["events"], second["events"])
         self.assertEqual(pick(first_again, "done", "events"), pick(first, "done", "events"))
         self.assertEqual(pick(second_again, "done", "events"), pick(second, "done", "events"))
