@@ -19,6 +19,7 @@ engine_sources += files(
   'us-saved-json.c',
   'us-saved-sources.c',
   'us-schedule-follow.c',
+  'us-schedule-step.c',
   'us-schedule.c',
   'us-session-file.c',
 )

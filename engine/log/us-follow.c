@@ -72,6 +72,24 @@ us_follower_finish (UsFollower *self)
   return self->reordered ? us_world_repair_order (self->world) : US_NO_EVENT;
 }
 
+char *
+us_follower_keep_possible (UsFollower *self, guint32 *number)
+{
+  char *place = NULL;
+  UsEventId id;
+
+  while ((id = us_follower_finish (self)) != US_NO_EVENT)
+    {
+      guint32 track = us_history_event (us_world_get_history (self->world), id)->track;
+
+      *number = us_world_get_process (self->world, track)->number;
+      g_free (place);
+      place = us_follower_locate_event (self, id);
+      us_world_truncate (self->world, id);
+    }
+  return place;
+}
+
 static char *
 locate (const UsSite *site)
 {

@@ -27,6 +27,10 @@ UsEventId us_follower_time_out (UsFollower *self, UsProcess *process);
 /* Repairs the order of arrival if it needs it. Returns as us_world_repair_order(). */
 UsEventId us_follower_finish (UsFollower *self);
 
+/* The same, but it forgets the events from the first that no order of arrival allows.
+ * Returns: (transfer full): NULL if there is none; else its place, with its process's @number. */
+char *us_follower_keep_possible (UsFollower *self, guint32 *number);
+
 /* Returns: (transfer none): why @process stopped, when it stands at an event. */
 const UsStop *us_follower_get_stop (UsFollower *self, UsProcess *process);
 

@@ -304,24 +304,17 @@ follow_notes (UsReplay *self)
     move (self, waiting);
 }
 
-/* Forgets the events from the first that Unsend can find no order of arrival for. */
 static void
 check_order (UsReplay *self)
 {
-  UsEventId id;
+  guint32 number;
+  g_autofree char *place = us_follower_keep_possible (&self->follower, &number);
 
-  while ((id = us_follower_finish (&self->follower)) != US_NO_EVENT)
-    {
-      g_autofree char *place = us_follower_locate_event (&self->follower, id);
-      const UsActor *actor = self->actors->pdata[us_history_event (self->history, id)->track];
-
-      if (self->error == NULL)
-        g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH,
-                     _ ("On the BEAM process %u passes over a message at %s, but in Unsend it "
-                        "would have to take it."),
-                     actor->number, place);
-      us_world_truncate (self->world, id);
-    }
+  if (place != NULL && self->error == NULL)
+    g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH,
+                 _ ("On the BEAM process %u passes over a message at %s, but in Unsend it "
+                    "would have to take it."),
+                 number, place);
 }
 
 static int
