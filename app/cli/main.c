@@ -57,7 +57,7 @@ run_subcommand (const UsSubcommand *subcommand, char **argv)
 
   us_terminal_init (&terminal);
   if (parse_options (&terminal, subcommand, argv, &error))
-    return subcommand->run (&terminal);
+    return us_terminal_can_save (&terminal) ? subcommand->run (&terminal) : US_EXIT_UNUSABLE;
   (void)fprintf (stderr, "%s\n", error->message);
   return US_EXIT_UNUSABLE;
 }

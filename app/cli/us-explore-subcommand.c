@@ -182,8 +182,7 @@ explore (UsTerminal *terminal)
 
   if (given.worker)
     return work (terminal);
-  if (!us_terminal_can_save (terminal) || !us_terminal_open (terminal)
-      || (reply = search (terminal)) == NULL)
+  if (!us_terminal_open (terminal) || (reply = search (terminal)) == NULL)
     return US_EXIT_UNUSABLE;
   if (terminal->json)
     us_terminal_print (terminal, reply);

@@ -20,7 +20,7 @@ record (UsTerminal *terminal)
   gboolean saved;
   UsExit status;
 
-  if (!us_terminal_can_save (terminal) || (reply = ask_to_record (terminal)) == NULL)
+  if ((reply = ask_to_record (terminal)) == NULL)
     return US_EXIT_UNUSABLE;
   saved = us_terminal_save (terminal);
   status = us_terminal_report (terminal, reply);

@@ -1,11 +1,11 @@
 #include "us-terminal.h"
 
 #include "us-prose.h"
+#include "us-saved-json.h"
 #include "us-session-file.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -93,27 +93,15 @@ us_terminal_open (UsTerminal *self)
   return reply != NULL;
 }
 
-static gboolean
-can_save (const char *path)
-{
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *shown = g_filename_display_name (path);
-  g_autoptr (GError) error = NULL;
-  int fault = g_file_test (path, G_FILE_TEST_IS_DIR) ? EISDIR
-              : g_access (folder, W_OK) != 0         ? errno
-                                                     : 0;
-
-  if (!us_session_file_check_name (path, &error))
-    (void)fprintf (stderr, "%s\n", error->message);
-  else if (fault != 0)
-    (void)fprintf (stderr, _ ("Cannot save “%s”: %s\n"), shown, g_strerror (fault));
-  return error == NULL && fault == 0;
-}
-
 gboolean
 us_terminal_can_save (UsTerminal *self)
 {
-  return self->save == NULL || can_save (self->save);
+  g_autoptr (GError) error = NULL;
+
+  if (self->save == NULL || us_session_file_check_path (self->save, &error))
+    return TRUE;
+  (void)fprintf (stderr, "%s\n", error->message);
+  return FALSE;
 }
 
 gboolean
@@ -150,8 +138,7 @@ write_on_new_line (const char *text)
 void
 us_terminal_print (UsTerminal *self, JsonObject *reply)
 {
-  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), reply);
-  g_autofree char *text = self->json ? json_to_string (node, FALSE) : us_prose_from_reply (reply);
+  g_autofree char *text = self->json ? us_json_to_text (reply) : us_prose_from_reply (reply);
 
   us_terminal_write (text);
   if (self->json)

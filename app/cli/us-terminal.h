@@ -42,8 +42,8 @@ JsonObject *us_terminal_ask (UsTerminal *self, const char *command);
 /* Like us_terminal_ask(), but reports a refusal on standard error and returns NULL. */
 JsonObject *us_terminal_demand (UsTerminal *self, const char *command);
 
-/* For work that is long, or may never come out the same: whether --save, if given, can succeed. It
- * reports on standard error why not. */
+/* Whether --save, if given, can succeed, so that no work is done in vain. It reports on standard
+ * error why not. */
 gboolean us_terminal_can_save (UsTerminal *self);
 
 /* Both report a failure on standard error. Saving does nothing without --save. */

@@ -197,6 +197,25 @@ add_result (Export *self, const char *call, GError **error)
   return TRUE;
 }
 
+GHashTable *
+us_cauder_log_write (UsWorld *world, const char *call, GError **error)
+{
+  g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  Export self = { world, us_world_get_history (world), files };
+
+  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
+    {
+      UsProcess *process = us_world_get_process (world, i);
+
+      if (!process->dropped && !us_process_is_system (process)
+          && !add_process (&self, process, error))
+        return NULL;
+    }
+  return add_result (&self, call, error) ? g_steal_pointer (&files) : NULL;
+}
+
+/* Storing */
+
 static gboolean
 set_errno_error (const char *path, GError **error)
 {
@@ -209,7 +228,7 @@ set_errno_error (const char *path, GError **error)
 
 /* The processes of an earlier log would otherwise become part of this one. */
 static gboolean
-remove_stale_files (Export *self, const char *folder, GError **error)
+remove_stale_files (GHashTable *texts, const char *folder, GError **error)
 {
   g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
   const char *name;
@@ -218,7 +237,7 @@ remove_stale_files (Export *self, const char *folder, GError **error)
     {
       g_autofree char *path = g_build_filename (folder, name, NULL);
 
-      if (us_cauder_log_names_process (name) && !g_hash_table_contains (self->files, name)
+      if (us_cauder_log_names_process (name) && !g_hash_table_contains (texts, name)
           && g_unlink (path) != 0)
         return set_errno_error (path, error);
     }
@@ -226,37 +245,49 @@ remove_stale_files (Export *self, const char *folder, GError **error)
 }
 
 static gboolean
-write_files (Export *self, const char *folder, GError **error)
+write_drafts (GHashTable *texts, const char *drafts, GError **error)
 {
   GHashTableIter iter;
   gpointer name, text;
 
-  if (g_mkdir_with_parents (folder, 0777) != 0)
-    return set_errno_error (folder, error);
-  g_hash_table_iter_init (&iter, self->files);
-  while (g_hash_table_iter_next (&iter, &name, &text))
+  for (g_hash_table_iter_init (&iter, texts); g_hash_table_iter_next (&iter, &name, &text);)
     {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
+      g_autofree char *draft = g_build_filename (drafts, name, NULL);
 
-      if (!g_file_set_contents (path, text, -1, error))
+      if (!g_file_set_contents (draft, text, -1, error))
         return FALSE;
     }
-  return remove_stale_files (self, folder, error);
+  return TRUE;
+}
+
+/* Moves the drafts to @folder as long as all has gone well, and removes the rest. */
+static gboolean
+settle_drafts (GHashTable *texts, const char *drafts, const char *folder, gboolean well,
+               GError **error)
+{
+  GHashTableIter iter;
+  gpointer name;
+
+  for (g_hash_table_iter_init (&iter, texts); g_hash_table_iter_next (&iter, &name, NULL);)
+    {
+      g_autofree char *draft = g_build_filename (drafts, name, NULL);
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      well = well && (g_rename (draft, path) == 0 || set_errno_error (path, error));
+      if (!well)
+        g_unlink (draft);
+    }
+  g_rmdir (drafts);
+  return well;
 }
 
 gboolean
-us_cauder_log_export (UsWorld *world, const char *call, const char *folder, GError **error)
+us_cauder_log_store (GHashTable *texts, const char *folder, GError **error)
 {
-  g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  Export self = { world, us_world_get_history (world), files };
+  g_autofree char *drafts = g_build_filename (folder, ".export-XXXXXX", NULL);
 
-  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
-    {
-      UsProcess *process = us_world_get_process (world, i);
-
-      if (!process->dropped && !us_process_is_system (process)
-          && !add_process (&self, process, error))
-        return FALSE;
-    }
-  return add_result (&self, call, error) && write_files (&self, folder, error);
+  if (g_mkdir_with_parents (folder, 0777) != 0 || g_mkdtemp (drafts) == NULL)
+    return set_errno_error (folder, error);
+  return settle_drafts (texts, drafts, folder, write_drafts (texts, drafts, error), error)
+         && remove_stale_files (texts, folder, error);
 }

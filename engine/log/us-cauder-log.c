@@ -192,21 +192,13 @@ read_node (UsCauderLog *self, const char *text, const char *path, GError **error
 }
 
 static gboolean
-read_result_file (UsCauderLog *self, const char *folder, GError **error)
+read_result_file (UsCauderLog *self, GHashTable *texts, const char *folder, GError **error)
 {
   g_autofree char *path = g_build_filename (folder, US_CAUDER_RESULT_FILE, NULL);
-  g_autofree char *text = NULL;
+  const char *text = g_hash_table_lookup (texts, US_CAUDER_RESULT_FILE);
 
-  if (!us_cauder_log_exists (folder))
-    {
-      g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND,
-                   _ ("“%s” is not a log: a log is a folder that holds %s"), folder,
-                   US_CAUDER_RESULT_FILE);
-      return FALSE;
-    }
-  text = read_text (path, error);
-  return text != NULL && read_call (self, text, path, error)
-         && read_first_process (self, text, path, error) && read_node (self, text, path, error);
+  return read_call (self, text, path, error) && read_first_process (self, text, path, error)
+         && read_node (self, text, path, error);
 }
 
 /* One process's actions */
@@ -340,16 +332,13 @@ is_open_term (const char *text)
 }
 
 static gboolean
-read_actions (UsCauderLog *self, UsProcessLog *process, GError **error)
+read_actions (UsCauderLog *self, UsProcessLog *process, GHashTable *texts, GError **error)
 {
-  g_autofree char *text = read_text (process->path, error);
+  g_autofree char *name = g_path_get_basename (process->path);
+  g_auto (GStrv) lines = g_strsplit_set (g_hash_table_lookup (texts, name), "\n", -1);
   g_autoptr (GString) pending = g_string_new (NULL);
-  g_auto (GStrv) lines = NULL;
   guint32 first_line = 0;
 
-  if (text == NULL)
-    return FALSE;
-  lines = g_strsplit_set (text, "\n", -1);
   for (guint32 i = 0; lines[i] != NULL; i++)
     {
       char first = lines[i][strspn (lines[i], " \t\r")];
@@ -383,14 +372,14 @@ compare_numbers (gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
-static gboolean
-list_processes (UsCauderLog *self, const char *folder, GError **error)
+static void
+list_processes (UsCauderLog *self, GHashTable *texts, const char *folder)
 {
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
-  const char *name;
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array (texts, NULL);
 
-  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+  for (guint i = 0; names[i] != NULL; i++)
     {
+      const char *name = names[i];
       UsProcessLog *process;
 
       if (!us_cauder_log_names_process (name))
@@ -404,11 +393,10 @@ list_processes (UsCauderLog *self, const char *folder, GError **error)
       g_hash_table_insert (self->by_number, GUINT_TO_POINTER (process->number), process);
     }
   g_ptr_array_sort (self->processes, compare_numbers);
-  return dir != NULL;
 }
 
 UsCauderLog *
-us_cauder_log_read (const char *folder, GError **error)
+us_cauder_log_parse (GHashTable *texts, const char *folder, GError **error)
 {
   g_autoptr (UsCauderLog) self = g_new0 (UsCauderLog, 1);
 
@@ -418,12 +406,48 @@ us_cauder_log_read (const char *folder, GError **error)
   self->receivers = g_hash_table_new (NULL, NULL);
   self->parents = g_hash_table_new (NULL, NULL);
 
-  if (!read_result_file (self, folder, error) || !list_processes (self, folder, error))
+  if (!read_result_file (self, texts, folder, error))
     return NULL;
+  list_processes (self, texts, folder);
 
   self->next_process = self->first_process + 1;
   for (guint i = 0; i < self->processes->len; i++)
-    if (!read_actions (self, g_ptr_array_index (self->processes, i), error))
+    if (!read_actions (self, g_ptr_array_index (self->processes, i), texts, error))
       return NULL;
   return g_steal_pointer (&self);
+}
+
+static gboolean
+read_texts (GHashTable *texts, const char *folder, GError **error)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
+  const char *name;
+
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      char *text;
+
+      if (!us_cauder_log_names_process (name) && !g_str_equal (name, US_CAUDER_RESULT_FILE))
+        continue;
+      if ((text = read_text (path, error)) == NULL)
+        return FALSE;
+      g_hash_table_insert (texts, g_strdup (name), text);
+    }
+  return dir != NULL;
+}
+
+UsCauderLog *
+us_cauder_log_read (const char *folder, GError **error)
+{
+  g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+
+  if (us_cauder_log_exists (folder) && !read_texts (texts, folder, error))
+    return NULL;
+  if (g_hash_table_contains (texts, US_CAUDER_RESULT_FILE))
+    return us_cauder_log_parse (texts, folder, error);
+  g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND,
+               _ ("“%s” is not a log: a log is a folder that holds %s"), folder,
+               US_CAUDER_RESULT_FILE);
+  return NULL;
 }

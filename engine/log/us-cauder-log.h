@@ -54,6 +54,10 @@ gboolean us_cauder_log_exists (const char *folder);
 gboolean us_cauder_log_names_process (const char *name);
 
 UsCauderLog *us_cauder_log_read (const char *folder, GError **error);
+
+/* The same from @texts, those of its files by name, with the result's among them. */
+UsCauderLog *us_cauder_log_parse (GHashTable *texts, const char *folder, GError **error);
+
 void us_cauder_log_free (UsCauderLog *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsCauderLog, us_cauder_log_free)

@@ -44,6 +44,7 @@ static void
 add_span (JsonObject *position, UsWorld *world, UsProcess *process, const UsSite *site,
           guint64 base, guint64 step)
 {
+  const UsModule *module = site->function->module;
   Search search = { site->span, .end = step };
   g_auto (UsCursor) cursor = { 0 };
   JsonArray *span = json_array_new ();
@@ -56,6 +57,8 @@ add_span (JsonObject *position, UsWorld *world, UsProcess *process, const UsSite
   json_array_add_int_element (span, site->span.start_column);
   json_array_add_int_element (span, site->span.end_line);
   json_array_add_int_element (span, site->span.end_column);
+  if (!module->library && !module->typed)
+    json_object_set_string_member (position, "module", us_atom_name (module->name));
   json_object_set_array_member (position, "span", span);
   json_object_set_int_member (position, "visit", (gint64)search.n_visits + 1);
 }
@@ -100,6 +103,24 @@ us_position_get_process (JsonObject *position, UsWorld *world)
   return process;
 }
 
+/* Whether the user's module that @position is in has been edited, so that no step has @span. */
+static gboolean
+is_gone (JsonObject *position, const UsSpan *span, UsCode *code)
+{
+  const char *name = us_saved_get_string (position, "module");
+  UsTerm atom = name != NULL ? us_atom_find (name, strlen (name)) : US_NONE;
+  const UsModule *module = atom != US_NONE ? us_code_find_module (code, atom) : NULL;
+
+  for (guint32 id = 0; module != NULL && id < us_code_count_sites (code); id++)
+    {
+      const UsSite *site = us_code_get_site (code, id);
+
+      if (site->function->module == module && memcmp (&site->span, span, sizeof (UsSpan)) == 0)
+        return FALSE;
+    }
+  return module != NULL;
+}
+
 gboolean
 us_position_find (JsonObject *position, UsFollower *follower, UsProcess *process, guint64 *step,
                   GError **error)
@@ -130,6 +151,11 @@ us_position_find (JsonObject *position, UsFollower *follower, UsProcess *process
         }
       else if (stop->status != US_MACHINE_LIMIT)
         return TRUE;
+      else if (is_gone (position, &search.span, us_world_get_code (follower->world)))
+        {
+          *step = process->track.step;
+          return TRUE;
+        }
       else if (!us_follower_beat (follower, error))
         return FALSE;
     }

@@ -18,7 +18,8 @@ guint64 us_position_get_base (UsWorld *world, const UsProcess *process, guint32 
 UsProcess *us_position_get_process (JsonObject *position, UsWorld *world);
 
 /* Looks ahead from where @process is, just after an event, and changes nothing. If it never comes
- * to @position, it is the step of its next event. Fails only if the user gives up. */
+ * to @position, it is the step of its next event; or the present one, if that is far off and the
+ * place is no longer in the source. Fails only if the user gives up. */
 gboolean us_position_find (JsonObject *position, UsFollower *follower, UsProcess *process,
                            guint64 *step, GError **error);
 

@@ -138,6 +138,20 @@ us_saved_term_read (JsonNode *node, UsCode *code)
   return us_term_from_binary (bytes, size, &decoding);
 }
 
+/* json-glib 1.6 leaves the last control character bare, which other readers refuse. */
+char *
+us_json_to_text (JsonObject *object)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
+  g_autoptr (JsonGenerator) generator = json_generator_new ();
+  GString *text = g_string_new (NULL);
+
+  json_generator_set_root (generator, node);
+  json_generator_to_gstring (generator, text);
+  g_string_replace (text, "\x1f", "\\u001f", 0);
+  return g_string_free (text, FALSE);
+}
+
 gboolean
 us_saved_damaged (GError **error, const char *member)
 {

@@ -23,5 +23,8 @@ JsonNode *us_saved_term_new (UsTerm term);
 /* @code: (nullable): where its closures are. Returns: (transfer full): US_NONE if it is damaged. */
 UsTerm us_saved_term_read (JsonNode *node, UsCode *code);
 
+/* Returns: (transfer full): @object as one line of JSON. */
+char *us_json_to_text (JsonObject *object);
+
 /* Sets a US_ERROR_SYNTAX that says which part of the file is damaged. Returns: FALSE */
 gboolean us_saved_damaged (GError **error, const char *member);

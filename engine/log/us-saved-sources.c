@@ -194,3 +194,23 @@ us_saved_sources_from_json (JsonObject *sources, GError **error)
   us_saved_damaged (error, "sources");
   return NULL;
 }
+
+void
+us_saved_sources_restore_path (GVariant *saved, char **path)
+{
+  g_autoptr (GVariantIter) contents = NULL;
+  const char *whole;
+
+  g_variant_lookup (saved, "files", US_FILES_SAVED_TYPE, &contents, NULL);
+  while (g_variant_iter_next (contents, "(^&ay@ay)", &whole, NULL))
+    {
+      g_autofree char *valid = g_utf8_make_valid (whole, -1);
+
+      if (g_str_equal (valid, *path))
+        {
+          g_free (*path);
+          *path = g_strdup (whole);
+          return;
+        }
+    }
+}

@@ -78,6 +78,8 @@ follow_decisions (UsScheduleReader *self, guint32 length)
         print_afresh (self);
       us_ids_append (&self->made, us_schedule_step (self));
     }
+  if (self->error == NULL && *self->rest != '\0')
+    us_saved_damaged (&self->error, "length");
 }
 
 static void

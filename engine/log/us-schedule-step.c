@@ -239,14 +239,26 @@ suits (const UsDecided *decision, const UsBif *bif, UsEventKind kind)
     }
 }
 
+/* An input that failed is one whose arguments were bad. No file is looked at to see if they still
+ * are. */
+static gboolean
+fails_again (UsScheduleReader *self, const UsBif *bif)
+{
+  UsForecast forecast;
+
+  return !g_str_equal (bif->module, "unsend")
+         && us_world_forecast (self->world, self->process, &forecast, NULL)
+         && forecast.kind == US_KIND_FAILED;
+}
+
 /* A plain action may be a call of any kind that failed, or anything that has no letter. */
 static UsEventId
-follow_plain_action (UsScheduleReader *self, UsEventKind kind)
+follow_plain_action (UsScheduleReader *self, const UsBif *bif, UsEventKind kind)
 {
   UsChoice choice = { .fails = self->decision.fails };
   UsForecast forecast;
 
-  if (kind == US_KIND_INPUT)
+  if (kind == US_KIND_INPUT && !fails_again (self, bif))
     choice = (UsChoice){ .result = US_ATOM ("badarg"), .raises = TRUE };
   else if ((kind == US_KIND_SPAWN || kind == US_KIND_SEND)
            && us_world_forecast (self->world, self->process, &forecast, NULL)
@@ -277,7 +289,7 @@ follow_action (UsScheduleReader *self, UsNext next)
       return us_world_perform (self->world, self->process, choose_message_number (self, &choice),
                                &self->error);
     case US_DO_ACTION:
-      return follow_plain_action (self, kind);
+      return follow_plain_action (self, bif, kind);
     default:
       return follow_result (self, bif);
     }

@@ -5,10 +5,11 @@
 #include "us-file-text.h"
 #include "us-saved-json.h"
 
+#include <errno.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
+#include <unistd.h>
 
 #define FORMAT "unsend"
 
@@ -18,6 +19,7 @@
 #define COMPRESSION_LEVEL 3
 #define MAX_JSON_BYTES (1U << 30)
 #define MAX_JSON_DEPTH 64
+#define MAX_LINKS 40
 #define CHUNK_BYTES (1U << 16)
 #define GZIP_MAGIC "\x1f\x8b"
 
@@ -32,17 +34,60 @@ us_session_file_new (void)
   return content;
 }
 
-gboolean
-us_session_file_check_name (const char *path, GError **error)
+/* Returns: (transfer full): the file that @path is or links to, which need not exist. */
+static char *
+follow_links (const char *path)
+{
+  char *target = g_strdup (path);
+
+  for (guint i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree char *link = g_file_read_link (target, NULL);
+      g_autofree char *folder = g_path_get_dirname (target);
+
+      if (link == NULL)
+        break;
+      g_free (target);
+      target = g_path_is_absolute (link) ? g_strdup (link) : g_build_filename (folder, link, NULL);
+    }
+  return target;
+}
+
+/* Renaming would replace even a file that is read-only. Returns: NULL if there is none. */
+static const char *
+find_obstacle (const char *target)
+{
+  g_autofree char *folder = g_path_get_dirname (target);
+  GStatBuf status;
+
+  if (g_stat (target, &status) != 0)
+    return errno == ENOENT && g_access (folder, W_OK) == 0 ? NULL : g_strerror (errno);
+  if (!S_ISREG (status.st_mode))
+    return S_ISDIR (status.st_mode) ? g_strerror (EISDIR) : _ ("it is not an ordinary file");
+  if ((status.st_mode & 0222) == 0 || g_access (target, W_OK) != 0)
+    return _ ("it is read-only");
+  return g_access (folder, W_OK) == 0 ? NULL : g_strerror (errno);
+}
+
+static gboolean
+refuse_saving (const char *path, const char *cause, GError **error)
 {
   g_autofree char *shown = g_filename_display_name (path);
 
-  if (g_str_has_suffix (path, US_SESSION_FILE_SUFFIX))
-    return TRUE;
-  g_set_error (error, US_ERROR, US_ERROR_REFUSED,
-               _ ("Cannot save “%s”: the name of a saved session ends in %s"), shown,
-               US_SESSION_FILE_SUFFIX);
+  g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED, cause);
+  g_prefix_error (error, _ ("Cannot save “%s”: "), shown);
   return FALSE;
+}
+
+gboolean
+us_session_file_check_path (const char *path, GError **error)
+{
+  g_autofree char *target = follow_links (path);
+  const char *obstacle = g_str_has_suffix (path, US_SESSION_FILE_SUFFIX)
+                             ? find_obstacle (target)
+                             : _ ("the name of a saved session ends in .unsend");
+
+  return obstacle == NULL || refuse_saving (path, obstacle, error);
 }
 
 static GBytes *
@@ -60,40 +105,37 @@ compress (const char *text, GError **error)
   return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
 }
 
-/* A link is followed, and the file keeps its permissions. */
+/* A link is followed, and the file keeps its permissions, whatever the umask. */
 static gboolean
 replace_file (const char *path, GBytes *bytes, GError **error)
 {
-  g_autofree char *resolved = realpath (path, NULL);
-  GStatBuf status = { .st_mode = S_IFREG | 0666 };
+  g_autofree char *target = follow_links (path);
+  GStatBuf status;
+  gboolean exists = g_stat (target, &status) == 0;
+  int mode = exists ? (int)(status.st_mode & 0777) : 0666;
 
-  if (resolved != NULL)
-    g_stat (resolved, &status);
-  if (!S_ISREG (status.st_mode))
-    {
-      g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED, _ ("it is not an ordinary file"));
-      return FALSE;
-    }
-  return g_file_set_contents_full (resolved != NULL ? resolved : path,
-                                   g_bytes_get_data (bytes, NULL), (gssize)g_bytes_get_size (bytes),
-                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                   (int)(status.st_mode & 0777), error);
+  if (!g_file_set_contents_full (
+          target, g_bytes_get_data (bytes, NULL), (gssize)g_bytes_get_size (bytes),
+          G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, error))
+    return FALSE;
+  if (exists)
+    g_chmod (target, mode);
+  return TRUE;
 }
 
 gboolean
 us_session_file_write (const char *path, JsonObject *content, GError **error)
 {
-  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), content);
-  g_autofree char *text = json_to_string (root, FALSE);
-  g_autofree char *shown = g_filename_display_name (path);
+  g_autofree char *text = us_json_to_text (content);
   g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GError) fault = NULL;
 
+  if (!us_session_file_check_path (path, error))
+    return FALSE;
   if (strlen (text) > MAX_JSON_BYTES)
-    g_set_error_literal (error, US_ERROR, US_ERROR_LIMIT, _ ("the session is larger than 1 GiB"));
-  else if ((bytes = compress (text, error)) != NULL && replace_file (path, bytes, error))
-    return TRUE;
-  g_prefix_error (error, _ ("Cannot save “%s”: "), shown);
-  return FALSE;
+    return refuse_saving (path, _ ("the session is larger than 1 GiB"), error);
+  return ((bytes = compress (text, &fault)) != NULL && replace_file (path, bytes, &fault))
+         || refuse_saving (path, fault->message, error);
 }
 
 static gboolean
@@ -104,7 +146,7 @@ fail (GError **error, const char *cause)
 }
 
 static gboolean
-expand (GBytes *bytes, GByteArray *text, GError **error)
+expand (GBytes *bytes, GString *text, GError **error)
 {
   g_autoptr (GZlibDecompressor) decompressor =
       g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
@@ -112,12 +154,15 @@ expand (GBytes *bytes, GByteArray *text, GError **error)
   const char *rest = g_bytes_get_data (bytes, &n_left);
   GConverterResult result = G_CONVERTER_CONVERTED;
 
-  if (n_left < strlen (GZIP_MAGIC) || memcmp (rest, GZIP_MAGIC, strlen (GZIP_MAGIC)) != 0)
-    return fail (error, n_left == 0 ? _ ("it is empty") : _ ("it is not a saved session"));
+  if (n_left == 0)
+    return fail (error, _ ("it is empty"));
+  if (memcmp (rest, GZIP_MAGIC, MIN (n_left, strlen (GZIP_MAGIC))) != 0)
+    return fail (error, *rest == '{' ? _ ("it is not compressed with gzip, as a saved session is")
+                                     : _ ("it is not a saved session"));
   while (result != G_CONVERTER_FINISHED)
     {
       g_autoptr (GError) fault = NULL;
-      guint8 chunk[CHUNK_BYTES];
+      char chunk[CHUNK_BYTES];
       gsize n_read, n_written;
 
       result = g_converter_convert (G_CONVERTER (decompressor), rest, n_left, chunk, sizeof chunk,
@@ -127,34 +172,53 @@ expand (GBytes *bytes, GByteArray *text, GError **error)
                                                                     : _ ("it is damaged"));
       if (text->len + n_written > MAX_JSON_BYTES)
         return fail (error, _ ("the session is larger than 1 GiB"));
-      g_byte_array_append (text, chunk, n_written);
+      g_string_append_len (text, chunk, (gssize)n_written);
       rest += n_read;
       n_left -= n_read;
     }
   return TRUE;
 }
 
-/* The parser recurses, and has no limit of its own. */
-static gboolean
-nests_too_deep (const GByteArray *text)
+/* The parser recurses, and has no limit of its own. It also takes comments and single quotes, which
+ * are not JSON and could hide brackets. Returns: (nullable): the first character of either kind. */
+static const char *
+find_unsafe (const char *text)
 {
   gboolean quoted = FALSE;
   int depth = 0;
 
-  for (guint i = 0; i < text->len && depth <= MAX_JSON_DEPTH; i++)
-    {
-      char c = (char)text->data[i];
+  for (const char *c = text; *c != '\0'; c++)
+    if (*c == '"')
+      quoted = !quoted;
+    else if (quoted)
+      c += *c == '\\' && c[1] != '\0';
+    else if (*c == '\'' || *c == '/' || *c == '#'
+             || (depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}')) > MAX_JSON_DEPTH)
+      return c;
+  return NULL;
+}
 
-      if (c == '"')
-        quoted = !quoted;
-      else if (quoted)
-        i += c == '\\';
-      else if (c == '\'' || c == '/' || c == '#')
-        return TRUE;
-      else
-        depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-    }
-  return depth > MAX_JSON_DEPTH;
+static void
+note_line (JsonParser *parser, gpointer error, guint *line)
+{
+  *line = json_parser_get_current_line (parser);
+}
+
+static gboolean
+load_json (JsonParser *parser, const char *text, GError **error)
+{
+  const char *unsafe = find_unsafe (text);
+  guint line = 1;
+
+  g_signal_connect (parser, "error", G_CALLBACK (note_line), &line);
+  if (unsafe == NULL && json_parser_load_from_data (parser, text, -1, NULL))
+    return TRUE;
+  if (text[strspn (text, " \t\r\n")] != '{')
+    return fail (error, _ ("it is not a saved session"));
+  for (; unsafe != NULL && text < unsafe; text++)
+    line += *text == '\n';
+  g_set_error (error, US_ERROR, US_ERROR_SYNTAX, _ ("its JSON is damaged, in line %u"), line);
+  return FALSE;
 }
 
 static gboolean
@@ -176,15 +240,20 @@ check_version (JsonObject *content, GError **error)
 static JsonObject *
 parse (GBytes *bytes, GError **error)
 {
-  g_autoptr (GByteArray) text = g_byte_array_new ();
+  g_autoptr (GString) expanded = g_string_new (NULL);
   g_autoptr (JsonParser) parser = json_parser_new ();
-  JsonNode *root = NULL;
+  g_autofree char *text = NULL;
+  JsonNode *root;
 
-  if (!expand (bytes, text, error))
+  if (!expand (bytes, expanded, error))
     return NULL;
-  if (text->len > 0 && !nests_too_deep (text)
-      && json_parser_load_from_data (parser, (const char *)text->data, text->len, NULL))
-    root = json_parser_get_root (parser);
+
+  /* Version 0.1.0 wrote a breakpoint's path as it was, in any encoding. */
+  text = g_utf8_make_valid (expanded->str, (gssize)expanded->len);
+  g_string_free (g_steal_pointer (&expanded), TRUE);
+  if (!load_json (parser, text, error))
+    return NULL;
+  root = json_parser_get_root (parser);
   if (!check_version (root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root)
                                                                     : NULL,
                       error))
@@ -192,16 +261,23 @@ parse (GBytes *bytes, GError **error)
   return json_node_dup_object (root);
 }
 
+void
+us_session_file_blame (const char *path, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
+}
+
 JsonObject *
 us_session_file_read (const char *path, GError **error)
 {
-  g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (GBytes) bytes = us_file_read (path, MAX_JSON_BYTES, error);
   JsonObject *content;
 
   if (bytes == NULL)
     return NULL;
   if ((content = parse (bytes, error)) == NULL)
-    g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
+    us_session_file_blame (path, error);
   return content;
 }

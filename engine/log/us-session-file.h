@@ -9,11 +9,15 @@
 /* Returns: (transfer full): an object that says what it is, for the caller to fill. */
 JsonObject *us_session_file_new (void);
 
-/* Saved sessions are known by their suffix, which also keeps one from replacing a source file. */
-gboolean us_session_file_check_name (const char *path, GError **error);
+/* Whether @path can be saved to. Saved sessions are known by their suffix, which also keeps one
+ * from replacing a source file. */
+gboolean us_session_file_check_path (const char *path, GError **error);
 
-/* Replaces the file as a whole, or not at all. */
+/* Checks that, and replaces the file as a whole, or not at all. */
 gboolean us_session_file_write (const char *path, JsonObject *content, GError **error);
 
 /* Returns: (transfer full): its object, of a version that this program reads. */
 JsonObject *us_session_file_read (const char *path, GError **error);
+
+/* Makes @error say that it is the file at @path that cannot be opened. */
+void us_session_file_blame (const char *path, GError **error);

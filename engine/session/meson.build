@@ -13,6 +13,7 @@ engine_sources += files(
   'us-event-commands.c',
   'us-event-json.c',
   'us-explore-commands.c',
+  'us-exporting.c',
   'us-file-commands.c',
   'us-findings.c',
   'us-frame-commands.c',

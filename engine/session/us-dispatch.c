@@ -72,7 +72,7 @@ us_dispatch_parse (UsRequest *request, GError **error)
   if (found == NULL)
     us_refuse (error, _ ("There is no command “%s”. “help” lists them."), line);
   else if (!g_utf8_validate (line, -1, NULL) && strstr (found->usage, "PATH") == NULL
-           && !g_str_has_prefix (found->usage, "FILE"))
+           && !g_str_has_prefix (found->usage, "FILE") && !g_str_has_prefix (found->usage, "DIR"))
     us_refuse (error, _ ("The command is not valid UTF-8."));
   else if (us_request_parse (request, found->name, found->usage, arguments, error))
     return found;

@@ -1,16 +1,23 @@
 /* Saving, exporting and recording. */
 #include "us-breaks.h"
-#include "us-cauder-export.h"
 #include "us-dispatch.h"
 #include "us-error.h"
+#include "us-exporting.h"
 #include "us-outcome.h"
 #include "us-recorder.h"
 #include "us-saving.h"
-#include "us-session-file.h"
 #include "us-status.h"
 #include "us-transcript.h"
 
 #include <glib/gi18n-lib.h>
+#include <signal.h>
+
+/* A write past `ulimit -f` then fails like one to a full disk, and the session lives on. */
+static void
+survive_size_limit (void)
+{
+  (void)signal (SIGXFSZ, SIG_IGN);
+}
 
 static gboolean
 save (UsSession *session, UsRequest *request, GError **error)
@@ -18,7 +25,8 @@ save (UsSession *session, UsRequest *request, GError **error)
   const char *path = us_request_get_word (request, 0);
   g_autofree char *shown = g_filename_display_basename (path);
 
-  if (!us_session_file_check_name (path, error) || !us_saving_write (session, path, error))
+  survive_size_limit ();
+  if (!us_saving_write (session, path, error))
     return FALSE;
   us_json_take (request->reply, "text", g_strdup_printf (_ ("Saved “%s”"), shown));
   return TRUE;
@@ -30,7 +38,8 @@ export_log (UsSession *session, UsRequest *request, GError **error)
   const char *folder = us_request_get_word (request, 0);
   g_autofree char *shown = g_filename_display_basename (folder);
 
-  if (!us_cauder_log_export (session->world, session->program->call, folder, error))
+  survive_size_limit ();
+  if (!us_session_export_log (session, folder, error))
     return FALSE;
   us_json_take (request->reply, "text", g_strdup_printf (_ ("Exported the log to “%s”"), shown));
   return TRUE;
@@ -246,7 +255,7 @@ record_this (UsSession *session, UsRequest *request, GError **error)
 
 const UsCommand us_file_commands[] = {
   { "save", "FILE", N_ ("Write the session to an .unsend file"), save },
-  { "export log", "FILE", N_ ("Write the run to a folder, as a CauDEr log"), export_log },
+  { "export log", "DIR", N_ ("Write the run to a folder, as a CauDEr log"), export_log },
   { "record", "PATH… [OPTIONS]", N_ ("Run a program on the real BEAM, and open that run"),
     record_paths, .flags = US_COMMAND_STANDALONE },
   { "record this", "[--timeout=SECONDS] [--until-failure=N]",

@@ -143,8 +143,9 @@ create_loader (UsProgram *self, GError **error)
     .otp_root = self->options.otp,
   };
 
-  if (g_str_has_suffix (self->options.paths[0], US_SESSION_FILE_SUFFIX))
-    return us_program_read_saved (self, error);
+  for (char **path = self->options.paths; *path != NULL; path++)
+    if (g_str_has_suffix (*path, US_SESSION_FILE_SUFFIX))
+      return us_program_read_saved (self, *path, error);
   self->while_file = g_strdup (while_file);
   self->loader = us_loader_new (self->code, &options, error);
   return self->loader != NULL;
@@ -204,7 +205,11 @@ us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError
   if (!us_program_set_seed (self, self->options.seed, error))
     return NULL;
   us_loader_set_call (self->loader, call_for_loader, self);
-  return load_named (self, error) ? g_steal_pointer (&self) : NULL;
+  if (load_named (self, error))
+    return g_steal_pointer (&self);
+  if (self->is_sealed)
+    us_session_file_blame (self->saved_as, error);
+  return NULL;
 }
 
 void
@@ -329,14 +334,17 @@ us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call, G
   return started && (log == NULL || us_cauder_log_follow (log, self->world, pulse, error));
 }
 
+/* In JSON a path has lost the bytes that are not UTF-8. */
 static gboolean
 names_file (const char *given, const char *path)
 {
   g_autofree char *ending = g_strconcat ("/", given, NULL);
   g_autofree char *given_absolute = g_canonicalize_filename (given, NULL);
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
+  g_autofree char *in_json = g_utf8_make_valid (path, -1);
 
-  return g_str_has_suffix (path, ending) || g_str_equal (given_absolute, absolute);
+  return g_str_has_suffix (path, ending) || g_str_equal (given_absolute, absolute)
+         || g_str_equal (given, in_json);
 }
 
 const UsSource *

@@ -36,6 +36,7 @@ read_saved_program (UsProgram *self, GError **error)
 {
   JsonObject *program = us_saved_get_object (self->saved, "program");
   const char *language = us_saved_get_string (program, "language");
+  const char *seed = us_saved_get_string (self->saved, "seed");
   g_autoptr (GVariant) sources = NULL;
 
   self->call = g_strdup (us_saved_get_string (program, "call"));
@@ -52,19 +53,25 @@ read_saved_program (UsProgram *self, GError **error)
   self->setup_inputs = us_saved_term_read (json_object_get_member (program, "setup_inputs"), NULL);
   if (!us_is_map (self->setup_inputs))
     us_term_replace (&self->setup_inputs, us_map_new (0, NULL));
+  if (!us_parse_number (seed, &self->seed, NULL))
+    return us_saved_damaged (error, "seed");
   if (self->options.seed == NULL)
-    self->options.seed = g_strdup (us_saved_get_string (self->saved, "seed"));
+    self->options.seed = g_strdup (seed);
 
   sources = us_saved_sources_from_json (us_saved_get_object (program, "sources"), error);
-  self->loader = sources != NULL ? us_loader_new_saved (self->code, sources, error) : NULL;
+  if (sources == NULL)
+    return FALSE;
+  if (self->while_file != NULL)
+    us_saved_sources_restore_path (sources, &self->while_file);
+  self->loader = us_loader_new_saved (self->code, sources, error);
   return self->loader != NULL;
 }
 
 gboolean
-us_program_read_saved (UsProgram *self, GError **error)
+us_program_read_saved (UsProgram *self, const char *path, GError **error)
 {
   const UsOptions *options = &self->options;
-  g_autofree char *shown = g_filename_display_name (options->paths[0]);
+  g_autofree char *shown = g_filename_display_name (path);
 
   if (options->paths[1] != NULL || options->call != NULL || options->log != NULL
       || options->include_dirs != NULL || options->defines != NULL)
@@ -73,10 +80,10 @@ us_program_read_saved (UsProgram *self, GError **error)
                          "--call, --log, -I or -D."),
                       shown);
   self->is_sealed = TRUE;
-  self->saved_as = g_strdup (options->paths[0]);
+  self->saved_as = g_strdup (path);
   if ((self->saved = us_session_file_read (self->saved_as, error)) == NULL)
     return FALSE;
   if (!read_saved_program (self, error))
-    g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
+    us_session_file_blame (path, error);
   return self->loader != NULL;
 }

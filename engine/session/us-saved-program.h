@@ -6,5 +6,6 @@
 /* Returns: (transfer full) */
 JsonObject *us_program_to_saved (UsProgram *program);
 
-/* Reads the saved file that the options of @self name, and gives @self its loader and its call. */
-gboolean us_program_read_saved (UsProgram *self, GError **error);
+/* Reads the saved file @path, which the options of @self name, and gives @self its loader and its
+ * call. */
+gboolean us_program_read_saved (UsProgram *self, const char *path, GError **error);

@@ -67,7 +67,11 @@ capture_settings (UsSession *session, JsonObject *content)
   JsonArray *breakpoints = json_array_new ();
 
   for (char **command = commands; *command != NULL; command++)
-    json_array_add_string_element (breakpoints, *command);
+    {
+      g_autofree char *valid = g_utf8_make_valid (*command, -1);
+
+      json_array_add_string_element (breakpoints, valid);
+    }
   json_object_set_array_member (content, "breakpoints", breakpoints);
   if (session->proofs != NULL)
     json_object_set_object_member (content, "proofs", json_object_ref (session->proofs));
@@ -229,13 +233,13 @@ gboolean
 us_saving_open (UsSession *session, UsRequest *request, UsProgram *program, GError **error)
 {
   g_autoptr (JsonObject) content = g_steal_pointer (&program->saved);
-  g_autofree char *shown = g_filename_display_name (program->saved_as);
+  g_autofree char *path = g_strdup (program->saved_as);
   gint64 current = CLAMP (us_saved_get_int (content, "current_run", 0), 0, G_MAXINT);
   JsonObject *run = us_saved_object_at (us_saved_get_array (content, "runs"), current);
 
   if (!us_saving_open_run (session, request, program, run, error))
     {
-      g_prefix_error (error, _ ("Cannot open “%s”: "), shown);
+      us_session_file_blame (path, error);
       return FALSE;
     }
   us_branches_restore (session->branches, content);

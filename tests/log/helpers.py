@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -16,6 +17,11 @@ EXAMPLES = HERE.parents[1] / "data/examples"
 def cli(*arguments, typed="", **options):
     return subprocess.run([CLI, *map(str, arguments)], input=typed, capture_output=True,
                           encoding="utf-8", timeout=150, check=False, **options)
+
+
+def fill_disk():
+    """For `preexec_fn`: no file can grow past 100 bytes."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
 
 class Case(unittest.TestCase):

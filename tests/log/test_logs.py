@@ -1,8 +1,10 @@
 """Following and exporting CauDEr's logs."""
 
+import os
+import subprocess
 import unittest
 
-from helpers import EXAMPLES, Case, cli
+from helpers import CLI, EXAMPLES, Case, cli, fill_disk
 
 PAIR = """main() -> Self = self(),
     spawn(fun() -> Self ! a end),
@@ -137,6 +139,37 @@ class Logs(Case):
         self.assertRegex(done.stdout + done.stderr,
                          "cannot hold this run: process 0 receives .* m.erl:3")
         self.assertFalse((self.scratch / "out").exists())
+
+    def test_a_race_that_the_log_leaves_out_is_exported_only_if_it_goes_the_same(self):
+        source = self.module("""main() -> spawn(fun() -> register(n, self()), timer:sleep(9) end),
+            Found = whereis(n), receive after 5 -> Found end.""")
+        folder = self.scratch / "out"
+        export = f"continue\nexport log '{folder}'\n"
+        self.assertRegex(cli("debug", source, typed=export).stdout,
+                         r"cannot hold this run: .*whereis\(n\) = undefined.*process 0 at m.erl:3")
+        self.assertFalse(folder.exists())
+        self.debug([source], "tick", "step 1 5", export.strip())
+        self.assertEqual(self.debug([source, "--log", folder], "continue")[0]["value"], "<0.1.0>")
+
+    def test_a_while_program_is_not_exported(self):
+        done = cli("debug", self.write("w.while", "x = 1;"), typed="export log out\n",
+                   cwd=self.scratch)
+        self.assertIn("A while-program has no log", done.stdout)
+
+    def test_a_full_disk_leaves_the_old_log(self):
+        def contents():
+            return {path.name: path.read_text() for path in arguments[2].iterdir()}
+
+        arguments = self.log(PAIR, PAIR_LOG)
+        old = contents()
+        done = cli("debug", arguments[0], typed=f"continue\nexport log '{arguments[2]}'\n",
+                   preexec_fn=fill_disk)
+        self.assertEqual((done.returncode, contents()), (1, old))
+
+    def test_exporting_to_a_folder_whose_name_is_not_utf8(self):
+        subprocess.run([CLI, "debug", self.module(PAIR)], input=b"export log a\xf1o\n",
+                       cwd=self.scratch, capture_output=True, timeout=60, check=True)
+        self.assertTrue((self.scratch / os.fsdecode(b"a\xf1o/trace_result.log")).exists())
 
 
 if __name__ == "__main__":

@@ -4,16 +4,17 @@ import gzip
 import json
 import os
 import random
-import resource
 import signal
 import subprocess
 import unittest
 
-from helpers import CLI, EXAMPLES, HERE, PROGRAMS, Case, cli
+from helpers import CLI, EXAMPLES, HERE, PROGRAMS, Case, cli, fill_disk
 
 # More seeds, and more damage: UNSEND_ROUNDS=50
 ROUNDS = int(os.environ.get("UNSEND_ROUNDS", 1))
 AIRLINE = [EXAMPLES / "airline/airline.erl", "--log", EXAMPLES / "airline/trace"]
+SCRIPT = HERE.parent / "world/programs/script.erl"
+FEATURES = ["timeouts", "timers", "names", "links", "monitors", "ets", "nodes", "inspection"]
 
 
 def without_ids(value):
@@ -22,6 +23,14 @@ def without_ids(value):
         return {key: without_ids(each) for key, each in value.items()
                 if key not in ("id", "event", "partner", "term", "spawn", "action", "command")}
     return list(map(without_ids, value)) if isinstance(value, list) else value
+
+
+def random_move(dice):
+    process, number = dice.randrange(3), dice.randrange(20)
+    return dice.choice([
+        "continue", "tick", f"step {process} {number * 20 + 1}", f"back {process} {number + 1}",
+        f"roll event {number}", f"seek {number}", f"take {process} {number // 3}",
+        f"timeout {process}", f"edit {process} Seen Seen", f"take race {number}", "branch go 1"])
 
 
 class Saving(Case):
@@ -52,6 +61,52 @@ class Saving(Case):
                 looks = ["show trace", "show processes", "show mailbox", "show signals", "continue"]
                 self.reopens_alike([PROGRAMS / "racy.erl", "--call", call, "--seed", seed],
                                    moves, looks)
+
+    def test_random_sessions(self):
+        """Many of the moves and looks are refused, which they must be both times."""
+        def replies(arguments, commands):
+            done = cli("debug", *arguments, "--json", typed="\n".join(commands))
+            self.assertRegex(done.stderr, "^(.*which Erlang allows.\n)?$")
+            return [without_ids(json.loads(line)) for line in done.stdout.splitlines()]
+
+        state = ["show trace", "show mailbox", "show signals", "show tables", "show console",
+                 *(f"show {what} {process}" for what in ("stack", "bindings") for process in "012")]
+        looks = ["show branches", *state, "bookmark go 1", *state, "branch go 1", *state]
+        for seed in range(12 * ROUNDS):
+            dice = random.Random(seed)
+            call = f"script:main({seed}, 40, [{', '.join(dice.sample(FEATURES, 4))}])"
+            moves = [random_move(dice) for _ in range(25)]
+            moves.insert(20, "bookmark add here")
+            with self.subTest(seed):
+                before = replies([SCRIPT, "--call", call, "--seed", seed],
+                                 [*moves, self.save, *looks])
+                self.assertTrue(before[len(moves)]["ok"])
+                self.assertEqual(before[-len(looks):], replies([self.file], looks))
+
+    def test_an_input_that_failed(self):
+        source = self.module("""main() -> [catch os:getenv(1), catch list_to_existing_atom("no!"),
+            catch binary_to_existing_atom(binary:copy(<<"a">>, 300), utf8)].""")
+        trace, = self.reopens_alike([source], ["continue"], ["show trace"])
+        self.assertEqual([each["kind"] for each in trace["events"]], ["failed"] * 3 + ["exit"])
+
+    def test_odd_text_is_kept_and_is_json(self):
+        note = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\r\n") + "\\ '😀/#"
+        self.debug([self.module("main() -> ok.")], f"bookmark add {note}", self.save)
+        self.rewrite(lambda content: None)
+        self.assertEqual(self.debug([self.file], "show bookmarks")[0]["bookmarks"][0]["note"], note)
+
+    def test_paths_that_are_not_utf8(self):
+        folder = os.fsdecode(b"a\xf1o")
+        source = self.write(f"{folder}/count.while", "x = 1;\nx = 2;\n")
+        self.debug([source, "--save", self.file], "break line count.while 2")
+        written = gzip.decompress(self.file.read_bytes()).decode()
+
+        # Version 0.1.0 left the byte in a breakpoint's path.
+        raw = written.encode().replace("\ufffdo/count.while'".encode(), b"\xf1o/count.while'")
+        self.assertIn(b"\xf1", raw)
+        for content in written.encode(), raw:
+            self.file.write_bytes(gzip.compress(content))
+            self.assertEqual(self.debug([self.file], "continue")[0]["variables"], {"x": "1"})
 
     def test_a_while_program(self):
         source = self.write("count.while", "x = 0;\npar { x = x + 1; } { x = x * 2; }\n")
@@ -95,6 +150,7 @@ class Saving(Case):
 
     def test_files_that_cannot_be_opened(self):
         good = (HERE / "version-1.unsend").read_bytes()
+        text = gzip.decompress(good)
         newer = b'{"format": "unsend", "version": 2, "written_by": "9.1"}'
         for content, cause in [
             (b"", "it is empty"), (b"-module(m).", "not a saved session"), (good[:-30], "cut off"),
@@ -102,10 +158,17 @@ class Saving(Case):
             (gzip.compress(newer), "newer Unsend.*9.1"),
             (gzip.compress(b"[" * 1000000), "not a saved session"),
             (gzip.compress(b'{"format": "unsend", "version": 1}'), "damaged, in its “program”"),
+            (text, "not compressed"),
+            (gzip.compress(text.replace(b'"runs"', b'\n\n"runs" ,')), "JSON is damaged, in line 3"),
+            (gzip.compress(text.replace(b'"runs"', b"\n'runs'")), "JSON is damaged, in line 2"),
+            (gzip.compress(text.replace(b'"runs"', b'"seed":"x","runs"')), "in its “seed”"),
+            (gzip.compress(text.replace(b'"length": 18', b'"length": 17')), "in its “length”"),
+            (gzip.compress(text.replace(b"Bonus = 1", b"Bonus = ")), "kept.erl:10:.*syntax error"),
         ]:
             with self.subTest(cause):
                 self.file.write_bytes(content)
                 self.assertRegex(self.refused("debug", self.file), f"run.unsend.*{cause}")
+        self.assertIn("takes no other path", self.refused("run", PROGRAMS / "kept.erl", self.file))
 
     def test_damage_inside_never_crashes(self):
         def damage(value, dice):
@@ -134,16 +197,32 @@ class Saving(Case):
                 self.assertIn(process.returncode, (0, 1, 2), f"seed {seed}: {said}")
 
     def test_a_full_disk_leaves_the_old_file(self):
-        def fill_disk():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
         self.file.write_bytes(b"old")
         done = cli("run", *AIRLINE, "--save", self.file, preexec_fn=fill_disk)
         self.assertEqual(done.returncode, 2)
         self.assertIn("Cannot save", done.stderr)
         self.assertEqual([(p, p.read_bytes()) for p in self.scratch.iterdir()],
                          [(self.file, b"old")])
+
+    def test_saving_through_a_link_keeps_the_link_and_the_permissions(self):
+        target = self.scratch / "target"
+        self.file.symlink_to("target")
+        self.debug(AIRLINE, self.save)
+        target.chmod(0o666)
+        self.debug(AIRLINE, "bookmark add second", self.save)
+        self.assertTrue(self.file.is_symlink())
+        self.assertEqual(target.stat().st_mode & 0o777, 0o666)
+        self.assertIn(b"second", gzip.decompress(target.read_bytes()))
+
+    def test_what_cannot_be_saved_to_is_said_before_the_work(self):
+        self.file.write_bytes(b"old")
+        self.file.chmod(0o444)
+        for path, cause in (self.file, "read-only"), (self.scratch / "no/x.unsend", "No such file"):
+            done = cli("debug", *AIRLINE, "--save", path, typed="continue\n")
+            self.assertEqual((done.returncode, done.stdout), (2, ""))
+            self.assertIn(cause, done.stderr)
+            self.assertIn(cause, cli("debug", *AIRLINE, typed=f"save '{path}'\n").stdout)
+        self.assertEqual(self.file.read_bytes(), b"old")
 
     def test_saving_never_replaces_a_source(self):
         source = self.module("main() -> ok.")
@@ -156,20 +235,35 @@ class Reloading(Case):
         [spawn(fun() -> Self ! N end) || N <- [1, 2]],
         receive First -> {} end."""
 
-    def reload(self, ending):
-        """Take the second message, change how the program ends, and reload."""
-        source = self.module(self.BODY.format('io:format("a"), First'))
-        with subprocess.Popen([CLI, "debug", source, "--json"], stdin=subprocess.PIPE,
-                              stdout=subprocess.PIPE, encoding="utf-8") as process:
+    def around_a_change(self, body, before, changed, after):
+        """The replies to the commands `after` the program's body has changed."""
+        with subprocess.Popen(["timeout", "60", CLI, "debug", self.module(body), "--json"],
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              encoding="utf-8") as process:
             def ask(command):
                 print(command, file=process.stdin, flush=True)
                 return json.loads(process.stdout.readline())
 
-            for command in ("continue", "roll receive 0", "take 0 1", "bookmark add here",
-                            "continue"):
+            for command in before:
                 self.assertTrue(ask(command)["ok"], command)
-            self.module(self.BODY.format(ending))
-            return ask("reload"), ask("continue"), ask("show bookmarks"), ask("reload --afresh")
+            self.module(changed)
+            return [ask(command) for command in after]
+
+    def reload(self, ending):
+        """Take the second message, change how the program ends, and reload."""
+        return self.around_a_change(
+            self.BODY.format('io:format("a"), First'),
+            ["continue", "roll receive 0", "take 0 1", "bookmark add here", "continue"],
+            self.BODY.format(ending), ["reload", "continue", "show bookmarks", "reload --afresh"])
+
+    def test_an_endless_loop_that_has_moved(self):
+        body = """main() -> Killed = spawn(fun() -> spin(0) end), spawn(fun() -> spin(0) end),
+                timer:sleep(5), exit(Killed, kill).
+            spin(Count) -> spin(Count + 1)."""
+        moves = ["step 0 100", "step 1 50", "step 2 50", "timeout 0", "step 0 100", "deliver 3"]
+        reloaded, = self.around_a_change(body, moves, f"\n{body}", ["reload"])
+        self.assertNotIn("notice", reloaded)
+        self.assertEqual((reloaded["exited"], reloaded["ready"]), (2, 1))
 
     def test_the_run_is_kept_whatever_is_printed(self):
         for ending, output in [('io:format("b"), io:format("c"), -First', "bc"),
