@@ -92,18 +92,35 @@ encode_job (UsLoader *loader, const UsRecorderOptions *options, const char *cach
   return us_term_to_binary (job, US_EXTERNAL_UTF8_ATOMS, 0);
 }
 
-static GSubprocess *
-start_erl (const char *otp_root, const char *cache, UsRecorderConsole console, Channels *channels,
-           GError **error)
+static GSubprocessLauncher *
+create_launcher (const UsRecorderOptions *options)
 {
-  g_autoptr (GSubprocessLauncher) launcher = us_recorder_create_launcher (
-      console != US_RECORDER_DETACHED
-          ? G_SUBPROCESS_FLAGS_STDIN_INHERIT
-          : G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  static const GSubprocessFlags flags[] = {
+    [US_RECORDER_DETACHED] = G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+    [US_RECORDER_TERMINAL] = G_SUBPROCESS_FLAGS_STDIN_INHERIT,
+    [US_RECORDER_TO_STDERR] = G_SUBPROCESS_FLAGS_STDIN_INHERIT,
+    [US_RECORDER_PIPED] = G_SUBPROCESS_FLAGS_STDERR_MERGE,
+  };
+  GSubprocessLauncher *launcher = us_recorder_create_launcher (flags[options->console]);
+
+  if (options->console == US_RECORDER_TO_STDERR)
+    g_subprocess_launcher_take_stdout_fd (launcher, fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
+  if (options->console == US_RECORDER_PIPED)
+    {
+      g_subprocess_launcher_take_stdin_fd (launcher, fcntl (options->input_fd, F_DUPFD_CLOEXEC, 0));
+      g_subprocess_launcher_take_stdout_fd (launcher,
+                                            fcntl (options->output_fd, F_DUPFD_CLOEXEC, 0));
+    }
+  return launcher;
+}
+
+static GSubprocess *
+start_erl (const char *otp_root, const char *cache, const UsRecorderOptions *options,
+           Channels *channels, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = create_launcher (options);
   g_autofree char *erl = g_build_filename (otp_root, "bin", "erl", NULL);
 
-  if (console == US_RECORDER_TO_STDERR)
-    g_subprocess_launcher_take_stdout_fd (launcher, fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
   g_subprocess_launcher_take_fd (launcher, fcntl (channels->control[0], F_DUPFD_CLOEXEC, 0),
                                  CONTROL_FD);
   g_subprocess_launcher_take_fd (launcher, fcntl (channels->job, F_DUPFD_CLOEXEC, 0), JOB_FD);
@@ -170,7 +187,7 @@ us_recorder_run (UsLoader *loader, const UsRecorderOptions *options, const UsPul
   if (cache == NULL || (channels.job = open_scratch_file (job, error)) < 0
       || (channels.trace = open_scratch_file (US_NONE, error)) < 0
       || !g_unix_open_pipe (channels.control, FD_CLOEXEC, error)
-      || (erl = start_erl (otp_root, cache, options->console, &channels, error)) == NULL)
+      || (erl = start_erl (otp_root, cache, options, &channels, error)) == NULL)
     return NULL;
   await_erl (erl, &channels, pulse);
 

@@ -10,6 +10,7 @@ typedef enum
   US_RECORDER_DETACHED,  /* the program has no input, and its output is only recorded */
   US_RECORDER_TERMINAL,  /* it has Unsend's own standard input and output */
   US_RECORDER_TO_STDERR, /* the same, but its output goes to standard error */
+  US_RECORDER_PIPED,     /* it has the two descriptors in the options */
 } UsRecorderConsole;
 
 typedef struct
@@ -18,6 +19,7 @@ typedef struct
   guint64 timeout_ms; /* 0 for none */
   gboolean delays;    /* adds small random ones, to bring out races */
   UsRecorderConsole console;
+  int input_fd, output_fd; /* borrowed */
 } UsRecorderOptions;
 
 /* When @pulse gives up, the program is stopped, and what it did until then is the recording.

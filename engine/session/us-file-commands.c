@@ -9,6 +9,7 @@
 #include "us-status.h"
 #include "us-transcript.h"
 
+#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 #include <signal.h>
 
@@ -66,6 +67,38 @@ parse_timeout (const char *text, guint64 *ms, GError **error)
 }
 
 static gboolean
+parse_descriptor (const char *text, int *fd, GError **error)
+{
+  guint64 number = G_MAXUINT64;
+
+  if (!us_parse_number (text, &number, error))
+    return FALSE;
+  *fd = (int)MIN (number, G_MAXINT);
+  return fcntl (*fd, F_GETFD) != -1
+         || us_refuse (error, _ ("--input-fd and --output-fd should both be open descriptors."));
+}
+
+static gboolean
+plan_pipes (UsRequest *request, UsRecorderOptions *options, GError **error)
+{
+  const char *input = us_request_get_option (request, "input-fd");
+  const char *output = us_request_get_option (request, "output-fd");
+
+  if (input == NULL && output == NULL)
+    return TRUE;
+  options->console = US_RECORDER_PIPED;
+  return parse_descriptor (input, &options->input_fd, error)
+         && parse_descriptor (output, &options->output_fd, error);
+}
+
+static gboolean
+is_for_terminal (const Plan *plan)
+{
+  return plan->options.console == US_RECORDER_TERMINAL
+         || plan->options.console == US_RECORDER_TO_STDERR;
+}
+
+static gboolean
 make_plan (const UsProgram *program, Plan *plan, GError **error)
 {
   const UsOptions *options = &program->options;
@@ -97,6 +130,7 @@ record_runs (UsSession *session, UsProgram *program, Plan *plan, GError **error)
       UsRecording *recording;
 
       plan->options.delays = plan->n_runs > 0;
+      session->recording = plan->n_runs + 1;
       recording = us_recorder_run (program->loader, &plan->options, &session->pulse,
                                    kept == NULL ? error : NULL);
       if (recording == NULL)
@@ -171,11 +205,13 @@ report (UsSession *session, UsRequest *request, const Plan *plan, UsRecording *r
                                  endings[us_recording_get_ending (recording)]);
   json_object_set_int_member (request->reply, "runs", (gint64)plan->n_runs);
   json_object_set_boolean_member (request->reply, "failed", failed);
-  us_request_add_notice (request, plan->max_runs > 1 ? runs : NULL);
+  /* Nobody knows how a run that was stopped would have ended. */
+  if (plan->max_runs > 1 && us_recording_get_ending (recording) != US_ENDING_STOPPED)
+    us_request_add_notice (request, runs);
   us_request_add_notice (request, session->program->caveat);
 
   us_outcome_add (session, request, session->program->caveat != NULL);
-  if (plan->options.console == US_RECORDER_DETACHED)
+  if (!is_for_terminal (plan))
     {
       json_object_set_string_member (request->reply, "text", _ ("Recorded a run on the BEAM"));
       return;
@@ -195,21 +231,21 @@ record_program (UsSession *session, UsRequest *request, UsProgram *model, GError
   gboolean differs;
 
   session->opening = model->world;
-  if (!make_plan (model, &plan, error) || !us_program_start (model, NULL, &needs_call, error))
+  if (!make_plan (model, &plan, error) || !plan_pipes (request, &plan.options, error)
+      || !us_program_start (model, NULL, &needs_call, error))
     {
       if (needs_call)
         json_object_set_boolean_member (request->reply, "needs_call", TRUE);
       return FALSE;
     }
   plan.options.call = model->call;
-  session->recording = TRUE;
   recording = record_runs (session, model, &plan, error);
-  session->recording = FALSE;
+  session->recording = 0;
   if (recording == NULL || (program = replay (session, model, recording, &differs, error)) == NULL)
     return FALSE;
 
   us_session_set_program (session, program);
-  if (plan.options.console == US_RECORDER_DETACHED && !us_status_show (session, request, error))
+  if (!is_for_terminal (&plan) && !us_status_show (session, request, error))
     return FALSE;
   json_object_set_boolean_member (request->reply, "differs", differs);
   report (session, request, &plan, recording);
@@ -258,7 +294,7 @@ const UsCommand us_file_commands[] = {
   { "export log", "DIR", N_ ("Write the run to a folder, as a CauDEr log"), export_log },
   { "record", "PATH… [OPTIONS]", N_ ("Run a program on the real BEAM, and open that run"),
     record_paths, .flags = US_COMMAND_STANDALONE },
-  { "record this", "[--timeout=SECONDS] [--until-failure=N]",
+  { "record this", "[--timeout=SECONDS] [--until-failure=N] [--input-fd=N] [--output-fd=N]",
     N_ ("The same for the program that is open"), record_this },
   { NULL },
 };

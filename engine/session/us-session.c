@@ -40,8 +40,11 @@ report_progress (UsSession *self, UsWorld *world)
   json_object_set_int_member (progress, "steps", (gint64)us_world_count_steps (world));
   json_object_set_int_member (progress, "events", us_world_get_history (world)->n_done);
   json_object_set_int_member (progress, "processes", us_world_get_n_processes (world));
-  if (self->recording)
-    json_object_set_boolean_member (progress, "recording", TRUE);
+  if (self->recording > 0)
+    {
+      json_object_set_boolean_member (progress, "recording", TRUE);
+      json_object_set_int_member (progress, "run", (gint64)self->recording);
+    }
   if (self->stream != NULL)
     {
       us_json_take (progress, "output",

@@ -44,9 +44,9 @@ typedef struct
   guint32 n_events_seen;   /* ...among this many */
 
   /* These last for one request. */
-  UsWorld *opening;   /* the world that progress is about, in place of @world */
-  GString *stream;    /* output that progress has yet to pass on, if it is to */
-  gboolean recording; /* the program is running on the BEAM */
+  UsWorld *opening;  /* the world that progress is about, in place of @world */
+  GString *stream;   /* output that progress has yet to pass on, if it is to */
+  guint64 recording; /* which run is under way on the BEAM, from 1; else 0 */
   gint64 next_report;
 
   /* private */
