@@ -100,6 +100,18 @@ class Opening(harness.WindowTest):
 
 
 class Preferences(harness.WindowTest):
+    def test_system_numbers(self):
+        settings = self.scratch / "config/glib-2.0/settings/keyfile"
+        settings.parent.mkdir(parents=True)
+        settings.write_text("[org/unsend/Unsend]\nsystem=true\n")
+        app = self.launch(harness.TOUR, "--call", "timer:apply_after(10, erlang, self, [])",
+                          env={"GSETTINGS_BACKEND": "keyfile"})
+        app.click("Continue")
+        app.find(re.compile(r"^Roll back spawn s\d+$"), within="Processes")
+        take = re.compile(r"^Take message s\d+$")
+        app.wait(lambda: app.widgets(take, within="Mailbox") or app.key("ctrl+b"), "a message")
+        app.find(re.compile(r"^Roll back send s\d+$"), within="Mailbox")
+
     def test_remembered(self):
         kept = {"GSETTINGS_BACKEND": "keyfile"}
         app = self.launch(*example("pool"), env=kept)

@@ -7,16 +7,16 @@
 static void
 show_crash (UsBanner *banner, JsonObject *crash)
 {
-  guint process = us_field_count (crash, "process");
+  g_autofree char *process = us_format_number (us_field_int (crash, "process"));
   const char *reason = us_field_text (crash, "reason");
   g_autofree char *place = us_format_place (crash);
   g_autofree char *question = g_strdup_printf ("why " US_ID, us_field_int (crash, "event"));
 
   if (*place != '\0')
-    us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed at %s: %s"), process, place,
+    us_banner_show (banner, US_BANNER_ERROR, _ ("Process %s crashed at %s: %s"), process, place,
                     reason);
   else
-    us_banner_show (banner, US_BANNER_ERROR, _ ("Process %u crashed: %s"), process, reason);
+    us_banner_show (banner, US_BANNER_ERROR, _ ("Process %s crashed: %s"), process, reason);
   us_banner_set_button (banner, _ ("Go to Just Before"), "run.move",
                         us_field_text (crash, "command"));
   us_banner_set_question (banner, question);

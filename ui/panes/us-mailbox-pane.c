@@ -34,7 +34,8 @@ static void
 describe_match (UsRow *row, JsonObject *message)
 {
   gint64 number = us_field_int (message, "message");
-  g_autofree char *label = g_strdup_printf (_ ("Take message %u"), (guint)number);
+  g_autofree char *name = us_format_number (number);
+  g_autofree char *label = g_strdup_printf (_ ("Take message %s"), name);
 
   if (us_field_flag (message, "matches"))
     {
@@ -69,7 +70,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   us_row_set_note (row, "%s", name);
   us_row_add_detail (row, _ ("Message %s, for process %s"), name, receiver);
   describe_match (row, message);
-  us_describe_rollback (row, message, "event", "send " US_ID, number);
+  us_describe_rollback (row, message, "event", "send %s", name);
   us_row_add_action (row, US_ROW_FOLLOW, _ ("Go to the Sender"), US_ID,
                      us_field_int (message, "event"));
   us_describe_copy (row, message);

@@ -59,6 +59,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
   UsDebugger *debugger = us_pane_get_debugger (self);
   JsonObject *process = place->item;
   gint64 number = us_field_int (process, "process");
+  g_autofree char *name = us_format_number (number);
   guint n_messages = us_field_count (process, "mailbox");
 
   us_row_set_depth (row, us_field_count (process, "depth"));
@@ -78,7 +79,7 @@ describe (UsListPane *self, UsRow *row, const UsPlace *place)
     us_row_add_flags (row, US_ROW_SELECTED);
   if (us_debugger_is_process_previewed (debugger, number))
     us_row_add_flags (row, US_ROW_PREVIEWED);
-  us_describe_rollback (row, process, "spawn", "spawn " US_ID, number);
+  us_describe_rollback (row, process, "spawn", "spawn %s", name);
 }
 
 static void
