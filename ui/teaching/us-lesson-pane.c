@@ -27,6 +27,10 @@ empty (GtkBox *box)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
     gtk_box_remove (box, child);
+
+  /* Until it is measured, GTK 4.8 goes on believing that nothing in a box wraps, whatever is added.
+   */
+  gtk_widget_measure (GTK_WIDGET (box), GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
 }
 
 static GtkWidget *
