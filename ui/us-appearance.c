@@ -17,7 +17,7 @@ update_css (GtkCssProvider *provider)
   AdwStyleManager *style = adw_style_manager_get_default ();
   g_autoptr (GString) css = g_string_new (NULL);
 
-  g_string_printf (css, "workspace, problem, runbar { font-size: %d%%; }\n",
+  g_string_printf (css, "workspace, problem, runbar, liveconsole { font-size: %d%%; }\n",
                    g_settings_get_int (us_settings_get (), "text-size"));
   us_process_chip_append_css (css, adw_style_manager_get_dark (style),
                               adw_style_manager_get_high_contrast (style));

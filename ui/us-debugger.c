@@ -17,6 +17,7 @@ struct _UsDebugger
   char *previewed;
   GHashTable *preview_ranges; /* by process; borrowed from the preview */
   gboolean is_previewing;
+  guint until_recorded; /* the moves that have yet to settle, up to a "record" */
 };
 
 typedef struct
@@ -97,6 +98,8 @@ status_shown (gpointer owner, JsonObject *reply)
 
   if (--self->n_settling == 0)
     self->unsettled = 0;
+  if (self->until_recorded > 0)
+    self->until_recorded--;
   if (us_field_flag (reply, "ok"))
     us_fields_replace (&self->status, reply);
   if (self->process == US_ABSENT)
@@ -169,6 +172,11 @@ us_debugger_try (UsDebugger *self, gpointer owner, UsAnswerFunc func, const char
   us_debugger_preview (self, NULL);
   self->n_moves++;
   post (self, command, move_answered, owner, func);
+  if (g_str_has_prefix (command, "record "))
+    {
+      self->until_recorded = self->n_moves + self->n_settling;
+      emit_changed (self, US_CHANGE_PROGRESS);
+    }
 }
 
 static void
@@ -222,6 +230,12 @@ gboolean
 us_debugger_is_moving (UsDebugger *self)
 {
   return self->n_moves + self->n_settling > 0;
+}
+
+gboolean
+us_debugger_is_recording (UsDebugger *self)
+{
+  return self->until_recorded > 0;
 }
 
 JsonObject *

@@ -52,6 +52,9 @@ void us_debugger_pause (UsDebugger *self);
 gboolean us_debugger_is_open (UsDebugger *self);
 gboolean us_debugger_is_moving (UsDebugger *self);
 
+/* From when a "record" is sent until the status tells of its outcome. */
+gboolean us_debugger_is_recording (UsDebugger *self);
+
 /* Returns: (transfer none): the latest reply to "show status"; empty until a program is open. */
 JsonObject *us_debugger_get_status (UsDebugger *self);
 

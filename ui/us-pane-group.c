@@ -3,12 +3,13 @@
 #include "us-callbacks.h"
 #include "us-pane.h"
 #include "us-split.h"
+#include "us-tab-strip.h"
 #include "us-widgets.h"
 
 struct _UsPaneGroup
 {
   AdwBin parent_instance;
-  GtkBox *tabs;
+  UsTabStrip *tabs;
   GtkStack *panes;
   AdwBin *tools;
   GtkToggleButton *enlarge;
@@ -49,42 +50,18 @@ front_changed (UsPaneGroup *self)
   GtkWidget *front = gtk_stack_get_visible_child (self->panes);
 
   adw_bin_set_child (self->tools, front != NULL ? us_pane_get_tools (US_PANE (front)) : NULL);
-  for (GtkWidget *tab = gtk_widget_get_first_child (GTK_WIDGET (self->tabs)); tab != NULL;
-       tab = gtk_widget_get_next_sibling (tab))
-    {
-      gboolean is_front = g_object_get_data (G_OBJECT (tab), "pane") == front;
-
-      us_widget_set_css_class (tab, "front", is_front);
-      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab))),
-                               is_front ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
-      gtk_accessible_update_state (GTK_ACCESSIBLE (tab), GTK_ACCESSIBLE_STATE_SELECTED, is_front,
-                                   -1);
-    }
+  us_tab_strip_set_front (self->tabs,
+                          front != NULL ? g_object_get_data (G_OBJECT (front), "tab") : NULL);
 }
 
-static gboolean
-name_shrunken_tab (GtkButton *tab, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
-{
-  GtkLabel *label = GTK_LABEL (gtk_button_get_child (tab));
-
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
-  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
-}
-
-/* Unlike a GtkNotebook's, the tabs at the back shrink when there is no room for them. */
 static void
 add_pane (UsPaneGroup *self, UsPane *pane)
 {
-  GtkWidget *tab =
-      g_object_new (GTK_TYPE_BUTTON, "label", us_pane_get_title (pane), "css-name", "tab",
-                    "accessible-role", GTK_ACCESSIBLE_ROLE_TAB, "focus-on-click", FALSE, NULL);
+  GtkWidget *tab = us_tab_strip_add (self->tabs, us_pane_get_title (pane));
 
-  g_object_set_data (G_OBJECT (tab), "pane", pane);
-  gtk_widget_set_has_tooltip (tab, TRUE);
-  g_signal_connect (tab, "query-tooltip", G_CALLBACK (name_shrunken_tab), NULL);
+  g_object_set_data (G_OBJECT (pane), "tab", tab);
   g_object_bind_property (pane, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
   us_connect (tab, "clicked", us_pane_present, pane);
-  gtk_box_append (self->tabs, tab);
   gtk_stack_add_child (self->panes, GTK_WIDGET (pane));
   front_changed (self);
 }

@@ -114,7 +114,8 @@ update_sensitivity (UsRunActions *self)
   JsonObject *status = us_debugger_get_status (self->debugger);
   gboolean is_busy =
       us_debugger_is_moving (self->debugger) && us_debugger_get_progress (self->debugger) != NULL;
-  gboolean can_move = us_debugger_is_open (self->debugger) && !is_busy;
+  gboolean can_move = us_debugger_is_open (self->debugger) && !is_busy
+                      && !us_debugger_is_recording (self->debugger);
 
   enable (self, "move", can_move);
   enable (self, "step", can_move);

@@ -27,8 +27,6 @@ describe_progress (JsonObject *progress)
       g_strdup_printf ("%'" G_GINT64_FORMAT, MAX (us_field_int (progress, "steps"), 0));
   g_autofree char *events = g_strdup_printf ("%'u", us_field_count (progress, "events"));
 
-  if (us_field_flag (progress, "recording"))
-    return g_strdup (_ ("Recording on the BEAM… Pause ends the run and opens it"));
   if (us_field_exists (progress, "runs"))
     return g_strdup (_ ("Trying schedules…"));
   return g_strdup_printf (_ ("Working… steps: %s, events: %s"), steps, events);
@@ -111,8 +109,9 @@ debugger_changed (UsStatusBar *self, UsChange changes)
     show_run (self, us_debugger_get_status (self->debugger));
   show_message (self);
   gtk_widget_set_visible (GTK_WIDGET (self),
-                          us_debugger_is_open (self->debugger)
-                              || us_debugger_get_progress (self->debugger) != NULL);
+                          !us_debugger_is_recording (self->debugger)
+                              && (us_debugger_is_open (self->debugger)
+                                  || us_debugger_get_progress (self->debugger) != NULL));
 }
 
 static void

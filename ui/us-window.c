@@ -31,6 +31,7 @@ struct _UsWindow
   GtkStack *pages;
   UsOpener *opener;
   UsRecordButton *record_button;
+  UsRecordingPage *recording_page;
   UsLessonPane *lesson;
   UsWorkspace *workspace;
   UsStatusBar *status_bar;
@@ -50,7 +51,9 @@ show_title (UsWindow *self, JsonObject *status)
   g_autofree char *title = g_strdup_printf ("%s – Unsend", call);
   g_autofree char *subtitle = NULL;
 
-  if (us_field_flag (status, "sealed"))
+  if (us_debugger_is_recording (self->debugger))
+    subtitle = g_strdup (_ ("Running for real"));
+  else if (us_field_flag (status, "sealed"))
     subtitle = g_strdup_printf (_ ("Saved session “%s”"), path);
   else if (us_field_flag (status, "recorded"))
     subtitle = g_strdup (_ ("Recorded on the BEAM"));
@@ -85,7 +88,8 @@ send_preferences (UsWindow *self)
 static void
 debugger_changed (UsWindow *self, UsChange changes)
 {
-  gboolean is_busy = us_debugger_get_progress (self->debugger) != NULL;
+  gboolean is_recording = us_debugger_is_recording (self->debugger);
+  gboolean is_busy = is_recording || us_debugger_get_progress (self->debugger) != NULL;
   gboolean is_open = us_debugger_is_open (self->debugger);
 
   gtk_widget_set_visible (self->controls, is_open || is_busy);
@@ -94,9 +98,11 @@ debugger_changed (UsWindow *self, UsChange changes)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.ask", is_open && !is_busy);
   gtk_widget_set_visible (self->continue_button, !is_busy);
   gtk_widget_set_visible (self->pause_button, is_busy);
-  if (is_open || !us_debugger_is_moving (self->debugger))
+  if (is_recording)
+    gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->recording_page));
+  else if (is_open || !us_debugger_is_moving (self->debugger))
     gtk_stack_set_visible_child_name (self->pages, is_open ? "workspace" : "welcome");
-  if (changes & US_CHANGE_RUN)
+  if (is_open && (changes & (US_CHANGE_RUN | US_CHANGE_PROGRESS)))
     show_title (self, us_debugger_get_status (self->debugger));
   if (changes & US_CHANGE_PROGRAM)
     send_preferences (self);
@@ -171,6 +177,7 @@ us_window_close_request (GtkWindow *window)
 
   if (!us_saver_allows (GTK_WIDGET (window), TRUE, "window.close", NULL))
     return TRUE;
+  us_debugger_pause (US_WINDOW (window)->debugger);
   gtk_window_get_default_size (window, &width, &height);
   g_settings_set (us_settings_get (), "window", "(iib)", width, height,
                   gtk_window_is_maximized (window));
@@ -221,6 +228,7 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, opener);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, record_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, recording_page);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, lesson);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, status_bar);
@@ -243,7 +251,8 @@ us_window_init (UsWindow *self)
   us_run_actions_preview_on_hover (self->roll_all);
   us_run_actions_preview_on_hover (self->replay_all);
   us_saver_install (GTK_WINDOW (self), self->debugger);
-  us_record_button_attach (self->record_button, self->debugger);
+  us_recording_page_attach (self->recording_page, self->debugger);
+  us_record_button_attach (self->record_button, self->debugger, self->recording_page);
   us_opener_attach (self->opener, self->debugger);
   us_workspace_attach (self->workspace, self->debugger);
   us_lesson_pane_attach (self->lesson, self->debugger);

@@ -30,11 +30,14 @@
     <file>us-editor.ui</file>
     <file>us-goal-card.ui</file>
     <file>us-lesson-pane.ui</file>
+    <file>us-live-console.ui</file>
     <file>us-pane-group.ui</file>
     <file>us-player.ui</file>
     <file>us-preferences.ui</file>
     <file>us-problem.ui</file>
     <file>us-prompt.ui</file>
+    <file>us-record-limits.ui</file>
+    <file>us-recording-page.ui</file>
     <file>us-status-bar.ui</file>
     <file>us-welcome.ui</file>
     <file>us-window.ui</file>

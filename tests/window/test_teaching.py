@@ -48,6 +48,18 @@ class Teaching(harness.WindowTest):
         app.key("ctrl+w")
         app.find("Save Your Progress?")
 
+    def test_a_lesson_on_a_small_screen(self):
+        app = self.launch(harness.SOURCE_DIR / "data/examples/airline/2-airline.lesson")
+        app.find("Replay All")
+        app.resize(1024, 600)
+        paragraph = app.find(starting("Only the desk"), within="Lesson")
+        self.assertLess(paragraph.box.bottom, app.find("Your Turn", within="Lesson").box.top)
+
+        self.assertNotIn("Races", app.names("tab"))
+        app.click("More Panes")
+        app.click("Races", role="label")
+        app.wait(lambda: "selected" in app.states("Races", "tab"), "the tab to come to the front")
+
     def test_edits_survive_and_keep_the_form_of_the_file(self):
         real, link = self.scratch / "real", self.scratch / "p.erl"
         real.write_bytes(LATIN_1)

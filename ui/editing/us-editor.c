@@ -2,11 +2,12 @@
 
 #include "us-banner.h"
 #include "us-callbacks.h"
+#include "us-intent.h"
 #include "us-pane-group.h"
+#include "us-question.h"
 #include "us-text-file.h"
 #include "us-widgets.h"
 
-#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 #define WINDOW_KEY "us-editor"
@@ -20,11 +21,6 @@ struct _UsEditor
   UsDebugger *debugger;
   UsTextFile file;
   gboolean is_new_copy; /* of an example, and the engine has yet to read it */
-
-  /* What the user was about to do, when they were asked. */
-  gboolean is_asking;
-  char *action;
-  GVariant *target;
 };
 
 G_DEFINE_FINAL_TYPE (UsEditor, us_editor, GTK_TYPE_BOX)
@@ -85,48 +81,6 @@ stop (UsEditor *self)
   set_in_use (self, FALSE);
 }
 
-static void
-forget_intent (UsEditor *self)
-{
-  g_clear_pointer (&self->action, g_free);
-  g_clear_pointer (&self->target, g_variant_unref);
-}
-
-static gboolean
-resume_intent (gpointer editor)
-{
-  UsEditor *self = editor;
-  g_autofree char *action = g_steal_pointer (&self->action);
-  g_autoptr (GVariant) target = g_steal_pointer (&self->target);
-
-  if (action != NULL)
-    gtk_widget_activate_action_variant (GTK_WIDGET (self), action, target);
-  return G_SOURCE_REMOVE;
-}
-
-/* Not at once: the intent may be to close the window, which must outlive the dialog that asked. */
-static void
-carry_on (UsEditor *self)
-{
-  g_idle_add_full (G_PRIORITY_DEFAULT, resume_intent, g_object_ref (self), g_object_unref);
-}
-
-/* The dialog has the responses "cancel" and "discard", which is labelled @drastic. */
-static AdwMessageDialog *
-create_question (UsEditor *self, const char *heading, const char *body, const char *drastic,
-                 void (*answered) (UsEditor *, const char *))
-{
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
-      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), heading, body));
-
-  self->is_asking = TRUE;
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", drastic, NULL);
-  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  us_connect (dialog, "response", answered, self);
-  return dialog;
-}
-
 /* Saving */
 
 static gboolean
@@ -166,23 +120,31 @@ static void conflict_answered (UsEditor *self, const char *response);
 static void
 save (UsEditor *self, gboolean overwrite)
 {
+  GtkWidget *widget = GTK_WIDGET (self);
   g_autoptr (GError) error = NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self->failure), FALSE);
   if (!has_unsaved_edits (self) || write_file (self, overwrite, &error))
     {
+      /* First, since the reload may have a question of its own. */
+      UsIntent *intent = us_intent_take (widget);
+
       gtk_text_buffer_set_modified (get_buffer (self), FALSE);
       run_again (self);
-      carry_on (self);
+      us_intent_resume (intent, self->debugger);
     }
   else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
-    gtk_window_present (GTK_WINDOW (
-        create_question (self, _ ("Replace the Other Changes?"),
-                         _ ("Another program has changed this file since you began to edit it."),
-                         _ ("_Replace"), conflict_answered)));
+    {
+      us_intent_hold (widget);
+      us_connect (
+          us_question_ask (widget, _ ("Replace the Other Changes?"),
+                           _ ("Another program has changed this file since you began to edit it."),
+                           _ ("_Replace"), NULL),
+          "response", conflict_answered, self);
+    }
   else
     {
-      forget_intent (self);
+      us_intent_forget (widget);
       us_banner_show (self->failure, US_BANNER_ERROR, _ ("Not saved. %s"), error->message);
     }
 }
@@ -190,11 +152,10 @@ save (UsEditor *self, gboolean overwrite)
 static void
 conflict_answered (UsEditor *self, const char *response)
 {
-  self->is_asking = FALSE;
   if (g_str_equal (response, "discard"))
     save (self, TRUE);
   else
-    forget_intent (self);
+    us_intent_forget (GTK_WIDGET (self));
 }
 
 static void
@@ -219,16 +180,15 @@ us_editor_save_current (GtkWidget *widget)
 static void
 leaving_answered (UsEditor *self, const char *response)
 {
-  self->is_asking = FALSE;
-  if (g_str_equal (response, "save"))
+  if (g_str_equal (response, "accept"))
     save (self, FALSE);
   else if (g_str_equal (response, "discard"))
     {
       stop (self);
-      carry_on (self);
+      us_intent_resume (us_intent_take (GTK_WIDGET (self)), NULL);
     }
   else
-    forget_intent (self);
+    us_intent_forget (GTK_WIDGET (self));
 }
 
 gboolean
@@ -237,21 +197,17 @@ us_editor_allows (GtkWidget *widget, const char *action, GVariant *target)
   UsEditor *self = g_object_get_data (G_OBJECT (gtk_widget_get_root (widget)), WINDOW_KEY);
   g_autofree char *name = NULL;
   g_autofree char *body = NULL;
-  AdwMessageDialog *dialog;
 
+  if (us_intent_redirect (widget, action, target))
+    return FALSE;
   if (self == NULL || !has_unsaved_edits (self))
     return TRUE;
-  if (self->is_asking)
-    return FALSE;
-  self->action = g_strdup (action);
-  self->target = target != NULL ? g_variant_ref (target) : NULL;
+  us_intent_hold (widget);
+  us_intent_redirect (widget, action, target);
   name = g_filename_display_basename (self->file.path);
   body = g_strdup_printf (_ ("Your changes to “%s” are not saved. They will be lost."), name);
-  dialog = create_question (self, _ ("Save Your Changes?"), body, _ ("_Discard"), leaving_answered);
-  adw_message_dialog_add_response (dialog, "save", _ ("_Save"));
-  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "save");
-  gtk_window_present (GTK_WINDOW (dialog));
+  us_connect (us_question_ask (widget, _ ("Save Your Changes?"), body, _ ("_Discard"), _ ("_Save")),
+              "response", leaving_answered, self);
   return FALSE;
 }
 
@@ -347,7 +303,6 @@ us_editor_finalize (GObject *object)
 {
   UsEditor *self = US_EDITOR (object);
 
-  forget_intent (self);
   us_text_file_clear (&self->file);
   g_clear_object (&self->debugger);
   G_OBJECT_CLASS (us_editor_parent_class)->finalize (object);

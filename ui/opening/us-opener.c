@@ -239,14 +239,22 @@ call_action (GSimpleAction *action, GVariant *unused, gpointer opener)
                           us_field_text (us_debugger_get_status (self->debugger), "call"));
 }
 
+/* Notes outlive a reload, but a recording may not. */
+static gboolean
+may_reload (UsOpener *self, const char *action, GVariant *target)
+{
+  gboolean has_recording = us_field_flag (us_debugger_get_status (self->debugger), "recorded")
+                           || us_debugger_is_recording (self->debugger);
+
+  return !has_recording || us_saver_allows (GTK_WIDGET (self), TRUE, action, target);
+}
+
 static void
 reload_action (GSimpleAction *action, GVariant *unused, gpointer opener)
 {
   UsOpener *self = opener;
 
-  /* Notes outlive a reload, but a recording may not. */
-  if (us_field_flag (us_debugger_get_status (self->debugger), "recorded")
-      && !us_saver_allows (GTK_WIDGET (self), TRUE, "open.reload", NULL))
+  if (!may_reload (self, "open.reload", NULL))
     return;
   us_debugger_pause (self->debugger);
   us_debugger_try (self->debugger, self, reloaded, "reload");
@@ -258,6 +266,8 @@ reload_from_action (GSimpleAction *action, GVariant *folder, gpointer opener)
   UsOpener *self = opener;
   g_autofree char *quoted = g_shell_quote (g_variant_get_string (folder, NULL));
 
+  if (!may_reload (self, "open.reload-from", folder))
+    return;
   us_debugger_pause (self->debugger);
   us_debugger_try (self->debugger, self, copy_reloaded, "reload --folder=%s", quoted);
 }
@@ -286,7 +296,9 @@ debugger_moved (UsOpener *self, JsonObject *reply)
   if (us_field_is (reply, "stopped", "unsupported"))
     us_problem_show (self->problem, notice, reply, NULL);
   else if (*notice != '\0')
-    us_banner_show (self->notice, US_BANNER_INFO, "%s", notice);
+    us_banner_show (self->notice,
+                    us_field_flag (reply, "differs") ? US_BANNER_ERROR : US_BANNER_INFO, "%s",
+                    notice);
 }
 
 static void
@@ -294,6 +306,8 @@ debugger_changed (UsOpener *self, UsChange changes)
 {
   if (changes & US_CHANGE_PROGRAM)
     gtk_widget_set_visible (GTK_WIDGET (self->offer), FALSE);
+  /* What the banners say is about the old run. */
+  gtk_widget_set_visible (GTK_WIDGET (self), !us_debugger_is_recording (self->debugger));
 }
 
 static void

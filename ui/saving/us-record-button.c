@@ -1,8 +1,10 @@
 #include "us-record-button.h"
 
 #include "us-callbacks.h"
+#include "us-question.h"
 #include "us-saver.h"
 #include "us-settings.h"
+#include "us-widgets.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -12,20 +14,22 @@ struct _UsRecordButton
 {
   AdwBin parent_instance;
   UsDebugger *debugger;
-  GSimpleAction *action;
-  guint32 n_runs;
+  UsRecordingPage *page;
+  GSimpleActionGroup *actions;
+  UsRecordLimits wanted;
+  UsRecordLimits chosen; /* the last time that the user was asked for them */
+  gboolean has_failed;   /* the latest recording */
 };
 
 G_DEFINE_FINAL_TYPE (UsRecordButton, us_record_button, ADW_TYPE_BIN)
 
+/* A run that went well is replaced without a word, but a failure may not come again. */
 static void
 record (UsRecordButton *self)
 {
-  if (!us_saver_allows (GTK_WIDGET (self), FALSE, "record.run",
-                        g_variant_new_uint32 (self->n_runs)))
-    return;
-  us_debugger_pause (self->debugger);
-  us_debugger_move (self->debugger, "record this --until-failure=%u", self->n_runs);
+  if (us_saver_allows (GTK_WIDGET (self), self->has_failed, "record.run",
+                       g_variant_new ("(uu)", self->wanted.n_runs, self->wanted.seconds)))
+    us_recording_page_start (self->page, self->wanted);
 }
 
 static void
@@ -38,33 +42,85 @@ warning_accepted (UsRecordButton *self)
 static void
 warn (UsRecordButton *self)
 {
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), _ ("Run the Program for Real?"), NULL));
-
-  adw_message_dialog_format_body (
-      dialog,
+  g_autofree char *body = g_strdup_printf (
       _ ("Recording runs %s on the installed Erlang. Unlike in the debugger, it can then write "
          "files, use the network and run commands, and no rollback undoes that.\n\n"
          "You will not be asked again."),
       us_field_text (us_debugger_get_status (self->debugger), "call"));
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "record",
-                                    _ ("_Run and Record"), NULL);
-  adw_message_dialog_set_response_appearance (dialog, "record", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "cancel");
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  us_connect (dialog, "response::record", warning_accepted, self);
-  gtk_window_present (GTK_WINDOW (dialog));
+  AdwMessageDialog *dialog = us_question_ask (GTK_WIDGET (self), _ ("Run the Program for Real?"),
+                                              body, _ ("_Run and Record"), NULL);
+
+  us_connect (dialog, "response::discard", warning_accepted, self);
 }
 
 static void
-activate (UsRecordButton *self, GVariant *n_runs)
+run (UsRecordButton *self, UsRecordLimits limits)
 {
-  self->n_runs = g_variant_get_uint32 (n_runs);
+  self->wanted = limits;
   if (g_settings_get_boolean (us_settings_get (), WARNED_KEY))
     record (self);
   else
     warn (self);
 }
+
+static void
+run_action (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  UsRecordLimits limits;
+
+  g_variant_get (target, "(uu)", &limits.n_runs, &limits.seconds);
+  run (self, limits);
+}
+
+static void
+limits_accepted (UsRecordButton *self)
+{
+  run (self, self->chosen);
+}
+
+static void
+number_changed (GtkSpinButton *spin, guint32 *number)
+{
+  *number = gtk_spin_button_get_value_as_int (spin);
+}
+
+static void
+number_entered (GtkWidget *text)
+{
+  gtk_spin_button_update (GTK_SPIN_BUTTON (gtk_widget_get_parent (text)));
+  gtk_widget_activate_default (text);
+}
+
+static void
+bind_number (GObject *spin, guint32 *number)
+{
+  gtk_spin_button_set_value (GTK_SPIN_BUTTON (spin), *number);
+  g_signal_connect (spin, "value-changed", G_CALLBACK (number_changed), number);
+  g_signal_connect (gtk_editable_get_delegate (GTK_EDITABLE (spin)), "activate",
+                    G_CALLBACK (number_entered), NULL);
+}
+
+static void
+choose_limits_action (GSimpleAction *action, GVariant *unused, gpointer button)
+{
+  UsRecordButton *self = button;
+  g_autoptr (GtkBuilder) form = gtk_builder_new_from_resource (US_RESOURCES "us-record-limits.ui");
+  AdwMessageDialog *dialog =
+      us_question_ask (button, _ ("Record With Limits"),
+                       _ ("Runs after the first have small random delays, to bring out races."),
+                       NULL, _ ("_Record"));
+
+  bind_number (gtk_builder_get_object (form, "seconds"), &self->chosen.seconds);
+  bind_number (gtk_builder_get_object (form, "runs"), &self->chosen.n_runs);
+  adw_message_dialog_set_extra_child (dialog, GTK_WIDGET (gtk_builder_get_object (form, "limits")));
+  gtk_widget_grab_focus (GTK_WIDGET (gtk_builder_get_object (form, "seconds")));
+  us_connect (dialog, "response::accept", limits_accepted, self);
+}
+
+static const GActionEntry entries[] = {
+  { "run", run_action, "(uu)" },
+  { "choose-limits", choose_limits_action },
+};
 
 /* The sources in a saved session are never run for real. */
 static void
@@ -73,22 +129,34 @@ update (UsRecordButton *self)
   JsonObject *status = us_debugger_get_status (self->debugger);
   gboolean can_record =
       us_field_is (status, "language", "erlang") && !us_field_flag (status, "sealed");
+  gboolean is_busy = us_debugger_is_recording (self->debugger)
+                     || us_debugger_get_progress (self->debugger) != NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self), can_record);
-  g_simple_action_set_enabled (self->action,
-                               can_record && us_debugger_get_progress (self->debugger) == NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (entries); i++)
+    g_object_set (g_action_map_lookup_action (G_ACTION_MAP (self->actions), entries[i].name),
+                  "enabled", can_record && !is_busy, NULL);
+}
+
+static void
+debugger_moved (UsRecordButton *self, JsonObject *reply)
+{
+  if (us_field_exists (reply, "ending"))
+    self->has_failed = us_field_flag (reply, "failed");
 }
 
 void
-us_record_button_attach (UsRecordButton *self, UsDebugger *debugger)
+us_record_button_attach (UsRecordButton *self, UsDebugger *debugger, UsRecordingPage *page)
 {
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
-
   self->debugger = g_object_ref (debugger);
-  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->action));
+  self->page = page;
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
   gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), "record",
-                                  G_ACTION_GROUP (actions));
+                                  G_ACTION_GROUP (self->actions));
   us_connect (debugger, "changed", update, self);
+  us_connect (debugger, "moved", debugger_moved, self);
   update (self);
 }
 
@@ -98,7 +166,7 @@ us_record_button_finalize (GObject *object)
   UsRecordButton *self = US_RECORD_BUTTON (object);
 
   g_clear_object (&self->debugger);
-  g_clear_object (&self->action);
+  g_clear_object (&self->actions);
   G_OBJECT_CLASS (us_record_button_parent_class)->finalize (object);
 }
 
@@ -113,10 +181,10 @@ us_record_button_init (UsRecordButton *self)
 {
   GtkWidget *button = gtk_button_new_with_label (_ ("Record"));
 
-  self->action = g_simple_action_new ("run", G_VARIANT_TYPE_UINT32);
-  us_connect (self->action, "activate", activate, self);
+  self->chosen = (UsRecordLimits){ .n_runs = 1, .seconds = 10 };
   gtk_button_set_has_frame (GTK_BUTTON (button), FALSE);
   gtk_widget_set_tooltip_text (button, _ ("Run the program on the real BEAM, and open that run"));
-  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), "record.run(uint32 1)");
+  gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button),
+                                           "record.run((uint32 1, uint32 0))");
   adw_bin_set_child (ADW_BIN (self), button);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "us-debugger.h"
+#include "us-recording-page.h"
 
 #include <adwaita.h>
 
@@ -8,6 +8,6 @@
 #define US_TYPE_RECORD_BUTTON (us_record_button_get_type ())
 G_DECLARE_FINAL_TYPE (UsRecordButton, us_record_button, US, RECORD_BUTTON, AdwBin)
 
-/* Call once, when the button is in its window. That then has the action record.run (u), which makes
- * up to that many runs. */
-void us_record_button_attach (UsRecordButton *self, UsDebugger *debugger);
+/* Call once, when the button is in its window. That then has the actions record.run (uu), whose
+ * target is a UsRecordLimits, and record.choose-limits. */
+void us_record_button_attach (UsRecordButton *self, UsDebugger *debugger, UsRecordingPage *page);

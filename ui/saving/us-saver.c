@@ -2,9 +2,12 @@
 
 #include "us-callbacks.h"
 #include "us-editor.h"
+#include "us-intent.h"
+#include "us-open-command.h"
+#include "us-question.h"
 
-#include <adwaita.h>
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 #define SUFFIX ".unsend"
 #define WINDOW_KEY "us-saver"
@@ -15,74 +18,93 @@ G_DECLARE_FINAL_TYPE (UsSaver, us_saver, US, SAVER, GSimpleActionGroup)
 struct _UsSaver
 {
   GSimpleActionGroup parent_instance;
-  GtkWindow *window; /* weak */
+  GtkWidget *window; /* weak */
   UsDebugger *debugger;
   GtkFileChooserNative *chooser;
-
-  /* What the user was about to do, when they were asked. */
-  char *action;
-  GVariant *target;
-  gboolean allowed;
+  char *path; /* where the session is being saved */
 };
 
 G_DEFINE_FINAL_TYPE (UsSaver, us_saver, G_TYPE_SIMPLE_ACTION_GROUP)
 
+static void save_as_action (GSimpleAction *action, GVariant *unused, gpointer self);
+
 static void
-forget_intent (UsSaver *self)
+save_failure_answered (UsSaver *self, const char *response)
 {
-  g_clear_pointer (&self->action, g_free);
-  g_clear_pointer (&self->target, g_variant_unref);
+  if (g_str_equal (response, "elsewhere"))
+    save_as_action (NULL, NULL, self);
+  else
+    us_intent_forget (self->window);
 }
 
-static gboolean
-carry_on (gpointer saver)
+/* A failure is a dialog, since the user must not go on in the belief that their work is kept.
+ * Returns: (transfer none) */
+static AdwMessageDialog *
+report_failure (UsSaver *self, JsonObject *reply)
+{
+  AdwMessageDialog *dialog = us_question_ask (self->window, _ ("Nothing Was Written"),
+                                              us_field_text (reply, "error"), NULL, NULL);
+
+  adw_message_dialog_set_response_label (dialog, "cancel", _ ("_Close"));
+  return dialog;
+}
+
+static void
+saved (gpointer saver, JsonObject *reply)
 {
   UsSaver *self = saver;
-  g_autofree char *action = g_steal_pointer (&self->action);
-  g_autoptr (GVariant) target = g_steal_pointer (&self->target);
+  g_autofree char *command = us_open_command_for_path (self->path, NULL);
 
-  self->allowed = TRUE;
-  if (action != NULL && self->window != NULL)
-    gtk_widget_activate_action_variant (GTK_WIDGET (self->window), action, target);
-  self->allowed = FALSE;
-  return G_SOURCE_REMOVE;
-}
-
-/* It may close the window, which must outlive the dialog or the reply that is being handled. */
-static void
-carry_on_soon (UsSaver *self)
-{
-  g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, carry_on, g_object_ref (self), g_object_unref);
-}
-
-/* A failure is a dialog, since the user must not go on in the belief that their work is kept. */
-static void
-written (gpointer saver, JsonObject *reply)
-{
-  UsSaver *self = saver;
-  GtkWidget *dialog;
-
-  if (us_field_flag (reply, "ok"))
+  if (!us_field_flag (reply, "ok"))
     {
-      gtk_widget_activate_action (GTK_WIDGET (self->window), "win.notify", "s",
-                                  us_field_text (reply, "text"));
-      carry_on_soon (self);
+      AdwMessageDialog *dialog = report_failure (self, reply);
+
+      adw_message_dialog_add_response (dialog, "elsewhere", _ ("Save _Elsewhere…"));
+      us_connect (dialog, "response", save_failure_answered, self);
       return;
     }
-  forget_intent (self);
-  dialog = adw_message_dialog_new (self->window, _ ("Nothing Was Written"),
-                                   us_field_text (reply, "error"));
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+  if (g_utf8_validate (command, -1, NULL))
+    us_open_command_remember (command);
+  gtk_widget_activate_action (self->window, "win.notify", "s", us_field_text (reply, "text"));
+  us_intent_resume (us_intent_take (self->window), self->debugger);
 }
 
 static void
-write_to (UsSaver *self, const char *command, const char *path)
+exported (gpointer saver, JsonObject *reply)
+{
+  UsSaver *self = saver;
+
+  if (us_field_flag (reply, "ok"))
+    gtk_widget_activate_action (self->window, "win.notify", "s", us_field_text (reply, "text"));
+  else
+    report_failure (self, reply);
+}
+
+static void
+write_to (UsSaver *self, const char *command, const char *path, UsAnswerFunc written)
 {
   g_autofree char *quoted = g_shell_quote (path);
 
   us_debugger_pause (self->debugger);
   us_debugger_try (self->debugger, self, written, "%s %s", command, quoted);
+}
+
+static void
+set_path (UsSaver *self, const char *path)
+{
+  char *copy = g_strdup (path);
+
+  g_free (self->path);
+  self->path = copy;
+}
+
+/* Whatever would end the session meanwhile waits for the outcome. */
+static void
+save_to (UsSaver *self, const char *path)
+{
+  set_path (self, path);
+  us_intent_hold (self->window);
+  write_to (self, "save", self->path, saved);
 }
 
 /* Returns: (transfer full) (nullable): the path that was chosen. */
@@ -91,26 +113,45 @@ close_chooser (UsSaver *self, int response)
 {
   g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&self->chooser);
   g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
-  char *path = response == GTK_RESPONSE_ACCEPT && file != NULL ? g_file_get_path (file) : NULL;
 
-  if (path == NULL)
-    forget_intent (self);
-  return path;
+  return response == GTK_RESPONSE_ACCEPT && file != NULL ? g_file_get_path (file) : NULL;
 }
 
-/* The chooser asked about replacing only the name that was typed. So the suffix is added only if
- * that replaces nothing; otherwise the engine says that the name lacks it. */
+static void
+replacing_answered (UsSaver *self, const char *response)
+{
+  if (g_str_equal (response, "discard"))
+    save_to (self, self->path);
+  else
+    save_as_action (NULL, NULL, self);
+}
+
+static void
+ask_to_replace (UsSaver *self, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *body = g_strdup_printf (_ ("There is already a file named “%s”."), name);
+
+  set_path (self, path);
+  us_connect (us_question_ask (self->window, _ ("Replace the File?"), body, _ ("_Replace"), NULL),
+              "response", replacing_answered, self);
+}
+
+/* The chooser has asked about replacing only the name that was typed. */
 static void
 session_chosen (UsSaver *self, int response)
 {
   g_autofree char *path = close_chooser (self, response);
   g_autofree char *completed = g_strconcat (path, SUFFIX, NULL);
 
-  if (path != NULL)
-    write_to (self, "save",
-              g_str_has_suffix (path, SUFFIX) || g_file_test (completed, G_FILE_TEST_EXISTS)
-                  ? path
-                  : completed);
+  if (path == NULL)
+    us_intent_forget (self->window);
+  else if (g_str_has_suffix (path, SUFFIX))
+    save_to (self, path);
+  else if (g_file_test (completed, G_FILE_TEST_EXISTS))
+    ask_to_replace (self, completed);
+  else
+    save_to (self, completed);
 }
 
 static void
@@ -119,10 +160,25 @@ log_chosen (UsSaver *self, int response)
   g_autofree char *path = close_chooser (self, response);
 
   if (path != NULL)
-    write_to (self, "export log", path);
+    write_to (self, "export log", path, exported);
 }
 
-/* Offers the program's own name and folder, with @suffix. */
+/* Given the name of a folder that exists, the chooser would only go into it. @folder: (nullable) */
+static char *
+propose_name (GFile *folder, const char *stem, const char *suffix)
+{
+  for (guint n = 1;; n++)
+    {
+      g_autofree char *name =
+          n > 1 ? g_strdup_printf ("%s-%u%s", stem, n, suffix) : g_strconcat (stem, suffix, NULL);
+      g_autoptr (GFile) file = folder != NULL ? g_file_get_child (folder, name) : NULL;
+
+      if (file == NULL || !g_file_test (g_file_peek_path (file), G_FILE_TEST_IS_DIR))
+        return g_steal_pointer (&name);
+    }
+}
+
+/* Offers the program's own name with @suffix, and its folder unless that is read-only. */
 static void
 choose (UsSaver *self, const char *title, const char *suffix, void (*chosen) (UsSaver *, int))
 {
@@ -139,10 +195,10 @@ choose (UsSaver *self, const char *title, const char *suffix, void (*chosen) (Us
     return;
   if (dot != NULL && dot != stem)
     *dot = '\0';
-  name = g_strconcat (stem, suffix, NULL);
-  self->chooser =
-      gtk_file_chooser_native_new (title, self->window, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
-  if (folder != NULL)
+  name = propose_name (folder, stem, suffix);
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self->window),
+                                               GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  if (folder != NULL && g_access (g_file_peek_path (folder), W_OK) == 0)
     gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (self->chooser), folder, NULL);
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (self->chooser), name);
   us_connect (self->chooser, "response", chosen, self);
@@ -162,8 +218,9 @@ save_action (GSimpleAction *action, GVariant *unused, gpointer saver)
   UsSaver *self = saver;
   JsonObject *status = us_debugger_get_status (self->debugger);
 
-  if (us_field_exists (status, "saved_as"))
-    write_to (self, "save", us_field_text (status, "saved_as"));
+  /* A recording that is under way is not the session that has that file. */
+  if (us_field_exists (status, "saved_as") && !us_debugger_is_recording (self->debugger))
+    save_to (self, us_field_text (status, "saved_as"));
   else
     save_as_action (NULL, NULL, self);
 }
@@ -172,7 +229,7 @@ save_action (GSimpleAction *action, GVariant *unused, gpointer saver)
 static void
 save_current_action (GSimpleAction *action, GVariant *unused, gpointer saver)
 {
-  if (!us_editor_save_current (GTK_WIDGET (US_SAVER (saver)->window)))
+  if (!us_editor_save_current (US_SAVER (saver)->window))
     save_action (NULL, NULL, saver);
 }
 
@@ -185,28 +242,48 @@ export_log_action (GSimpleAction *action, GVariant *unused, gpointer self)
 static void
 answered (UsSaver *self, const char *response)
 {
-  if (g_str_equal (response, "save"))
+  if (g_str_equal (response, "accept"))
     save_action (NULL, NULL, self);
   else if (g_str_equal (response, "discard"))
-    carry_on_soon (self);
+    us_intent_confirm (self->window);
   else
-    forget_intent (self);
+    us_intent_forget (self->window);
 }
 
-static void
-ask (UsSaver *self, const char *heading, const char *body)
+/* Returns: FALSE if nothing would be lost. */
+static gboolean
+ask_about_loss (UsSaver *self, gboolean keeps_recording, gboolean keeps_goals)
 {
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (self->window, heading, body));
+  JsonObject *status = us_debugger_get_status (self->debugger);
+  const char *heading, *body;
 
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "discard", _ ("_Discard"),
-                                    "save", _ ("_Save"), NULL);
-  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "save");
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  us_connect (dialog, "response", answered, self);
-  gtk_window_present (GTK_WINDOW (dialog));
+  if (us_debugger_is_recording (self->debugger))
+    {
+      heading = _ ("Save the Recording?");
+      body = _ ("The program is still running on the BEAM, and will be stopped. This run may never "
+                "happen again.");
+    }
+  else if (us_field_flag (status, "unsaved_notes"))
+    {
+      heading = _ ("Save Your Notes?");
+      body = _ ("This session has bookmarks and notes that are not saved. They will be lost.");
+    }
+  else if (keeps_goals && us_field_flag (status, "unsaved_goals"))
+    {
+      heading = _ ("Save Your Progress?");
+      body = _ ("The goals that you have met in this lesson are not saved. They will be lost.");
+    }
+  else if (keeps_recording && us_field_flag (status, "recorded")
+           && !us_field_exists (status, "saved_as"))
+    {
+      heading = _ ("Save the Recording?");
+      body = _ ("This run on the BEAM is not saved, and may never happen again.");
+    }
+  else
+    return FALSE;
+  us_connect (us_question_ask (self->window, heading, body, _ ("_Discard"), _ ("_Save")),
+              "response", answered, self);
+  return TRUE;
 }
 
 gboolean
@@ -214,30 +291,14 @@ us_saver_allows (GtkWidget *widget, gboolean keeps_recording, const char *action
 {
   UsSaver *self = g_object_get_data (G_OBJECT (gtk_widget_get_root (widget)), WINDOW_KEY);
   g_autoptr (GVariant) owned = target != NULL ? g_variant_ref_sink (target) : NULL;
-  JsonObject *status = us_debugger_get_status (self->debugger);
-  gboolean has_notes = us_field_flag (status, "unsaved_notes");
-  gboolean has_recording = keeps_recording && us_field_flag (status, "recorded")
-                           && !us_field_exists (status, "saved_as");
-  gboolean has_goals =
-      us_field_flag (status, "unsaved_goals") && g_str_equal (action, "window.close");
 
   if (!us_editor_allows (widget, action, owned))
     return FALSE;
-  if (self->allowed || (!has_notes && !has_recording && !has_goals))
+  if (us_intent_is_confirmed (widget)
+      || !ask_about_loss (self, keeps_recording, g_str_equal (action, "window.close")))
     return TRUE;
-  if (self->action != NULL)
-    return FALSE;
-  self->action = g_strdup (action);
-  self->target = g_steal_pointer (&owned);
-  if (has_notes)
-    ask (self, _ ("Save Your Notes?"),
-         _ ("This session has bookmarks and notes that are not saved. They will be lost."));
-  else if (has_goals)
-    ask (self, _ ("Save Your Progress?"),
-         _ ("The goals that you have met in this lesson are not saved. They will be lost."));
-  else
-    ask (self, _ ("Save the Recording?"),
-         _ ("This run on the BEAM is not saved, and may never happen again."));
+  us_intent_hold (widget);
+  us_intent_redirect (widget, action, owned);
   return FALSE;
 }
 
@@ -263,7 +324,7 @@ us_saver_install (GtkWindow *window, UsDebugger *debugger)
   };
   UsSaver *self = g_object_new (US_TYPE_SAVER, NULL);
 
-  g_set_weak_pointer (&self->window, window);
+  g_set_weak_pointer (&self->window, GTK_WIDGET (window));
   self->debugger = g_object_ref (debugger);
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   update_sensitivity (self);
@@ -277,7 +338,7 @@ us_saver_finalize (GObject *object)
 {
   UsSaver *self = US_SAVER (object);
 
-  forget_intent (self);
+  g_free (self->path);
   g_clear_weak_pointer (&self->window);
   g_clear_object (&self->chooser);
   g_clear_object (&self->debugger);

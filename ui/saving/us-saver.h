@@ -9,7 +9,8 @@ void us_saver_install (GtkWindow *window, UsDebugger *debugger);
 
 /* Call before whatever would end the session in the window of @widget. If edits or notes would be
  * lost, or with @keeps_recording a recording, this asks the user and returns FALSE; unless they
- * cancel, it then activates @action, and this time it returns TRUE.
+ * cancel, it then activates @action, and this time it returns TRUE. While a question or a
+ * save is under way, @action takes the place of whatever was waiting for it.
  * @target: (nullable) (transfer floating) */
 gboolean us_saver_allows (GtkWidget *widget, gboolean keeps_recording, const char *action,
                           GVariant *target);
