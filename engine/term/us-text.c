@@ -90,15 +90,20 @@ us_chardata_append (GString *out, UsTerm data)
   g_auto (UsDeepIter) iter = { data };
 
   for (UsTerm leaf; (leaf = us_deep_iter_next (&iter)) != US_NONE;)
-    if (!us_meter_allows (out->len + (us_is_binary (leaf) ? us_binary_size (leaf) : 0)))
-      return FALSE;
-    else if (us_is_char (leaf) && !iter.in_tail)
-      g_string_append_unichar (out, us_small_value (leaf));
-    else if (us_is_binary (leaf) && out->len + us_binary_size (leaf) <= US_MAX_BITS / 8
-             && us_utf8_validate (us_binary_data (leaf), us_binary_size (leaf)))
-      g_string_append_len (out, (const char *)us_binary_data (leaf), (gssize)us_binary_size (leaf));
-    else
-      return FALSE;
+    {
+      gsize size = out->len + (us_is_binary (leaf) ? us_binary_size (leaf) : 0);
+
+      if (!us_meter_allows (size))
+        return FALSE;
+      if (us_is_char (leaf) && !iter.in_tail)
+        g_string_append_unichar (out, us_small_value (leaf));
+      else if (us_is_binary (leaf) && size <= US_MAX_BITS / 8
+               && us_utf8_validate (us_binary_data (leaf), us_binary_size (leaf)))
+        g_string_append_len (out, (const char *)us_binary_data (leaf),
+                             (gssize)us_binary_size (leaf));
+      else
+        return FALSE;
+    }
   return TRUE;
 }
 
