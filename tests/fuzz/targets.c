@@ -32,6 +32,8 @@ static const char program[] = "-module(m).\n"
                               "    [receive X -> X after 10 -> exit(late) end || _ <- [1, 2]].\n"
                               "echo() -> receive {From, X} -> From ! X, echo() end.\n";
 
+static const char while_program[] = "x = 2; par { while x > 0 do x = x - 1 end } { x = x * 2 }";
+
 static const char *const tour[] = {
   "continue",       "show processes", "show trace --count=20", "back 0 3",
   "show code 0",    "show stack 0",   "show variables 0",      "roll all",
@@ -214,6 +216,7 @@ feed_commands (const char *data, gsize size)
   g_auto (GStrv) lines = split (data, size, "\n");
 
   write_file ("m.erl", program, -1);
+  write_file ("m.while", while_program, -1);
   g_assert_true (ask (session, "open m.erl" LIMITS));
   for (char **line = lines; *line != NULL; line++)
     if (!starts_programs (*line))

@@ -20,7 +20,9 @@ typedef struct
 #define US_DEFAULT_RACE_TIMEOUTS 100
 
 /* A run is followed for at most so many events, and a process for so many steps without one. */
+#ifndef US_SEARCH_MAX_EVENTS
 #define US_SEARCH_MAX_EVENTS 200000
+#endif
 #define US_SEARCH_MAX_STEPS 200000000
 
 /* After so many short timeouts and timers of one process, its others wait until nothing can run.
