@@ -5,8 +5,7 @@
 
 #define US_NO_NOTE G_MAXUINT32
 
-/* With the term that each has, as resources/recorder writes it. The order matters: is_noted() in
- * us-replay-step.c treats the kinds from US_NOTE_PRINTED on alike. */
+/* With the term that each has, as resources/recorder writes it. */
 typedef enum
 {
   US_NOTE_SEND,       /* none */
@@ -82,6 +81,7 @@ typedef struct
   guint32 last;
   guint32 exit;
   UsIds sends;
+  GArray *made; /* (nullable): the results of its calls of make_ref/0 */
   guint32 n_holds;
   gboolean spawned;
   gboolean exposed; /* something that is not recorded could have killed it */

@@ -53,10 +53,20 @@ is_closure_token (UsTerm term)
   return us_is_record (term, US_ATOM ("$unsend_fun"), 2);
 }
 
+/* What re:compile and binary:compile_pattern return. Only the tag is the same here. */
+static gboolean
+is_compiled_pattern (UsTerm term)
+{
+  return us_is_record (term, US_ATOM ("re_pattern"), 5) || us_is_record (term, US_ATOM ("bm"), 2)
+         || us_is_record (term, US_ATOM ("ac"), 2);
+}
+
 static gboolean
 is_bindable (UsTerm term)
 {
-  return us_is_reference (term) || us_is_pid (term) || is_closure_token (term);
+  return us_is_reference (term) || us_is_pid (term) || is_closure_token (term)
+         || (is_compiled_pattern (term)
+             && (us_tuple_size (term) > 2 || us_is_reference (us_tuple_get (term, 1))));
 }
 
 static UsTerm
@@ -92,6 +102,18 @@ has_unknown_part (UsLikeness *self, UsTerm term)
 
 /* Matching */
 
+/* A reference stands for one of ours for good; equal closures or patterns need not be equal here.
+ */
+static gboolean
+may_stand_for (UsTerm recorded, UsTerm known, UsTerm ours)
+{
+  if (is_closure_token (recorded))
+    return us_is_fun (ours);
+  if (is_compiled_pattern (recorded))
+    return is_compiled_pattern (ours) && us_tuple_get (recorded, 0) == us_tuple_get (ours, 0);
+  return known == US_NONE && us_is_reference (recorded) && us_is_reference (ours);
+}
+
 static gboolean
 match_identity (UsLikeness *self, UsTerm recorded, UsTerm ours)
 {
@@ -99,9 +121,7 @@ match_identity (UsLikeness *self, UsTerm recorded, UsTerm ours)
 
   if (us_equal (known != US_NONE ? known : recorded, ours))
     return TRUE;
-  if (is_closure_token (recorded)
-          ? !us_is_fun (ours)
-          : known != US_NONE || !us_is_reference (recorded) || !us_is_reference (ours))
+  if (!may_stand_for (recorded, known, ours))
     return FALSE;
   if (known == US_NONE)
     {
@@ -283,6 +303,12 @@ us_likeness_reorder (UsLikeness *self, UsTerm recorded, UsTerm ours)
 
 /* Fingerprints */
 
+static gboolean
+is_opaque (UsTerm term)
+{
+  return is_closure_token (term) || is_compiled_pattern (term) || is_stack_trace (term);
+}
+
 static guint32
 hash_part (UsTerm term)
 {
@@ -292,11 +318,13 @@ hash_part (UsTerm term)
     return us_bits_size (term);
   if (us_is_atom (term) || us_is_number (term) || us_is_bits (term))
     return us_phash2 (term, &hash) ? hash & PHASH2_MASK : 0;
+  if (is_opaque (term))
+    return 0;
   if (us_is_tuple (term))
-    return is_closure_token (term) ? 0 : us_tuple_size (term);
+    return us_tuple_size (term);
   if (us_is_map (term))
     return us_map_size (term);
-  return us_is_cons (term) && !is_stack_trace (term);
+  return us_is_cons (term);
 }
 
 guint32
@@ -311,8 +339,7 @@ us_term_fingerprint (UsTerm term)
     {
       term = left[--n_left];
       hash = (hash * 31 + hash_part (term)) & FINGERPRINT_MASK;
-      if (us_is_tuple (term) ? is_closure_token (term)
-                             : !us_is_cons (term) || is_stack_trace (term))
+      if ((!us_is_tuple (term) && !us_is_cons (term)) || is_opaque (term))
         continue;
       for (gsize i = MIN (us_term_count_children (term), budget - 1); i-- > 0;)
         left[n_left++] = us_term_get_child (term, i);

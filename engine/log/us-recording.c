@@ -53,6 +53,7 @@ free_actor (gpointer data)
   us_ids_clear (&actor->sends);
   us_ids_clear (&actor->signals);
   us_ids_clear (&actor->early);
+  g_clear_pointer (&actor->made, g_array_unref);
   if (actor->printed != NULL)
     g_string_free (actor->printed, TRUE);
   g_free (actor);
@@ -268,6 +269,13 @@ read_remark (Reader *self, guint32 number, UsTerm term)
 
       actor->printed = actor->printed != NULL ? actor->printed : g_string_new (NULL);
       us_chardata_append (actor->printed, items[1]);
+    }
+  else if (items[0] == US_ATOM ("made"))
+    {
+      UsActor *actor = ensure_actor (recording, number);
+
+      actor->made = actor->made != NULL ? actor->made : us_term_array_new ();
+      us_term_array_add (actor->made, us_term_ref (items[1]));
     }
   else if (items[0] == US_ATOM ("linked"))
     us_term_array_add (self->links, US_TUPLE (US_SMALL (number), items[1]));

@@ -1,6 +1,7 @@
 #pragma once
 #include "us-code.h"
 #include "us-pulse.h"
+#include "us-ranks.h"
 #include "us-world.h"
 
 /* What the recorder noted of one run on the BEAM. It is replayed once, and from then on is a run
@@ -34,8 +35,9 @@ UsTerm us_recording_get_outside_functions (const UsRecording *self);
 /* Runs the program in @world, which was just started, as it ran on the BEAM, and leaves the cut at
  * the end. At the first difference it stops with a US_ERROR_MISMATCH that says what and where; the
  * world then holds only events that did happen.
+ * @ranks: the current ones, which it adds to
  * @pulse: (nullable) */
-gboolean us_recording_replay (UsRecording *self, UsWorld *world, const UsPulse *pulse,
-                              GError **error);
+gboolean us_recording_replay (UsRecording *self, UsWorld *world, UsRanks *ranks,
+                              const UsPulse *pulse, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsRecording, us_recording_free)

@@ -296,7 +296,11 @@ make_call (UsReplay *self, UsActor *actor, UsNote *note)
       if ((note->flags & US_NOTE_FOUND_DEAD) && !self->insists && finds_target (self, kind, stop))
         return US_REPLAY_DEATH;
       if (has_outcome (self, us_note_get (note, US_NOTED_OUTCOME), &forecast))
-        return us_replay_perform (self, actor, NULL, NULL);
+        {
+          us_replay_rank_result (self, actor, us_noted_value (us_note_get (note, US_NOTED_OUTCOME)),
+                                 forecast.value);
+          return us_replay_perform (self, actor, NULL, NULL);
+        }
       if (mode != US_ATOM ("exact") || !catch_up (self, actor, note, kind, stop))
         return reconcile (self, actor, note, &forecast);
     }

@@ -34,6 +34,15 @@ is_unportable (UsReplay *self, const UsBif *bif)
   return g_hash_table_contains (self->recording->unportables, US_TERM_TO_POINTER (function));
 }
 
+/* Whether the process may have stood in a call that has no note of its own. */
+static gboolean
+interrupts_call (const UsNote *note)
+{
+  return note->kind == US_NOTE_PRINTED || note->kind == US_NOTE_UNFINISHED
+         || note->kind == US_NOTE_ADOPT
+         || (note->kind == US_NOTE_EXIT && us_note_get (note, 1) != US_ATOM ("normal"));
+}
+
 /* A library that is not instrumented calls outside functions too, with no note. */
 static gboolean
 is_noted (UsReplay *self, UsActor *actor, const UsStop *stop)
@@ -49,7 +58,7 @@ is_noted (UsReplay *self, UsActor *actor, const UsStop *stop)
       note = us_recording_note (self->recording, note->next);
     }
   return !is_unportable (self, stop->bif)
-         && (note->kind >= US_NOTE_PRINTED
+         && (interrupts_call (note)
              || !us_code_get_site (us_world_get_code (self->world), stop->site)
                      ->function->module->library);
 }
@@ -60,6 +69,15 @@ reads_atoms (const UsBif *bif)
   return !bif->intercepted
          && (g_str_has_suffix (bif->name, "_to_existing_atom")
              || g_str_equal (bif->name, "binary_to_term"));
+}
+
+/* Such a call may be about a port, which Unsend would refuse. */
+static gboolean
+is_to_be_skipped (UsReplay *self, UsActor *actor, const UsNote *note)
+{
+  return note->kind == US_NOTE_OP && us_note_get (note, US_NOTED_MODE) == US_ATOM ("input")
+         && g_str_equal (us_atom_name (us_note_get (note, US_NOTED_NAME)),
+                         us_follower_get_stop (&self->follower, actor->process)->bif->name);
 }
 
 /* Waking has no note; nor has a call that fails for its arguments alone, or one that only asks
@@ -77,7 +95,8 @@ goes_without_note (UsReplay *self, UsActor *actor, const UsNote *note)
   if (kind != US_KIND_SPAWN && kind != US_KIND_MONITOR && kind != US_KIND_DEMONITOR
       && kind != US_KIND_TIMER && kind != US_KIND_CANCEL && kind != US_KIND_SIGNAL)
     return kind == US_KIND_WAKE;
-  return us_world_forecast (self->world, actor->process, &forecast, NULL)
+  return !is_to_be_skipped (self, actor, note)
+         && us_world_forecast (self->world, actor->process, &forecast, NULL)
          && forecast.kind == US_KIND_FAILED;
 }
 
@@ -171,11 +190,15 @@ static UsReplayState
 step_spawn (UsReplay *self, UsActor *actor, const UsNote *note, UsNext next)
 {
   UsChoice choice = { TRUE, us_pid_number (us_note_get (note, 1)) };
+  UsForecast forecast;
   UsEventId id;
 
   if (!is_action (self, actor, next, US_KIND_SPAWN) || choice.number >= US_SYSTEM_BASE
       || us_world_find_process (self->world, choice.number) != NULL)
     return us_replay_does_otherwise (self, actor, note, next);
+  if (us_is_tuple (us_note_get (note, 2))
+      && us_world_forecast (self->world, actor->process, &forecast, NULL))
+    us_replay_rank_result (self, actor, us_note_get (note, 2), forecast.value);
   if (us_replay_perform (self, actor, &choice, &id) == US_REPLAY_FAILED)
     return US_REPLAY_FAILED;
   us_likeness_match (self->likeness, us_note_get (note, 2),

@@ -108,8 +108,10 @@ add_new_actors (UsReplay *self)
       UsActor *actor = us_recording_find_actor (self->recording, process->number);
 
       g_ptr_array_add (self->actors, actor);
-      if (actor != NULL)
-        actor->process = process;
+      if (actor == NULL)
+        continue;
+      actor->process = process;
+      us_replay_rank_made (self, actor);
       wake (self, actor);
     }
 }
@@ -342,7 +344,8 @@ explain_failure (UsReplay *self)
 }
 
 gboolean
-us_recording_replay (UsRecording *self, UsWorld *world, const UsPulse *pulse, GError **error)
+us_recording_replay (UsRecording *self, UsWorld *world, UsRanks *ranks, const UsPulse *pulse,
+                     GError **error)
 {
   g_autoptr (GTree) queue = g_tree_new (compare_indices);
   g_autoptr (GPtrArray) alert = g_ptr_array_new ();
@@ -352,6 +355,7 @@ us_recording_replay (UsRecording *self, UsWorld *world, const UsPulse *pulse, GE
                       us_world_get_history (world),
                       self,
                       us_likeness_new (),
+                      ranks,
                       .queue = queue,
                       alert,
                       actors };

@@ -8,6 +8,7 @@
  *   us-replay-step.c     one note of one process
  *   us-replay-calls.c    the notes of calls
  *   us-replay-signals.c  signals, timers and exits, which happen when a note needs them
+ *   us-replay-references.c  the order of references
  *
  * Notes are taken in the order of the trace. One that cannot be replayed yet waits, with the rest
  * of its process, while others go on. */
@@ -40,6 +41,7 @@ typedef struct
   UsHistory *history;
   UsRecording *recording;
   UsLikeness *likeness;
+  UsRanks *ranks;
   guint32 cursor;    /* notes before it have had their first chance */
   GTree *queue;      /* of UsActor by their heads, which are before @cursor */
   GPtrArray *alert;  /* of UsActor: those that any exit, delivery or firing may let go on */
@@ -83,6 +85,14 @@ UsReplayState us_replay_last_output (UsReplay *self, UsActor *actor, UsNote *not
 
 /* Whether @note, a call or an unportable one, is of the call at @stop. */
 gboolean us_replay_is_call_of (UsReplay *self, const UsNote *note, const UsStop *stop);
+
+/* us-replay-references.c */
+
+/* Ranks those that @actor will get from make_ref/0, which is no event. */
+void us_replay_rank_made (UsReplay *self, const UsActor *actor);
+
+/* Ranks the one that its next event makes, if the forecast result @ours is one, or ends in one. */
+void us_replay_rank_result (UsReplay *self, UsActor *actor, UsTerm recorded, UsTerm ours);
 
 /* us-replay-signals.c */
 

@@ -14,7 +14,7 @@
 #define FORMAT "unsend"
 
 /* Raised only by a change that an older program would misread; it ignores new members. */
-#define VERSION 1
+#define VERSION 2
 
 #define COMPRESSION_LEVEL 3
 #define MAX_JSON_BYTES (1U << 30)

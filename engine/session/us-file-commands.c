@@ -179,7 +179,7 @@ replay (UsSession *session, const UsProgram *model, UsRecording *recording, gboo
   if (!us_program_start_at (program, US_NONE, us_recording_get_first_process (recording), error))
     return NULL;
   session->opening = program->world;
-  *differs = !us_recording_replay (recording, program->world, pulse, &fault);
+  *differs = !us_recording_replay (recording, program->world, program->ranks, pulse, &fault);
   if (*differs && fault->code == US_ERROR_REFUSED)
     program->caveat = g_strdup (describe_ending (US_ENDING_STOPPED));
   else
@@ -255,13 +255,11 @@ record_program (UsSession *session, UsRequest *request, UsProgram *model, GError
 static gboolean
 record (UsSession *session, UsRequest *request, const char *arguments, GError **error)
 {
-  guint release = us_otp_release;
   g_autoptr (UsProgram) model = us_program_new (arguments, error);
   gboolean recorded = model != NULL && record_program (session, request, model, error);
 
   session->opening = NULL;
-  if (!recorded)
-    us_otp_release = release;
+  us_program_make_current (session->program);
   return recorded;
 }
 

@@ -57,7 +57,6 @@ static gboolean
 open_program (UsSession *session, UsRequest *request, const char *arguments, JsonObject *run,
               GError **error)
 {
-  guint release = us_otp_release;
   UsProgram *program = us_program_new (arguments, error);
   gboolean opened = FALSE;
 
@@ -73,7 +72,7 @@ open_program (UsSession *session, UsRequest *request, const char *arguments, Jso
     opened = open_sources (session, request, program, error);
   if (!opened)
     {
-      us_otp_release = release;
+      us_program_make_current (session->program);
       return FALSE;
     }
   if (us_world_has_delayed_message (session->world))
@@ -301,11 +300,10 @@ describe_program (UsProgram *program, JsonObject *reply, GError **error)
 static gboolean
 inspect (UsSession *session, UsRequest *request, GError **error)
 {
-  guint release = us_otp_release;
   g_autoptr (UsProgram) program = us_program_new (request->text, error);
   gboolean described = program != NULL && describe_program (program, request->reply, error);
 
-  us_otp_release = release;
+  us_program_make_current (session->program);
   return described;
 }
 

@@ -192,6 +192,7 @@ us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError
   guint64 megabytes = 0;
 
   self->outside_functions = us_term_ref (outside_functions);
+  self->ranks = outside_functions != US_NONE ? us_ranks_new () : NULL;
   if (!parse_options (self, arguments, error)
       || !us_parse_number (self->options.memory, &megabytes, error))
     return NULL;
@@ -200,6 +201,8 @@ us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError
   us_world_install_bifs (self->code);
   if (!create_loader (self, error))
     return NULL;
+  self->otp_release = us_otp_release;
+  us_program_make_current (self);
   intercept_outside_functions (self);
   self->world = us_program_create_world (self);
   if (!us_program_set_seed (self, self->options.seed, error))
@@ -213,11 +216,21 @@ us_program_new_recorded (const char *arguments, UsTerm outside_functions, GError
 }
 
 void
+us_program_make_current (const UsProgram *self)
+{
+  if (self == NULL)
+    return;
+  us_otp_release = self->otp_release;
+  us_current_ranks = self->ranks;
+}
+
+void
 us_program_free (UsProgram *self)
 {
   g_clear_pointer (&self->world, us_world_free);
   g_clear_pointer (&self->loader, us_loader_free);
   g_clear_pointer (&self->code, us_code_free);
+  g_clear_pointer (&self->ranks, us_ranks_free);
   us_options_clear (&self->options);
   g_clear_pointer (&self->saved, json_object_unref);
   us_term_unref (self->setup_inputs);

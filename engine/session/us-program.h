@@ -2,6 +2,7 @@
 #include "us-loader.h"
 #include "us-options.h"
 #include "us-pulse.h"
+#include "us-ranks.h"
 #include "us-world.h"
 
 #include <json-glib/json-glib.h>
@@ -19,12 +20,14 @@ typedef struct
   UsCode *code;
   UsLoader *loader;
   UsWorld *world;
+  guint otp_release;
 
   JsonObject *saved;        /* the file that it was read from, until its run is opened */
   gboolean is_sealed;       /* its sources are those in that file */
   UsTerm setup_inputs;      /* then: see us_world_seal(); else those of its earlier worlds */
   char *saved_as;           /* (nullable) */
   UsTerm outside_functions; /* [{Module, Name, Arity}] that a recording answers; or US_NONE */
+  UsRanks *ranks;           /* (nullable): of a recording's references */
   char *caveat;             /* (nullable): where its recording stops short, and why */
 } UsProgram;
 
@@ -39,6 +42,10 @@ UsProgram *us_program_new_recorded (const char *arguments, UsTerm outside_functi
                                     GError **error);
 
 void us_program_free (UsProgram *self);
+
+/* Makes this thread's terms compare and print as they do in @self (nullable). A new program does
+ * that for itself, so the open one needs this if the new one does not replace it. */
+void us_program_make_current (const UsProgram *self);
 
 /* Makes the entry process, and follows the log if there is one.
  * @needs_call: (out): it failed only because there is no entry to choose by default */

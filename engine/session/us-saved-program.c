@@ -27,8 +27,31 @@ us_program_to_saved (UsProgram *program)
   if (program->outside_functions != US_NONE)
     json_object_set_member (object, "outside_functions",
                             us_saved_term_new (program->outside_functions));
+  if (program->ranks != NULL)
+    {
+      g_auto (UsTerm) references = us_ranks_to_list (program->ranks);
+
+      json_object_set_member (object, "reference_order", us_saved_term_new (references));
+    }
+  if (us_code_is_from_format_1 (program->code))
+    json_object_set_boolean_member (object, "from_format_1", TRUE);
   us_json_take (object, "caveat", g_strdup (program->caveat));
   return object;
+}
+
+/* Before any other term is read: a map is sorted by them. */
+static void
+read_ranks (UsProgram *self, JsonObject *program)
+{
+  g_auto (UsTerm) references =
+      us_saved_term_read (json_object_get_member (program, "reference_order"), NULL);
+
+  if (us_is_cons (references))
+    {
+      self->ranks = us_ranks_new ();
+      us_ranks_add_list (self->ranks, references);
+    }
+  us_current_ranks = self->ranks;
 }
 
 static gboolean
@@ -47,6 +70,10 @@ read_saved_program (UsProgram *self, GError **error)
   if (self->while_file == NULL && !g_str_equal (language, "erlang"))
     return us_refuse (error, _ ("it needs a newer Unsend, which knows the language “%s”"),
                       language);
+  if (us_saved_get_int (self->saved, "version", 0) == 1
+      || json_object_has_member (program, "from_format_1"))
+    us_code_set_from_format_1 (self->code);
+  read_ranks (self, program);
   self->caveat = g_strdup (us_saved_get_string (program, "caveat"));
   self->outside_functions =
       us_saved_term_read (json_object_get_member (program, "outside_functions"), NULL);

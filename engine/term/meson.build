@@ -17,6 +17,7 @@ engine_sources += files(
   'us-number.c',
   'us-phash.c',
   'us-print.c',
+  'us-ranks.c',
   'us-term.c',
   'us-text.c',
   'us-walk.c',

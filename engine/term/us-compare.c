@@ -2,6 +2,7 @@
 #include "us-bits.h"
 #include "us-meter.h"
 #include "us-number.h"
+#include "us-ranks.h"
 #include "us-walk.h"
 
 #include <math.h>
@@ -40,8 +41,12 @@ compare_pids (UsTerm a, UsTerm b)
 static int
 compare_references (const UsReference *a, const UsReference *b)
 {
-  return a->creator != b->creator ? compare_pids (a->creator, b->creator)
-                                  : ORDER (a->serial, b->serial);
+  int order = a->creator != b->creator ? compare_pids (a->creator, b->creator)
+                                       : ORDER (a->serial, b->serial);
+  int recorded =
+      order != 0 && us_current_ranks != NULL ? us_ranks_compare (us_current_ranks, a, b) : 0;
+
+  return recorded != 0 ? recorded : order;
 }
 
 static int

@@ -17,6 +17,7 @@ struct _UsCode
   const UsFunction *starter;
   guint32 n_typed_funs;
   gboolean intercepts;
+  gboolean from_format_1;
 
   GPtrArray *blocks;
   char *free_start;
@@ -182,6 +183,18 @@ gboolean
 us_code_has_interceptions (UsCode *self)
 {
   return self->intercepts;
+}
+
+void
+us_code_set_from_format_1 (UsCode *self)
+{
+  self->from_format_1 = TRUE;
+}
+
+gboolean
+us_code_is_from_format_1 (UsCode *self)
+{
+  return self->from_format_1;
 }
 
 const UsBif *

@@ -119,6 +119,11 @@ void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity,
                         gconstpointer effect);
 gboolean us_code_has_interceptions (UsCode *self);
 
+/* Has modules compiled so that they make the events that a session of file format 1 holds; see
+ * docs/file-format.md. Only before the first module is added. */
+void us_code_set_from_format_1 (UsCode *self);
+gboolean us_code_is_from_format_1 (UsCode *self);
+
 /* Before any call to it is compiled. */
 void us_code_remove_bif (UsCode *self, UsTerm module, UsTerm name, guint arity);
 

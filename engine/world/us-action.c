@@ -239,6 +239,14 @@ us_reference_get_position (UsTerm reference)
              : 0;
 }
 
+gboolean
+us_reference_is_next (UsTerm reference, const UsProcess *process)
+{
+  return us_reference (reference)->creator == process->pid
+         && us_reference (reference)->serial >= FIRST_REF
+         && us_reference_get_position (reference) == process->track.n_done;
+}
+
 void
 us_action_signal (UsAction *self, const UsProcess *from, const UsProcess *to, UsSignal signal)
 {

@@ -45,6 +45,12 @@ UsProcess *us_action_find_alive (UsAction *self, UsTerm pid);
 /* Returns: (transfer full): a new reference, the same each time that this action is worked out. */
 UsTerm us_action_make_ref (UsAction *self);
 
+/* Returns: the place in its process's track of the action that made @reference; 0 if none did. */
+guint32 us_reference_get_position (UsTerm reference);
+
+/* Whether @reference is one that the next action of @process would make. */
+gboolean us_reference_is_next (UsTerm reference, const UsProcess *process);
+
 /* Sends @message (transfer full) as a signal, the way the runtime sends 'ETS-TRANSFER'. */
 void us_action_send_message (UsAction *self, UsProcess *to, UsTerm message);
 

@@ -4,8 +4,10 @@
     <file>unsend_applications.erl</file>
     <file>unsend_code.erl</file>
     <file>unsend_effects.erl</file>
+    <file>unsend_funs.erl</file>
     <file>unsend_instrument.erl</file>
     <file>unsend_memory.erl</file>
+    <file>unsend_mirrors.erl</file>
     <file>unsend_probe.erl</file>
     <file>unsend_recorder.erl</file>
     <file>unsend_routes.erl</file>

@@ -29,7 +29,7 @@ call(Module, Function, Args) ->
             apply(Module, Function, Args)
     end.
 
-%% Says that a process got a signal that replay will not see being sent.
+%% Says that a process may be killed by something that replay will not see.
 -spec expose(term()) -> term().
 expose(Pid) ->
     [unsend_trace ! {entry, Number, {exposed}} || {_, Number, _} <- ets:lookup(?KNOWN, Pid)].
@@ -65,6 +65,12 @@ effect(Probe, unlink, [Pid]) ->
     _ = process_info(self(), trap_exit) =:= {trap_exit, true}
         andalso note_exit_messages(Probe, Pid),
     conclude(note_op(Probe, unlink, mode_for(Pid), none, [Pid], Outcome));
+effect(Probe, process_flag, [sensitive, On] = Args) when is_boolean(On) ->
+    %% Not made, as it would hide the process's exit and its messages' tokens.
+    conclude(note_op(Probe, process_flag, loose, none, Args, {ok, false}));
+effect(Probe, process_flag, [max_heap_size, _] = Args) ->
+    _ = expose(self()),
+    conclude(note_op(Probe, process_flag, loose, none, [], attempt(Probe, erlang, process_flag, Args)));
 effect(Probe, process_flag, [trap_exit, _] = Args) ->
     Outcome = attempt(Probe, erlang, process_flag, Args),
     _ = {Outcome, Args} =:= {{ok, true}, [trap_exit, false]}
@@ -103,12 +109,19 @@ effect(Probe, Halt, _Args) when Halt =:= halt; Halt =:= stop ->
     note(Probe, {halt}),
     unsend_recorder ! halted,
     receive after infinity -> ok end;
+effect(_Probe, make_ref, []) ->
+    Ref = make_ref(),
+    unsend_probe:made(Ref),
+    Ref;
+effect(Probe, Describe, [Fun | Item]) when Describe =:= fun_info; Describe =:= fun_info_mfa ->
+    conclude(attempt(Probe, erlang, Describe, [unsend_funs:original(Fun) | Item]));
 effect(_Probe, get, []) ->
-    hide_keys(get());
+    %% Erlang leaves the order of the dictionary open, and this is Unsend's.
+    lists:keysort(1, hide_keys(get()));
 effect(_Probe, get_keys, Args) ->
-    apply(erlang, get_keys, Args) -- ?KEYS;
-effect(_Probe, erase, []) ->
-    [{Key, erase(Key)} || {Key, _} <- hide_keys(get())];
+    lists:sort(apply(erlang, get_keys, Args) -- ?KEYS);
+effect(Probe, erase, []) ->
+    [{Key, erase(Key)} || {Key, _} <- effect(Probe, get, [])];
 effect(Probe, Name, Args) ->
     Mode = if Name =:= alias; Name =:= unalias -> exact; true -> loose end,
     conclude(note_op(Probe, Name, Mode, none, [], attempt(Probe, erlang, Name, Args))).
@@ -147,6 +160,7 @@ start_recorded(#probe{trace = Trace, delays = Delays} = Probe, Fun, InitialCall,
     Result = spawn_opt(fun() -> unsend_probe:enter(Trace, Delays, InitialCall), Fun() end, Options),
     Child = case Result of {Pid, _Monitor} -> Pid; Pid -> Pid end,
     _ = unsend_probe:know(Child, InitialCall),
+    _ = lists:keymember(max_heap_size, 1, Options) andalso expose(Child),
     note(Probe, {spawn, Child, Result}),
     Result.
 
@@ -192,7 +206,9 @@ before_monitor([Type, Item | _] = Args) ->
     end.
 
 -spec before_named_monitor(probe(), term(), atom(), list()) -> {probe(), boolean(), term(), list()}.
-before_named_monitor(Probe, process, Name, Args) ->
+before_named_monitor(Probe, process, Name, [_, _ | Options] = Args) ->
+    %% Wrong options must raise now, and not with the lock held.
+    _ = [demonitor(monitor(process, self(), Given)) || Given <- Options],
     begin_event(Probe),
     unsend_probe:lock(),
     {Probe, true, whereis(Name), Args};
@@ -237,6 +253,13 @@ hide(Pid, Items) when is_list(Items) ->
     [hide(Pid, Item) || Item <- Items];
 hide(_Pid, {dictionary, Pairs}) ->
     {dictionary, hide_keys(Pairs)};
+hide(_Pid, {current_stacktrace, Stack}) ->
+    {current_stacktrace, [Frame || Frame <- Stack, not unsend_probe:is_ours(Frame)]};
+hide(Pid, {current_function, {_, _, _} = Function} = Item) ->
+    case unsend_probe:is_ours(Function) andalso hide(Pid, process_info(Pid, current_stacktrace)) of
+        {_, [{M, F, Arity, _} | _]} -> {current_function, {M, F, Arity}};
+        _ -> Item
+    end;
 hide(Pid, {initial_call, _} = Item) ->
     hd([{initial_call, Call} || {_, _, Call} <- ets:lookup(?KNOWN, Pid)] ++ [Item]);
 hide(_Pid, Item) ->

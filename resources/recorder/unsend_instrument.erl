@@ -20,8 +20,7 @@ module(Forms, KindOf) ->
 
 -spec is_only_checked(form()) -> boolean().
 is_only_checked({attribute, _, Name, _}) ->
-    lists:member(Name, [spec, type, opaque, nominal, export_type, callback, optional_callbacks,
-                        record, dialyzer, doc, moduledoc]);
+    lists:member(Name, [spec, type, opaque, nominal, export_type, record, dialyzer, doc, moduledoc]);
 is_only_checked(_Form) ->
     false.
 
@@ -36,8 +35,16 @@ form({function, Anno, do_start, 0, _}, #context{module = timer} = Context) ->
     {function, Anno, do_start, 0, walk(Clauses, Context)};
 form({function, Anno, Name, Arity, Clauses}, Context) ->
     {function, Anno, Name, Arity, walk(Clauses, Context)};
+form({attribute, Anno, callback, {{Name, Arity}, _Types}}, _Context) ->
+    %% It goes into behaviour_info/1, but the types that it names are gone.
+    Any = {type, Anno, any, []},
+    Type = {type, Anno, 'fun', [{type, Anno, product, lists:duplicate(Arity, Any)}, Any]},
+    {attribute, Anno, callback, {{Name, Arity}, [Type]}};
 form({attribute, Anno, compile, Options}, _Context) ->
     {attribute, Anno, compile, lists:flatten([Options]) -- [warnings_as_errors]};
+form({attribute, Anno, file, {Path, Line}}, _Context) ->
+    %% For stack traces, which have no folders in Unsend.
+    {attribute, Anno, file, {filename:basename(Path), Line}};
 form(Form, _Context) ->
     Form.
 
@@ -61,6 +68,10 @@ rewrite({'receive', Anno, Clauses, Time, Body}, _Context) ->
      [call(Anno, unsend_probe, timed_out, []) | Body]};
 rewrite({call, Anno, {remote, _, {atom, _, erlang}, {atom, _, monitor}}, Args}, _Context) ->
     watch(Anno, Args);
+rewrite({call, Anno, {remote, _, {atom, _, erlang}, {atom, _, make_ref}}, []} = Call, _Context) ->
+    %% Left in place, so that the compiler still lets a receive of it skip older messages.
+    Ref = variable(Anno),
+    {block, Anno, [{match, Anno, Ref, Call}, call(Anno, unsend_probe, made, [Ref]), Ref]};
 rewrite({call, Anno, {remote, _, {atom, _, erlang}, {atom, _, apply}}, [_, _, _] = Args}, _) ->
     call(Anno, unsend_probe, apply, Args);
 rewrite({call, _, {remote, _, {atom, _, Module}, {atom, _, Function}}, _} = Call, Context) ->
@@ -69,18 +80,18 @@ rewrite({call, Anno, {remote, _, Module, Function}, Args}, _Context) ->
     call(Anno, unsend_probe, apply, [Module, Function, list(Anno, Args)]);
 rewrite({call, _, {atom, _, Function}, _} = Call, #context{module = Module} = Context) ->
     reroute(Call, Module, Function, Context);
-rewrite({'fun', Anno, {function, {atom, _, M}, {atom, _, F}, {integer, _, Arity}}} = Fun,
+rewrite({'fun', Anno, {function, {atom, _, M}, {atom, _, F}, {integer, _, Arity} = A}} = Fun,
         Context) ->
     case unsend_routes:route(M, F, Arity, Context#context.kind_of) of
-        plain ->
-            Fun;
-        _ ->
-            Args = [variable(Anno) || _ <- lists:seq(1, Arity)],
-            Body = rewrite(call(Anno, M, F, Args), Context),
-            {'fun', Anno, {clauses, [{clause, Anno, Args, [], [Body]}]}}
+        plain -> Fun;
+        _ -> {'fun', Anno, {function, name(Anno, unsend_funs), name(Anno, unsend_funs:name(M, F)), A}}
     end;
 rewrite({'fun', Anno, {function, Module, Function, Arity}}, _Context) ->
     call(Anno, unsend_probe, make_fun, [Module, Function, Arity]);
+rewrite({Kind, Anno, {map_field_exact, _, Key, Value}, Source}, _Context)
+  when Kind =:= m_generate; Kind =:= m_generate_strict ->
+    {if Kind =:= m_generate -> generate; true -> generate_strict end, Anno,
+     {tuple, Anno, [Key, Value]}, call(Anno, unsend_probe, pairs, [Source])};
 rewrite(Node, _Context) ->
     Node.
 

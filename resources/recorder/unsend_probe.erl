@@ -6,9 +6,9 @@
 -module(unsend_probe).
 
 -export([send/2, received/1, timed_out/0, patience/1]).
--export([apply/3, make_fun/3, outside/3, unportable/3]).
+-export([apply/3, make_fun/3, made/1, outside/3, unportable/3, decode/3, pairs/1]).
 -export([enter/3, know/2, is_known/1, begin_event/1, note/2, attempt/4, conclude/1]).
--export([lock/0, unlock/0, send/4]).
+-export([lock/0, unlock/0, send/4, is_ours/1]).
 -export_type([probe/0, outcome/0]).
 
 -compile({no_auto_import, [apply/3]}).
@@ -86,9 +86,11 @@ attempt(Probe, Module, Function, Args) ->
         put(?PROBE, Probe)
     end.
 
+%% Whether a frame of a stack is the recorder's, which the program should not see.
 -spec is_ours(tuple()) -> boolean().
 is_ours(Frame) ->
-    lists:member(element(1, Frame), [?MODULE, unsend_effects, unsend_memory]).
+    lists:member(element(1, Frame), [?MODULE, unsend_applications, unsend_effects, unsend_memory,
+                                     unsend_mirrors, unsend_recorder, unsend_terms]).
 
 -spec conclude(outcome()) -> term().
 conclude({ok, Value}) -> Value;
@@ -127,8 +129,8 @@ send(To, Message) ->
 -spec send(probe(), term(), term(), list() | none) -> term().
 send(Probe, To, Message, Options) ->
     begin_event(Probe),
-    case destination(To, Message) of
-        outside ->
+    case are_send_options(Options) andalso destination(To, Message) of
+        Unknown when Unknown =:= outside; Unknown =:= false ->
             conclude(send_outside(Probe, To, Message, Options));
         {name, Name} ->
             lock(),
@@ -140,6 +142,13 @@ send(Probe, To, Message, Options) ->
             Trace ! {send, Sender, Number, unsend_terms:fingerprint(Message)},
             send_labelled(Probe, To, Message, Options)
     end.
+
+%% A send is noted before it is made, so it must not then fail.
+-spec are_send_options(term()) -> boolean().
+are_send_options([Option | Options]) ->
+    lists:member(Option, [noconnect, nosuspend]) andalso are_send_options(Options);
+are_send_options(Rest) ->
+    Rest =:= none orelse Rest =:= [].
 
 %% A reply of the I/O protocol is taken inside module io, which is not recorded.
 -spec destination(term(), term()) -> outside | {name, atom()} | non_neg_integer().
@@ -253,15 +262,17 @@ route(Module, Function, Arity) ->
 -spec make_fun(term(), term(), term()) -> function().
 make_fun(M, F, Arity) ->
     Plain = erlang:make_fun(M, F, Arity),
-    case is_record(get(?PROBE), probe) andalso route(M, F, Arity) =/= plain andalso Arity of
-        0 -> fun() -> apply(M, F, []) end;
-        1 -> fun(A) -> apply(M, F, [A]) end;
-        2 -> fun(A, B) -> apply(M, F, [A, B]) end;
-        3 -> fun(A, B, C) -> apply(M, F, [A, B, C]) end;
-        4 -> fun(A, B, C, D) -> apply(M, F, [A, B, C, D]) end;
-        5 -> fun(A, B, C, D, E) -> apply(M, F, [A, B, C, D, E]) end;
-        6 -> fun(A, B, C, D, E, G) -> apply(M, F, [A, B, C, D, E, G]) end;
-        _ -> Plain
+    case is_record(get(?PROBE), probe) andalso route(M, F, Arity) =/= plain of
+        true -> erlang:make_fun(unsend_funs, unsend_funs:name(M, F), Arity);
+        false -> Plain
+    end.
+
+%% After each make_ref/0, so that replay can sort references as they sort here.
+-spec made(reference()) -> ok.
+made(Ref) ->
+    case get(?PROBE) of
+        #probe{} = Probe -> note(Probe, {made, Ref});
+        _ -> ok
     end.
 
 %% A call that replay will not make: it is noted with its result.
@@ -295,3 +306,30 @@ unportable(Module, Function, Args) ->
         _ ->
             erlang:apply(Module, Function, Args)
     end.
+
+%% The same for a binary that may hold a closure, or an atom that exists only in Unsend.
+-spec decode(erlang, binary_to_term, list()) -> term().
+decode(Module, Function, Args) ->
+    case get(?PROBE) of
+        #probe{} = Probe ->
+            Outcome = attempt(Probe, Module, Function, Args),
+            _ = unsend_terms:is_portable(Outcome)
+                orelse note(Probe, {unportable, Module, Function, Args, Outcome}),
+            conclude(Outcome);
+        _ ->
+            erlang:apply(Module, Function, Args)
+    end.
+
+%% What a map generator goes through. Unsend gets that from maps:to_list/1.
+-spec pairs(term()) -> [{term(), term()}].
+pairs(Map) when is_map(Map) ->
+    Pairs = unsend_terms:generate(Map),
+    _ = case {get(?PROBE), unsend_terms:is_portable(maps, to_list, [Map])} of
+            {#probe{} = Probe, false} ->
+                note(Probe, {unportable, maps, to_list, [Map], {ok, Pairs}});
+            _ ->
+                ok
+        end,
+    Pairs;
+pairs(Iterator) ->
+    try apply(maps, to_list, [Iterator]) catch error:_ -> error({bad_generator, Iterator}) end.

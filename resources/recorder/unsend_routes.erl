@@ -15,6 +15,7 @@
 -define(UNPORTABLE, {unsend_probe, unportable}).
 -define(EFFECT, {unsend_effects, call}).
 -define(MEMORY, {unsend_memory, call}).
+-define(MIRROR, {unsend_mirrors, call}).
 
 -spec route(module(), atom(), arity(), fun((module()) -> kind())) -> route().
 route(Module, Function, Arity, KindOf) ->
@@ -42,6 +43,20 @@ special(application, Function, _) when Function =:= start; Function =:= ensure_s
     {unsend_applications, call};
 special(ets, Function, _) -> ets_route(Function);
 special(_Module, module_info, _) -> none;
+special(unsend_mirrors, after_reply, 1) -> plain;
+special(global, trans, Arity) when Arity >= 2, Arity =< 4 -> ?MIRROR;
+special(filelib, Function, _) ->
+    %% The module is instrumented for the sake of fold_files, which calls the user's fun.
+    Whole = [wildcard, is_dir, is_file, is_regular, file_size, last_modified, ensure_dir,
+             ensure_path, find_file, find_source, safe_relative_path],
+    first_of(Function, [{Whole, ?OUTSIDE}], none);
+special(logger, Function, _) ->
+    %% These only use the process dictionary.
+    Metadata = [set_process_metadata, update_process_metadata, get_process_metadata,
+                unset_process_metadata],
+    first_of(Function, [{Metadata, plain}], none);
+special(io, printable_range, 0) -> plain;
+special(binary, referenced_byte_size, 1) -> ?OUTSIDE;
 special(persistent_term, _, _) -> ?MEMORY;
 special(atomics, _, _) -> ?MEMORY;
 special(counters, _, _) -> ?MEMORY;
@@ -49,7 +64,8 @@ special(maps, Function, 1) when Function =:= keys; Function =:= values; Function
     ?UNPORTABLE;
 special(erts_internal, map_next, 3) -> ?UNPORTABLE;
 special(io_lib, Function, _) when Function =:= format; Function =:= fwrite; Function =:= write;
-                                  Function =:= print ->
+                                  Function =:= print; Function =:= bformat; Function =:= bwrite;
+                                  Function =:= bprint ->
     ?UNPORTABLE;
 special(_Module, _Function, _Arity) -> none.
 
@@ -58,14 +74,18 @@ erlang_route(Function, Arity) ->
     Effects = [spawn, spawn_link, spawn_monitor, spawn_opt, send, '!', send_nosuspend, register,
                unregister, whereis, registered, link, unlink, monitor, demonitor, alias, unalias,
                is_process_alive, process_info, processes, group_leader, send_after, start_timer,
-               cancel_timer, read_timer, halt, get_keys],
+               cancel_timer, read_timer, halt, get_keys, make_ref, fun_info, fun_info_mfa],
     Sized = [{exit, 2}, {process_flag, 2}, {hibernate, 3}, {apply, 3}, {make_fun, 3}, {get, 0},
              {erase, 0}],
     Unportable = [phash, phash2, ref_to_list, fun_to_list, port_to_list, term_to_binary,
-                  term_to_iovec, external_size],
+                  term_to_iovec, external_size, list_to_ref],
     case lists:member(Function, Effects) orelse lists:member({Function, Arity}, Sized) of
-        true -> ?EFFECT;
-        false -> first_of(Function, [{Unportable, ?UNPORTABLE}, {erlang_inputs(), ?OUTSIDE}], plain)
+        true ->
+            ?EFFECT;
+        false ->
+            first_of(Function, [{Unportable, ?UNPORTABLE}, {erlang_inputs(), ?OUTSIDE},
+                                {[binary_to_term], {unsend_probe, decode}},
+                                {[spawn_request], ?MIRROR}], plain)
     end.
 
 -spec erlang_inputs() -> [atom()].
@@ -73,7 +93,7 @@ erlang_inputs() ->
     [monotonic_time, system_time, time_offset, timestamp, now, date, time, localtime, universaltime,
      localtime_to_universaltime, universaltime_to_localtime, unique_integer, statistics, memory,
      system_info, system_flag, system_monitor, process_flag, process_display, garbage_collect,
-     display, nodes, is_alive, monitor_node, disconnect_node, get_cookie, set_cookie, spawn_request,
+     display, nodes, is_alive, monitor_node, disconnect_node, get_cookie, set_cookie,
      spawn_request_abandon, function_exported, module_loaded, loaded, pre_loaded, check_old_code,
      check_process_code, load_module, delete_module, purge_module, open_port, ports, port_close,
      port_command, port_connect, port_control, port_call, port_info, suspend_process,
@@ -88,7 +108,7 @@ ets_route(Function) ->
                   tab2list, select_count, select_delete, select_replace, first, last, next,
                   prev, first_lookup, last_lookup, next_lookup, prev_lookup, slot,
                   delete_all_objects],
-    first_of(Function, [{Primitives, ?MEMORY}, {[tab2file, i], ?OUTSIDE}], none).
+    first_of(Function, [{Primitives, ?MEMORY}, {[tab2file, file2tab, tabfile_info, from_dets, to_dets, i], ?OUTSIDE}], none).
 
 -spec first_of(atom(), [{[atom()], Answer}], Answer) -> Answer.
 first_of(Name, Choices, Default) ->
@@ -97,13 +117,13 @@ first_of(Name, Choices, Default) ->
 %% For a module that is not the user's. Outside is always safe, so it is the default.
 -spec library_kind(module()) -> kind().
 library_kind(Module) ->
-    Pure = [array, base64, binary, dict, erl_anno, erl_internal, erl_parse, erl_pp, erl_scan,
+    Pure = [array, base64, binary, erl_anno, erl_internal, erl_parse, erl_pp, erl_scan,
             gb_sets, gb_trees, io_lib, io_lib_format, io_lib_fread, io_lib_pretty, lists, math,
             orddict, ordsets, proplists, queue, re, sofs, string, unicode, unicode_util,
             uri_string],
-    Instrumented = [application_master,
-                    calendar, digraph, digraph_utils, erl_eval, ets, eval_bits, gen, gen_event,
-                    gen_fsm, gen_server, gen_statem, json, maps, pg, proc_lib, rand, random, sets,
-                    supervisor, supervisor_bridge, sys, timer, eunit, eunit_data, eunit_lib,
-                    eunit_listener, eunit_proc, eunit_serial, eunit_server, eunit_test, eunit_tty],
+    Instrumented = [application_master, calendar, dict, digraph, digraph_utils, erl_eval, erpc, ets,
+                    eval_bits, filelib, gen, gen_event, gen_fsm, gen_server, gen_statem, json, maps,
+                    pg, proc_lib, rand, random, rpc, sets, supervisor, supervisor_bridge, sys, timer,
+                    eunit, eunit_data, eunit_lib, eunit_listener, eunit_proc, eunit_serial,
+                    eunit_server, eunit_test, eunit_tty],
     first_of(Module, [{Pure, pure}, {Instrumented, instrumented}], outside).

@@ -1,7 +1,8 @@
 %% Terms on their way from the BEAM to Unsend.
 -module(unsend_terms).
 
--export([encode/1, pid_number/1, fingerprint/1, is_portable/3, evaluate/3]).
+-export([encode/1, pid_number/1, fingerprint/1, is_portable/3, is_portable/1, evaluate/3,
+         generate/1]).
 
 %% As in us-recorded-terms.c.
 -define(FINGERPRINT_TERMS, 24).
@@ -9,6 +10,8 @@
 
 -define(IS_FRAME(T), tuple_size(T) =:= 4, is_atom(element(1, T)), is_atom(element(2, T)),
         is_list(element(4, T))).
+-define(IS_COMPILED_PATTERN(T), tuple_size(T) =:= 5, element(1, T) =:= re_pattern;
+        tuple_size(T) =:= 2, element(1, T) =:= bm; tuple_size(T) =:= 2, element(1, T) =:= ac).
 
 %% A closure means nothing outside this BEAM, so it becomes a token that tells it from others.
 -spec encode(term()) -> binary().
@@ -27,7 +30,7 @@ without_closures(Map) when is_map(Map) ->
     maps:from_list(without_closures(maps:to_list(Map)));
 without_closures(Fun) when is_function(Fun) ->
     case erlang:fun_info(Fun, type) of
-        {type, external} -> Fun;
+        {type, external} -> unsend_funs:original(Fun);
         {type, local} -> {'$unsend_fun', erlang:md5(term_to_binary(Fun))}
     end;
 without_closures(Term) ->
@@ -53,7 +56,7 @@ pid_number(Pid) ->
     Id + (Serial bsl 15).
 
 %% A hash of the first parts of a message, by which replay checks that it sends the same. It leaves
-%% out what replay makes anew: references, funs and stack traces.
+%% out what replay makes anew: references, funs, compiled patterns and stack traces.
 -spec fingerprint(term()) -> non_neg_integer().
 fingerprint(Term) ->
     visit(Term, ?FINGERPRINT_TERMS) bsr 5.
@@ -62,6 +65,7 @@ fingerprint(Term) ->
 -spec visit(term(), non_neg_integer()) -> non_neg_integer().
 visit(_Term, State) when State band 31 =:= 0 -> State;
 visit(Leaf, State) when is_atom(Leaf); is_number(Leaf) -> mix(erlang:phash2(Leaf), State);
+visit(Pattern, State) when ?IS_COMPILED_PATTERN(Pattern) -> mix(0, State);
 visit(Tuple, State) when is_tuple(Tuple) -> visit_elements(Tuple, 1, mix(tuple_size(Tuple), State));
 visit([Frame | _], State) when ?IS_FRAME(Frame) -> mix(0, State);
 visit([Head | Tail], State) -> visit(Tail, visit(Head, mix(1, State)));
@@ -84,9 +88,15 @@ mix(Value, State) ->
 -spec is_portable(module(), atom(), list()) -> boolean().
 is_portable(erts_internal, map_next, [_Path, Map, _Kind]) -> is_in_order(Map);
 is_portable(maps, _Function, [Map]) -> is_in_order(Map);
+is_portable(erlang, list_to_ref, _Args) -> false;
 is_portable(io_lib, _Function, Args) -> not any(fun prints_otherwise/1, Args);
 is_portable(erlang, _Function, Args) ->
     not any(fun(T) -> is_pid(T) orelse prints_otherwise(T) end, Args).
+
+%% Whether it gets this from binary_to_term.
+-spec is_portable(unsend_probe:outcome()) -> boolean().
+is_portable({ok, Term}) -> not any(fun(T) -> is_function(T) orelse is_reference(T) end, Term);
+is_portable(_Exception) -> false.
 
 -spec prints_otherwise(term()) -> boolean().
 prints_otherwise(Term) when is_reference(Term); is_function(Term); is_port(Term) -> true;
@@ -109,6 +119,15 @@ evaluate(erts_internal, map_next, [Path, Map, iterator]) ->
     unroll(erts_internal:map_next(Path, Map, iterator));
 evaluate(Module, Function, Args) ->
     apply(Module, Function, Args).
+
+%% A comprehension goes through a large map in another order than maps:to_list/1.
+-spec generate(map()) -> [{term(), term()}].
+generate(Map) ->
+    list_entries(evaluate(erts_internal, map_next, [0, Map, iterator])).
+
+-spec list_entries(term()) -> [{term(), term()}].
+list_entries({Key, Value, Rest}) -> [{Key, Value} | list_entries(Rest)];
+list_entries(none) -> [].
 
 -spec unroll(term()) -> term().
 unroll({Key, Value, Rest}) -> {Key, Value, unroll(Rest)};

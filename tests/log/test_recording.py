@@ -12,9 +12,10 @@ import time
 import unittest
 from pathlib import Path
 
-from helpers import CLI, PROGRAMS, Case, cli
+from helpers import CLI, HERE, PROGRAMS, Case, cli
 
-SCENARIOS = ["messages", "monitors", "calls", "counters", "names", "kills", "timers", "signals"]
+SCENARIOS = ["messages", "monitors", "calls", "counters", "names", "kills", "timers", "signals",
+             "references"]
 RECORDINGS = int(os.environ.get("UNSEND_RECORDINGS", 1))
 OTP = ["--otp", os.environ["UNSEND_OTP"]] if "UNSEND_OTP" in os.environ else []
 
@@ -54,6 +55,29 @@ class Racy(Recording):
                 for line, number in re.findall(r"^(<0\.(\d+)\.0> saw .*)", printed, re.MULTILINE)]
         replayed = [(each["process"], each["text"]) for each in console["lines"]]
         self.assertEqual(sorted(real), sorted(each for each in replayed if " saw " in each[1]))
+
+
+class Covered(Recording):
+    """A recording checks each value that is printed, so these must only replay to their ends."""
+
+    def check(self, program):
+        reply, _ = self.record(program)
+        self.assertEqual((reply["status"], reply["differs"]), ("returned", False))
+        again = self.replay()
+        self.assertEqual((again["value"], again["output"]), (reply["value"], reply["output"]))
+
+    def test_what_is_not_the_same_in_every_erlang(self):
+        self.check(PROGRAMS / "unportable.erl")
+
+    def test_the_users_code_inside_otps(self):
+        self.check(PROGRAMS / "called_back.erl")
+
+    def test_the_programs_that_compare_unsend_with_the_beam(self):
+        for name in ["otp/ets_tables", "otp/otp_server", "otp/otp_statem", "otp/otp_supervisor",
+                     "otp/process_bifs", "otp/shared_memory", "otp/signal_bifs", "otp/timer_bifs",
+                     "language/evaluation_order", "language/records", "library/existing_atoms"]:
+            with self.subTest(name):
+                self.check(HERE.parent / f"differential/{name}.erl")
 
 
 class Outside(Recording):

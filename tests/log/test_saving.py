@@ -151,7 +151,7 @@ class Saving(Case):
     def test_files_that_cannot_be_opened(self):
         good = (HERE / "version-1.unsend").read_bytes()
         text = gzip.decompress(good)
-        newer = b'{"format": "unsend", "version": 2, "written_by": "9.1"}'
+        newer = b'{"format": "unsend", "version": 99, "written_by": "9.1"}'
         for content, cause in [
             (b"", "it is empty"), (b"-module(m).", "not a saved session"), (good[:-30], "cut off"),
             (good[:200] + bytes(20) + good[220:], "damaged"),

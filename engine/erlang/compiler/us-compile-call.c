@@ -89,18 +89,41 @@ us_compile_remote_call (UsCompiler *self, UsTerm module, UsTerm name, UsDraft dr
   return us_emit_value (self->out, &draft);
 }
 
+/* erlc makes [X || ...] ++ Tail build its list onto the tail, which it therefore evaluates first.
+ */
+static gboolean
+goes_right_to_left (UsCompiler *self, UsTerm node)
+{
+  return us_node_get (node, 2) == US_ATOM ("++") && us_node_size (node) == 5
+         && US_NODE_IS (us_node_get (node, 3), "lc") && !us_code_is_from_format_1 (self->out->code);
+}
+
+static void
+swap (UsOperand *pair)
+{
+  UsOperand first = pair[0];
+
+  pair[0] = pair[1];
+  pair[1] = first;
+}
+
 UsOperand
 us_compile_operator (UsCompiler *self, UsTerm node, gboolean tail)
 {
   UsTerm name = us_node_get (node, 2);
   UsOperand operands[] = { us_node_get (node, 3), us_node_get (node, 4) };
   guint count = us_node_size (node) == 4 ? 1 : 2;
+  gboolean is_reversed = goes_right_to_left (self, node);
 
   if (name == US_ATOM ("andalso") || name == US_ATOM ("orelse"))
     return us_compile_short_circuit (self, node, tail);
   if (!us_is_atom (name))
     return us_compile_malformed (self, node);
+  if (is_reversed)
+    swap (operands);
   us_compile_operands (self, count, operands);
+  if (is_reversed)
+    swap (operands);
   return us_compile_remote_call (
       self, US_ATOM ("erlang"), name,
       (UsDraft){ .n_operands = count,

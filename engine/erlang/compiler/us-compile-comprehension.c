@@ -50,6 +50,14 @@ read_generator (UsTerm node, Generator *generator)
 
 /* Sources */
 
+/* A recording gives the BEAM's order of a map as the result of maps:to_list/1. */
+static gboolean
+is_order_recorded (UsCode *code)
+{
+  return us_code_get_entry (code, US_ATOM ("maps"), US_ATOM ("to_list"), 1)->interception != NULL
+         && !us_code_is_from_format_1 (code);
+}
+
 /* Returns: the list of the pairs in @source, a map or one of the iterators that maps.erl makes. */
 static UsOperand
 list_pairs (UsCompiler *self, UsTerm node, UsOperand source)
@@ -60,15 +68,19 @@ list_pairs (UsCompiler *self, UsTerm node, UsOperand source)
   us_join_init (self, &join, source, FALSE, FALSE);
   source = us_operand_borrow (source);
 
-  UsLabel *no_map = us_label_new (out);
   UsLabel *bad = us_label_new (out);
 
-  us_compile_type_test (self, source, 1U << US_TYPE_MAP, no_map);
-  us_join_add (self, &join, node, us_emit_value (out, &(UsDraft){ US_OP_MAP_PAIRS, 1, &source }));
+  if (!is_order_recorded (out->code))
+    {
+      UsLabel *no_map = us_label_new (out);
+
+      us_compile_type_test (self, source, 1U << US_TYPE_MAP, no_map);
+      us_join_add (self, &join, node,
+                   us_emit_value (out, &(UsDraft){ US_OP_MAP_PAIRS, 1, &source }));
+      us_label_place (out, no_map);
+    }
 
   /* maps:to_list/1 tells an iterator from anything else. */
-  us_label_place (out, no_map);
-
   const UsHandler *handler = out->handler;
 
   out->handler = us_label_catch (out, bad, FALSE);

@@ -114,6 +114,13 @@ scenario(timers) ->
     Timers = times(6, fun(I) -> erlang:send_after(rand:uniform(3) - 1, self(), pick([ring, I])) end),
     {[{take(0), erlang:cancel_timer(Timer)} || Timer <- Timers], take(2), drain(),
      erlang:monotonic_time() - Start, erlang:unique_integer()};
+scenario(references) ->
+    Self = self(),
+    Make = [fun make_ref/0, fun() -> make_ref() end, fun() -> monitor(process, Self) end,
+            fun() -> element(2, spawn_monitor(fun dawdle/0)) end, fun alias/0,
+            fun() -> erlang:send_after(0, nobody, ring) end],
+    _ = [spawn(fun() -> times(4, fun(I) -> Self ! {(pick(Make))(), {N, I}} end) end) || N <- [1, 2, 3]],
+    gb_trees:values(gb_trees:from_orddict(lists:sort([take(infinity) || _ <- lists:seq(1, 12)])));
 scenario(signals) ->
     Peers = [spawn(fun() -> receive {Others, Parent} -> meddle(Others, Parent) end end)
              || _ <- [1, 2, 3, 4]],
