@@ -143,6 +143,22 @@ class Saving(Case):
         self.assertEqual([each["note"] for each in bookmarks["bookmarks"]], ["before the kill"])
         self.assertEqual((code["line"], end["value"]), (13, "{killed,[49],42}"))
 
+    def test_version_1_keeps_its_order_of_evaluation_when_saved_again(self):
+        self.assertEqual(self.debug([PROGRAMS / "appended.erl"], "continue")[0]["value"],
+                         "[second,first]")
+        for file in HERE / "version-1-append.unsend", self.file:
+            _, end, _ = self.debug([file], "roll all", "continue", f"save '{self.file}'")
+            self.assertEqual(end["value"], "[first,second]")
+
+    def test_version_2_keeps_the_order_of_references(self):
+        # Looking at another program must not lose that order, and opening one must not keep it.
+        source = PROGRAMS / "ranked.erl"
+        *_, recorded, _, afresh = self.debug(
+            [HERE / "version-2.unsend"], f"save '{self.file}'", f"open '{self.file}'", "roll all",
+            f"inspect '{source}'", "continue", "back 101 1", "eval 101 First < Second",
+            f"open '{source}'", "continue")
+        self.assertEqual((recorded["value"], afresh["value"]), ("true", "{true,false}"))
+
     def rewrite(self, change):
         content = json.loads(gzip.decompress(self.file.read_bytes()))
         change(content)
