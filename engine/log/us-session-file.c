@@ -21,6 +21,7 @@
 #define MAX_JSON_DEPTH 64
 #define MAX_LINKS 40
 #define CHUNK_BYTES (1U << 16)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define GZIP_MAGIC "\x1f\x8b"
 
 JsonObject *
@@ -179,22 +180,26 @@ expand (GBytes *bytes, GString *text, GError **error)
   return TRUE;
 }
 
-/* The parser recurses, and has no limit of its own. It also takes comments and single quotes, which
- * are not JSON and could hide brackets. Returns: (nullable): the first character of either kind. */
+/* The parser recurses, and has no limit of its own. It also takes what is not JSON: comments and
+ * single quotes, which could hide brackets, and further values, for which it loses the first.
+ * Returns: (nullable): the first character of any such in @text, which starts with a brace. */
 static const char *
 find_unsafe (const char *text)
 {
   gboolean quoted = FALSE;
-  int depth = 0;
+  int depth = 1;
 
-  for (const char *c = text; *c != '\0'; c++)
-    if (*c == '"')
-      quoted = !quoted;
-    else if (quoted)
-      c += *c == '\\' && c[1] != '\0';
-    else if (*c == '\'' || *c == '/' || *c == '#'
-             || (depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}')) > MAX_JSON_DEPTH)
-      return c;
+  for (const char *c = text + 1; *c != '\0'; c++)
+    {
+      if (depth == 0 ? !g_ascii_isspace (*c) : !quoted && (*c == '\'' || *c == '/' || *c == '#'))
+        return c;
+      if (*c == '"')
+        quoted = !quoted;
+      else if (quoted)
+        c += *c == '\\' && c[1] != '\0';
+      else if ((depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}')) > MAX_JSON_DEPTH)
+        return c;
+    }
   return NULL;
 }
 
@@ -207,14 +212,16 @@ note_line (JsonParser *parser, gpointer error, guint *line)
 static gboolean
 load_json (JsonParser *parser, const char *text, GError **error)
 {
-  const char *unsafe = find_unsafe (text);
+  const char *start = text + strspn (text, BYTE_ORDER_MARK " \t\r\n");
+  const char *unsafe;
   guint line = 1;
 
+  if (*start != '{')
+    return fail (error, _ ("it is not a saved session"));
+  unsafe = find_unsafe (start);
   g_signal_connect (parser, "error", G_CALLBACK (note_line), &line);
   if (unsafe == NULL && json_parser_load_from_data (parser, text, -1, NULL))
     return TRUE;
-  if (text[strspn (text, " \t\r\n")] != '{')
-    return fail (error, _ ("it is not a saved session"));
   for (; unsafe != NULL && text < unsafe; text++)
     line += *text == '\n';
   g_set_error (error, US_ERROR, US_ERROR_SYNTAX, _ ("its JSON is damaged, in line %u"), line);

@@ -175,6 +175,8 @@ class Saving(Case):
             (gzip.compress(b"[" * 1000000), "not a saved session"),
             (gzip.compress(b'{"format": "unsend", "version": 1}'), "damaged, in its “program”"),
             (text, "not compressed"),
+            (gzip.compress(text + b"\n{}"), "JSON is damaged, in line 2"),
+            (gzip.compress(b'{"a":' * 1000000), "JSON is damaged, in line 1"),
             (gzip.compress(text.replace(b'"runs"', b'\n\n"runs" ,')), "JSON is damaged, in line 3"),
             (gzip.compress(text.replace(b'"runs"', b"\n'runs'")), "JSON is damaged, in line 2"),
             (gzip.compress(text.replace(b'"runs"', b'"seed":"x","runs"')), "in its “seed”"),
