@@ -19,7 +19,7 @@ typedef enum
   US_NOTE_UNPORTABLE, /* the same */
   US_NOTE_PRINTED,    /* none: in a call that the process did not live to finish */
   US_NOTE_UNFINISHED, /* {unfinished, Module, Function, Arity}: it was in this call at the end */
-  US_NOTE_ADOPT,      /* {adopt, Pid, [Module, Type, Args]}: its next call starts an application */
+  US_NOTE_ADOPT,      /* {adopt, Pid, {M, F, Args}}: its next call starts this process */
   US_NOTE_RETURNED,   /* {returned, Value} */
   US_NOTE_HALT,       /* {halt} */
   US_NOTE_EXIT,       /* {exit, Reason} */

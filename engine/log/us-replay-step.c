@@ -213,8 +213,7 @@ step_adopt (UsReplay *self, UsActor *actor, const UsNote *note, UsNext next)
     return us_replay_does_otherwise (self, actor, note, next);
   actor->n_declined = 0;
   us_world_adopt (self->world, actor->process, us_pid_number (us_note_get (note, 1)),
-                  US_TUPLE (US_ATOM ("unsend_application"), US_ATOM ("start"),
-                            us_likeness_import (self->likeness, us_note_get (note, 2), US_NONE)));
+                  us_likeness_import (self->likeness, us_note_get (note, 2), US_NONE));
   return US_REPLAY_DONE;
 }
 

@@ -2,9 +2,12 @@
 %% application's start/2 is recorded too, as if in a child of that process, and so is its tree.
 -module(unsend_applications).
 
--export([call/3, start/2]).
+-export([call/3, start/2, stop_node/3]).
 
 -include("unsend_probe.hrl").
+
+%% A real init:stop leaves its caller some time too.
+-define(GRACE_MS, 100).
 
 %% A function of module application that starts some.
 -spec call(module(), atom(), list()) -> term().
@@ -37,10 +40,37 @@ start(Module, Args) ->
 
 -spec adopt(unsend_probe:probe(), module(), list()) -> term().
 adopt(#probe{trace = Trace, delays = Delays} = Parent, Module, Args) ->
-    unsend_probe:note(Parent, {adopt, self(), [Module | Args]}),
+    unsend_probe:note(Parent, {adopt, self(), {unsend_application, start, [Module | Args]}}),
     _ = (catch erlang:trace(self(), true, [procs, set_on_spawn, {tracer, Trace}])),
     unsend_probe:enter(Trace, Delays, {application_master, start_it, 4}),
     unsend_probe:note(get(?PROBE), {op, process_flag, loose, false, none, [], {ok, false}}),
     try apply(Module, start, Args)
     after erase(?PROBE)
     end.
+
+%% init:stop. The real one would end the recorder, so a child of the caller does its work; to replay,
+%% that child only halts.
+-spec stop_node(init, stop, list()) -> ok.
+stop_node(Module, Function, Args) ->
+    case get(?PROBE) of
+        #probe{trace = Trace} = Probe ->
+            Status = hd(Args ++ [0]),
+            Child = spawn(fun() -> shut_down(Trace) end),
+            _ = unsend_probe:know(Child, {erlang, halt, 1}),
+            unsend_probe:note(Probe, {adopt, Child, {erlang, halt, [Status]}}),
+            unsend_probe:note(Probe, {call, Module, Function, Args, {ok, ok}});
+        _ ->
+            apply(Module, Function, Args)
+    end.
+
+-spec shut_down(pid()) -> no_return().
+shut_down(Trace) ->
+    unsend_probe:enter(Trace, false, {erlang, halt, 1}),
+    Probe = erase(?PROBE),
+    put(?WAITING, delayed),
+    _ = logger:set_module_level(application_controller, none),
+    _ = [application:stop(Name) || {Name, _, _} <- application:which_applications(),
+                                   Name =/= kernel, Name =/= stdlib],
+    timer:sleep(?GRACE_MS),
+    put(?PROBE, Probe),
+    unsend_effects:call(erlang, halt, []).

@@ -105,7 +105,7 @@ effect(_Probe, Indirect, [_, _, _] = Args) when Indirect =:= apply; Indirect =:=
     apply(unsend_probe, Indirect, Args);
 effect(_Probe, hibernate, [M, F, Args] = Call) when is_atom(M), is_atom(F), length(Args) >= 0 ->
     erlang:hibernate(unsend_probe, apply, Call);
-effect(Probe, Halt, _Args) when Halt =:= halt; Halt =:= stop ->
+effect(Probe, halt, _Args) ->
     note(Probe, {halt}),
     unsend_recorder ! halted,
     receive after infinity -> ok end;

@@ -20,6 +20,7 @@
 
 %% The BEAM gives a process 4000 reductions at a time.
 -define(SAFE_REDUCTIONS, 2500).
+-define(SPINS, 100).
 -define(ALIAS, 16#ffffffff).
 
 %% Processes
@@ -63,11 +64,12 @@ begin_event(#probe{delays = Delays}) ->
 delay() ->
     {reductions, Work} = process_info(self(), reductions),
     Dice = erlang:phash2({os:perf_counter(), self()}, 4 + Work div 2000),
-    Dice =:= 0 andalso
-        begin
-            put(?WAITING, delayed),
-            receive after 1 -> erase(?WAITING) =:= delayed end
-        end.
+    Dice =:= 0 andalso pause().
+
+-spec pause() -> boolean().
+pause() ->
+    put(?WAITING, delayed),
+    receive after 1 -> erase(?WAITING) =:= delayed end.
 
 -spec note(probe(), tuple()) -> ok.
 note(#probe{trace = Trace, number = Number}, Entry) ->
@@ -100,6 +102,10 @@ conclude({Class, Reason, Stack}) -> erlang:raise(Class, Reason, Stack).
 %% is the order in which they happened.
 -spec lock() -> ok.
 lock() ->
+    lock(?SPINS).
+
+-spec lock(non_neg_integer()) -> ok.
+lock(Spins) ->
     case ets:insert_new(?KNOWN, {{lock}, self()}) orelse ets:lookup(?KNOWN, {lock}) of
         true ->
             ok;
@@ -108,8 +114,9 @@ lock() ->
         Holders ->
             _ = [ets:delete_object(?KNOWN, Held)
                  || {_, Holder} = Held <- Holders, not is_process_alive(Holder)],
-            erlang:yield(),
-            lock()
+            %% Yielding never gives way to a holder of lower priority.
+            _ = if Spins > 0 -> erlang:yield(); true -> pause() end,
+            lock(max(0, Spins - 1))
     end.
 
 -spec unlock() -> true.

@@ -23,7 +23,8 @@
 -spec main() -> no_return().
 main() ->
     register(?MODULE, self()),
-    process_flag(priority, high),
+    %% So that no process of the program can keep it from running; the collector likewise.
+    process_flag(priority, max),
     process_flag(trap_exit, true),
     _ = open_port({fd, 3, 3}, [in, eof]),
     {ok, Bytes} = file:read_file("/dev/fd/4"),

@@ -37,7 +37,7 @@ is_outside(Module, Function, Arity) ->
 
 -spec special(module(), atom(), arity()) -> route() | none.
 special(erlang, Function, Arity) -> erlang_route(Function, Arity);
-special(init, stop, _) -> ?EFFECT;
+special(init, stop, _) -> {unsend_applications, stop_node};
 special(application, Function, _) when Function =:= start; Function =:= ensure_started;
                                        Function =:= ensure_all_started ->
     {unsend_applications, call};
@@ -121,9 +121,9 @@ library_kind(Module) ->
             gb_sets, gb_trees, io_lib, io_lib_format, io_lib_fread, io_lib_pretty, lists, math,
             orddict, ordsets, proplists, queue, re, sofs, string, unicode, unicode_util,
             uri_string],
-    Instrumented = [application_master, calendar, dict, digraph, digraph_utils, erl_eval, erpc, ets,
-                    eval_bits, filelib, gen, gen_event, gen_fsm, gen_server, gen_statem, json, maps,
-                    pg, proc_lib, rand, random, rpc, sets, supervisor, supervisor_bridge, sys, timer,
-                    eunit, eunit_data, eunit_lib, eunit_listener, eunit_proc, eunit_serial,
+    Instrumented = [application_master, c, calendar, dict, digraph, digraph_utils, erl_eval, erpc,
+                    ets, eval_bits, filelib, gen, gen_event, gen_fsm, gen_server, gen_statem, json,
+                    maps, pg, proc_lib, rand, random, rpc, sets, supervisor, supervisor_bridge, sys,
+                    timer, eunit, eunit_data, eunit_lib, eunit_listener, eunit_proc, eunit_serial,
                     eunit_server, eunit_test, eunit_tty],
     first_of(Module, [{Pure, pure}, {Instrumented, instrumented}], outside).

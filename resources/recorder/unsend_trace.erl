@@ -22,7 +22,7 @@
 
 -spec start(file:filename()) -> pid().
 start(Path) ->
-    Pid = spawn_opt(fun() -> open(Path) end, [link, {priority, high}, {min_heap_size, 100000}]),
+    Pid = spawn_opt(fun() -> open(Path) end, [link, {priority, max}, {min_heap_size, 100000}]),
     register(?MODULE, Pid),
     Pid.
 
@@ -45,7 +45,7 @@ request(Request) ->
 open(Path) ->
     {ok, File} = file:open(Path, [write, raw, binary, {delayed_write, 1 bsl 20, 100}]),
     Collector = self(),
-    Pacer = spawn_opt(fun() -> pace(Collector) end, [link, {priority, high}]),
+    Pacer = spawn_opt(fun() -> pace(Collector) end, [link, {priority, max}]),
     await(#trace{file = File, pacer = Pacer, started = erlang:monotonic_time()}).
 
 %% Each batch starts with the time.

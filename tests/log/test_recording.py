@@ -148,10 +148,29 @@ class Endings(Recording):
             ("main() -> spawn(fun() -> halt(0) end), timer:sleep(60000).", [],
              ("halted", "halted"), 0),
             (self.FOREVER, ["--timeout", "0.1"], ("timeout", "limit"), 1),
+            ("main() -> [spawn_opt(fun spin/0, [{priority, max}]) || _ <- lists:seq(1, 2 * "
+             "erlang:system_info(schedulers))], spin(). spin() -> spin().",
+             ["--timeout", "0.1"], ("timeout", "limit"), 1),
         ]:
             with self.subTest(body):
                 reply, _ = self.record(self.module(body), *options, status=status)
                 self.assertEqual((reply["ending"], reply["status"]), expected)
+
+    def test_init_stop_lets_its_caller_go_on(self):
+        source = self.module('main() -> init:stop(3), io:format("bye~n"), timer:sleep(60000).')
+        for reply in self.record(source, status=1)[0], self.replay():
+            self.assertEqual((reply["status"], reply["value"], reply["output"]),
+                             ("halted", "3", "bye\n"))
+
+    def test_a_waiter_of_higher_priority_lets_the_holder_of_the_lock_finish(self):
+        source = self.module("""main() -> Table = ets:new(t, [public]),
+            ets:insert(Table, [{I} || I <- lists:seq(1, 20000)]),
+            Read = fun() -> [{timer:sleep(1), ets:lookup(Table, 1)} || _ <- lists:seq(1, 20)] end,
+            Readers = [spawn_opt(Read, [monitor, {priority, high}])
+                       || _ <- lists:seq(1, 2 * erlang:system_info(schedulers))],
+            [ets:select_count(Table, [{'_', [], [true]}]) || _ <- lists:seq(1, 20)],
+            [receive {'DOWN', Monitor, _, _, _} -> ok end || {_, Monitor} <- Readers].""")
+        self.assertEqual(self.record(source, "--timeout", 60)[0]["ending"], "quiet")
 
     def test_no_erl_is_left_behind(self):
         for how in signal.SIGINT, signal.SIGKILL:

@@ -14,7 +14,9 @@ main() ->
     receive {spawn_reply, Request, ok, _} -> ok end,
     receive {'DOWN', Request, _, _, normal} -> ok end,
     [{calls, 6}] = ets:tab2list(Table),
-    wrong_options_leave_names_free().
+    self() ! flushed,
+    c:flush(),
+    receive Left -> error(Left) after 0 -> wrong_options_leave_names_free() end.
 
 count(Table) ->
     ets:update_counter(Table, calls, 1, {calls, 0}).
