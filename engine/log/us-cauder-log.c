@@ -101,6 +101,9 @@ find_entry (const char *text, const char *pattern, guint *line)
   return g_match_info_fetch (match, 1);
 }
 
+/* An odd number of backslashes. */
+#define ENDS_IN_ESCAPE "(?<!\\\\)(?:\\\\\\\\)*+\\\\$"
+
 #define TERM_ENTRY(key) "(?s)^\\h*\\{\\s*" key "\\s*,(.*?)\\}\\s*\\.\\h*(%|$)"
 
 /* Returns: (transfer full): "m:f(Args)" for {m,f,[Args]}, or NULL for any other term. */
@@ -147,6 +150,8 @@ read_call (UsCauderLog *self, const char *text, const char *path, GError **error
     {
       g_autofree char *quoted = find_entry (text, "^\\h*call\\h+\"(.*)\"", &line);
 
+      if (quoted != NULL && g_regex_match_simple (ENDS_IN_ESCAPE, quoted, 0, 0))
+        return bad_entry (path, line, _ ("the call has no closing quote"), error);
       self->call = quoted != NULL ? g_strcompress (quoted) : NULL;
       return TRUE;
     }

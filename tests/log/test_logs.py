@@ -107,6 +107,7 @@ class Logs(Case):
             ({2: "{trace_send,5"}, "trace_2.log:1:"),
             ({2: b"\xff\xfe\x00\x01"}, "trace_2.log:1:"),
             ({"result": "{call,{m,main,[]}}."}, "trace_result.log:1: ", "first process"),
+            ({"result": 'main_pid 1\ncall "m:main()\\"'}, "trace_result.log:2: ", "closing quote"),
             ({"result": "{pid,1}.\n{call,main}."}, "trace_result.log:2: ", "{Module,Function"),
         ]:
             with self.subTest(change):
