@@ -11,6 +11,7 @@ engine_sources += files(
   'us-recorder.c',
   'us-recording.c',
   'us-replay-calls.c',
+  'us-replay-links.c',
   'us-replay-references.c',
   'us-replay-signals.c',
   'us-replay-step.c',

@@ -21,9 +21,9 @@ typedef struct
 } Linker;
 
 static UsTerm
-get_pid (const UsRecording *recording, const UsNote *note)
+get_pid (const UsActor *actor)
 {
-  return us_pid_new (US_ATOM ("nonode@nohost"), us_note_get_actor (recording, note)->number);
+  return us_pid_new (US_ATOM ("nonode@nohost"), actor->number);
 }
 
 static gboolean
@@ -66,16 +66,52 @@ hold (Linker *self, UsNote *note, UsActor *seen)
   seen->n_holds++;
 }
 
-/* The reason in the message of a link or a monitor says whether its target was there. */
+/* The reason in the message of a link or a monitor says whether its target was there, unless that
+ * itself exited with noproc. */
 static void
 settle_watch (Linker *self, UsNote *watch, UsTerm reason)
 {
-  if (watch == NULL || watch->kind != US_NOTE_OP)
+  UsActor *target;
+
+  if (watch->kind != US_NOTE_OP)
     return;
-  if (reason == US_ATOM ("noproc"))
+  target = us_recording_find_pid (self->recording, us_note_get (watch, US_NOTED_SEEN));
+  if (watch->flags & US_NOTE_FOUND_DEAD)
+    return;
+  if (reason != US_ATOM ("noproc"))
+    hold (self, watch, target);
+  else if (target == NULL || target->exit == US_NO_NOTE
+           || us_note_get (us_recording_note (self->recording, target->exit), 1) != reason)
     watch->flags |= US_NOTE_FOUND_DEAD;
-  else
-    hold (self, watch, us_recording_find_pid (self->recording, us_note_get (watch, US_NOTED_SEEN)));
+}
+
+static gboolean
+heard_of_link (const UsRecording *recording, const UsActor *actor, const UsActor *other)
+{
+  g_auto (UsTerm) pair = US_TUPLE (US_SMALL (actor->number), get_pid (other));
+
+  return g_hash_table_contains (recording->link_pairs, US_TERM_TO_POINTER (pair));
+}
+
+/* On the BEAM a link is a signal. If its target exits first, the answer is an exit with noproc. */
+static gboolean
+is_lost_link (const UsRecording *recording, const UsActor *caller, const UsActor *target)
+{
+  return target != NULL && target != caller && target->exit != US_NO_NOTE
+         && !heard_of_link (recording, target, caller)
+         && !heard_of_link (recording, caller, target);
+}
+
+/* The answer to such a link is dropped if it comes after an unlink. */
+static void
+note_unlink (Linker *self, const UsActor *caller, UsTerm pid)
+{
+  g_auto (UsTerm) pair = US_TUPLE (get_pid (caller), pid);
+  UsNote *link = recall (self, self->watches, pair);
+
+  if (link != NULL
+      && is_lost_link (self->recording, caller, us_recording_find_pid (self->recording, pid)))
+    link->flags |= US_NOTE_LOST;
 }
 
 static void
@@ -83,6 +119,7 @@ link_op (Linker *self, guint32 index)
 {
   UsNote *note = us_recording_note (self->recording, index);
   UsTerm seen = us_note_get (note, US_NOTED_SEEN);
+  UsActor *caller = us_note_get_actor (self->recording, note);
   UsActor *actor = us_recording_find_pid (self->recording, seen);
 
   if (is_op (note, US_ATOM ("monitor")))
@@ -93,7 +130,18 @@ link_op (Linker *self, guint32 index)
         actor->watched = TRUE;
     }
   else if (is_op (note, US_ATOM ("trapping_link")))
-    remember (self->watches, US_TUPLE (get_pid (self->recording, note), seen), index);
+    {
+      remember (self->watches, US_TUPLE (get_pid (caller), seen), index);
+      note->flags |= is_lost_link (self->recording, caller, actor) ? US_NOTE_FOUND_DEAD : 0;
+    }
+  else if (is_op (note, US_ATOM ("unlink")))
+    note_unlink (self, caller, us_head (us_note_get (note, US_NOTED_ARGUMENTS)));
+  else if (is_op (note, US_ATOM ("link")) && is_lost_link (self->recording, caller, actor))
+    {
+      remember (self->watches, US_TUPLE (get_pid (caller), seen), index);
+      note->flags |= US_NOTE_LOST;
+      caller->lost_link = TRUE;
+    }
   else if (us_note_get (note, US_NOTED_NAME) != US_ATOM ("link") || get_result (note) != US_NONE)
     hold (self, note, actor);
 }
@@ -208,6 +256,37 @@ claim_timer (Linker *self, guint32 index, UsTerm destination)
   return TRUE;
 }
 
+/* Returns: whether replay will have a signal for it. */
+static gboolean
+link_exit_message (Linker *self, guint32 index, UsTerm receiver)
+{
+  UsTerm message = us_note_get (us_recording_note (self->recording, index), 1);
+  UsTerm reason = us_tuple_get (message, 2);
+  g_auto (UsTerm) pair = US_TUPLE (receiver, us_tuple_get (message, 1));
+  UsNote *link = recall (self, self->watches, pair);
+
+  if (reason == US_ATOM ("normal"))
+    g_hash_table_add (self->recording->exit_pairs, US_TERM_TO_POINTER (us_term_ref (pair)));
+  if (link == NULL)
+    return TRUE;
+
+  /* The message before this one came from an older link, which Unsend would take this one for. */
+  if (reason == US_ATOM ("noproc") && (link->flags & US_NOTE_HOLDS))
+    {
+      us_recording_find_actor (self->recording, link->other)->n_holds--;
+      link->flags = (link->flags & ~US_NOTE_HOLDS) | US_NOTE_LOST;
+    }
+  if (link->flags & US_NOTE_LOST)
+    return reason != US_ATOM ("noproc");
+  settle_watch (self, link, reason);
+  if (reason == US_ATOM ("noproc"))
+    {
+      link->peer = index;
+      g_hash_table_remove (self->watches, US_TERM_TO_POINTER (pair));
+    }
+  return TRUE;
+}
+
 /* Says where a message that no recorded process sent comes from, unless that is the outside. */
 static void
 link_message (Linker *self, guint32 index)
@@ -215,7 +294,7 @@ link_message (Linker *self, guint32 index)
   UsRecording *recording = self->recording;
   UsNote *note = us_recording_note (recording, index);
   UsTerm message = us_note_get (note, 1);
-  UsTerm receiver = get_pid (recording, note);
+  UsTerm receiver = get_pid (us_note_get_actor (recording, note));
   UsNote *watch = NULL;
 
   if (us_is_tuple_of (message, 5)
@@ -225,11 +304,8 @@ link_message (Linker *self, guint32 index)
   else if (us_is_record (message, US_ATOM ("EXIT"), 3)
            && us_recording_find_pid (recording, us_tuple_get (message, 1)) != NULL)
     {
-      UsTerm pair = US_TUPLE (receiver, us_tuple_get (message, 1));
-
-      settle_watch (self, recall (self, self->watches, pair), us_tuple_get (message, 2));
-      g_hash_table_remove (self->watches, US_TERM_TO_POINTER (pair));
-      g_hash_table_add (recording->exit_pairs, US_TERM_TO_POINTER (pair));
+      if (!link_exit_message (self, index, receiver))
+        return;
     }
   else if (!us_is_record (message, US_ATOM ("ETS-TRANSFER"), 4)
            || us_recording_find_pid (recording, us_tuple_get (message, 2)) == NULL)

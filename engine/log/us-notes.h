@@ -13,7 +13,7 @@ typedef enum
   US_NOTE_TIMEOUT,    /* none */
   US_NOTE_SPAWN,      /* {spawn, Pid, Result} */
   US_NOTE_MESSAGE,    /* {message, Message}: one from a signal, a timer or the outside is taken */
-  US_NOTE_ARRIVED,    /* {arrived, Message}: such a message is in the mailbox by now */
+  US_NOTE_ARRIVED,    /* {arrived, Message, N}: N such messages are in the mailbox by now */
   US_NOTE_OP,         /* see UsOpField */
   US_NOTE_CALL,       /* see UsCallField */
   US_NOTE_UNPORTABLE, /* the same */
@@ -45,12 +45,13 @@ typedef enum
 
 typedef enum
 {
-  US_NOTE_ORDERED = 1 << 0,     /* it has its turn among the calls on names and shared memory */
+  US_NOTE_ORDERED = 1 << 0,     /* it has its turn among the calls on names, links and tables */
   US_NOTE_HOLDS = 1 << 1,       /* the process @other was alive, so it must not exit before */
   US_NOTE_FOUND_DEAD = 1 << 2,  /* a link or monitor whose target had exited */
   US_NOTE_SIGNALLED = 1 << 3,   /* its message comes from a signal of a recorded process */
   US_NOTE_FOUND_FIRED = 1 << 4, /* a call on a timer whose message had arrived */
-  US_NOTE_DONE = 1 << 5,
+  US_NOTE_LOST = 1 << 5, /* a link that returned, but whose target exited before it arrived */
+  US_NOTE_DONE = 1 << 6,
 } UsNoteFlags;
 
 /* The target of a send that is not a process. */
@@ -62,7 +63,8 @@ typedef struct
   UsTerm term; /* owned */
   guint32 actor;
   guint32 next;  /* of the same process */
-  guint32 peer;  /* a send and its take name each other, as do a timer and its message */
+  guint32 peer;  /* a send and its take name each other, as do a timer and its message;
+ a link names its noproc message */
   guint32 other; /* the number of the process that it sends to, or holds */
   union
   {
@@ -84,7 +86,8 @@ typedef struct
   GArray *made; /* (nullable): the results of its calls of make_ref/0 */
   guint32 n_holds;
   gboolean spawned;
-  gboolean exposed; /* something that is not recorded could have killed it */
+  gboolean exposed;   /* something that is not recorded could have killed it */
+  gboolean lost_link; /* see US_NOTE_LOST: it may be killed with noproc */
   gboolean watched;
   gboolean adopted; /* only the start of an application in it is recorded */
   GString *printed; /* since its last note */
@@ -114,7 +117,8 @@ struct _UsRecording
   GArray *stamps;
   UsIds ordered;
   GHashTable *outputs;     /* note: the text that it printed */
-  GHashTable *exit_pairs;  /* {Receiver, Sender} for each 'EXIT' message that is taken */
+  GHashTable *exit_pairs;  /* {Receiver, Sender} for each normal 'EXIT' that is taken */
+  GHashTable *link_pairs;  /* {Number, Pid} for each link that a process heard of */
   GHashTable *unportables; /* {Module, Name, Arity} */
   UsTerm outside_functions;
   UsTerm terminal; /* the pid that stood for the console */

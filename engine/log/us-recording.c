@@ -40,7 +40,7 @@ static const struct
   { "op", 7, US_NOTE_OP },           { "call", 5, US_NOTE_CALL },
   { "message", 2, US_NOTE_MESSAGE }, { "spawn", 3, US_NOTE_SPAWN },
   { "exit", 2, US_NOTE_EXIT },       { "unportable", 5, US_NOTE_UNPORTABLE },
-  { "arrived", 2, US_NOTE_ARRIVED }, { "returned", 2, US_NOTE_RETURNED },
+  { "arrived", 3, US_NOTE_ARRIVED }, { "returned", 2, US_NOTE_RETURNED },
   { "halt", 1, US_NOTE_HALT },       { "unfinished", 4, US_NOTE_UNFINISHED },
   { "adopt", 3, US_NOTE_ADOPT },
 };
@@ -71,6 +71,7 @@ us_recording_free (UsRecording *self)
   us_ids_clear (&self->ordered);
   g_hash_table_unref (self->outputs);
   g_hash_table_unref (self->exit_pairs);
+  g_hash_table_unref (self->link_pairs);
   g_hash_table_unref (self->unportables);
   us_term_unref (self->outside_functions);
   g_free (self->broken);
@@ -278,7 +279,13 @@ read_remark (Reader *self, guint32 number, UsTerm term)
       us_term_array_add (actor->made, us_term_ref (items[1]));
     }
   else if (items[0] == US_ATOM ("linked"))
-    us_term_array_add (self->links, US_TUPLE (US_SMALL (number), items[1]));
+    {
+      UsTerm pair = US_TUPLE (US_SMALL (number), items[1]);
+
+      us_term_array_add (self->links, pair);
+      if (items[2] == US_TRUE)
+        g_hash_table_add (recording->link_pairs, US_TERM_TO_POINTER (us_term_ref (pair)));
+    }
   else if (items[0] == US_ATOM ("exposed"))
     ensure_actor (recording, number)->exposed = TRUE;
   else if (items[0] == US_ATOM ("started"))
@@ -412,6 +419,7 @@ recording_new (gsize n_notes)
   self->stamps = g_array_new (FALSE, FALSE, sizeof (UsStamp));
   self->outputs = g_hash_table_new_full (NULL, NULL, NULL, us_pointer_unref);
   self->exit_pairs = term_set_new ();
+  self->link_pairs = term_set_new ();
   self->unportables = term_set_new ();
   self->ending = US_ENDING_LOST;
   return self;

@@ -163,30 +163,6 @@ has_reference (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm re
   return signal->ref != US_NONE && us_equal (signal->ref, ref);
 }
 
-static gboolean
-comes_from (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid)
-{
-  return us_world_get_process (self->world, signal->from)->pid == pid;
-}
-
-static gboolean
-ends_link (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid)
-{
-  return signal->kind == US_SIGNAL_LINK_EXIT && signal->origin == pid
-         && !us_signal_is_fatal (signal, actor->process);
-}
-
-/* A normal exit that the process never takes as a message came while it did not trap exits. */
-static gboolean
-is_ignored_exit (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm subject)
-{
-  g_auto (UsTerm) pair = US_TUPLE (actor->process->pid, signal->origin);
-
-  return (signal->kind == US_SIGNAL_EXIT || signal->kind == US_SIGNAL_LINK_EXIT)
-         && signal->value == US_ATOM ("normal") && !us_signal_is_fatal (signal, actor->process)
-         && !g_hash_table_contains (self->recording->exit_pairs, US_TERM_TO_POINTER (pair));
-}
-
 /* Does what would have come before this call if its result is to be the recorded one. */
 static gboolean
 catch_up (UsReplay *self, UsActor *actor, const UsNote *note, UsEventKind kind, const UsStop *stop)
@@ -194,7 +170,7 @@ catch_up (UsReplay *self, UsActor *actor, const UsNote *note, UsEventKind kind, 
   g_auto (UsTerm) subject = stop->bif->arity == 1 ? us_term_ref (stop->args[0]) : US_NONE;
 
   if (kind == US_KIND_LINK)
-    return us_replay_deliver (self, actor, ends_link, subject);
+    return us_replay_end_link (self, actor, subject);
   if (!us_is_reference (subject))
     return FALSE;
   if (kind == US_KIND_DEMONITOR || kind == US_KIND_UNALIAS)
@@ -264,6 +240,28 @@ reconcile (UsReplay *self, UsActor *actor, UsNote *note, const UsForecast *forec
   return self->insists ? has_other_result (self, actor, note, forecast) : US_REPLAY_RESULT;
 }
 
+/* A signal to oneself is delivered at once here, while on the BEAM others may yet see it alive. */
+static gboolean
+kills_itself_early (UsActor *actor, const UsNote *note, UsTerm target)
+{
+  return target == actor->process->pid && actor->exit != US_NO_NOTE && note->next == actor->exit
+         && actor->n_holds > 0;
+}
+
+/* The call comes after its process's signals to @target. Returns: US_REPLAY_READY to try again. */
+static UsReplayState
+await_signals (UsReplay *self, UsActor *actor, const UsProcess *target)
+{
+  UsActor *receiver = g_ptr_array_index (self->actors, target->index);
+
+  if (us_replay_deliver_ignored (self, receiver, actor->process->pid))
+    return US_REPLAY_READY;
+  if (self->insists
+      && !us_replay_deliver (self, receiver, us_signal_comes_from, actor->process->pid))
+    return us_replay_perform (self, actor, NULL, NULL);
+  return US_REPLAY_DELIVERY;
+}
+
 static UsReplayState
 make_call (UsReplay *self, UsActor *actor, UsNote *note)
 {
@@ -272,26 +270,26 @@ make_call (UsReplay *self, UsActor *actor, UsNote *note)
   UsTerm mode = us_note_get (note, US_NOTED_MODE);
   UsForecast forecast;
 
-  if (mode == US_ATOM ("input") || is_about_foreign_reference (self, kind, stop))
+  if (mode == US_ATOM ("input") || is_about_foreign_reference (self, kind, stop)
+      || (kind == US_KIND_LINK && us_replay_forgo_link (self, actor, note, stop->args[0])))
     return skip (self, actor, note, stop);
+  if (kind == US_KIND_SIGNAL && !self->insists && kills_itself_early (actor, note, stop->args[0]))
+    return US_REPLAY_HELD;
   if (kind == US_KIND_FLAG && stop->args[0] == US_ATOM ("trap_exit"))
-    while (actor->process->trap_exit.value == US_NONE
-           && us_replay_deliver (self, actor, is_ignored_exit, US_NONE))
-      continue;
+    us_replay_prepare_trap_exit (self, actor, stop->args[1]);
 
   for (;;)
     {
       if (!us_world_forecast (self->world, actor->process, &forecast,
                               mode == US_ATOM ("loose") ? NULL : &self->error))
         return self->error == NULL ? skip (self, actor, note, stop) : US_REPLAY_FAILED;
-      if (forecast.waits && !self->insists)
-        return US_REPLAY_DELIVERY;
       if (forecast.waits)
         {
-          if (!us_replay_deliver (self, self->actors->pdata[forecast.target->index], comes_from,
-                                  actor->process->pid))
-            return us_replay_perform (self, actor, NULL, NULL);
-          return US_REPLAY_DELIVERY;
+          UsReplayState state = await_signals (self, actor, forecast.target);
+
+          if (state == US_REPLAY_READY)
+            continue;
+          return state;
         }
       if ((note->flags & US_NOTE_FOUND_DEAD) && !self->insists && finds_target (self, kind, stop))
         return US_REPLAY_DEATH;

@@ -46,6 +46,12 @@ find_signal (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject
 }
 
 gboolean
+us_replay_is_pending (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject)
+{
+  return find_signal (self, actor, wanted, subject) != US_NO_SIGNAL;
+}
+
+gboolean
 us_replay_deliver (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject)
 {
   guint32 signal = actor != NULL ? find_signal (self, actor, wanted, subject) : US_NO_SIGNAL;
@@ -81,8 +87,9 @@ us_replay_fire (UsReplay *self, UsTerm ref)
 
 /* Messages */
 
+/* Finds the @nth of those like @message that are in the mailbox. */
 static UsEventId
-find_early (UsReplay *self, UsActor *actor, UsTerm message)
+find_early (UsReplay *self, UsActor *actor, UsTerm message, gint64 nth)
 {
   UsIds *early = &actor->early;
 
@@ -92,7 +99,7 @@ find_early (UsReplay *self, UsActor *actor, UsTerm message)
 
       if (event->peer != US_NO_EVENT)
         early->items[i] = early->items[actor->first_early++];
-      else if (us_likeness_match (self->likeness, message, event->value))
+      else if (us_likeness_match (self->likeness, message, event->value) && --nth == 0)
         return early->items[i];
     }
   return US_NO_EVENT;
@@ -137,12 +144,13 @@ us_replay_bring_message (UsReplay *self, UsActor *actor, const UsNote *note, UsE
   UsTerm message = us_note_get (note, 1);
   const UsNote *timer =
       note->peer != US_NO_NOTE ? us_recording_note (self->recording, note->peer) : NULL;
+  gint64 nth = note->kind == US_NOTE_ARRIVED ? us_small_value (us_note_get (note, 2)) : 1;
   gboolean signalled = (note->flags & US_NOTE_SIGNALLED) != 0;
   gboolean awaited = signalled || (timer != NULL && !(timer->flags & US_NOTE_DONE));
   g_auto (UsTerm) imported = US_NONE;
 
   do
-    if ((*posting = find_early (self, actor, message)) != US_NO_EVENT)
+    if ((*posting = find_early (self, actor, message, nth)) != US_NO_EVENT)
       return US_REPLAY_DONE;
   while (signalled ? us_replay_deliver (self, actor, would_become, message)
                    : timer != NULL && fire_for (self, timer));
@@ -227,6 +235,7 @@ us_replay_exit (UsReplay *self, UsActor *actor, const UsNote *note)
   UsTerm reason = us_note_get (note, 1);
   UsProcess *process = actor->process;
   gboolean exposed = actor->exposed || reason == US_ATOM ("noproc");
+  gboolean is_doomed = actor->lost_link && reason == US_ATOM ("noproc");
   g_auto (UsTerm) ours = US_NONE;
   UsForecast forecast;
   UsNext next;
@@ -236,8 +245,8 @@ us_replay_exit (UsReplay *self, UsActor *actor, const UsNote *note)
   if (actor->n_holds > 0 && !self->insists)
     return US_REPLAY_HELD;
 
-  next =
-      run_on (self, actor, reason, find_signal (self, actor, would_kill, reason) != US_NO_SIGNAL);
+  next = run_on (self, actor, reason,
+                 is_doomed || us_replay_is_pending (self, actor, would_kill, reason));
   if (next == US_NEXT_ERROR)
     return US_REPLAY_FAILED;
   if (next == US_NEXT_EXIT && us_world_forecast (self->world, process, &forecast, NULL))
@@ -247,10 +256,10 @@ us_replay_exit (UsReplay *self, UsActor *actor, const UsNote *note)
   if (us_replay_deliver (self, actor, would_kill, reason))
     return check_exited (self, actor, reason);
 
-  if (next == US_NEXT_STEP
+  if (next == US_NEXT_STEP && !is_doomed
       && (!exposed || count_steps_since_event (self, process) < STEPS_BEFORE_OUTSIDE_KILL))
     return US_REPLAY_COMPUTING;
-  if (!self->insists && reason != US_ATOM ("normal"))
+  if (!self->insists && !is_doomed && reason != US_ATOM ("normal"))
     return exposed ? US_REPLAY_KILL : US_REPLAY_SIGNAL;
   if (exposed && reason != US_ATOM ("normal"))
     {

@@ -4,11 +4,12 @@
 #include "us-recorded-terms.h"
 
 /* The replay of a recording. Private to its files:
- *   us-replay.c          which process goes next
- *   us-replay-step.c     one note of one process
- *   us-replay-calls.c    the notes of calls
- *   us-replay-signals.c  signals, timers and exits, which happen when a note needs them
+ *   us-replay.c             which process goes next
+ *   us-replay-step.c        one note of one process
+ *   us-replay-calls.c       the notes of calls
  *   us-replay-references.c  the order of references
+ *   us-replay-signals.c     signals, timers and exits, which happen when a note needs them
+ *   us-replay-links.c       the races of links and exit signals
  *
  * Notes are taken in the order of the trace. One that cannot be replayed yet waits, with the rest
  * of its process, while others go on. */
@@ -107,10 +108,28 @@ typedef gboolean (*UsSignalTest) (UsReplay *self, UsActor *actor, const UsSignal
                                   UsTerm subject);
 gboolean us_replay_deliver (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject);
 
-/* The same for any signal that does not kill it. */
+/* Whether there is one. */
+gboolean us_replay_is_pending (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject);
+
+/* Delivers any signal that does not kill it. */
 gboolean us_replay_deliver_harmless (UsReplay *self, UsActor *actor);
 
 gboolean us_signal_is_fatal (const UsSignal *signal, UsProcess *target);
 
 /* Fires a timer if it is running. */
 gboolean us_replay_fire (UsReplay *self, UsTerm ref);
+
+/* us-replay-links.c */
+
+gboolean us_signal_comes_from (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid);
+
+/* Returns: TRUE if the link to @pid that @note is of must not be made. */
+gboolean us_replay_forgo_link (UsReplay *self, UsActor *actor, const UsNote *note, UsTerm pid);
+
+/* Each delivers one signal, if there is one: the exit of @pid over a link, unless it is fatal; or
+ * an exit from @sender that @target ignores. */
+gboolean us_replay_end_link (UsReplay *self, UsActor *actor, UsTerm pid);
+gboolean us_replay_deliver_ignored (UsReplay *self, UsActor *target, UsTerm sender);
+
+/* Delivers the signals that came before trap_exit changed to @flag. */
+void us_replay_prepare_trap_exit (UsReplay *self, UsActor *actor, UsTerm flag);

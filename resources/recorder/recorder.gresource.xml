@@ -6,6 +6,7 @@
     <file>unsend_effects.erl</file>
     <file>unsend_funs.erl</file>
     <file>unsend_instrument.erl</file>
+    <file>unsend_links.erl</file>
     <file>unsend_memory.erl</file>
     <file>unsend_mirrors.erl</file>
     <file>unsend_probe.erl</file>

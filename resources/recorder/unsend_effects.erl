@@ -9,7 +9,7 @@
 %%   input      it does not make the call, which was about something that is not recorded
 -module(unsend_effects).
 
--export([call/3, before_monitor/1, after_monitor/2]).
+-export([call/3, before_monitor/1, after_monitor/2, mode_for/1]).
 
 -include("unsend_probe.hrl").
 
@@ -52,30 +52,18 @@ effect(Probe, Name, Args) when Name =:= register; Name =:= unregister; Name =:= 
     Outcome = use_name(Probe, Name, Args),
     unsend_probe:unlock(),
     conclude(Outcome);
-effect(Probe, link, [Pid]) ->
-    Outcome = attempt(Probe, erlang, link, [Pid]),
-    %% One that traps exits cannot tell from the result whether the other was alive.
-    Name = case process_info(self(), trap_exit) of
-               {_, true} -> trapping_link;
-               {_, false} -> link
-           end,
-    conclude(note_op(Probe, Name, mode_for(Pid), Pid, [Pid], Outcome));
-effect(Probe, unlink, [Pid]) ->
-    Outcome = attempt(Probe, erlang, unlink, [Pid]),
-    _ = process_info(self(), trap_exit) =:= {trap_exit, true}
-        andalso note_exit_messages(Probe, Pid),
-    conclude(note_op(Probe, unlink, mode_for(Pid), none, [Pid], Outcome));
+effect(Probe, process_flag, [trap_exit, _] = Args) ->
+    unsend_links:call(Probe, process_flag, Args);
+effect(Probe, Name, [_] = Args) when Name =:= link; Name =:= unlink ->
+    unsend_links:call(Probe, Name, Args);
+effect(Probe, exit, [Pid, _] = Args) when is_pid(Pid); is_port(Pid) ->
+    unsend_links:call(Probe, exit, Args);
 effect(Probe, process_flag, [sensitive, On] = Args) when is_boolean(On) ->
     %% Not made, as it would hide the process's exit and its messages' tokens.
     conclude(note_op(Probe, process_flag, loose, none, Args, {ok, false}));
 effect(Probe, process_flag, [max_heap_size, _] = Args) ->
     _ = expose(self()),
     conclude(note_op(Probe, process_flag, loose, none, [], attempt(Probe, erlang, process_flag, Args)));
-effect(Probe, process_flag, [trap_exit, _] = Args) ->
-    Outcome = attempt(Probe, erlang, process_flag, Args),
-    _ = {Outcome, Args} =:= {{ok, true}, [trap_exit, false]}
-        andalso note_exit_messages(Probe, any),
-    conclude(note_op(Probe, process_flag, exact, none, Args, Outcome));
 effect(_Probe, monitor, Args) ->
     Watched = before_monitor(Args),
     after_monitor(Watched, apply(erlang, monitor, Args));
@@ -83,10 +71,6 @@ effect(Probe, demonitor, [Ref]) ->
     effect(Probe, demonitor, [Ref, []]);
 effect(Probe, demonitor, [Ref, Options]) when is_reference(Ref) ->
     stop_watching(Probe, Ref, Options);
-effect(Probe, exit, [Pid, _] = Args) when is_pid(Pid); is_port(Pid) ->
-    %% Noted first, as the caller may not live to do it afterwards.
-    _ = note_op(Probe, exit, mode_for(Pid), none, Args, {ok, true}),
-    apply(erlang, exit, Args);
 effect(Probe, is_process_alive, [Pid]) ->
     Outcome = attempt(Probe, erlang, is_process_alive, [Pid]),
     conclude(note_op(Probe, is_process_alive, mode_for(Pid), seen_if(Outcome =:= {ok, true}, Pid),
@@ -180,14 +164,7 @@ use_name(Probe, Function, Args) ->
     note(Probe, {op, Function, Mode, true, Seen, Args, Outcome}),
     Outcome.
 
-%% Links and monitors
-
-%% Signals that have become messages outlive the link or the flag that made them so.
--spec note_exit_messages(probe(), term()) -> [ok].
-note_exit_messages(Probe, From) ->
-    {messages, Messages} = process_info(self(), messages),
-    [note(Probe, {arrived, Message})
-     || {'EXIT', Pid, _} = Message <- Messages, From =:= any orelse From =:= Pid, is_known(Pid)].
+%% Monitors
 
 %% These two go around a call of erlang:monitor that stays in place, so that the compiler still
 %% lets a receive of its reference skip older messages.

@@ -91,15 +91,15 @@ attempt(Probe, Module, Function, Args) ->
 %% Whether a frame of a stack is the recorder's, which the program should not see.
 -spec is_ours(tuple()) -> boolean().
 is_ours(Frame) ->
-    lists:member(element(1, Frame), [?MODULE, unsend_applications, unsend_effects, unsend_memory,
-                                     unsend_mirrors, unsend_recorder, unsend_terms]).
+    lists:member(element(1, Frame), [?MODULE, unsend_applications, unsend_effects, unsend_links,
+                                     unsend_memory, unsend_mirrors, unsend_recorder, unsend_terms]).
 
 -spec conclude(outcome()) -> term().
 conclude({ok, Value}) -> Value;
 conclude({Class, Reason, Stack}) -> erlang:raise(Class, Reason, Stack).
 
-%% Calls on names and shared memory are made and noted under one lock, so the order of their notes
-%% is the order in which they happened.
+%% Calls on names, links and shared memory are made and noted under one lock, so the order of their
+%% notes is the order in which they happened.
 -spec lock() -> ok.
 lock() ->
     lock(?SPINS).

@@ -69,6 +69,9 @@ class Covered(Recording):
     def test_what_is_not_the_same_in_every_erlang(self):
         self.check(PROGRAMS / "unportable.erl")
 
+    def test_rare_orders_of_exit_signals(self):
+        self.check(PROGRAMS / "exits.erl")
+
     def test_the_users_code_inside_otps(self):
         self.check(PROGRAMS / "called_back.erl")
 
