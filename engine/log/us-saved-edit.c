@@ -9,7 +9,8 @@
 #define MAX_EDIT_STEPS 20000000
 
 UsTerm
-us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm text)
+us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm text,
+                        UsTerm *inputs)
 {
   UsMachine *machine = us_world_get_machine (world, process);
   UsFrame frame = us_machine_get_top_frame (machine);
@@ -21,6 +22,7 @@ us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm 
   g_auto (UsTerm) name_list = US_NONE;
   g_auto (UsTerm) call = US_NONE;
   g_auto (UsTerm) result = US_NONE;
+  UsEvaluation evaluation = { .answers = *inputs };
   UsTerm fun;
 
   while (level > 0 && us_machine_get_caller (machine, &frame))
@@ -41,7 +43,8 @@ us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm 
 
   call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
                    US_LIST (fun, us_list_builder_end (&values, US_NIL)));
-  result = us_world_evaluate (world, process, call, MAX_EDIT_STEPS, NULL, NULL);
+  result = us_world_evaluate (world, process, call, MAX_EDIT_STEPS, &evaluation, NULL);
+  us_term_replace (inputs, us_list_builder_end (&evaluation.inputs, US_NIL));
   return us_is_record (result, US_ATOM ("ok"), 2) ? us_term_ref (us_tuple_get (result, 1))
                                                   : US_NONE;
 }

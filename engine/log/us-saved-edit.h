@@ -2,6 +2,8 @@
 #include "us-world.h"
 
 /* An edit whose value cannot be written is saved as the expression that made it.
+ * @inputs: (inout): the answers of a UsEvaluation, and then its inputs
  * Returns: (transfer full): the value of @text with the variables of the frame @level calls out
  * from where @process is, or US_NONE. */
-UsTerm us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm text);
+UsTerm us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm text,
+                               UsTerm *inputs);

@@ -310,22 +310,26 @@ follow_edit (UsScheduleReader *self)
 {
   g_auto (UsTerm) edit = read_term (self);
   g_auto (UsTerm) value = US_NONE;
-  const UsTerm *parts = us_is_tuple_of (edit, 4) ? us_tuple_items (edit) : NULL;
+  g_auto (UsTerm) inputs = us_is_tuple_of (edit, 5) ? us_term_ref (us_tuple_get (edit, 4)) : US_NIL;
+  const UsTerm *parts =
+      us_is_tuple_of (edit, 4) || us_is_tuple_of (edit, 5) ? us_tuple_items (edit) : NULL;
   gboolean is_text = parts != NULL && parts[2] == US_ATOM ("expression");
-  UsEventId id = US_NO_EVENT;
+  UsEventId id;
 
   if (parts == NULL || !us_is_small_in (parts[0], 0, G_MAXINT) || !us_is_atom (parts[1]))
     return damaged (self);
   value = is_text ? us_saved_edit_evaluate (self->world, self->process, us_small_value (parts[0]),
-                                            parts[3])
+                                            parts[3], &inputs)
                   : us_term_ref (parts[3]);
-  if (value != US_NONE)
-    id = us_world_edit (self->world, self->process, us_small_value (parts[0]), parts[1], value);
+  if (value == US_NONE)
+    return differs (
+        self, g_strdup_printf (_ ("cannot work out the new value of %s"), us_atom_name (parts[1])));
+  id = us_world_edit (self->world, self->process, us_small_value (parts[0]), parts[1], value);
   if (id == US_NO_EVENT)
     return differs (self,
                     g_strdup_printf (_ ("has no variable %s there"), us_atom_name (parts[1])));
   if (is_text)
-    us_world_annotate (self->world, id, us_term_ref (parts[3]));
+    us_world_annotate (self->world, id, US_TUPLE (us_term_ref (parts[3]), us_term_steal (&inputs)));
   return id;
 }
 

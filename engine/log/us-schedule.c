@@ -196,16 +196,23 @@ is_unwritable (UsTerm term)
   return FALSE;
 }
 
-/* A value that cannot be written is saved as the expression that made it. */
+/* A value that cannot be written is saved as the expression that made it. The edit's annotation has
+ * that, and the inputs that it read. */
 static void
 put_edit (Capture *self, UsEventId id, const UsEvent *event)
 {
-  UsTerm text = us_world_get_annotation (self->world, id);
-  gboolean as_text = text != US_NONE && is_unwritable (event->value);
-  g_auto (UsTerm) edit = US_TUPLE (us_tuple_get (event->detail, 0), us_tuple_get (event->detail, 1),
-                                   as_text ? US_ATOM ("expression") : US_ATOM ("value"),
-                                   us_term_ref (as_text ? text : event->value));
+  UsTerm note = us_world_get_annotation (self->world, id);
+  UsTerm frame = us_tuple_get (event->detail, 0);
+  UsTerm name = us_tuple_get (event->detail, 1);
+  g_auto (UsTerm) edit = US_NONE;
 
+  if (note == US_NONE || !is_unwritable (event->value))
+    edit = US_TUPLE (frame, name, US_ATOM ("value"), us_term_ref (event->value));
+  else if (us_tuple_get (note, 1) == US_NIL)
+    edit = US_TUPLE (frame, name, US_ATOM ("expression"), us_term_ref (us_tuple_get (note, 0)));
+  else
+    edit = US_TUPLE (frame, name, US_ATOM ("expression"), us_term_ref (us_tuple_get (note, 0)),
+                     us_term_ref (us_tuple_get (note, 1)));
   put_term (self, edit);
   put (self, US_DO_EDIT);
 }

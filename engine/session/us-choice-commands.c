@@ -150,6 +150,7 @@ edit (UsTrip *trip, GError **error)
   UsTerm name = us_atom_find (word, strlen (word));
   UsEventId first = us_world_get_history (session->world)->n_events;
   g_auto (UsTerm) value = US_NONE;
+  g_auto (UsTerm) inputs = US_NIL;
   UsFrame frame;
   guint level;
 
@@ -159,13 +160,15 @@ edit (UsTrip *trip, GError **error)
   if (us_process_has_exited (process))
     return us_refuse (error, _ ("Process %u has exited."), process->number);
   if (us_site_find_variable (frame.site, name) != NULL
-      && (value = us_session_evaluate (session, trip->request, process, &frame, error)) == US_NONE)
+      && (value = us_session_evaluate (session, trip->request, process, &frame, &inputs, error))
+             == US_NONE)
     return FALSE;
   if (value == US_NONE
       || us_world_edit (session->world, process, level, name, value) == US_NO_EVENT)
     return us_refuse (error, _ ("%s is not bound here."), word);
   us_world_annotate (session->world, first,
-                     us_binary_new (trip->request->text, strlen (trip->request->text)));
+                     US_TUPLE (us_binary_new (trip->request->text, strlen (trip->request->text)),
+                               us_term_steal (&inputs)));
   us_trip_add_new_events (trip, first);
   trip->process = process;
   return TRUE;

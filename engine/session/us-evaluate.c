@@ -14,11 +14,12 @@
 
 static UsTerm
 evaluate_erlang (UsSession *session, UsRequest *request, UsProcess *process, const UsFrame *frame,
-                 GError **error)
+                 UsTerm *inputs, GError **error)
 {
   g_auto (UsTerm) names = us_site_list_variables (frame->site);
   g_auto (UsTerm) fun = us_probe_compile_at (frame->site, request->text, error);
   g_autoptr (GString) output = g_string_new (NULL);
+  UsEvaluation evaluation = { output };
   g_auto (UsTerm) call = US_NONE;
   g_auto (UsTerm) result = US_NONE;
   g_autofree char *reason = NULL;
@@ -27,7 +28,10 @@ evaluate_erlang (UsSession *session, UsRequest *request, UsProcess *process, con
     return US_NONE;
   call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
                    US_LIST (us_term_ref (fun), us_frame_list_values (frame, names)));
-  result = us_world_evaluate (session->world, process, call, MAX_STEPS, output, error);
+  result = us_world_evaluate (session->world, process, call, MAX_STEPS, &evaluation, error);
+  if (inputs != NULL)
+    *inputs = us_list_builder_end (&evaluation.inputs, US_NIL);
+  us_list_builder_clear (&evaluation.inputs);
   if (output->len > 0)
     us_json_take (request->reply, "output", g_utf8_make_valid (output->str, (gssize)output->len));
   if (result == US_NONE)
@@ -42,9 +46,9 @@ evaluate_erlang (UsSession *session, UsRequest *request, UsProcess *process, con
 
 UsTerm
 us_session_evaluate (UsSession *session, UsRequest *request, UsProcess *process,
-                     const UsFrame *frame, GError **error)
+                     const UsFrame *frame, UsTerm *inputs, GError **error)
 {
   if (us_world_get_while (session->world) != NULL)
     return us_while_evaluate (session->world, frame, request->text, error);
-  return evaluate_erlang (session, request, process, frame, error);
+  return evaluate_erlang (session, request, process, frame, inputs, error);
 }

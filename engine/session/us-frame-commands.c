@@ -156,7 +156,8 @@ evaluate (UsSession *session, UsRequest *request, GError **error)
   Selection at;
 
   if (!select_frame (session, request, &at, error)
-      || (value = us_session_evaluate (session, request, at.process, &at.frame, error)) == US_NONE)
+      || (value = us_session_evaluate (session, request, at.process, &at.frame, NULL, error))
+             == US_NONE)
     return FALSE;
   result = json_object_new ();
   us_session_add_term (session, result, value);

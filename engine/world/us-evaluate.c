@@ -29,12 +29,46 @@ refuse_memory (GError **error)
   return FALSE;
 }
 
+/* Returns: what an earlier evaluation read at this input; else it decides nothing. */
+static UsChoice
+take_answer (UsEvaluation *evaluation, const UsStop *stop)
+{
+  UsTerm answer;
+
+  if (evaluation->answers == US_NONE || !us_is_cons (evaluation->answers)
+      || ((const UsEffect *)stop->bif->effect)->kind != US_KIND_INPUT)
+    return (UsChoice){ 0 };
+  answer = us_head (evaluation->answers);
+  evaluation->answers = us_tail (evaluation->answers);
+  if (!us_is_tuple_of (answer, 2))
+    return (UsChoice){ 0 };
+  return (UsChoice){ .raises = us_tuple_get (answer, 0) == US_TRUE,
+                     .result = us_tuple_get (answer, 1) };
+}
+
+static UsAction *
+work_out (UsWorld *self, UsProcess *process, const UsStop *stop, UsEvaluation *evaluation)
+{
+  UsChoice choice = take_answer (evaluation, stop);
+  UsAction *action;
+
+  self->repeats_evaluation = evaluation->answers != US_NONE;
+  action = us_world_work_out_call (self, process, stop, &choice);
+  self->repeats_evaluation = FALSE;
+  action->choice = NULL;
+  if (((const UsEffect *)stop->bif->effect)->kind == US_KIND_INPUT && action->value != US_NONE)
+    us_list_builder_add (&evaluation->inputs,
+                         US_TUPLE (us_boolean ((action->flags & US_EVENT_RAISED) != 0),
+                                   us_term_ref (action->value)));
+  return action;
+}
+
 static gboolean
-answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop, GString *output,
-        GError **error)
+answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop,
+        UsEvaluation *evaluation, GError **error)
 {
   const UsBif *bif = stop->bif;
-  UsAction *action = us_world_work_out_call (self, process, stop, NULL);
+  UsAction *action = work_out (self, process, stop, evaluation);
 
   us_action_abandon (action);
   if (action->lacks_memory)
@@ -51,8 +85,8 @@ answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *sto
                    bif->name, bif->arity);
       return FALSE;
     }
-  if (action->kind == US_KIND_OUTPUT && output != NULL)
-    us_chardata_append (output, action->detail);
+  if (action->kind == US_KIND_OUTPUT && evaluation->output != NULL)
+    us_chardata_append (evaluation->output, action->detail);
   if (action->flags & US_EVENT_RAISED)
     us_machine_raise (machine, us_term_steal (&action->value));
   else
@@ -61,8 +95,8 @@ answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *sto
 }
 
 static gboolean
-go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop, GString *output,
-       GError **error)
+go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop,
+       UsEvaluation *evaluation, GError **error)
 {
   switch (stop->status)
     {
@@ -72,7 +106,7 @@ go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop
           us_machine_decline (machine);
           return TRUE;
         }
-      return answer (self, process, machine, stop, output, error);
+      return answer (self, process, machine, stop, evaluation, error);
     case US_MACHINE_LOAD:
       return us_world_ensure_loaded (self, stop->module, error);
     case US_MACHINE_RECEIVE:
@@ -89,7 +123,7 @@ go_on (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop
 
 UsTerm
 us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_steps,
-                   GString *output, GError **error)
+                   UsEvaluation *evaluation, GError **error)
 {
   g_autoptr (UsMachine) machine = us_world_start_machine (self, process->pid, start);
   gsize ceiling;
@@ -111,7 +145,7 @@ us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_
           refuse_memory (error);
           return US_NONE;
         }
-      if (!go_on (self, process, machine, stop, output, error))
+      if (!go_on (self, process, machine, stop, evaluation, error))
         return US_NONE;
     }
   g_set_error_literal (error, US_ERROR, US_ERROR_LIMIT, _ ("The expression takes too long."));

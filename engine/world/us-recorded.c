@@ -119,6 +119,8 @@ us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args)
   g_auto (UsTerm) call = US_NONE;
   UsTerm result;
 
+  if (world->repeats_evaluation)
+    return us_action_refuse (self, _ ("The saved session does not hold that file."));
   if (!us_action_is_outside (self))
     return read (self, args);
 

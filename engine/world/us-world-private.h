@@ -84,6 +84,7 @@ struct _UsWorld
   gboolean intercepting;
   UsTerm setup_inputs;
   gboolean sealed;
+  gboolean repeats_evaluation;
 
   UsCode *code;
   UsLoadFunc load;

@@ -1,5 +1,6 @@
 #pragma once
 #include "us-event-kind.h"
+#include "us-list.h"
 #include "us-process.h"
 
 /* One run of one program: its processes, all that they share, and its history. It has four faces:
@@ -35,11 +36,18 @@ gboolean us_world_ensure_loaded (UsWorld *self, UsTerm module, GError **error);
  * or needs something unsupported. */
 UsTerm us_world_call_outside (UsWorld *self, UsTerm start, GError **error);
 
+typedef struct
+{
+  GString *output;      /* nullable */
+  UsListBuilder inputs; /* gets {Raised, Result} of each input that it reads */
+  UsTerm answers; /* borrowed: such a list, to repeat an evaluation, which then reads no file */
+} UsEvaluation;
+
 /* Runs @start (borrowed) as @process would now, for at most @max_steps, and changes nothing: an
- * action that only reads is answered, output is appended to @output, and any other is refused by
+ * action that only reads is answered, output goes to @evaluation, and any other is refused by
  * name. Returns as us_world_call_outside(). */
 UsTerm us_world_evaluate (UsWorld *self, UsProcess *process, UsTerm start, guint64 max_steps,
-                          GString *output, GError **error);
+                          UsEvaluation *evaluation, GError **error);
 
 /* Looking */
 

@@ -1,5 +1,6 @@
 """Saved sessions, and reloading a program that has changed."""
 
+import base64
 import gzip
 import json
 import os
@@ -127,6 +128,24 @@ class Saving(Case):
         source.unlink()
         data.write_text("changed")
         self.assertEqual(self.debug([self.file], "continue")[0]["value"], value)
+
+    def test_an_edit_with_a_fun_keeps_the_inputs_that_it_read(self):
+        data = self.write("data", "one")
+        edit = f"""edit 0 V {{fun() -> 1 end, file:read_file("{data}"), rand:uniform(1 bsl 50)}}"""
+        source = self.module("main() -> V = 0,\n erlang:delete_element(1, V).")
+        value = self.debug([source], "run to m.erl 3", edit, "continue", self.save)[2]["value"]
+        data.write_text("two")
+        for _ in range(2):
+            self.assertEqual(self.debug([self.file], "continue", self.save)[0]["value"], value)
+
+        def drop_inputs(content):
+            terms = content["runs"][0]["schedule"]["terms"]
+            term = base64.b64decode(terms[0])
+            end = term.index(b"bsl 50)}") + len(b"bsl 50)}")
+            terms[0] = base64.b64encode(term[:2] + b"\4" + term[3:end]).decode()
+
+        self.rewrite(drop_inputs)
+        self.assertIn("cannot work out the new value of V", cli("debug", self.file).stderr)
 
     def test_opening_reads_no_path_that_the_file_names(self):
         data = self.write("data", "one")
