@@ -161,12 +161,23 @@ us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error)
   return g_steal_pointer (&self);
 }
 
+static gboolean
+try_stand_in (UsLoader *self, const char *otp_root)
+{
+  g_auto (UsOtp) installed = { 0 };
+
+  if (!us_otp_find (&installed, otp_root, NULL)
+      || !g_str_equal (installed.version, self->otp.version))
+    return FALSE;
+  us_files_stand_in (self->files, self->otp.root, installed.root);
+  return TRUE;
+}
+
 UsLoader *
-us_loader_new_saved (UsCode *code, GVariant *saved, GError **error)
+us_loader_new_saved (UsCode *code, GVariant *saved, const char *otp_root, GError **error)
 {
   g_autoptr (UsLoader) self = loader_new (code);
   g_autoptr (GVariant) files = NULL;
-  g_auto (UsOtp) installed = { 0 };
 
   if (!g_variant_is_of_type (saved, G_VARIANT_TYPE (US_LOADER_SAVED_TYPE))
       || !g_variant_lookup (saved, "files", "@" US_FILES_SAVED_TYPE, &files)
@@ -180,8 +191,8 @@ us_loader_new_saved (UsCode *code, GVariant *saved, GError **error)
     }
 
   self->files = us_files_new_saved (files);
-  if (us_otp_find (&installed, NULL, NULL) && g_str_equal (installed.version, self->otp.version))
-    us_files_stand_in (self->files, self->otp.root, installed.root);
+  if (!try_stand_in (self, otp_root) && otp_root != NULL)
+    try_stand_in (self, NULL);
   return build_catalog (self, error) ? g_steal_pointer (&self) : NULL;
 }
 

@@ -35,8 +35,9 @@ UsLoader *us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **
 
 /* A loader that has what @saved holds, and touches no path that it names. If the same version of
  * OTP is installed, the rest of the library comes from there.
- * @saved: from us_loader_save(); it is validated, so it may come from an untrusted file. */
-UsLoader *us_loader_new_saved (UsCode *code, GVariant *saved, GError **error);
+ * @saved: from us_loader_save(); it is validated, so it may come from an untrusted file.
+ * @otp_root: (nullable): where to look for that OTP */
+UsLoader *us_loader_new_saved (UsCode *code, GVariant *saved, const char *otp_root, GError **error);
 
 /* Returns: (transfer full): the options, and every text read so far, OTP's included. */
 GVariant *us_loader_save (UsLoader *self);

@@ -90,7 +90,7 @@ read_saved_program (UsProgram *self, GError **error)
     return FALSE;
   if (self->while_file != NULL)
     us_saved_sources_restore_path (sources, &self->while_file);
-  self->loader = us_loader_new_saved (self->code, sources, error);
+  self->loader = us_loader_new_saved (self->code, sources, self->options.otp, error);
   return self->loader != NULL;
 }
 

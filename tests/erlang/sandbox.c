@@ -98,7 +98,7 @@ sandbox_reopen_saved (Sandbox *self)
   close_loader (self);
   empty_folder (self->folder);
   self->code = us_code_new ();
-  self->loader = us_loader_new_saved (self->code, restored, &self->error);
+  self->loader = us_loader_new_saved (self->code, restored, NULL, &self->error);
   g_assert_no_error (self->error);
   us_loader_load_named (self->loader, &self->error);
   g_assert_no_error (self->error);

@@ -212,7 +212,7 @@ test_damaged_saved (void)
   g_autoptr (GVariant) saved = g_variant_ref_sink (g_variant_new_parsed ("{'files': <1>}"));
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (us_loader_new_saved (code, saved, &error));
+  g_assert_null (us_loader_new_saved (code, saved, NULL, &error));
   g_assert_error (error, US_ERROR, US_ERROR_SYNTAX);
 }
 

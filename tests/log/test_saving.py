@@ -156,6 +156,17 @@ class Saving(Case):
         self.rewrite(lambda content: content["program"].pop("setup_inputs"))
         self.assertIn("does not hold that file", self.refused("run", self.file))
 
+    def test_a_new_future_reads_the_otp_that_is_named(self):
+        self.debug([self.module("main() -> lists:seq(1, 2).")], self.save)
+        sources = json.loads(gzip.decompress(self.file.read_bytes()))["program"]["sources"]
+        release = sources["otp_version"].split(".")[0]
+        version = self.write(f"otp/releases/{release}/OTP_VERSION", f"{release}.99\n")
+        otp = version.parents[2]
+        (otp / "lib").symlink_to(f"{sources['otp_root']}/lib")
+        self.debug([self.scratch / "m.erl", "--otp", otp], self.save)
+        self.assertIn("does not hold it", self.refused("run", self.file))
+        self.assertEqual(self.debug([self.file, "--otp", otp], "continue")[0]["value"], "[1,2]")
+
     def test_version_1_still_opens(self):
         bookmarks, code, end = self.debug([HERE / "version-1.unsend"],
                                           "show bookmarks", "show code 0", "continue")
