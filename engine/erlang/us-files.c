@@ -213,6 +213,20 @@ us_files_list (UsFiles *self, const char *folder, const char *suffix)
   return (const char *const *)names;
 }
 
+const char *
+us_files_get_variable (UsFiles *self, const char *name)
+{
+  g_autofree char *key = g_strconcat (name, "\n$", NULL);
+  GStrv values = g_hash_table_lookup (self->listings, key);
+
+  if (values == NULL)
+    {
+      values = g_strdupv ((char *[]){ (char *)g_getenv (name), NULL });
+      g_hash_table_insert (self->listings, g_steal_pointer (&key), values);
+    }
+  return values[0];
+}
+
 char *
 us_path_join (const char *folder, const char *name)
 {

@@ -33,6 +33,10 @@ GBytes *us_files_peek (UsFiles *self, const char *path, GError **error);
  * Returns: (transfer none): their names, in order, versions by number. */
 const char *const *us_files_list (UsFiles *self, const char *folder, const char *suffix);
 
+/* An environment variable that a path starts with. It is remembered as a listing.
+ * Returns: (transfer none) (nullable) */
+const char *us_files_get_variable (UsFiles *self, const char *name);
+
 /* Returns: (transfer full): the path of @name in @folder, without a needless "./". */
 char *us_path_join (const char *folder, const char *name);
 

@@ -110,11 +110,11 @@ typedef struct
 
 /* An include may start with $VARIABLE. */
 static char *
-expand_variable (const char *name)
+expand_variable (UsLoader *self, const char *name)
 {
   const char *slash = strchrnul (name, '/');
   g_autofree char *variable = name[0] == '$' ? g_strndup (name + 1, slash - name - 1) : NULL;
-  const char *value = variable != NULL ? g_getenv (variable) : NULL;
+  const char *value = variable != NULL ? us_files_get_variable (self->files, variable) : NULL;
 
   return value != NULL ? g_strconcat (value, slash, NULL) : g_strdup (name);
 }
@@ -127,7 +127,7 @@ find_include (const char *name, const UsSource *includer, gboolean in_applicatio
   UsLoader *self = reading->loader;
   const UsPackage *package = reading->file->package;
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *expanded = expand_variable (name);
+  g_autofree char *expanded = expand_variable (self, name);
   g_autofree char *otp_libraries = g_strconcat (self->otp.root, "/lib/", NULL);
   g_autofree char *path = NULL;
 

@@ -112,27 +112,40 @@ us_world_seal (UsWorld *self, UsTerm inputs)
   self->sealed = TRUE;
 }
 
+static UsTerm
+describe_call (UsAction *self, const UsTerm *args)
+{
+  return us_cons (us_atom (self->bif->name), us_list_from_array (self->bif->arity, args));
+}
+
 UsTerm
-us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args)
+us_action_read_input (UsAction *self, UsEffectFunc read, const UsTerm *args)
 {
   UsWorld *world = self->world;
   g_auto (UsTerm) call = US_NONE;
   UsTerm result;
 
-  if (world->repeats_evaluation)
-    return us_action_refuse (self, _ ("The saved session does not hold that file."));
   if (!us_action_is_outside (self))
     return read (self, args);
 
-  call = us_cons (us_atom (self->bif->name), us_list_from_array (self->bif->arity, args));
+  call = describe_call (self, args);
   result = us_term_ref (us_map_get (world->setup_inputs, call));
-  if (result != US_NONE)
-    return result;
-  if (world->sealed)
-    return us_action_refuse (self, _ ("A module reads a file as it is loaded, and the saved "
-                                      "session does not hold that file."));
-  result = read (self, args);
-  if (result != US_NONE)
+  if (result == US_NONE && (result = read (self, args)) != US_NONE)
     us_term_replace (&world->setup_inputs, us_map_put (world->setup_inputs, call, result));
   return result;
+}
+
+UsTerm
+us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args)
+{
+  UsWorld *world = self->world;
+  g_auto (UsTerm) call = describe_call (self, args);
+
+  if (world->repeats_evaluation)
+    return us_action_refuse (self, _ ("The saved session does not hold that file."));
+  if (us_action_is_outside (self) && world->sealed
+      && us_map_get (world->setup_inputs, call) == US_NONE)
+    return us_action_refuse (self, _ ("A module reads a file as it is loaded, and the saved "
+                                      "session does not hold that file."));
+  return us_action_read_input (self, read, args);
 }

@@ -27,12 +27,13 @@ gboolean us_world_is_stalled (UsWorld *self, const UsProcess *process, guint64 s
 void us_world_annotate (UsWorld *self, UsEventId id, UsTerm note);
 UsTerm us_world_get_annotation (UsWorld *self, UsEventId id);
 
-/* What on_load functions and parse transforms have read from files, which no event holds.
+/* What on_load functions and parse transforms have read from outside, which no event holds.
  * Returns: (transfer none): a map from calls to their results. */
 UsTerm us_world_get_setup_inputs (UsWorld *self);
 
 /* From now on they get the results in @inputs (transfer full), and touch no file. */
 void us_world_seal (UsWorld *self, UsTerm inputs);
 
-/* Calls @read, a BIF that looks at files, with the above in mind. */
+/* Call @read, which looks at the environment or at files, with the above in mind. */
+UsTerm us_action_read_input (UsAction *self, UsEffectFunc read, const UsTerm *args);
 UsTerm us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args);

@@ -167,6 +167,17 @@ class Saving(Case):
         self.assertIn("does not hold it", self.refused("run", self.file))
         self.assertEqual(self.debug([self.file, "--otp", otp], "continue")[0]["value"], "[1,2]")
 
+    def test_loading_sees_the_environment_that_it_saw(self):
+        self.write("include/x.hrl", "-define(X, x).")
+        source = self.module("""-include("$UNSEND_X/x.hrl"). -on_load(load/0).
+            load() -> Listed = [Pair || "UNSEND_X=" ++ _ = Pair <- os:getenv()],
+                persistent_term:put(seen, {os:getenv("UNSEND_X"), Listed, file:get_cwd()}).
+            main() -> {?X, persistent_term:get(seen)}.""")
+        first = cli("run", source, "--save", self.file, cwd=self.scratch,
+                    env={**os.environ, "UNSEND_X": "include"})
+        self.assertIn('{x,{"include",["UNSEND_X=include"]', first.stdout)
+        self.assertEqual(cli("run", self.file).stdout, first.stdout)
+
     def test_version_1_still_opens(self):
         bookmarks, code, end = self.debug([HERE / "version-1.unsend"],
                                           "show bookmarks", "show code 0", "continue")

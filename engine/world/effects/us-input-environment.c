@@ -2,6 +2,7 @@
  * Name: Value, or false once it is unset; the real environment is only read. */
 #include "us-input.h"
 #include "us-list.h"
+#include "us-recorded.h"
 #include "us-shared.h"
 #include "us-text.h"
 
@@ -38,9 +39,27 @@ decode (const char *text)
 }
 
 static UsTerm
-os_getenv (UsAction *action, const UsTerm *args)
+get_real_variable (UsAction *action, const UsTerm *args)
 {
   g_autofree char *name = us_string_to_utf8 (args[0]);
+
+  return g_getenv (name) != NULL ? decode (g_getenv (name)) : US_FALSE;
+}
+
+static UsTerm
+list_real_variables (UsAction *action, const UsTerm *args)
+{
+  g_auto (UsListBuilder) pairs = { 0 };
+  g_auto (GStrv) names = g_listenv ();
+
+  for (char **name = names; *name != NULL; name++)
+    us_list_builder_add (&pairs, US_TUPLE (decode (*name), decode (g_getenv (*name))));
+  return us_list_builder_end (&pairs, US_NIL);
+}
+
+static UsTerm
+os_getenv (UsAction *action, const UsTerm *args)
+{
   UsTerm changed;
 
   if (!is_name (args[0]))
@@ -48,24 +67,20 @@ os_getenv (UsAction *action, const UsTerm *args)
   changed = us_action_read (action, us_table_cell (get_changes (action), args[0]));
   if (changed != US_NONE)
     return us_term_ref (changed);
-  return g_getenv (name) != NULL ? decode (g_getenv (name)) : US_FALSE;
+  return us_action_read_input (action, get_real_variable, args);
 }
 
 static UsTerm
 os_env (UsAction *action, const UsTerm *args)
 {
   g_auto (UsListBuilder) pairs = { 0 };
-  g_auto (GStrv) names = g_listenv ();
+  g_auto (UsTerm) real = us_action_read_input (action, list_real_variables, args);
   UsTable *changes = get_changes (action);
 
   us_action_read_table (action, changes);
-  for (char **name = names; *name != NULL; name++)
-    {
-      g_auto (UsTerm) key = decode (*name);
-
-      if (us_table_peek (changes, key) == US_NONE)
-        us_list_builder_add (&pairs, US_TUPLE (us_term_ref (key), decode (g_getenv (*name))));
-    }
+  US_FOR_EACH (pair, real)
+    if (us_is_tuple_of (pair, 2) && us_table_peek (changes, us_tuple_get (pair, 0)) == US_NONE)
+      us_list_builder_add (&pairs, us_term_ref (pair));
   US_TABLE_FOREACH (cell, changes)
     if (cell->value != US_FALSE)
       us_list_builder_add (&pairs, US_TUPLE (us_term_ref (cell->key), us_term_ref (cell->value)));

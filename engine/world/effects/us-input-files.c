@@ -156,6 +156,12 @@ unsend_current_dir (UsAction *action, const UsTerm *args)
   return ok (us_binary_new (path, strlen (path)));
 }
 
+static UsTerm
+current_dir_bif (UsAction *action, const UsTerm *args)
+{
+  return us_action_read_input (action, unsend_current_dir, args);
+}
+
 #define DEFINE_FILE_BIF(name)                                                                      \
   static UsTerm name##_bif (UsAction *action, const UsTerm *args)                                  \
   {                                                                                                \
@@ -172,7 +178,7 @@ static const UsBif bifs[] = {
   { "unsend", "file_info", 2, NULL, US_EFFECT (INPUT, file_info_bif) },
   { "unsend", "list_dir", 1, NULL, US_EFFECT (INPUT, list_dir_bif) },
   { "unsend", "read_link", 1, NULL, US_EFFECT (INPUT, read_link_bif) },
-  { "unsend", "current_dir", 0, NULL, US_EFFECT (INPUT, unsend_current_dir) },
+  { "unsend", "current_dir", 0, NULL, US_EFFECT (INPUT, current_dir_bif) },
 };
 
 void
