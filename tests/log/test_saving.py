@@ -84,6 +84,12 @@ class Saving(Case):
                 self.assertTrue(before[len(moves)]["ok"])
                 self.assertEqual(before[-len(looks):], replies([self.file], looks))
 
+    def test_taking_a_race_gives_no_message_number_twice(self):
+        call = "script:main(134, 30, [links, ets, monitors, timers])"
+        moves = ["continue", "take race 22 24", "take race 25 8", "take race 15 21"]
+        trace, = self.reopens_alike([SCRIPT, "--call", call, "--seed", 134], moves, ["show trace"])
+        self.assertIn("deliver", [each["kind"] for each in trace["events"]])
+
     def test_an_input_that_failed(self):
         source = self.module("""main() -> [catch os:getenv(1), catch list_to_existing_atom("no!"),
             catch binary_to_existing_atom(binary:copy(<<"a">>, 300), utf8)].""")

@@ -39,7 +39,10 @@ decide (const UsPath *path, guint32 point)
       choice->number = us_event_get_target (path->world, event)->number;
       choice->fails = us_event_get_target (path->world, event)->failed;
     }
-  else if (us_event_has_message (event))
+  /* A delivery to an alias has the number of its send, which another signal must not take. */
+  else if (us_event_has_message (event)
+           && (event->kind != US_KIND_DELIVER
+               || us_world_find_message (path->world, event->number) == path->points[point].event))
     *choice = (UsChoice){ TRUE, event->number };
   else if (event->kind == US_KIND_INPUT)
     {
