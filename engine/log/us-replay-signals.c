@@ -27,6 +27,15 @@ us_signal_is_fatal (const UsSignal *signal, UsProcess *target)
          && (signal->value != US_ATOM ("normal") || (is_direct && signal->origin == target->pid));
 }
 
+/* Drops item @i of the items from @first on. The rest keep their order, which tells equals apart.
+ */
+static void
+forget (UsIds *ids, guint32 *first, guint32 i)
+{
+  memmove (ids->items + *first + 1, ids->items + *first, (i - *first) * sizeof *ids->items);
+  ++*first;
+}
+
 /* Looks at the oldest first, and forgets those that are delivered on the way. */
 static guint32
 find_signal (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject)
@@ -38,7 +47,7 @@ find_signal (UsReplay *self, UsActor *actor, UsSignalTest wanted, UsTerm subject
       const UsSignal *signal = us_world_get_signal (self->world, signals->items[i]);
 
       if (signal->delivered != US_NO_EVENT)
-        signals->items[i] = signals->items[actor->first_signal++];
+        forget (signals, &actor->first_signal, i);
       else if (wanted (self, actor, signal, subject))
         return signals->items[i];
     }
@@ -98,7 +107,7 @@ find_early (UsReplay *self, UsActor *actor, UsTerm message, gint64 nth)
       const UsEvent *event = us_history_event (self->history, early->items[i]);
 
       if (event->peer != US_NO_EVENT)
-        early->items[i] = early->items[actor->first_early++];
+        forget (early, &actor->first_early, i);
       else if (us_likeness_match (self->likeness, message, event->value) && --nth == 0)
         return early->items[i];
     }

@@ -15,7 +15,7 @@ from pathlib import Path
 from helpers import CLI, HERE, PROGRAMS, Case, cli
 
 SCENARIOS = ["messages", "monitors", "calls", "counters", "names", "kills", "timers", "signals",
-             "references"]
+             "references", "supervisor", "tables", "aliases"]
 RECORDINGS = int(os.environ.get("UNSEND_RECORDINGS", 1))
 OTP = ["--otp", os.environ["UNSEND_OTP"]] if "UNSEND_OTP" in os.environ else []
 
@@ -40,7 +40,7 @@ class Recording(Case):
 
 class Racy(Recording):
     def test_each_replays_to_what_it_saw(self):
-        call = f"racy:main([{', '.join(SCENARIOS * 5)}])"
+        call = f"racy:main([{', '.join(SCENARIOS * 4)}])"
         for number in range(RECORDINGS):
             with self.subTest(number):
                 # Every other one is a second run, which has random delays.

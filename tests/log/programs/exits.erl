@@ -8,7 +8,8 @@ main() ->
          Pid = spawn(fun() -> io:format("~w~n", [Case()]) end),
          await_end(Pid)
      end || Case <- [fun ignored_then_trapped/0, fun reason_is_noproc/0, fun link_to_the_doomed/0,
-                     fun watch_the_dead_twice/0, fun two_alike_then_unlink/0]].
+                     fun watch_the_dead_twice/0, fun two_alike_then_unlink/0,
+                     fun two_alike_behind_others/0]].
 
 await_end(Pid) ->
     settle(),
@@ -53,3 +54,10 @@ two_alike_then_unlink() ->
     settle(),
     unlink(Other),
     mailbox().
+
+two_alike_behind_others() ->
+    Self = self(),
+    process_flag(trap_exit, true),
+    spawn(fun() -> [exit(Self, Reason) || Reason <- [alike, alike, first, second]] end),
+    Picked = [receive {'EXIT', _, Reason} -> Reason end || Reason <- [first, second]],
+    {Picked, mailbox()}.

@@ -5,6 +5,7 @@
 -export([main/1, init/1, handle_call/3, handle_cast/2, handle_info/2]).
 
 main(Scenarios) ->
+    logger:set_primary_config(level, none),
     Seen = [run(Scenario) || Scenario <- Scenarios],
     io:format("~w value ~w~n", [self(), Seen]),
     Seen.
@@ -121,6 +122,41 @@ scenario(references) ->
             fun() -> erlang:send_after(0, nobody, ring) end],
     _ = [spawn(fun() -> times(4, fun(I) -> Self ! {(pick(Make))(), {N, I}} end) end) || N <- [1, 2, 3]],
     gb_trees:values(gb_trees:from_orddict(lists:sort([take(infinity) || _ <- lists:seq(1, 12)])));
+scenario(supervisor) ->
+    process_flag(trap_exit, true),
+    {ok, Top} = supervisor:start_link(?MODULE, pick([one_for_one, one_for_all, rest_for_one])),
+    Acts = [fun(Name) -> gen_server:call(Name, pick([next, next, slow, stop]), pick([1, 1000])) end,
+            fun(Name) -> exit(whereis(Name), pick([kill, shutdown])) end,
+            fun(Name) -> gen_server:cast(Name, poke) end,
+            fun(Name) -> supervisor:terminate_child(Top, Name) end,
+            fun(Name) -> supervisor:restart_child(Top, Name) end],
+    Use = fun(_) -> attempt(fun() -> (pick(Acts))(pick([left, right])) end) end,
+    Seen = together([fun() -> times(4, Use) end || _ <- [1, 2, 3]]),
+    exit(Top, shutdown),
+    receive {'EXIT', Top, Reason} -> {Seen, Reason} end;
+scenario(tables) ->
+    Self = self(),
+    Acts = [fun() -> ets:new(shared, [named_table, public | pick([[], [{heir, Self, left}]])]) end,
+            fun() -> ets:insert(shared, {self()}) end, fun() -> ets:info(shared, owner) end,
+            fun() -> ets:member(shared, self()) end, fun() -> ets:delete(shared) end,
+            fun() -> ets:give_away(shared, Self, gift) end, fun() -> register(owner, self()) end,
+            fun() -> exit(whereis(owner), kill) end],
+    Use = fun(_) -> attempt(pick(Acts)) end,
+    Seen = together([fun() -> times(rand:uniform(8), Use) end || _ <- [1, 2, 3, 4]]),
+    {Seen, drain(), attempt(fun() -> ets:delete(shared) end)};
+scenario(aliases) ->
+    Echo = fun Loop() -> receive {Alias, I} -> dawdle(), Alias ! I, Loop(); stop -> ok end end,
+    Server = spawn(Echo),
+    Ask = fun(I) ->
+                  Alias = pick([alias(), alias([reply]),
+                                monitor(process, Server, [{alias, reply_demonitor}])]),
+                  Server ! pick([{Alias, I}, {Alias, I}, {Alias, I}, {Alias, I}, stop]),
+                  self() ! {own, I},
+                  {take(0), take(pick([0, 1])), unalias(Alias), demonitor(Alias, [info]), take(0)}
+          end,
+    Seen = together([fun() -> times(4, Ask) end || _ <- [1, 2]]),
+    exit(Server, kill),
+    Seen;
 scenario(signals) ->
     Peers = [spawn(fun() -> receive {Others, Parent} -> meddle(Others, Parent) end end)
              || _ <- [1, 2, 3, 4]],
@@ -139,7 +175,12 @@ meddle(Peers, Parent) ->
           fun(_) -> Parent ! attempt(fun() -> (pick(Acts))(pick(Peers)) end) end),
     exit(pick([normal, done])).
 
-init(Count) -> {ok, Count}.
+init(Count) when is_integer(Count) ->
+    {ok, Count};
+init(Strategy) ->
+    {ok, {#{strategy => Strategy, intensity => 3},
+          [#{id => Name, start => {gen_server, start_link, [{local, Name}, ?MODULE, 0, []]}}
+           || Name <- [left, right]]}}.
 
 handle_call(next, _From, Count) -> {reply, Count, Count + 1};
 handle_call(slow, _From, Count) -> timer:sleep(1), {reply, late, Count, hibernate};
