@@ -125,10 +125,16 @@ equal_loosely (gconstpointer a, gconstpointer b)
   return us_compare (((const UsCell *)a)->key, ((const UsCell *)b)->key) == 0;
 }
 
+/* A process's monitors fire in the order in which they were made, however they sort. */
 static int
 compare_exactly (gconstpointer a, gconstpointer b)
 {
-  return us_compare_exact (US_POINTER_TO_TERM (a), US_POINTER_TO_TERM (b));
+  UsTerm first = US_POINTER_TO_TERM (a);
+  UsTerm second = US_POINTER_TO_TERM (b);
+
+  if (us_is_reference (first) && us_is_reference (second))
+    return us_compare_as_made (us_reference (first), us_reference (second));
+  return us_compare_exact (first, second);
 }
 
 static UsCell *

@@ -69,13 +69,15 @@ hold (Linker *self, UsNote *note, UsActor *seen)
 /* The reason in the message of a link or a monitor says whether its target was there, unless that
  * itself exited with noproc. */
 static void
-settle_watch (Linker *self, UsNote *watch, UsTerm reason)
+settle_watch (Linker *self, UsNote *watch, UsTerm reason, guint32 message)
 {
   UsActor *target;
 
   if (watch->kind != US_NOTE_OP)
     return;
   target = us_recording_find_pid (self->recording, us_note_get (watch, US_NOTED_SEEN));
+  if (reason == US_ATOM ("noproc"))
+    watch->peer = message;
   if (watch->flags & US_NOTE_FOUND_DEAD)
     return;
   if (reason != US_ATOM ("noproc"))
@@ -278,12 +280,9 @@ link_exit_message (Linker *self, guint32 index, UsTerm receiver)
     }
   if (link->flags & US_NOTE_LOST)
     return reason != US_ATOM ("noproc");
-  settle_watch (self, link, reason);
+  settle_watch (self, link, reason, index);
   if (reason == US_ATOM ("noproc"))
-    {
-      link->peer = index;
-      g_hash_table_remove (self->watches, US_TERM_TO_POINTER (pair));
-    }
+    g_hash_table_remove (self->watches, US_TERM_TO_POINTER (pair));
   return TRUE;
 }
 
@@ -300,7 +299,7 @@ link_message (Linker *self, guint32 index)
   if (us_is_tuple_of (message, 5)
       && (watch = recall (self, self->watches, us_tuple_get (message, 1))) != NULL
       && !is_op (watch, US_ATOM ("start_timer")))
-    settle_watch (self, watch, us_tuple_get (message, 4));
+    settle_watch (self, watch, us_tuple_get (message, 4), index);
   else if (us_is_record (message, US_ATOM ("EXIT"), 3)
            && us_recording_find_pid (recording, us_tuple_get (message, 1)) != NULL)
     {

@@ -132,6 +132,16 @@ skip (UsReplay *self, UsActor *actor, const UsNote *note, const UsStop *stop)
                  US_SKIPPED);
 }
 
+/* For a link or a monitor that the BEAM answered with noproc, at a moment when Unsend would not.
+ * Its message then comes from the outside. */
+static UsReplayState
+skip_watch (UsReplay *self, UsActor *actor, const UsNote *note, const UsStop *stop)
+{
+  if (note->peer != US_NO_NOTE)
+    us_recording_note (self->recording, note->peer)->flags &= ~US_NOTE_SIGNALLED;
+  return skip (self, actor, note, stop);
+}
+
 /* A monitor or a timer that the recording gave to the program is unknown to the world. */
 static gboolean
 is_about_foreign_reference (UsReplay *self, UsEventKind kind, const UsStop *stop)
@@ -270,9 +280,10 @@ make_call (UsReplay *self, UsActor *actor, UsNote *note)
   UsTerm mode = us_note_get (note, US_NOTED_MODE);
   UsForecast forecast;
 
-  if (mode == US_ATOM ("input") || is_about_foreign_reference (self, kind, stop)
-      || (kind == US_KIND_LINK && us_replay_forgo_link (self, actor, note, stop->args[0])))
+  if (mode == US_ATOM ("input") || is_about_foreign_reference (self, kind, stop))
     return skip (self, actor, note, stop);
+  if (kind == US_KIND_LINK && us_replay_forgoes_link (self, actor, note, stop->args[0]))
+    return skip_watch (self, actor, note, stop);
   if (kind == US_KIND_SIGNAL && !self->insists && kills_itself_early (actor, note, stop->args[0]))
     return US_REPLAY_HELD;
   if (kind == US_KIND_FLAG && stop->args[0] == US_ATOM ("trap_exit"))
@@ -291,8 +302,8 @@ make_call (UsReplay *self, UsActor *actor, UsNote *note)
             continue;
           return state;
         }
-      if ((note->flags & US_NOTE_FOUND_DEAD) && !self->insists && finds_target (self, kind, stop))
-        return US_REPLAY_DEATH;
+      if ((note->flags & US_NOTE_FOUND_DEAD) && finds_target (self, kind, stop))
+        return self->insists ? skip_watch (self, actor, note, stop) : US_REPLAY_DEATH;
       if (has_outcome (self, us_note_get (note, US_NOTED_OUTCOME), &forecast))
         {
           us_replay_rank_result (self, actor, us_noted_value (us_note_get (note, US_NOTED_OUTCOME)),

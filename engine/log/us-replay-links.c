@@ -18,15 +18,11 @@ is_down_from (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid
 /* The BEAM answers a link to a dead process at once, perhaps ahead of a 'DOWN' from it. No signal
  * can do that here, so the answer then comes from the outside. */
 gboolean
-us_replay_forgo_link (UsReplay *self, UsActor *actor, const UsNote *note, UsTerm pid)
+us_replay_forgoes_link (UsReplay *self, UsActor *actor, const UsNote *note, UsTerm pid)
 {
-  if (note->flags & US_NOTE_LOST)
-    return TRUE;
-  if (!(note->flags & US_NOTE_FOUND_DEAD) || note->peer == US_NO_NOTE
-      || !us_replay_is_pending (self, actor, is_down_from, pid))
-    return FALSE;
-  us_recording_note (self->recording, note->peer)->flags &= ~US_NOTE_SIGNALLED;
-  return TRUE;
+  return (note->flags & US_NOTE_LOST)
+         || ((note->flags & US_NOTE_FOUND_DEAD) && note->peer != US_NO_NOTE
+             && us_replay_is_pending (self, actor, is_down_from, pid));
 }
 
 static gboolean

@@ -23,8 +23,8 @@ typedef enum
   /* What a process waits for. When all wait, the first of these kinds is given up on first. */
   US_REPLAY_COMPUTING, /* it may yet reach its exit by itself */
   US_REPLAY_DELIVERY,  /* a signal of its own that the target has not been seen to get */
+  US_REPLAY_DEATH,     /* the exit of one that it was told is dead */
   US_REPLAY_HELD,      /* others' notes that saw it alive */
-  US_REPLAY_DEATH,     /* the exit of one that it saw dead */
   US_REPLAY_KILL,      /* a fatal signal, which may have come from outside */
   US_REPLAY_RESULT,    /* a change that gives its call the recorded result */
   US_REPLAY_SIGNAL,
@@ -123,8 +123,8 @@ gboolean us_replay_fire (UsReplay *self, UsTerm ref);
 
 gboolean us_signal_comes_from (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm pid);
 
-/* Returns: TRUE if the link to @pid that @note is of must not be made. */
-gboolean us_replay_forgo_link (UsReplay *self, UsActor *actor, const UsNote *note, UsTerm pid);
+/* Whether the link to @pid that @note is of must not be made. */
+gboolean us_replay_forgoes_link (UsReplay *self, UsActor *actor, const UsNote *note, UsTerm pid);
 
 /* Each delivers one signal, if there is one: the exit of @pid over a link, unless it is fatal; or
  * an exit from @sender that @target ignores. */

@@ -38,11 +38,17 @@ compare_pids (UsTerm a, UsTerm b)
   return order != 0 ? order : compare_atoms (us_pid_node (a), us_pid_node (b));
 }
 
+int
+us_compare_as_made (const UsReference *a, const UsReference *b)
+{
+  return a->creator != b->creator ? compare_pids (a->creator, b->creator)
+                                  : ORDER (a->serial, b->serial);
+}
+
 static int
 compare_references (const UsReference *a, const UsReference *b)
 {
-  int order = a->creator != b->creator ? compare_pids (a->creator, b->creator)
-                                       : ORDER (a->serial, b->serial);
+  int order = us_compare_as_made (a, b);
   int recorded =
       order != 0 && us_current_ranks != NULL ? us_ranks_compare (us_current_ranks, a, b) : 0;
 

@@ -9,6 +9,9 @@ int us_compare (UsTerm a, UsTerm b);
 /* The order of map keys and =:=, in which every integer comes before every float. */
 int us_compare_exact (UsTerm a, UsTerm b);
 
+/* By their creators, and then as those made them, whatever their ranks are. */
+int us_compare_as_made (const UsReference *a, const UsReference *b);
+
 /* =:= */
 static inline gboolean
 us_equal (UsTerm a, UsTerm b)
