@@ -15,9 +15,10 @@ typedef struct
 typedef struct
 {
   UsRecording *recording;
-  GHashTable *watches;   /* the reference of a monitor or a timer, or a link's pair: its note */
-  GHashTable *cancelled; /* a timer's reference: the note that cancels it */
-  GHashTable *timers;    /* {Destination, Message}: a GQueue of Timer, the earliest first */
+  GHashTable *watches;    /* the reference of a monitor or a timer, or a link's pair: its note */
+  GHashTable *unanswered; /* a link's pair: a GQueue of the notes of links to the dead */
+  GHashTable *cancelled;  /* a timer's reference: the note that cancels it */
+  GHashTable *timers;     /* {Destination, Message}: a GQueue of Timer, the earliest first */
 } Linker;
 
 static UsTerm
@@ -53,6 +54,17 @@ recall (Linker *self, GHashTable *table, UsTerm key)
   guint32 found = GPOINTER_TO_UINT (g_hash_table_lookup (table, US_TERM_TO_POINTER (key)));
 
   return found > 0 ? us_recording_note (self->recording, found - 1) : NULL;
+}
+
+/* @table: its values are GQueues */
+static GQueue *
+get_queue (GHashTable *table, UsTerm key)
+{
+  GQueue *queue = g_hash_table_lookup (table, US_TERM_TO_POINTER (key));
+
+  if (queue == NULL)
+    g_hash_table_insert (table, US_TERM_TO_POINTER (us_term_ref (key)), queue = g_queue_new ());
+  return queue;
 }
 
 static void
@@ -104,6 +116,20 @@ is_lost_link (const UsRecording *recording, const UsActor *caller, const UsActor
          && !heard_of_link (recording, caller, target);
 }
 
+/* Each link to a dead process has an answer of its own, and they come in order. */
+static void
+add_link (Linker *self, guint32 index, const UsActor *caller, const UsActor *target)
+{
+  UsNote *note = us_recording_note (self->recording, index);
+  g_auto (UsTerm) pair = US_TUPLE (get_pid (caller), us_note_get (note, US_NOTED_SEEN));
+
+  remember (self->watches, us_term_ref (pair), index);
+  if (is_lost_link (self->recording, caller, target))
+    note->flags |= US_NOTE_FOUND_DEAD;
+  if ((note->flags & US_NOTE_FOUND_DEAD) || (target != NULL && target->exit < index))
+    g_queue_push_tail (get_queue (self->unanswered, pair), note);
+}
+
 /* The answer to such a link is dropped if it comes after an unlink. */
 static void
 note_unlink (Linker *self, const UsActor *caller, UsTerm pid)
@@ -114,6 +140,7 @@ note_unlink (Linker *self, const UsActor *caller, UsTerm pid)
   if (link != NULL
       && is_lost_link (self->recording, caller, us_recording_find_pid (self->recording, pid)))
     link->flags |= US_NOTE_LOST;
+  g_hash_table_remove (self->unanswered, US_TERM_TO_POINTER (pair));
 }
 
 static void
@@ -132,10 +159,7 @@ link_op (Linker *self, guint32 index)
         actor->watched = TRUE;
     }
   else if (is_op (note, US_ATOM ("trapping_link")))
-    {
-      remember (self->watches, US_TUPLE (get_pid (caller), seen), index);
-      note->flags |= is_lost_link (self->recording, caller, actor) ? US_NOTE_FOUND_DEAD : 0;
-    }
+    add_link (self, index, caller, actor);
   else if (is_op (note, US_ATOM ("unlink")))
     note_unlink (self, caller, us_head (us_note_get (note, US_NOTED_ARGUMENTS)));
   else if (is_op (note, US_ATOM ("link")) && is_lost_link (self->recording, caller, actor))
@@ -189,13 +213,9 @@ add_timer (Linker *self, guint32 index, gint64 now)
       us_is_pid (items[1]) ? items[1] : US_NIL,
       items[3] == US_TRUE ? US_TUPLE (US_ATOM ("timeout"), us_term_ref (get_result (note)), message)
                           : message);
-  GQueue *queue = g_hash_table_lookup (self->timers, US_TERM_TO_POINTER (key));
   Timer timer = { index, now / NS_PER_MS + us_small_value (items[0]) };
 
-  if (queue == NULL)
-    g_hash_table_insert (self->timers, US_TERM_TO_POINTER (us_term_ref (key)),
-                         queue = g_queue_new ());
-  g_queue_push_tail (queue, g_memdup2 (&timer, sizeof timer));
+  g_queue_push_tail (get_queue (self->timers, key), g_memdup2 (&timer, sizeof timer));
 }
 
 static void
@@ -265,7 +285,10 @@ link_exit_message (Linker *self, guint32 index, UsTerm receiver)
   UsTerm message = us_note_get (us_recording_note (self->recording, index), 1);
   UsTerm reason = us_tuple_get (message, 2);
   g_auto (UsTerm) pair = US_TUPLE (receiver, us_tuple_get (message, 1));
-  UsNote *link = recall (self, self->watches, pair);
+  UsNote *latest = recall (self, self->watches, pair);
+  UsNote *oldest =
+      reason == US_ATOM ("noproc") ? g_queue_pop_head (get_queue (self->unanswered, pair)) : NULL;
+  UsNote *link = oldest != NULL ? oldest : latest;
 
   if (reason == US_ATOM ("normal"))
     g_hash_table_add (self->recording->exit_pairs, US_TERM_TO_POINTER (us_term_ref (pair)));
@@ -281,7 +304,7 @@ link_exit_message (Linker *self, guint32 index, UsTerm receiver)
   if (link->flags & US_NOTE_LOST)
     return reason != US_ATOM ("noproc");
   settle_watch (self, link, reason, index);
-  if (reason == US_ATOM ("noproc"))
+  if (reason == US_ATOM ("noproc") && link == latest)
     g_hash_table_remove (self->watches, US_TERM_TO_POINTER (pair));
   return TRUE;
 }
@@ -361,7 +384,9 @@ us_recording_link_notes (UsRecording *self)
       g_hash_table_new_full (us_pointer_hash, us_pointer_equal, us_pointer_unref, NULL);
   g_autoptr (GHashTable) timers =
       g_hash_table_new_full (us_pointer_hash, us_pointer_equal, us_pointer_unref, free_timers);
-  Linker linker = { self, watches, cancelled, timers };
+  g_autoptr (GHashTable) unanswered = g_hash_table_new_full (
+      us_pointer_hash, us_pointer_equal, us_pointer_unref, (GDestroyNotify)g_queue_free);
+  Linker linker = { self, watches, unanswered, cancelled, timers };
 
   list_timers (&linker);
   for (guint32 i = 0; i < self->notes->len; i++)

@@ -62,9 +62,10 @@ typedef struct
 {
   UsTerm term; /* owned */
   guint32 actor;
-  guint32 next;  /* of the same process */
-  guint32 peer;  /* a send and its take name each other, as do a timer and its message;
- a link or a monitor names its noproc message */
+  guint32 next; /* of the same process */
+  /* A send and its take name each other, as do a timer and its message. A link or a monitor names
+   * its noproc message. */
+  guint32 peer;
   guint32 other; /* the number of the process that it sends to, or holds */
   union
   {

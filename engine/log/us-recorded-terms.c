@@ -15,19 +15,24 @@
 /* Deeper than this, an imported term is left as it is. */
 #define MAX_IMPORT_DEPTH 2000
 
+/* In the middle word of a BEAM's reference that is an alias. */
+#define ALIAS_MARK (G_GUINT64_CONSTANT (1) << 48)
+
 struct _UsLikeness
 {
+  UsRanks *ranks;
   GHashTable *bindings; /* the BEAM's term: ours */
   GArray *learnt;       /* the keys that the match under way has added */
 };
 
 UsLikeness *
-us_likeness_new (void)
+us_likeness_new (UsRanks *ranks)
 {
   UsLikeness *self = g_new (UsLikeness, 1);
 
   self->bindings =
       g_hash_table_new_full (us_pointer_hash, us_pointer_equal, us_pointer_unref, us_pointer_unref);
+  self->ranks = ranks;
   self->learnt = g_array_new (FALSE, FALSE, sizeof (UsTerm));
   return self;
 }
@@ -45,6 +50,19 @@ us_likeness_bind (UsLikeness *self, UsTerm recorded, UsTerm ours)
 {
   g_hash_table_insert (self->bindings, US_TERM_TO_POINTER (us_term_ref (recorded)),
                        US_TERM_TO_POINTER (us_term_ref (ours)));
+}
+
+/* The BEAM compares the three words of references, the highest first; decoding puts that one in the
+ * place of a creator. From OTP 26 an alias has higher words still, which hold its owner. */
+void
+us_likeness_rank (UsLikeness *self, UsTerm ours, UsTerm recorded)
+{
+  guint32 high_word = us_pid_number (us_reference (recorded)->creator);
+  guint64 low_words = us_reference (recorded)->serial;
+  gboolean has_owner = us_otp_release >= 26 && (low_words & ALIAS_MARK);
+  guint64 owner = has_owner ? us_pid_number (us_reference (ours)->creator) : 0;
+
+  us_ranks_set (self->ranks, ours, (UsRank){ owner << 32 | high_word, low_words });
 }
 
 static gboolean
@@ -230,6 +248,8 @@ import (UsLikeness *self, UsTerm recorded, UsTerm ours, guint depth)
       if (ours != US_NONE)
         us_likeness_match (self, recorded, ours);
       known = look_up (self, recorded);
+      if (known == US_NONE && us_is_reference (recorded))
+        us_likeness_rank (self, recorded, recorded);
       return us_term_ref (known != US_NONE ? known : recorded);
     }
   if (n_children == 0 || depth == MAX_IMPORT_DEPTH)

@@ -188,11 +188,21 @@ catch_up (UsReplay *self, UsActor *actor, const UsNote *note, UsEventKind kind, 
   return (note->flags & US_NOTE_FOUND_FIRED) && us_replay_fire (self, subject);
 }
 
+/* A loose result is the BEAM's to the letter, such as a stack that process_info finds. */
 static gboolean
-has_outcome (UsReplay *self, UsTerm outcome, const UsForecast *forecast)
+has_outcome (UsReplay *self, const UsNote *note, const UsForecast *forecast)
 {
-  return (us_noted_value (outcome) == US_NONE) == (forecast->kind == US_KIND_FAILED)
-         && us_likeness_match (self->likeness, us_tuple_get (outcome, 1), forecast->value);
+  UsTerm outcome = us_note_get (note, US_NOTED_OUTCOME);
+  gboolean raises = us_noted_value (outcome) == US_NONE;
+  g_auto (UsTerm) imported = US_NONE;
+
+  if (raises != (forecast->kind == US_KIND_FAILED)
+      || !us_likeness_match (self->likeness, us_tuple_get (outcome, 1), forecast->value))
+    return FALSE;
+  if (raises || us_note_get (note, US_NOTED_MODE) != US_ATOM ("loose"))
+    return TRUE;
+  imported = us_likeness_import (self->likeness, us_tuple_get (outcome, 1), US_NONE);
+  return us_equal (imported, forecast->value);
 }
 
 static UsReplayState
@@ -304,7 +314,7 @@ make_call (UsReplay *self, UsActor *actor, UsNote *note)
         }
       if ((note->flags & US_NOTE_FOUND_DEAD) && finds_target (self, kind, stop))
         return self->insists ? skip_watch (self, actor, note, stop) : US_REPLAY_DEATH;
-      if (has_outcome (self, us_note_get (note, US_NOTED_OUTCOME), &forecast))
+      if (has_outcome (self, note, &forecast))
         {
           us_replay_rank_result (self, actor, us_noted_value (us_note_get (note, US_NOTED_OUTCOME)),
                                  forecast.value);

@@ -59,7 +59,8 @@ exits_with (UsReplay *self, const UsActor *actor, UsTerm reason)
          && us_note_get (us_recording_note (self->recording, actor->exit), 1) == reason;
 }
 
-/* Calls of exit/2 take turns with changes of the flag. A normal exit over a link came before the
+/* Calls of exit/2 take turns with changes of the flag, so a pending one came before. So did the
+ * noproc of a link, unless the process died of it. A normal exit over a link came before the
  * process trapped exits if it is never taken as a message. */
 static gboolean
 came_before_flag (UsReplay *self, UsActor *actor, const UsSignal *signal, UsTerm subject)

@@ -2,22 +2,6 @@
 #include "us-action.h"
 #include "us-replay.h"
 
-/* In the middle word of a reference that is an alias. */
-#define ALIAS_MARK (G_GUINT64_CONSTANT (1) << 48)
-
-/* The BEAM compares the words of references, the last first. From OTP 26 an alias has further
- * words, which hold its owner. */
-static void
-rank (UsReplay *self, UsTerm ours, UsTerm recorded)
-{
-  const UsReference *real = us_reference (recorded);
-  gboolean has_owner = us_otp_release >= 26 && (real->serial & ALIAS_MARK);
-  guint64 owner = has_owner ? us_pid_number (us_reference (ours)->creator) : 0;
-
-  us_ranks_set (self->ranks, ours,
-                (UsRank){ owner << 32 | us_pid_number (real->creator), real->serial });
-}
-
 void
 us_replay_rank_made (UsReplay *self, const UsActor *actor)
 {
@@ -25,7 +9,7 @@ us_replay_rank_made (UsReplay *self, const UsActor *actor)
     {
       g_auto (UsTerm) ours = us_reference_new (actor->process->pid, i);
 
-      rank (self, ours, g_array_index (actor->made, UsTerm, i));
+      us_likeness_rank (self->likeness, ours, g_array_index (actor->made, UsTerm, i));
     }
 }
 
@@ -39,5 +23,5 @@ us_replay_rank_result (UsReplay *self, UsActor *actor, UsTerm recorded, UsTerm o
     }
   if (us_is_reference (recorded) && us_is_reference (ours)
       && us_reference_is_next (ours, actor->process))
-    rank (self, ours, recorded);
+    us_likeness_rank (self->likeness, ours, recorded);
 }

@@ -354,8 +354,7 @@ us_recording_replay (UsRecording *self, UsWorld *world, UsRanks *ranks, const Us
                       world,
                       us_world_get_history (world),
                       self,
-                      us_likeness_new (),
-                      ranks,
+                      us_likeness_new (ranks),
                       .queue = queue,
                       alert,
                       actors };

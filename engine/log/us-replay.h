@@ -42,7 +42,6 @@ typedef struct
   UsHistory *history;
   UsRecording *recording;
   UsLikeness *likeness;
-  UsRanks *ranks;
   guint32 cursor;    /* notes before it have had their first chance */
   GTree *queue;      /* of UsActor by their heads, which are before @cursor */
   GPtrArray *alert;  /* of UsActor: those that any exit, delivery or firing may let go on */

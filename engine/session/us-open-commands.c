@@ -64,6 +64,7 @@ open_program (UsSession *session, UsRequest *request, const char *arguments, Jso
     {
       g_free (program->call);
       program->call = g_strdup (session->program->call);
+      us_program_copy_ranks (program, session->program);
       opened = reopen_run (session, request, program, run, error);
     }
   else if (program != NULL && program->saved != NULL)

@@ -225,6 +225,16 @@ us_program_make_current (const UsProgram *self)
 }
 
 void
+us_program_copy_ranks (UsProgram *self, const UsProgram *other)
+{
+  g_auto (UsTerm) references = other->ranks != NULL ? us_ranks_to_list (other->ranks) : US_NIL;
+
+  g_clear_pointer (&self->ranks, us_ranks_free);
+  self->ranks = us_ranks_from_list (references);
+  us_program_make_current (self);
+}
+
+void
 us_program_free (UsProgram *self)
 {
   g_clear_pointer (&self->world, us_world_free);

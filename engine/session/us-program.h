@@ -47,6 +47,9 @@ void us_program_free (UsProgram *self);
  * that for itself, so the open one needs this if the new one does not replace it. */
 void us_program_make_current (const UsProgram *self);
 
+/* Has the references of a new program sort as those of @other, whose run it is to follow. */
+void us_program_copy_ranks (UsProgram *self, const UsProgram *other);
+
 /* Makes the entry process, and follows the log if there is one.
  * @needs_call: (out): it failed only because there is no entry to choose by default */
 gboolean us_program_start (UsProgram *self, const UsPulse *pulse, gboolean *needs_call,

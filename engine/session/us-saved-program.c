@@ -46,11 +46,7 @@ read_ranks (UsProgram *self, JsonObject *program)
   g_auto (UsTerm) references =
       us_saved_term_read (json_object_get_member (program, "reference_order"), NULL);
 
-  if (us_is_cons (references))
-    {
-      self->ranks = us_ranks_new ();
-      us_ranks_add_list (self->ranks, references);
-    }
+  self->ranks = us_ranks_from_list (references);
   us_current_ranks = self->ranks;
 }
 

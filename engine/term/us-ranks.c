@@ -99,10 +99,16 @@ us_ranks_to_list (const UsRanks *self)
   return us_list_builder_end (&list, US_NIL);
 }
 
-void
-us_ranks_add_list (UsRanks *self, UsTerm list)
+UsRanks *
+us_ranks_from_list (UsTerm list)
 {
+  UsRanks *self;
+
+  if (!us_is_cons (list))
+    return NULL;
+  self = us_ranks_new ();
   US_FOR_EACH (item, list)
     if (us_is_reference (item))
       us_ranks_set (self, item, (UsRank){ .minor = g_hash_table_size (self->entries) });
+  return self;
 }

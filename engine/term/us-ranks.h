@@ -26,5 +26,5 @@ int us_ranks_compare (const UsRanks *self, const UsReference *a, const UsReferen
 /* Returns: (transfer full): the references that have a rank, in order. */
 UsTerm us_ranks_to_list (const UsRanks *self);
 
-/* Ranks the references in @list by their places in it. */
-void us_ranks_add_list (UsRanks *self, UsTerm list);
+/* Returns: (nullable): the references in @list, ranked by their places; NULL if it has none. */
+UsRanks *us_ranks_from_list (UsTerm list);

@@ -185,6 +185,14 @@ us_code_has_interceptions (UsCode *self)
   return self->intercepts;
 }
 
+gboolean
+us_code_is_recorded (UsCode *self, UsTerm module, UsTerm name, guint arity)
+{
+  const UsEntry *entry = g_hash_table_lookup (self->entries, &(UsEntry){ module, name, arity });
+
+  return entry != NULL && entry->interception != NULL && !self->from_format_1;
+}
+
 void
 us_code_set_from_format_1 (UsCode *self)
 {

@@ -119,6 +119,10 @@ void us_code_intercept (UsCode *self, UsTerm module, UsTerm name, guint arity,
                         gconstpointer effect);
 gboolean us_code_has_interceptions (UsCode *self);
 
+/* Whether calls of the function that are not remote in the source should be made so, to be
+ * intercepted too. In format 1 none was. */
+gboolean us_code_is_recorded (UsCode *self, UsTerm module, UsTerm name, guint arity);
+
 /* Has modules compiled so that they make the events that a session of file format 1 holds; see
  * docs/file-format.md. Only before the first module is added. */
 void us_code_set_from_format_1 (UsCode *self);

@@ -71,15 +71,15 @@ del_lock({_, _} = Lock) -> call({unlock, Lock}).
 del_lock(Lock, _Nodes) -> del_lock(Lock).
 
 -spec trans(lock(), fun(() -> Result)) -> Result | aborted.
-trans(Lock, Fun) -> trans(Lock, Fun, [node()]).
+trans(Lock, Fun) -> trans(Lock, Fun, []).
 
 -spec trans(lock(), fun(() -> Result), [node()]) -> Result | aborted.
 trans(Lock, Fun, Nodes) -> trans(Lock, Fun, Nodes, infinity).
 
 -spec trans(lock(), fun(() -> Result), [node()], retries()) -> Result | aborted.
 trans(Lock, Fun, Nodes, Retries) ->
-    case ?MODULE:set_lock(Lock, Nodes, Retries) of % remote, so that a recording can answer
-        true -> try Fun() after ?MODULE:del_lock(Lock, Nodes) end;
+    case set_lock(Lock, Nodes, Retries) of
+        true -> try Fun() after del_lock(Lock) end;
         false -> aborted
     end.
 

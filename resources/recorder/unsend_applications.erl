@@ -48,8 +48,8 @@ adopt(#probe{trace = Trace, delays = Delays} = Parent, Module, Args) ->
     after erase(?PROBE)
     end.
 
-%% init:stop. The real one would end the recorder, so a child of the caller does its work; to replay,
-%% that child only halts.
+%% init:stop. The real one would end the recorder, so a child of the caller does its work. In the
+%% replay that child only halts.
 -spec stop_node(init, stop, list()) -> ok.
 stop_node(Module, Function, Args) ->
     case get(?PROBE) of
@@ -68,6 +68,8 @@ shut_down(Trace) ->
     unsend_probe:enter(Trace, false, {erlang, halt, 1}),
     Probe = erase(?PROBE),
     put(?WAITING, delayed),
+    %% An application's master kills all whose leader it is.
+    group_leader(whereis(user), self()),
     _ = logger:set_module_level(application_controller, none),
     _ = [application:stop(Name) || {Name, _, _} <- application:which_applications(),
                                    Name =/= kernel, Name =/= stdlib],

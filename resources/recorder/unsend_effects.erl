@@ -63,7 +63,8 @@ effect(Probe, process_flag, [sensitive, On] = Args) when is_boolean(On) ->
     conclude(note_op(Probe, process_flag, loose, none, Args, {ok, false}));
 effect(Probe, process_flag, [max_heap_size, _] = Args) ->
     _ = expose(self()),
-    conclude(note_op(Probe, process_flag, loose, none, [], attempt(Probe, erlang, process_flag, Args)));
+    Outcome = attempt(Probe, erlang, process_flag, Args),
+    conclude(note_op(Probe, process_flag, loose, none, [], Outcome));
 effect(_Probe, monitor, Args) ->
     Watched = before_monitor(Args),
     after_monitor(Watched, apply(erlang, monitor, Args));
@@ -93,6 +94,10 @@ effect(Probe, halt, _Args) ->
     note(Probe, {halt}),
     unsend_recorder ! halted,
     receive after infinity -> ok end;
+effect(_Probe, suspend_process, Args) ->
+    %% Suspended with the lock, a process would hold up all others.
+    unsend_probe:lock(),
+    try unsend_probe:outside(erlang, suspend_process, Args) after unsend_probe:unlock() end;
 effect(_Probe, make_ref, []) ->
     Ref = make_ref(),
     unsend_probe:made(Ref),
@@ -135,9 +140,13 @@ start(Probe, [Fun], Options, _Call) when is_function(Fun) ->
     start_recorded(Probe, Fun, {erlang, apply, 2}, Options);
 start(Probe, [M, F, Args], Options, _Call) when is_atom(M), is_atom(F), length(Args) >= 0 ->
     start_recorded(Probe, fun() -> unsend_probe:apply(M, F, Args) end,
-                   {M, F, length(Args)}, Options);
+                   initial_call({M, F, Args}), Options);
 start(Probe, _What, _Options, {Function, Args}) ->
     conclude(attempt(Probe, erlang, Function, Args)).
+
+-spec initial_call({module(), atom(), list()}) -> mfa().
+initial_call({unsend_mirrors, after_reply, [Call]}) -> initial_call(Call);
+initial_call({M, F, Args}) -> {M, F, length(Args)}.
 
 -spec start_recorded(probe(), function(), mfa(), list()) -> term().
 start_recorded(#probe{trace = Trace, delays = Delays} = Probe, Fun, InitialCall, Options) ->
@@ -232,9 +241,11 @@ hide(_Pid, {dictionary, Pairs}) ->
     {dictionary, hide_keys(Pairs)};
 hide(_Pid, {current_stacktrace, Stack}) ->
     {current_stacktrace, [Frame || Frame <- Stack, not unsend_probe:is_ours(Frame)]};
-hide(Pid, {current_function, {_, _, _} = Function} = Item) ->
-    case unsend_probe:is_ours(Function) andalso hide(Pid, process_info(Pid, current_stacktrace)) of
-        {_, [{M, F, Arity, _} | _]} -> {current_function, {M, F, Arity}};
+hide(Pid, {Key, Where} = Item) when Key =:= current_function, is_tuple(Where);
+                                    Key =:= current_location, is_tuple(Where) ->
+    case unsend_probe:is_ours(Where) andalso hide(Pid, process_info(Pid, current_stacktrace)) of
+        {_, [Frame | _]} when Key =:= current_location -> {Key, Frame};
+        {_, [{M, F, Arity, _} | _]} -> {Key, {M, F, Arity}};
         _ -> Item
     end;
 hide(Pid, {initial_call, _} = Item) ->

@@ -20,7 +20,8 @@ module(Forms, KindOf) ->
 
 -spec is_only_checked(form()) -> boolean().
 is_only_checked({attribute, _, Name, _}) ->
-    lists:member(Name, [spec, type, opaque, nominal, export_type, record, dialyzer, doc, moduledoc]);
+    lists:member(Name, [spec, type, opaque, nominal, export_type, record, dialyzer, doc,
+                        moduledoc]);
 is_only_checked(_Form) ->
     false.
 
@@ -83,8 +84,11 @@ rewrite({call, _, {atom, _, Function}, _} = Call, #context{module = Module} = Co
 rewrite({'fun', Anno, {function, {atom, _, M}, {atom, _, F}, {integer, _, Arity} = A}} = Fun,
         Context) ->
     case unsend_routes:route(M, F, Arity, Context#context.kind_of) of
-        plain -> Fun;
-        _ -> {'fun', Anno, {function, name(Anno, unsend_funs), name(Anno, unsend_funs:name(M, F)), A}}
+        plain ->
+            Fun;
+        _ ->
+            StandIn = name(Anno, unsend_funs:name(M, F)),
+            {'fun', Anno, {function, name(Anno, unsend_funs), StandIn, A}}
     end;
 rewrite({'fun', Anno, {function, Module, Function, Arity}}, _Context) ->
     call(Anno, unsend_probe, make_fun, [Module, Function, Arity]);

@@ -19,18 +19,31 @@ call(Module, Function, Args) ->
 %% As global:trans in global.erl.
 -spec trans(list()) -> term().
 trans([Lock, Fun]) ->
-    trans([Lock, Fun, [node()]]);
+    trans([Lock, Fun, []]);
 trans([Lock, Fun, Nodes]) ->
     trans([Lock, Fun, Nodes, infinity]);
 trans([Lock, Fun, Nodes, Retries]) ->
-    case unsend_probe:outside(global, set_lock, [Lock, Nodes, Retries]) of
-        true -> try Fun() after unsend_probe:outside(global, del_lock, [Lock, Nodes]) end;
+    case on_lock(set_lock, [Lock, Nodes, Retries], [Lock, real_nodes(Nodes), Retries]) of
+        true -> try Fun() after on_lock(del_lock, [Lock], [Lock, real_nodes(Nodes)]) end;
         false -> aborted
     end.
 
+%% Unsend's global takes no notice of the nodes, and by default names none.
+-spec real_nodes(term()) -> term().
+real_nodes([]) -> [node() | nodes()];
+real_nodes(Nodes) -> Nodes.
+
+-spec on_lock(atom(), Noted :: list(), Real :: list()) -> term().
+on_lock(Function, Noted, Real) ->
+    Probe = get(?PROBE),
+    Outcome = unsend_probe:attempt(Probe, global, Function, Real),
+    unsend_probe:note(Probe, {call, global, Function, Noted, Outcome}),
+    unsend_probe:conclude(Outcome).
+
 %% `other' for another node, or wrong arguments.
 -spec read_request(list()) -> {call(), list()} | other.
-read_request([Node, Next | Rest]) when Node =:= node(), is_function(Next) orelse length(Rest) >= 2 ->
+read_request([Node, Next | Rest])
+  when Node =:= node(), is_function(Next) orelse length(Rest) >= 2 ->
     read_request([Next | Rest]);
 read_request([Fun | Options]) when is_function(Fun) ->
     read_request([erlang, apply, [Fun, []] | Options]);
@@ -47,9 +60,9 @@ read_request(_Args) ->
 request(Args, other) ->
     unsend_probe:outside(erlang, spawn_request, Args);
 request(_Args, {Call, Options}) ->
-    Wanted = proplists:get_value(reply, lists:reverse(Options), yes),
-    Tag = proplists:get_value(reply_tag, lists:reverse(Options), spawn_reply),
-    Rest = proplists:delete(reply, proplists:delete(reply_tag, Options)),
+    {Own, Rest} = lists:partition(fun is_reply_option/1, Options),
+    Wanted = proplists:get_value(reply, lists:reverse(Own), yes),
+    Tag = proplists:get_value(reply_tag, lists:reverse(Own), spawn_reply),
     Acknowledge = Wanted =:= yes orelse Wanted =:= success_only,
     try start(if Acknowledge -> {?MODULE, after_reply, [Call]}; true -> Call end, Rest) of
         {Pid, Request} when Acknowledge ->
@@ -65,6 +78,10 @@ request(_Args, {Call, Options}) ->
                 andalso unsend_probe:send(self(), {Tag, Request, error, badopt}),
             Request
     end.
+
+-spec is_reply_option(term()) -> boolean().
+is_reply_option({reply, When}) -> lists:member(When, [yes, no, error_only, success_only]);
+is_reply_option(Option) -> is_record(Option, reply_tag, 2).
 
 -spec start(call(), list()) -> {pid(), reference()}.
 start({M, F, Args}, Options) ->

@@ -88,6 +88,20 @@ attempt(Probe, Module, Function, Args) ->
         put(?PROBE, Probe)
     end.
 
+%% The same, for a function that must not see the stand-ins of unsend_funs, and may return funs that
+%% need one.
+-spec attempt_outside(probe(), module(), atom(), list()) -> outcome().
+attempt_outside(Probe, Module, Function, Args) ->
+    Originals = unsend_terms:map_funs(fun unsend_funs:original/1, Args),
+    unsend_terms:map_funs(fun stand_in/1, attempt(Probe, Module, Function, Originals)).
+
+-spec stand_in(function()) -> function().
+stand_in(Fun) ->
+    case {erlang:fun_info(Fun, type), erlang:fun_info_mfa(Fun)} of
+        {{type, external}, {M, F, Arity}} when M =/= unsend_funs -> make_fun(M, F, Arity);
+        _ -> Fun
+    end.
+
 %% Whether a frame of a stack is the recorder's, which the program should not see.
 -spec is_ours(tuple()) -> boolean().
 is_ours(Frame) ->
@@ -136,8 +150,8 @@ send(To, Message) ->
 -spec send(probe(), term(), term(), list() | none) -> term().
 send(Probe, To, Message, Options) ->
     begin_event(Probe),
-    case are_send_options(Options) andalso destination(To, Message) of
-        Unknown when Unknown =:= outside; Unknown =:= false ->
+    case destination(To, Message, Options) of
+        outside ->
             conclude(send_outside(Probe, To, Message, Options));
         {name, Name} ->
             lock(),
@@ -150,7 +164,14 @@ send(Probe, To, Message, Options) ->
             send_labelled(Probe, To, Message, Options)
     end.
 
-%% A send is noted before it is made, so it must not then fail.
+%% A send is noted before it is made, so one that will fail is left to send_outside/4.
+-spec destination(term(), term(), list() | none) -> outside | {name, atom()} | non_neg_integer().
+destination(To, Message, Options) ->
+    case are_send_options(Options) of
+        true -> destination(To, Message);
+        false -> outside
+    end.
+
 -spec are_send_options(term()) -> boolean().
 are_send_options([Option | Options]) ->
     lists:member(Option, [noconnect, nosuspend]) andalso are_send_options(Options);
@@ -288,7 +309,7 @@ outside(Module, Function, Args) ->
     case get(?PROBE) of
         #probe{} = Probe ->
             _ = Probe#probe.delays andalso delay(),
-            Outcome = attempt(Probe, Module, Function, Args),
+            Outcome = attempt_outside(Probe, Module, Function, Args),
             _ = seq_trace:set_token([]),
             note(Probe, {call, Module, Function, Args, Outcome}),
             conclude(Outcome);
@@ -306,7 +327,8 @@ unportable(Module, Function, Args) ->
                 true ->
                     erlang:apply(Module, Function, Args);
                 false ->
-                    Outcome = attempt(Probe, unsend_terms, evaluate, [Module, Function, Args]),
+                    Call = [Module, Function, Args],
+                    Outcome = attempt_outside(Probe, unsend_terms, evaluate, Call),
                     note(Probe, {unportable, Module, Function, Args, Outcome}),
                     conclude(Outcome)
             end;
@@ -319,8 +341,8 @@ unportable(Module, Function, Args) ->
 decode(Module, Function, Args) ->
     case get(?PROBE) of
         #probe{} = Probe ->
-            Outcome = attempt(Probe, Module, Function, Args),
-            _ = unsend_terms:is_portable(Outcome)
+            Outcome = attempt_outside(Probe, Module, Function, Args),
+            _ = unsend_terms:decodes_alike(Outcome)
                 orelse note(Probe, {unportable, Module, Function, Args, Outcome}),
             conclude(Outcome);
         _ ->

@@ -45,11 +45,8 @@ special(ets, Function, _) -> ets_route(Function);
 special(_Module, module_info, _) -> none;
 special(unsend_mirrors, after_reply, 1) -> plain;
 special(global, trans, Arity) when Arity >= 2, Arity =< 4 -> ?MIRROR;
-special(filelib, Function, _) ->
-    %% The module is instrumented for the sake of fold_files, which calls the user's fun.
-    Whole = [wildcard, is_dir, is_file, is_regular, file_size, last_modified, ensure_dir,
-             ensure_path, find_file, find_source, safe_relative_path],
-    first_of(Function, [{Whole, ?OUTSIDE}], none);
+special(filelib, Function, Arity) -> outside_but(fold_files, {filelib, Function, Arity});
+special(c, Function, Arity) -> outside_but(flush, {c, Function, Arity});
 special(logger, Function, _) ->
     %% These only use the process dictionary.
     Metadata = [set_process_metadata, update_process_metadata, get_process_metadata,
@@ -69,12 +66,22 @@ special(io_lib, Function, _) when Function =:= format; Function =:= fwrite; Func
     ?UNPORTABLE;
 special(_Module, _Function, _Arity) -> none.
 
+%% For a module that is instrumented for the sake of one function, which receives or calls a fun.
+-spec outside_but(atom(), mfa()) -> route() | none.
+outside_but(Interpreted, {Module, Function, Arity}) ->
+    case Function =/= Interpreted
+        andalso lists:member({Function, Arity}, Module:module_info(exports)) of
+        true -> ?OUTSIDE;
+        false -> none
+    end.
+
 -spec erlang_route(atom(), arity()) -> route().
 erlang_route(Function, Arity) ->
     Effects = [spawn, spawn_link, spawn_monitor, spawn_opt, send, '!', send_nosuspend, register,
                unregister, whereis, registered, link, unlink, monitor, demonitor, alias, unalias,
                is_process_alive, process_info, processes, group_leader, send_after, start_timer,
-               cancel_timer, read_timer, halt, get_keys, make_ref, fun_info, fun_info_mfa],
+               cancel_timer, read_timer, halt, get_keys, make_ref, fun_info, fun_info_mfa,
+               suspend_process],
     Sized = [{exit, 2}, {process_flag, 2}, {hibernate, 3}, {apply, 3}, {make_fun, 3}, {get, 0},
              {erase, 0}],
     Unportable = [phash, phash2, ref_to_list, fun_to_list, port_to_list, term_to_binary,
@@ -96,7 +103,7 @@ erlang_inputs() ->
      display, nodes, is_alive, monitor_node, disconnect_node, get_cookie, set_cookie,
      spawn_request_abandon, function_exported, module_loaded, loaded, pre_loaded, check_old_code,
      check_process_code, load_module, delete_module, purge_module, open_port, ports, port_close,
-     port_command, port_connect, port_control, port_call, port_info, suspend_process,
+     port_command, port_connect, port_control, port_call, port_info,
      resume_process, trace, trace_pattern, trace_info, trace_delivered, decode_packet,
      list_to_existing_atom, binary_to_existing_atom].
 
@@ -108,7 +115,8 @@ ets_route(Function) ->
                   tab2list, select_count, select_delete, select_replace, first, last, next,
                   prev, first_lookup, last_lookup, next_lookup, prev_lookup, slot,
                   delete_all_objects],
-    first_of(Function, [{Primitives, ?MEMORY}, {[tab2file, file2tab, tabfile_info, from_dets, to_dets, i], ?OUTSIDE}], none).
+    Outside = [tab2file, file2tab, tabfile_info, from_dets, to_dets, i],
+    first_of(Function, [{Primitives, ?MEMORY}, {Outside, ?OUTSIDE}], none).
 
 -spec first_of(atom(), [{[atom()], Answer}], Answer) -> Answer.
 first_of(Name, Choices, Default) ->

@@ -1,8 +1,8 @@
 %% Terms on their way from the BEAM to Unsend.
 -module(unsend_terms).
 
--export([encode/1, pid_number/1, fingerprint/1, is_portable/3, is_portable/1, evaluate/3,
-         generate/1]).
+-export([encode/1, map_funs/2, pid_number/1, fingerprint/1]).
+-export([is_portable/3, decodes_alike/1, evaluate/3, generate/1]).
 
 %% As in us-recorded-terms.c.
 -define(FINGERPRINT_TERMS, 24).
@@ -16,25 +16,29 @@
 %% A closure means nothing outside this BEAM, so it becomes a token that tells it from others.
 -spec encode(term()) -> binary().
 encode(Term) ->
-    term_to_binary(case any(fun is_function/1, Term) of
-                       true -> without_closures(Term);
-                       false -> Term
-                   end).
+    term_to_binary(map_funs(fun encode_fun/1, Term)).
 
--spec without_closures(term()) -> term().
-without_closures([Head | Tail]) ->
-    [without_closures(Head) | without_closures(Tail)];
-without_closures(Tuple) when is_tuple(Tuple) ->
-    list_to_tuple(without_closures(tuple_to_list(Tuple)));
-without_closures(Map) when is_map(Map) ->
-    maps:from_list(without_closures(maps:to_list(Map)));
-without_closures(Fun) when is_function(Fun) ->
+-spec encode_fun(function()) -> term().
+encode_fun(Fun) ->
     case erlang:fun_info(Fun, type) of
         {type, external} -> unsend_funs:original(Fun);
         {type, local} -> {'$unsend_fun', erlang:md5(term_to_binary(Fun))}
-    end;
-without_closures(Term) ->
-    Term.
+    end.
+
+%% A term that has no fun is not copied.
+-spec map_funs(fun((function()) -> term()), term()) -> term().
+map_funs(Change, Term) ->
+    case any(fun is_function/1, Term) of
+        true -> rebuild(Change, Term);
+        false -> Term
+    end.
+
+-spec rebuild(fun((function()) -> term()), term()) -> term().
+rebuild(Change, [Head | Tail]) -> [rebuild(Change, Head) | rebuild(Change, Tail)];
+rebuild(Change, Tuple) when is_tuple(Tuple) -> list_to_tuple(rebuild(Change, tuple_to_list(Tuple)));
+rebuild(Change, Map) when is_map(Map) -> maps:from_list(rebuild(Change, maps:to_list(Map)));
+rebuild(Change, Fun) when is_function(Fun) -> Change(Fun);
+rebuild(_Change, Term) -> Term.
 
 -spec any(fun((term()) -> boolean()), term()) -> boolean().
 any(_Test, Term) when is_atom(Term); is_number(Term); is_bitstring(Term); Term =:= [] ->
@@ -93,10 +97,10 @@ is_portable(io_lib, _Function, Args) -> not any(fun prints_otherwise/1, Args);
 is_portable(erlang, _Function, Args) ->
     not any(fun(T) -> is_pid(T) orelse prints_otherwise(T) end, Args).
 
-%% Whether it gets this from binary_to_term.
--spec is_portable(unsend_probe:outcome()) -> boolean().
-is_portable({ok, Term}) -> not any(fun(T) -> is_function(T) orelse is_reference(T) end, Term);
-is_portable(_Exception) -> false.
+%% Whether binary_to_term has the same outcome in Unsend.
+-spec decodes_alike(unsend_probe:outcome()) -> boolean().
+decodes_alike({ok, Term}) -> not any(fun(T) -> is_function(T) orelse is_reference(T) end, Term);
+decodes_alike(_Exception) -> false.
 
 -spec prints_otherwise(term()) -> boolean().
 prints_otherwise(Term) when is_reference(Term); is_function(Term); is_port(Term) -> true;

@@ -95,7 +95,8 @@ add({entry, Number, Entry}, Batch, Trace) ->
 add({trace, Pid, exit, Reason}, Batch, Trace) ->
     add({entry, unsend_terms:pid_number(Pid), {exit, Reason}}, Batch, Trace);
 add({trace, Pid, Link, Other}, Batch, Trace) when Link =:= link; Link =:= getting_linked ->
-    add({entry, unsend_terms:pid_number(Pid), {linked, Other, Link =:= getting_linked}}, Batch, Trace);
+    Entry = {linked, Other, Link =:= getting_linked},
+    add({entry, unsend_terms:pid_number(Pid), Entry}, Batch, Trace);
 add({request, From, survey}, Batch, #trace{timers = Timers} = Trace) ->
     Running = lists:dropwhile(fun(Timer) -> erlang:read_timer(Timer) =:= false end, Timers),
     From ! {?MODULE, {Trace#trace.size, Running =/= [] orelse Trace#trace.reaches_out}},

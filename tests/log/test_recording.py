@@ -75,6 +75,16 @@ class Covered(Recording):
     def test_the_users_code_inside_otps(self):
         self.check(PROGRAMS / "called_back.erl")
 
+    def test_a_reload_keeps_the_order_of_references(self):
+        # On the BEAM an alias sorts after the other two; in Unsend, between them.
+        source = self.module("main() -> Alias = alias(), Ref = make_ref(), Self = self(), "
+                             "spawn(fun() -> Self ! make_ref() end),\n"
+                             "lists:sort([{Alias, a}, {Ref, b}, {receive R -> R end, c}]).")
+        commands = [f"record '{source}' {' '.join(OTP)}", "show status", "reload", "continue"]
+        done = cli("debug", source, "--json", typed="".join(f"{each}\n" for each in commands))
+        _, recorded, _, reloaded = map(json.loads, done.stdout.splitlines())
+        self.assertEqual(reloaded["value"], recorded["value"])
+
     def test_the_programs_that_compare_unsend_with_the_beam(self):
         for name in ["otp/ets_tables", "otp/otp_server", "otp/otp_statem", "otp/otp_supervisor",
                      "otp/process_bifs", "otp/shared_memory", "otp/signal_bifs", "otp/timer_bifs",
@@ -164,6 +174,25 @@ class Endings(Recording):
         for reply in self.record(source, status=1)[0], self.replay():
             self.assertEqual((reply["status"], reply["value"], reply["output"]),
                              ("halted", "3", "bye\n"))
+
+    def test_init_stop_inside_an_application(self):
+        source = self.module("""-export([start/2, stop/1]).
+            main() -> application:load({application, a, [{mod, {m, []}}]}),
+                ok = application:start(a), stopper ! go, timer:sleep(20000).
+            start(_, _) -> Pid = spawn_link(fun stopper/0), register(stopper, Pid), {ok, Pid}.
+            stop(_) -> ok.
+            stopper() -> receive go -> init:stop(3), timer:sleep(infinity) end.""")
+        reply, _ = self.record(source, status=1)
+        self.assertEqual((reply["ending"], reply["value"]), ("halted", "3"))
+
+    def test_a_suspended_process_never_holds_the_lock(self):
+        source = self.module("""main() -> Table = ets:new(t, [public]),
+            ets:insert(Table, [{I} || I <- lists:seq(1, 20000)]),
+            Busy = spawn(fun Loop() -> ets:select_count(Table, [{'_', [], [true]}]), Loop() end),
+            [{timer:sleep(1), erlang:suspend_process(Busy), whereis(nobody),
+              erlang:resume_process(Busy)} || _ <- lists:seq(1, 5)],
+            exit(Busy, kill).""")
+        self.assertEqual(self.record(source, "--timeout", 60)[0]["ending"], "quiet")
 
     def test_a_waiter_of_higher_priority_lets_the_holder_of_the_lock_finish(self):
         source = self.module("""main() -> Table = ets:new(t, [public]),

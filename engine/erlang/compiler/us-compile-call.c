@@ -139,6 +139,14 @@ typedef struct
   UsTerm module;
 } Meaning;
 
+/* A BIF overrides a library's function even in its own module, and so does a recorded result. */
+static gboolean
+is_overridden (const UsModule *module, UsTerm name, guint arity)
+{
+  return us_code_find_bif (module->code, module->name, name, arity) != NULL
+         || us_code_is_recorded (module->code, module->name, name, arity);
+}
+
 static Meaning
 find_own (const UsUnit *unit, UsTerm name, guint arity)
 {
@@ -146,8 +154,7 @@ find_own (const UsUnit *unit, UsTerm name, guint arity)
   UsFunction *function = us_function_table_find (unit->functions, name, arity);
   g_auto (UsTerm) key = US_NONE;
 
-  if (module->library && unit->outer == NULL
-      && us_code_find_bif (module->code, module->name, name, arity) != NULL)
+  if (module->library && unit->outer == NULL && is_overridden (module, name, arity))
     return (Meaning){ NULL, module->name };
   if (function != NULL)
     return (Meaning){ function };

@@ -50,14 +50,6 @@ read_generator (UsTerm node, Generator *generator)
 
 /* Sources */
 
-/* A recording gives the BEAM's order of a map as the result of maps:to_list/1. */
-static gboolean
-is_order_recorded (UsCode *code)
-{
-  return us_code_get_entry (code, US_ATOM ("maps"), US_ATOM ("to_list"), 1)->interception != NULL
-         && !us_code_is_from_format_1 (code);
-}
-
 /* Returns: the list of the pairs in @source, a map or one of the iterators that maps.erl makes. */
 static UsOperand
 list_pairs (UsCompiler *self, UsTerm node, UsOperand source)
@@ -70,7 +62,8 @@ list_pairs (UsCompiler *self, UsTerm node, UsOperand source)
 
   UsLabel *bad = us_label_new (out);
 
-  if (!is_order_recorded (out->code))
+  /* A recording gives the BEAM's order of a map as the result of maps:to_list/1. */
+  if (!us_code_is_recorded (out->code, US_ATOM ("maps"), US_ATOM ("to_list"), 1))
     {
       UsLabel *no_map = us_label_new (out);
 

@@ -13,6 +13,8 @@ main() ->
     Request = spawn_request(Count, [monitor]),
     receive {spawn_reply, Request, ok, _} -> ok end,
     receive {'DOWN', Request, _, _, normal} -> ok end,
+    Refused = spawn_request(Count, [{reply, wrong}]),
+    receive {spawn_reply, Refused, error, badopt} -> ok end,
     [{calls, 6}] = ets:tab2list(Table),
     self() ! flushed,
     c:flush(),

@@ -9,7 +9,7 @@ main() ->
          await_end(Pid)
      end || Case <- [fun ignored_then_trapped/0, fun reason_is_noproc/0, fun link_to_the_doomed/0,
                      fun watch_the_dead_twice/0, fun two_alike_then_unlink/0,
-                     fun two_alike_behind_others/0]].
+                     fun two_alike_behind_others/0, fun link_to_the_dead_twice/0]].
 
 await_end(Pid) ->
     settle(),
@@ -61,3 +61,10 @@ two_alike_behind_others() ->
     spawn(fun() -> [exit(Self, Reason) || Reason <- [alike, alike, first, second]] end),
     Picked = [receive {'EXIT', _, Reason} -> Reason end || Reason <- [first, second]],
     {Picked, mailbox()}.
+
+link_to_the_dead_twice() ->
+    process_flag(trap_exit, true),
+    Dead = spawn(fun() -> ok end),
+    Monitor = fun(Pid) -> monitor(process, Pid) end,
+    [{settle(), Watch(Dead)} || Watch <- [fun link/1, Monitor, fun link/1]],
+    mailbox().

@@ -5,7 +5,7 @@
 main() ->
     [io:format("~w~n", [Part()])
      || Part <- [fun references/0, fun funs/0, fun patterns/0, fun dictionary/0, fun maps/0,
-                 fun ports/0, fun flags/0]],
+                 fun ports/0, fun flags/0, fun stacks/0]],
     {_, Stack} = process_info(self(), current_stacktrace),
     {[Module || {Module, _, _, _} <- Stack], process_info(self(), current_function),
      io:printable_range(), lists:flatten(io_lib:format("~tp", [[955]]))}.
@@ -18,6 +18,8 @@ references() ->
     Makers = [spawn(fun() -> next(), Self ! {make_ref(), I} end) || I <- lists:seq(1, 8)],
     Made = [begin Maker ! go, next() end || Maker <- lists:reverse(Makers)],
     [{Ref, _} | _] = Made,
+    Foreign = monitor(process, group_leader()),
+    io:format("~w~n", [Foreign < make_ref()]),
     {[I || {_, I} <- lists:sort(Made)], [I || {_, I} <- dict:to_list(dict:from_list(Made))],
      list_to_ref(ref_to_list(Ref)) =:= Ref, binary_to_term(term_to_binary(Ref)) =:= Ref}.
 
@@ -26,6 +28,8 @@ funs() ->
     Closure = binary_to_term(term_to_binary(fun() -> Self end)),
     Wide = erlang:make_fun(nowhere, wide, 8),
     {Closure() =:= Self, fun io:format/2 =:= erlang:make_fun(io, format, 2),
+     binary_to_term(term_to_binary(fun io:format/2)) =:= fun io:format/2,
+     (binary_to_term(term_to_binary(fun erlang:send/2)))(Self, decoded), next(),
      erlang:fun_info(fun io:format/2, name), lists:map(fun os:getenv/1, ["HOME"]),
      try Wide(1, 2, 3, 4, 5, 6, 7, 8) catch error:Reason -> Reason end}.
 
@@ -62,3 +66,9 @@ flags() ->
     Killed = element(5, next()),
     spawn_monitor(fun() -> process_flag(sensitive, true), self() ! secret, exit(next()) end),
     {Killed, element(5, next())}.
+
+stacks() ->
+    Sleeper = spawn(fun() -> timer:sleep(infinity) end),
+    timer:sleep(20),
+    {_, Stack} = process_info(Sleeper, current_stacktrace),
+    [{Module, Function} || {Module, Function, _, _} <- Stack].
