@@ -58,6 +58,11 @@ effect(Probe, Name, [_] = Args) when Name =:= link; Name =:= unlink ->
     unsend_links:call(Probe, Name, Args);
 effect(Probe, exit, [Pid, _] = Args) when is_pid(Pid); is_port(Pid) ->
     unsend_links:call(Probe, exit, Args);
+effect(Probe, Name, [_, _ | _] = Args) when Name =:= link, tl(Args) =:= [[]];
+                                            Name =:= exit, tl(tl(Args)) =:= [[]] ->
+    %% From OTP 28 these take options.
+    erlang:function_exported(erlang, Name, length(Args)) orelse error(undef),
+    effect(Probe, Name, lists:droplast(Args));
 effect(Probe, process_flag, [sensitive, On] = Args) when is_boolean(On) ->
     %% Not made, as it would hide the process's exit and its messages' tokens.
     conclude(note_op(Probe, process_flag, loose, none, Args, {ok, false}));

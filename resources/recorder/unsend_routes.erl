@@ -82,8 +82,8 @@ erlang_route(Function, Arity) ->
                is_process_alive, process_info, processes, group_leader, send_after, start_timer,
                cancel_timer, read_timer, halt, get_keys, make_ref, fun_info, fun_info_mfa,
                suspend_process],
-    Sized = [{exit, 2}, {process_flag, 2}, {hibernate, 3}, {apply, 3}, {make_fun, 3}, {get, 0},
-             {erase, 0}],
+    Sized = [{exit, 2}, {exit, 3}, {process_flag, 2}, {hibernate, 3}, {apply, 3}, {make_fun, 3},
+             {get, 0}, {erase, 0}],
     Unportable = [phash, phash2, ref_to_list, fun_to_list, port_to_list, term_to_binary,
                   term_to_iovec, external_size, list_to_ref],
     case lists:member(Function, Effects) orelse lists:member({Function, Arity}, Sized) of

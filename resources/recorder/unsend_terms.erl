@@ -36,7 +36,9 @@ map_funs(Change, Term) ->
 -spec rebuild(fun((function()) -> term()), term()) -> term().
 rebuild(Change, [Head | Tail]) -> [rebuild(Change, Head) | rebuild(Change, Tail)];
 rebuild(Change, Tuple) when is_tuple(Tuple) -> list_to_tuple(rebuild(Change, tuple_to_list(Tuple)));
-rebuild(Change, Map) when is_map(Map) -> maps:from_list(rebuild(Change, maps:to_list(Map)));
+rebuild(Change, Map) when is_map(Map) ->
+    %% Only BIFs: maps:to_list/1 may be instrumented, and would come back here.
+    maps:from_list(rebuild(Change, lists:zip(maps:keys(Map), maps:values(Map))));
 rebuild(Change, Fun) when is_function(Fun) -> Change(Fun);
 rebuild(_Change, Term) -> Term.
 

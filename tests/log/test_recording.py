@@ -88,7 +88,8 @@ class Covered(Recording):
     def test_the_programs_that_compare_unsend_with_the_beam(self):
         for name in ["otp/ets_tables", "otp/otp_server", "otp/otp_statem", "otp/otp_supervisor",
                      "otp/process_bifs", "otp/shared_memory", "otp/signal_bifs", "otp/timer_bifs",
-                     "language/evaluation_order", "language/records", "library/existing_atoms"]:
+                     "language/evaluation_order", "language/records", "library/existing_atoms",
+                     "library/later_bifs"]:
             with self.subTest(name):
                 self.check(HERE.parent / f"differential/{name}.erl")
 

@@ -26,6 +26,8 @@ references() ->
 funs() ->
     Self = self(),
     Closure = binary_to_term(term_to_binary(fun() -> Self end)),
+    application:set_env(unportable, funs, #{zebra_key => fun io:format/2, apple_key => Closure}),
+    maps:foreach(fun(Key, _) -> io:format("~w~n", [Key]) end, #{zebra_key => 1, apple_key => 2}),
     Wide = erlang:make_fun(nowhere, wide, 8),
     {Closure() =:= Self, fun io:format/2 =:= erlang:make_fun(io, format, 2),
      binary_to_term(term_to_binary(fun io:format/2)) =:= fun io:format/2,
