@@ -45,9 +45,6 @@ UsProcess *us_action_find_alive (UsAction *self, UsTerm pid);
 /* Returns: (transfer full): a new reference, the same each time that this action is worked out. */
 UsTerm us_action_make_ref (UsAction *self);
 
-/* Returns: the place in its process's track of the action that made @reference; 0 if none did. */
-guint32 us_reference_get_position (UsTerm reference);
-
 /* Whether @reference is one that the next action of @process would make. */
 gboolean us_reference_is_next (UsTerm reference, const UsProcess *process);
 

@@ -83,3 +83,6 @@ UsEventId us_action_commit (UsAction *self);
 /* Gives the new event @id the number of a message from @sender (nullable) to @target (nullable). */
 void us_world_number_message (UsWorld *self, UsEventId id, const UsProcess *sender,
                               const UsProcess *target, const UsChoice *choice);
+
+/* Returns: the place in its process's track of the action that made @reference; 0 if none did. */
+guint32 us_reference_get_position (UsTerm reference);

@@ -9,6 +9,7 @@
     <file>unsend_links.erl</file>
     <file>unsend_memory.erl</file>
     <file>unsend_mirrors.erl</file>
+    <file>unsend_outside.erl</file>
     <file>unsend_probe.erl</file>
     <file>unsend_recorder.erl</file>
     <file>unsend_routes.erl</file>

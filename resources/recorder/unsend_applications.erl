@@ -17,7 +17,7 @@ call(Module, Function, Args) ->
             _ = unsend_probe:attempt(Probe, unsend_sources, load_applications, []),
             _ = unsend_code:ensure(application_master),
             ets:insert(?KNOWN, {{starter}, Probe}),
-            try unsend_probe:outside(Module, Function, Args)
+            try unsend_outside:outside(Module, Function, Args)
             after ets:delete_object(?KNOWN, {{starter}, Probe})
             end;
         _ ->

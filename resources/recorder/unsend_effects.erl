@@ -9,11 +9,11 @@
 %%   input      it does not make the call, which was about something that is not recorded
 -module(unsend_effects).
 
--export([call/3, before_monitor/1, after_monitor/2, mode_for/1]).
+-export([call/3, before_monitor/1, after_monitor/2]).
 
 -include("unsend_probe.hrl").
 
--import(unsend_probe, [attempt/4, begin_event/1, conclude/1, is_known/1, note/2]).
+-import(unsend_probe, [attempt/4, begin_event/1, conclude/1, is_known/1, mode_for/1, note/2]).
 
 -type probe() :: unsend_probe:probe().
 -type mode() :: exact | unordered | loose | input.
@@ -102,7 +102,7 @@ effect(Probe, halt, _Args) ->
 effect(_Probe, suspend_process, Args) ->
     %% Suspended with the lock, a process would hold up all others.
     unsend_probe:lock(),
-    try unsend_probe:outside(erlang, suspend_process, Args) after unsend_probe:unlock() end;
+    try unsend_outside:outside(erlang, suspend_process, Args) after unsend_probe:unlock() end;
 effect(_Probe, make_ref, []) ->
     Ref = make_ref(),
     unsend_probe:made(Ref),
@@ -124,13 +124,6 @@ effect(Probe, Name, Args) ->
 note_op(Probe, Name, Mode, Seen, Args, Outcome) ->
     note(Probe, {op, Name, Mode, false, Seen, Args, Outcome}),
     Outcome.
-
--spec mode_for(term()) -> exact | input.
-mode_for(Subject) ->
-    case (is_pid(Subject) orelse is_port(Subject)) andalso not is_known(Subject) of
-        true -> input;
-        false -> exact
-    end.
 
 -spec seen_if(boolean(), term()) -> term().
 seen_if(true, Pid) -> Pid;
@@ -269,7 +262,7 @@ start_timer(Probe, Start, Time, To, Message, Options) ->
     Timer = apply(erlang, Start, [Time, To, Message | Options]),
     Delay = case proplists:get_bool(abs, lists:reverse(lists:append(Options))) of
                 true ->
-                    Now = unsend_probe:outside(erlang, monotonic_time, []),
+                    Now = unsend_outside:outside(erlang, monotonic_time, []),
                     max(0, Time - erlang:convert_time_unit(Now, native, millisecond));
                 false ->
                     Time

@@ -95,7 +95,7 @@ rewrite({'fun', Anno, {function, Module, Function, Arity}}, _Context) ->
 rewrite({Kind, Anno, {map_field_exact, _, Key, Value}, Source}, _Context)
   when Kind =:= m_generate; Kind =:= m_generate_strict ->
     {if Kind =:= m_generate -> generate; true -> generate_strict end, Anno,
-     {tuple, Anno, [Key, Value]}, call(Anno, unsend_probe, pairs, [Source])};
+     {tuple, Anno, [Key, Value]}, call(Anno, unsend_outside, pairs, [Source])};
 rewrite(Node, _Context) ->
     Node.
 

@@ -44,7 +44,7 @@ perform(Probe, process_flag, Args) ->
 
 -spec note_op(probe(), atom(), term(), term(), list(), Outcome) -> Outcome.
 note_op(Probe, Name, Subject, Seen, Args, Outcome) ->
-    note(Probe, {op, Name, unsend_effects:mode_for(Subject), true, Seen, Args, Outcome}),
+    note(Probe, {op, Name, unsend_probe:mode_for(Subject), true, Seen, Args, Outcome}),
     Outcome.
 
 -spec traps_exits() -> boolean().

@@ -58,7 +58,7 @@ read_request(_Args) ->
 %% As request/3 in unsend_spawn.erl.
 -spec request(list(), {call(), list()} | other) -> reference().
 request(Args, other) ->
-    unsend_probe:outside(erlang, spawn_request, Args);
+    unsend_outside:outside(erlang, spawn_request, Args);
 request(_Args, {Call, Options}) ->
     {Own, Rest} = lists:partition(fun is_reply_option/1, Options),
     Wanted = proplists:get_value(reply, lists:reverse(Own), yes),

@@ -1,4 +1,4 @@
-%% What instrumented code calls in order to send, receive, and reach the outside.
+%% What instrumented code calls in order to send and receive, and what all probes share.
 %%
 %% A message carries its sender and that one's count of sends as the label of its seq_trace token,
 %% which the receiver reads once it has taken it. So the message itself is unchanged, and which one
@@ -6,8 +6,9 @@
 -module(unsend_probe).
 
 -export([send/2, received/1, timed_out/0, patience/1]).
--export([apply/3, make_fun/3, made/1, outside/3, unportable/3, decode/3, pairs/1]).
--export([enter/3, know/2, is_known/1, begin_event/1, note/2, attempt/4, conclude/1]).
+-export([apply/3, make_fun/3, made/1]).
+-export([enter/3, know/2, is_known/1, mode_for/1]).
+-export([begin_event/1, maybe_delay/1, note/2, attempt/4, conclude/1]).
 -export([lock/0, unlock/0, send/4, is_ours/1]).
 -export_type([probe/0, outcome/0]).
 
@@ -42,13 +43,21 @@ know(Pid, InitialCall) ->
 is_known(Subject) ->
     ets:member(?KNOWN, Subject).
 
+%% How replay is to make a call about a process or a port; see unsend_effects.
+-spec mode_for(term()) -> exact | input.
+mode_for(Subject) ->
+    case (is_pid(Subject) orelse is_port(Subject)) andalso not is_known(Subject) of
+        true -> input;
+        false -> exact
+    end.
+
 %% Events
 
 %% A process can be killed only while it is scheduled out. Giving way early keeps that from
 %% happening between an action and its note.
 -spec begin_event(probe()) -> ok.
-begin_event(#probe{delays = Delays}) ->
-    _ = Delays andalso delay(),
+begin_event(Probe) ->
+    _ = maybe_delay(Probe),
     {reductions, Now} = process_info(self(), reductions),
     case Now - get(?SLICE) > ?SAFE_REDUCTIONS of
         true ->
@@ -60,8 +69,10 @@ begin_event(#probe{delays = Delays}) ->
     end.
 
 %% Delays get rarer as a process goes on, so that a long run still ends soon.
--spec delay() -> boolean().
-delay() ->
+-spec maybe_delay(probe()) -> boolean().
+maybe_delay(#probe{delays = false}) ->
+    false;
+maybe_delay(#probe{}) ->
     {reductions, Work} = process_info(self(), reductions),
     Dice = erlang:phash2({os:perf_counter(), self()}, 4 + Work div 2000),
     Dice =:= 0 andalso pause().
@@ -88,25 +99,12 @@ attempt(Probe, Module, Function, Args) ->
         put(?PROBE, Probe)
     end.
 
-%% The same, for a function that must not see the stand-ins of unsend_funs, and may return funs that
-%% need one.
--spec attempt_outside(probe(), module(), atom(), list()) -> outcome().
-attempt_outside(Probe, Module, Function, Args) ->
-    Originals = unsend_terms:map_funs(fun unsend_funs:original/1, Args),
-    unsend_terms:map_funs(fun stand_in/1, attempt(Probe, Module, Function, Originals)).
-
--spec stand_in(function()) -> function().
-stand_in(Fun) ->
-    case {erlang:fun_info(Fun, type), erlang:fun_info_mfa(Fun)} of
-        {{type, external}, {M, F, Arity}} when M =/= unsend_funs -> make_fun(M, F, Arity);
-        _ -> Fun
-    end.
-
 %% Whether a frame of a stack is the recorder's, which the program should not see.
 -spec is_ours(tuple()) -> boolean().
 is_ours(Frame) ->
     lists:member(element(1, Frame), [?MODULE, unsend_applications, unsend_effects, unsend_links,
-                                     unsend_memory, unsend_mirrors, unsend_recorder, unsend_terms]).
+                                     unsend_memory, unsend_mirrors, unsend_outside, unsend_recorder,
+                                     unsend_terms]).
 
 -spec conclude(outcome()) -> term().
 conclude({ok, Value}) -> Value;
@@ -245,7 +243,7 @@ received(Message) ->
                         {_, {From, Sender, Count}, _, From, _} -> {take, Number, Sender, Count};
                         _ -> {entry, Number, {message, Message}}
                     end,
-            _ = Probe#probe.delays andalso delay(),
+            _ = maybe_delay(Probe),
             ok;
         _ ->
             ok
@@ -302,63 +300,3 @@ made(Ref) ->
         #probe{} = Probe -> note(Probe, {made, Ref});
         _ -> ok
     end.
-
-%% A call that replay will not make: it is noted with its result.
--spec outside(module(), atom(), list()) -> term().
-outside(Module, Function, Args) ->
-    case get(?PROBE) of
-        #probe{} = Probe ->
-            _ = Probe#probe.delays andalso delay(),
-            Outcome = attempt_outside(Probe, Module, Function, Args),
-            _ = seq_trace:set_token([]),
-            note(Probe, {call, Module, Function, Args, Outcome}),
-            conclude(Outcome);
-        _ ->
-            erlang:apply(Module, Function, Args)
-    end.
-
-%% A pure function that shows what differs from one Erlang to the next: the order of a map, or the
-%% identity of a reference. It is noted only if its arguments have any such thing.
--spec unportable(module(), atom(), list()) -> term().
-unportable(Module, Function, Args) ->
-    case get(?PROBE) of
-        #probe{} = Probe ->
-            case unsend_terms:is_portable(Module, Function, Args) of
-                true ->
-                    erlang:apply(Module, Function, Args);
-                false ->
-                    Call = [Module, Function, Args],
-                    Outcome = attempt_outside(Probe, unsend_terms, evaluate, Call),
-                    note(Probe, {unportable, Module, Function, Args, Outcome}),
-                    conclude(Outcome)
-            end;
-        _ ->
-            erlang:apply(Module, Function, Args)
-    end.
-
-%% The same for a binary that may hold a closure, or an atom that exists only in Unsend.
--spec decode(erlang, binary_to_term, list()) -> term().
-decode(Module, Function, Args) ->
-    case get(?PROBE) of
-        #probe{} = Probe ->
-            Outcome = attempt_outside(Probe, Module, Function, Args),
-            _ = unsend_terms:decodes_alike(Outcome)
-                orelse note(Probe, {unportable, Module, Function, Args, Outcome}),
-            conclude(Outcome);
-        _ ->
-            erlang:apply(Module, Function, Args)
-    end.
-
-%% What a map generator goes through. Unsend gets that from maps:to_list/1.
--spec pairs(term()) -> [{term(), term()}].
-pairs(Map) when is_map(Map) ->
-    Pairs = unsend_terms:generate(Map),
-    _ = case {get(?PROBE), unsend_terms:is_portable(maps, to_list, [Map])} of
-            {#probe{} = Probe, false} ->
-                note(Probe, {unportable, maps, to_list, [Map], {ok, Pairs}});
-            _ ->
-                ok
-        end,
-    Pairs;
-pairs(Iterator) ->
-    try apply(maps, to_list, [Iterator]) catch error:_ -> error({bad_generator, Iterator}) end.

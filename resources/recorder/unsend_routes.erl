@@ -11,8 +11,8 @@
 %% call to an outside one.
 -type kind() :: pure | instrumented | outside.
 
--define(OUTSIDE, {unsend_probe, outside}).
--define(UNPORTABLE, {unsend_probe, unportable}).
+-define(OUTSIDE, {unsend_outside, outside}).
+-define(UNPORTABLE, {unsend_outside, unportable}).
 -define(EFFECT, {unsend_effects, call}).
 -define(MEMORY, {unsend_memory, call}).
 -define(MIRROR, {unsend_mirrors, call}).
@@ -91,7 +91,7 @@ erlang_route(Function, Arity) ->
             ?EFFECT;
         false ->
             first_of(Function, [{Unportable, ?UNPORTABLE}, {erlang_inputs(), ?OUTSIDE},
-                                {[binary_to_term], {unsend_probe, decode}},
+                                {[binary_to_term], {unsend_outside, decode}},
                                 {[spawn_request], ?MIRROR}], plain)
     end.
 
