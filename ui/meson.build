@@ -53,6 +53,7 @@ ui_sources = files(
   'panes/us-trace-pane.c',
   'panes/us-wait-graph.c',
   'panes/us-waits-pane.c',
+  'replies/us-command-line.c',
   'replies/us-label-table.c',
   'replies/us-replies.c',
   'replies/us-typed-reply.c',

@@ -81,10 +81,9 @@ question_answered (JsonObject *json, gpointer data)
 }
 
 void
-us_debugger_send_question (UsDebugger *self, gpointer owner, UsAnswer answer, const char *format,
-                           ...)
+us_debugger_send_question (UsDebugger *self, gpointer owner, UsAnswer answer, UsCommandLine line)
 {
-  US_FORMAT (command, format);
+  g_autofree char *command = us_command_to_string (line);
 
   post (self, command, question_answered, owner, answer);
 }
@@ -119,7 +118,7 @@ status_shown (gpointer owner, UsStatusReply *reply)
     }
   emit_changed (self, changes);
   if (drag != NULL)
-    us_debugger_drag (self, "%s", drag);
+    us_debugger_drag (self, us_command_as_given (drag));
 }
 
 static gboolean
@@ -172,15 +171,15 @@ move_answered (JsonObject *json, gpointer data)
       g_signal_emit_by_name (self, "moved", reply);
     }
   if (self->process != US_ABSENT)
-    us_debugger_ask (self, self, process_checked, "show process " US_ID, self->process);
-  us_debugger_ask (self, self, status_shown, "show status");
+    us_debugger_ask (self, self, process_checked, us_command_show_process (self->process));
+  us_debugger_ask (self, self, status_shown, us_command_show_status ());
   question_answered (json, question);
 }
 
 void
-us_debugger_send_move (UsDebugger *self, gpointer owner, UsAnswer answer, const char *format, ...)
+us_debugger_send_move (UsDebugger *self, gpointer owner, UsAnswer answer, UsCommandLine line)
 {
-  US_FORMAT (command, format);
+  g_autofree char *command = us_command_to_string (line);
 
   us_debugger_preview (self, NULL);
   self->n_moves++;
@@ -200,29 +199,28 @@ report_refusal (gpointer owner, UsReply *reply)
 }
 
 void
-us_debugger_move (UsDebugger *self, const char *format, ...)
+us_debugger_move (UsDebugger *self, UsCommandLine command)
 {
-  US_FORMAT (command, format);
-
-  us_debugger_try (self, self, report_refusal, "%s", command);
+  us_debugger_try (self, self, report_refusal, command);
 }
 
 void
-us_debugger_drag (UsDebugger *self, const char *format, ...)
+us_debugger_drag (UsDebugger *self, UsCommandLine line)
 {
-  US_FORMAT (command, format);
+  g_autofree char *command = us_command_to_string (line);
 
   g_clear_pointer (&self->next_drag, g_free);
   if (us_debugger_is_moving (self))
     self->next_drag = g_steal_pointer (&command);
   else
-    us_debugger_move (self, "%s", command);
+    us_debugger_move (self, us_command_as_given (command));
 }
 
 void
 us_debugger_resume (UsDebugger *self)
 {
-  us_debugger_move (self, "%s", self->interrupted != NULL ? self->interrupted : "continue");
+  us_debugger_move (self, self->interrupted != NULL ? us_command_as_given (self->interrupted)
+                                                    : us_command_continue ());
 }
 
 void
@@ -287,12 +285,10 @@ us_debugger_get_event_fields (UsDebugger *self)
   return self->event_fields;
 }
 
-char *
-us_debugger_format_frame (UsDebugger *self)
+UsFrameChoice
+us_debugger_get_frame (UsDebugger *self)
 {
-  if (self->frame == US_ABSENT)
-    return g_strdup_printf (US_ID, self->process);
-  return g_strdup_printf (US_ID " --frame=" US_ID, self->process, self->frame);
+  return (UsFrameChoice){ self->process, self->frame };
 }
 
 static UsChange
@@ -340,7 +336,7 @@ us_debugger_select_event (UsDebugger *self, gint64 event)
   if (event == US_ABSENT)
     emit_changed (self, set_selection (self, self->process, self->frame, NULL));
   else
-    us_debugger_ask (self, self, event_shown, "show event " US_ID, event);
+    us_debugger_ask (self, self, event_shown, us_command_show_event (event));
 }
 
 static void
@@ -468,5 +464,5 @@ us_debugger_init (UsDebugger *self)
   self->event = US_ABSENT;
   us_connect (self->engine, "progress", engine_progressed, self);
   self->labels = us_label_table_new ();
-  post (self, "set labels on", question_answered, NULL, (UsAnswer){ 0 });
+  us_debugger_send_question (self, NULL, (UsAnswer){ 0 }, us_command_set ("labels", TRUE));
 }

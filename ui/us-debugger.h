@@ -1,5 +1,6 @@
 #pragma once
 
+#include "us-command-line.h"
 #include "us-format.h"
 #include "us-label-table.h"
 #include "us-replies.h"
@@ -30,23 +31,23 @@ typedef enum
 /* Sends a command that leaves the run as it is. @func takes @owner and the reply, which it borrows;
  * the reply is read as the type that @func declares. It is not called once @owner, a GObject, has
  * been disposed of. Replies come in the order of their commands. */
-#define us_debugger_ask(self, owner, func, ...)                                                    \
-  us_debugger_send_question (self, owner, US_ANSWER (func), __VA_ARGS__)
+#define us_debugger_ask(self, owner, func, command)                                                \
+  us_debugger_send_question (self, owner, US_ANSWER (func), command)
 void us_debugger_send_question (UsDebugger *self, gpointer owner, UsAnswer answer,
-                                const char *format, ...) G_GNUC_PRINTF (4, 5);
+                                UsCommandLine command);
 
 /* Sends a command that may change the run. The status bar tells the outcome, the process concerned
  * is selected, and every pane is refreshed. */
-void us_debugger_move (UsDebugger *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void us_debugger_move (UsDebugger *self, UsCommandLine command);
 
 /* The same, but the reply goes to @func, which is the one to tell the user of a failure. */
-#define us_debugger_try(self, owner, func, ...)                                                    \
-  us_debugger_send_move (self, owner, US_ANSWER (func), __VA_ARGS__)
-void us_debugger_send_move (UsDebugger *self, gpointer owner, UsAnswer answer, const char *format,
-                            ...) G_GNUC_PRINTF (4, 5);
+#define us_debugger_try(self, owner, func, command)                                                \
+  us_debugger_send_move (self, owner, US_ANSWER (func), command)
+void us_debugger_send_move (UsDebugger *self, gpointer owner, UsAnswer answer,
+                            UsCommandLine command);
 
 /* The same for a move that follows the pointer: one that is overtaken is never sent. */
-void us_debugger_drag (UsDebugger *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void us_debugger_drag (UsDebugger *self, UsCommandLine command);
 
 /* Goes on with the move that stopped to wait for input. */
 void us_debugger_resume (UsDebugger *self);
@@ -76,8 +77,8 @@ void us_debugger_select_process (UsDebugger *self, gint64 process);
 void us_debugger_select_event (UsDebugger *self, gint64 event);
 void us_debugger_select_frame (UsDebugger *self, guint frame);
 
-/* Returns: (transfer full): the selected process and frame, as a command takes them. */
-char *us_debugger_format_frame (UsDebugger *self);
+/* The selected process and frame. */
+UsFrameChoice us_debugger_get_frame (UsDebugger *self);
 
 /* Returns: (transfer none) (nullable): the selected event, as the engine describes it. */
 UsEventItem *us_debugger_get_event_fields (UsDebugger *self);

@@ -36,7 +36,7 @@ tick (gpointer player)
   UsPlayer *self = player;
 
   if (!us_debugger_is_moving (self->debugger))
-    us_debugger_try (self->debugger, self, ticked, "tick");
+    us_debugger_try (self->debugger, self, ticked, us_command_tick ());
   return G_SOURCE_CONTINUE;
 }
 
@@ -55,9 +55,10 @@ scheduler_changed (UsPlayer *self)
   if (self->is_following || !us_debugger_is_open (self->debugger))
     return;
   if (gtk_check_button_get_active (self->random))
-    us_debugger_move (self->debugger, "set seed %.0f", gtk_adjustment_get_value (self->seed));
+    us_debugger_move (self->debugger,
+                      us_command_set_seed ((gint64)gtk_adjustment_get_value (self->seed)));
   else
-    us_debugger_move (self->debugger, "set seed off");
+    us_debugger_move (self->debugger, us_command_set_seed (US_ABSENT));
 }
 
 static void

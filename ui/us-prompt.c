@@ -43,6 +43,10 @@ static const Wording wordings[] = {
   { "roll time", N_ ("Go Back by a Time"),
     N_ ("Undo what happened in this much of the run’s time: a number with ms, s or min."),
     N_ ("_Go Back"), "1500ms", TRUE },
+  { "replay time", N_ ("Go Forward by a Time"),
+    N_ ("Replay what is known to happen in this much of the run’s time: a number with ms, s or "
+        "min."),
+    N_ ("_Go Forward"), "1500ms", TRUE },
   { "bookmark add", N_ ("Add Bookmark"), N_ ("A note on this moment of the run."), N_ ("_Add") },
   { "bookmark note ", N_ ("Edit Bookmark"), N_ ("A note on this moment of the run."),
     N_ ("_Change") },
@@ -84,11 +88,12 @@ accept_clicked (UsPrompt *self)
 {
   g_autofree char *text =
       g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry))));
-  g_autofree char *argument =
-      self->wording->is_word ? g_shell_quote (text) : g_strconcat ("-- ", text, NULL);
+  UsCommandLine start = us_command_as_given (self->command);
 
   gtk_widget_set_sensitive (GTK_WIDGET (self->accept), FALSE);
-  us_debugger_try (self->debugger, self, answered, "%s %s", self->command, argument);
+  us_debugger_try (self->debugger, self, answered,
+                   self->wording->is_word ? us_command_add_word (start, text)
+                                          : us_command_add_rest (start, text));
 }
 
 static const Wording *

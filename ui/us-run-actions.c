@@ -25,20 +25,24 @@ get_debugger (gpointer actions)
 static void
 move (GSimpleAction *action, GVariant *command, gpointer self)
 {
-  us_debugger_move (get_debugger (self), "%s", g_variant_get_string (command, NULL));
+  us_debugger_move (get_debugger (self),
+                    us_command_as_given (g_variant_get_string (command, NULL)));
 }
 
 static void
 move_by_name (GSimpleAction *action, GVariant *unused, gpointer self)
 {
-  us_debugger_move (get_debugger (self), "%s", g_action_get_name (G_ACTION (action)));
+  us_debugger_move (get_debugger (self),
+                    us_command_as_given (g_action_get_name (G_ACTION (action))));
 }
 
 static void
 step (GSimpleAction *action, GVariant *command, gpointer self)
 {
-  us_debugger_move (get_debugger (self), "%s " US_ID, g_variant_get_string (command, NULL),
-                    us_debugger_get_process (get_debugger (self)));
+  us_debugger_move (
+      get_debugger (self),
+      us_command_add_number (us_command_as_given (g_variant_get_string (command, NULL)),
+                             us_debugger_get_process (get_debugger (self))));
 }
 
 static void
@@ -97,8 +101,8 @@ text_shown (gpointer window, UsTextReply *reply)
 static void
 copy (GSimpleAction *action, GVariant *command, gpointer self)
 {
-  us_debugger_ask (get_debugger (self), US_RUN_ACTIONS (self)->window, text_shown, "%s",
-                   g_variant_get_string (command, NULL));
+  us_debugger_ask (get_debugger (self), US_RUN_ACTIONS (self)->window, text_shown,
+                   us_command_as_given (g_variant_get_string (command, NULL)));
 }
 
 static void

@@ -129,7 +129,7 @@ slider_moved (UsStatusBar *self, GtkScrollType scroll, double value)
 {
   double n_events = us_debugger_get_status (self->debugger)->events;
 
-  us_debugger_drag (self->debugger, "seek %ld", lround (CLAMP (value, 0, n_events)));
+  us_debugger_drag (self->debugger, us_command_seek (lround (CLAMP (value, 0, n_events))));
   return FALSE;
 }
 

@@ -83,7 +83,7 @@ send_preferences (UsWindow *self)
       gboolean is_on = g_settings_get_boolean (us_settings_get (), names[i]);
 
       if (is_on != in_engine[i])
-        us_debugger_move (self->debugger, "set %s %s", names[i], is_on ? "on" : "off");
+        us_debugger_move (self->debugger, us_command_set (names[i], is_on));
     }
 }
 

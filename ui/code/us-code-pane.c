@@ -41,6 +41,12 @@ struct _UsCodePane
 
 G_DEFINE_FINAL_TYPE (UsCodePane, us_code_pane, US_TYPE_PANE)
 
+static const char *
+get_file (UsCodePane *self)
+{
+  return self->file != NULL ? self->file : "";
+}
+
 /* Returns: (nullable): @place, if it is in the file on show. */
 static UsReply *
 if_shown (UsCodePane *self, UsReply *place)
@@ -107,10 +113,10 @@ static void
 ask_counts (gpointer pane)
 {
   UsCodePane *self = pane;
-  g_autofree char *quoted = g_shell_quote (self->file != NULL ? self->file : "");
 
   self->count_source = 0;
-  us_debugger_ask (us_pane_get_debugger (self), self, counts_shown, "show counts %s", quoted);
+  us_debugger_ask (us_pane_get_debugger (self), self, counts_shown,
+                   us_command_show_counts (get_file (self)));
 }
 
 static void
@@ -160,7 +166,6 @@ source_shown (gpointer pane, UsReply *reply)
 static void
 show_file (UsCodePane *self, const char *file)
 {
-  g_autofree char *quoted = g_shell_quote (file);
   g_autofree char *name = g_filename_display_basename (file);
 
   if (g_strcmp0 (file, self->file) != 0)
@@ -169,7 +174,8 @@ show_file (UsCodePane *self, const char *file)
       self->file = g_strdup (file);
       gtk_label_set_text (self->file_label, name);
       self->n_sources_awaited++;
-      us_debugger_ask (us_pane_get_debugger (self), self, source_shown, "show source %s", quoted);
+      us_debugger_ask (us_pane_get_debugger (self), self, source_shown,
+                       us_command_show_source (file));
     }
   else if (self->n_sources_awaited == 0)
     show_marks (self);
@@ -250,7 +256,7 @@ us_code_pane_refresh (UsPane *pane, UsChange changes)
 {
   UsCodePane *self = US_CODE_PANE (pane);
   UsDebugger *debugger = us_pane_get_debugger (self);
-  g_autofree char *frame = us_debugger_format_frame (debugger);
+  UsFrameChoice frame = us_debugger_get_frame (debugger);
 
   if (changes & US_CHANGE_PROGRAM)
     {
@@ -259,21 +265,25 @@ us_code_pane_refresh (UsPane *pane, UsChange changes)
     }
   if ((changes & US_CHANGE_RUN)
       && g_str_equal (us_debugger_get_status (debugger)->language, "while"))
-    us_debugger_ask (debugger, self, places_shown, "show annotated --count=1000");
+    us_debugger_ask (debugger, self, places_shown,
+                     us_command_add_page (us_command_show_annotated (), 0, 1000));
   if (changes & US_CHANGE_POSITION)
     us_run_banner_show (self->outcome, us_debugger_get_status (debugger),
                         us_debugger_get_labels (us_pane_get_debugger (self)));
   if (changes & US_CHANGE_RUN)
-    us_debugger_ask (debugger, self, breakpoints_shown, "show breakpoints");
+    us_debugger_ask (debugger, self, breakpoints_shown, us_command_show_breakpoints ());
   if (changes & (US_CHANGE_FRAME | US_CHANGE_EVENT))
     {
-      us_debugger_ask (debugger, self, code_shown, "show code %s", frame);
-      us_debugger_ask (debugger, self, variables_shown, "show variables %s --count=500", frame);
+      us_debugger_ask (debugger, self, code_shown, us_command_show_code (frame));
+      us_debugger_ask (debugger, self, variables_shown,
+                       us_command_add_page (us_command_show_variables (frame), 0, 500));
     }
   if (changes & US_CHANGE_RUN)
     queue_counts (self);
   if (changes & US_CHANGE_PROGRAM)
-    us_debugger_ask (debugger, self, files_shown, "show definitions --count=%d", MAX_FILES_IN_MENU);
+    us_debugger_ask (
+        debugger, self, files_shown,
+        us_command_add_page (us_command_show_definitions (NULL, ""), 0, MAX_FILES_IN_MENU));
 }
 
 static gboolean
@@ -297,31 +307,20 @@ show_value (UsCodePane *self, int x, int y, gboolean from_keyboard, GtkTooltip *
   return FALSE;
 }
 
-/* Returns: (transfer full): @verb, then the file on show and @line. */
-static char *
-format_command (UsCodePane *self, const char *verb, int line)
-{
-  g_autofree char *quoted = g_shell_quote (self->file != NULL ? self->file : "");
-
-  return g_strdup_printf ("%s %s %d", verb, quoted, line);
-}
-
 static void
 toggle_breakpoint (UsCodePane *self, int line)
 {
-  g_autofree char *command = format_command (self, "break line", line);
-
   for (guint i = 0; i < count_breakpoints (self); i++)
     {
       UsBreakpointItem *breakpoint = get_shown_breakpoint (self, i);
 
       if (breakpoint != NULL && breakpoint->line == line)
         {
-          us_debugger_move (us_pane_get_debugger (self), "delete " US_ID, breakpoint->id);
+          us_debugger_move (us_pane_get_debugger (self), us_command_delete (breakpoint->id));
           return;
         }
     }
-  us_debugger_move (us_pane_get_debugger (self), "%s", command);
+  us_debugger_move (us_pane_get_debugger (self), us_command_break_line (get_file (self), line));
 }
 
 static void
@@ -334,7 +333,7 @@ static void
 condition_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
 {
   int line = us_source_view_get_cursor_line (US_CODE_PANE (pane)->view);
-  g_autofree char *command = format_command (pane, "break line", line);
+  g_autofree char *command = us_command_to_string (us_command_break_line (get_file (pane), line));
 
   gtk_widget_activate_action (pane, "run.prompt", "(ss)", command, "");
 }
@@ -343,9 +342,10 @@ static void
 go_to_cursor_action (GSimpleAction *action, GVariant *verb, gpointer pane)
 {
   int line = us_source_view_get_cursor_line (US_CODE_PANE (pane)->view);
-  g_autofree char *command = format_command (pane, g_variant_get_string (verb, NULL), line);
+  UsCommandLine command = us_command_as_given (g_variant_get_string (verb, NULL));
 
-  gtk_widget_activate_action (pane, "run.move", "s", command);
+  command = us_command_add_number (us_command_add_word (command, get_file (pane)), line);
+  gtk_widget_activate_action_variant (pane, "run.move", us_command_to_variant (command));
 }
 
 static void
@@ -409,14 +409,12 @@ show_place_action (GSimpleAction *action, GVariant *place, gpointer pane)
 {
   g_autofree char *file = g_variant_dup_string (place, NULL);
   char *colon = strrchr (file, ':');
-  g_autofree char *quoted = NULL;
 
   if (colon == NULL)
     return;
   *colon = '\0';
-  quoted = g_shell_quote (file);
   US_CODE_PANE (pane)->asked_line = (int)g_ascii_strtoll (colon + 1, NULL, 10);
-  us_debugger_ask (us_pane_get_debugger (pane), pane, place_found, "show source %s", quoted);
+  us_debugger_ask (us_pane_get_debugger (pane), pane, place_found, us_command_show_source (file));
 }
 
 static void
@@ -428,11 +426,10 @@ definition_found (gpointer pane, UsReply *definition)
 static void
 go_to_definition (UsCodePane *self)
 {
-  g_autofree char *command =
-      format_command (self, "show definition", us_source_view_get_cursor_line (self->view));
-
-  us_debugger_ask (us_pane_get_debugger (self), self, definition_found, "%s %d", command,
-                   us_source_view_get_cursor_column (self->view));
+  us_debugger_ask (us_pane_get_debugger (self), self, definition_found,
+                   us_command_show_definition (get_file (self),
+                                               us_source_view_get_cursor_line (self->view),
+                                               us_source_view_get_cursor_column (self->view)));
 }
 
 static void

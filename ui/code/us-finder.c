@@ -183,19 +183,17 @@ list_own (UsFinder *self)
 static char *
 format_question (UsFinder *self)
 {
-  g_autofree char *file = g_shell_quote (self->file);
-  g_autofree char *quoted = g_shell_quote (get_text (self));
-  g_autofree char *page = g_strdup_printf ("--from=%u --count=%d", self->first, MAX_ROWS);
-  gboolean has_text = *get_text (self) != '\0';
+  const char *text = get_text (self);
+  UsCommandLine question;
 
   if (self->kind == US_FIND_VISIT)
-    return g_strdup_printf ("show visits %s %d %s %s%s", file, self->line, page,
-                            has_text ? "--print=" : "", has_text ? quoted : "");
-  if (self->kind == US_FIND_IN_OUTLINE)
-    return g_strdup_printf ("show definitions --file=%s %s -- %s", file, page, get_text (self));
-  return g_strdup_printf ("%s %s -- %s",
-                          self->kind == US_FIND_TEXT ? "search code" : "show definitions", page,
-                          get_text (self));
+    question = us_command_show_visits (self->file, self->line, *text != '\0' ? text : NULL);
+  else if (self->kind == US_FIND_TEXT)
+    question = us_command_search_code (text);
+  else
+    question =
+        us_command_show_definitions (self->kind == US_FIND_IN_OUTLINE ? self->file : NULL, text);
+  return us_command_to_string (us_command_add_page (question, self->first, MAX_ROWS));
 }
 
 static void
@@ -259,7 +257,7 @@ search (UsFinder *self)
   else if (self->asked == NULL)
     {
       self->asked = format_question (self);
-      us_debugger_ask (self->debugger, self, answered, "%s", self->asked);
+      us_debugger_ask (self->debugger, self, answered, us_command_as_given (self->asked));
     }
 }
 

@@ -15,7 +15,7 @@ show_crash (UsBanner *banner, UsBannerKind kind, UsCrashItem *crash, const char 
 {
   const char *reason = crash->reason;
   g_autofree char *place = us_format_place (&crash->reply);
-  g_autofree char *question = g_strdup_printf ("why " US_ID, crash->event);
+  g_autofree char *question = us_command_to_string (us_command_why (crash->event));
 
   if (*place != '\0')
     us_banner_show (banner, kind, _ ("%s crashed at %s: %s"), process, place, reason);

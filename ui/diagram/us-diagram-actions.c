@@ -55,14 +55,16 @@ lanes_changed (gpointer view, UsReply *reply)
 static void
 change_lane (GSimpleAction *action, GVariant *process, gpointer view)
 {
-  us_debugger_ask (us_diagram_view_get_debugger (view), view, lanes_changed, "lane %s " US_ID,
-                   g_action_get_name (G_ACTION (action)), g_variant_get_int64 (process));
+  us_debugger_ask (
+      us_diagram_view_get_debugger (view), view, lanes_changed,
+      us_command_lane (g_action_get_name (G_ACTION (action)), g_variant_get_int64 (process)));
 }
 
 static void
 show_all (GSimpleAction *action, GVariant *target, gpointer view)
 {
-  us_debugger_ask (us_diagram_view_get_debugger (view), view, lanes_changed, "lane all");
+  us_debugger_ask (us_diagram_view_get_debugger (view), view, lanes_changed,
+                   us_command_lane ("all", US_ABSENT));
 }
 
 static void
@@ -74,11 +76,7 @@ export_chosen (GtkNativeDialog *dialog, int response, gpointer data)
 
   if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_is_native (file)
       && debugger != NULL)
-    {
-      g_autofree char *path = g_shell_quote (g_file_peek_path (file));
-
-      us_debugger_move (debugger, "export %s", path);
-    }
+    us_debugger_move (debugger, us_command_export (g_file_peek_path (file)));
   g_object_unref (dialog);
 }
 

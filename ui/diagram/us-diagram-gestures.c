@@ -94,7 +94,8 @@ us_diagram_pick (UsDiagramView *view, double x, double y)
 static char *
 format_move (const UsSceneMark *mark)
 {
-  return g_strdup_printf ("%s event " US_ID, mark->done ? "roll" : "replay", mark->id);
+  return us_command_to_string (mark->done ? us_command_roll_event (mark->id)
+                                          : us_command_replay_event (mark->id));
 }
 
 /* Hovering. There is no tooltip, which would cover the preview. */
@@ -167,7 +168,7 @@ clicked (Gestures *self, int n_presses, double x, double y)
     {
       /* A preview still to come would hide what the move did. */
       g_clear_handle_id (&self->hover_timer, g_source_remove);
-      us_debugger_move (get_debugger (self), "%s", move);
+      us_debugger_move (get_debugger (self), us_command_as_given (move));
     }
   else if (hit.mark != NULL)
     us_debugger_select_event (get_debugger (self), hit.mark->id);
@@ -187,13 +188,13 @@ format_drag (const UsScene *scene, const UsSceneLane *lane, double y)
   gint64 n_done = US_ABSENT;
 
   if (y < lane->birth)
-    return g_strdup_printf ("drag " US_ID, lane->process);
+    return us_command_to_string (us_command_drag (lane->process, US_ABSENT));
   for (const UsSceneMark *mark = scene->marks; mark < scene->marks + scene->n_marks; mark++)
     if (mark->process == lane->process && (mark->y < y || n_done == US_ABSENT))
       n_done = mark->y < y ? mark->index + 1 : mark->index;
   if (n_done == US_ABSENT)
     return NULL;
-  return g_strdup_printf ("drag " US_ID " " US_ID, lane->process, n_done);
+  return us_command_to_string (us_command_drag (lane->process, n_done));
 }
 
 static void
@@ -209,7 +210,7 @@ drag_now (Gestures *self)
     command = format_drag (scene, lane, (y + viewport.top) / viewport.zoom);
   if (command == NULL || g_strcmp0 (command, self->last_drag) == 0)
     return;
-  us_debugger_drag (get_debugger (self), "%s", command);
+  us_debugger_drag (get_debugger (self), us_command_as_given (command));
   g_free (self->last_drag);
   self->last_drag = g_steal_pointer (&command);
 }

@@ -48,7 +48,7 @@ static void
 only_hidden (UsDiagramPane *self)
 {
   if (self->is_reduced)
-    us_debugger_move (us_pane_get_debugger (self), "only off");
+    us_debugger_move (us_pane_get_debugger (self), us_command_only_off ());
 }
 
 static void
@@ -88,8 +88,8 @@ filter_answered (gpointer owner, UsReply *reply)
 static void
 filter_changed (UsDiagramPane *self)
 {
-  us_debugger_ask (us_pane_get_debugger (self), self, filter_answered, "filter -- %s",
-                   gtk_editable_get_text (self->filter));
+  us_debugger_ask (us_pane_get_debugger (self), self, filter_answered,
+                   us_command_filter (gtk_editable_get_text (self->filter)));
 }
 
 /* The selected event */
@@ -208,10 +208,10 @@ select_neighbour (UsDiagramPane *self, const char *way)
   gint64 event = us_debugger_get_event (debugger);
 
   if (event != US_ABSENT)
-    us_debugger_ask (debugger, self, neighbour_found, "show mark " US_ID " %s", event, way);
+    us_debugger_ask (debugger, self, neighbour_found, us_command_show_mark (event, way));
   else
-    us_debugger_ask (debugger, self, neighbour_found, "show lane " US_ID,
-                     us_debugger_get_process (debugger));
+    us_debugger_ask (debugger, self, neighbour_found,
+                     us_command_show_lane (us_debugger_get_process (debugger)));
 }
 
 static gboolean

@@ -307,9 +307,9 @@ ask_scene (UsDiagramView *self, UsViewport viewport)
 
   /* A mark further out may have a label that reaches in. */
   us_debugger_ask (self->debugger, self, scene_answered,
-                   "show diagram --left=%.0f --top=%.0f --right=%.0f --bottom=%.0f",
-                   MAX (0, region.left - US_LANE_WIDTH), MAX (0, region.top),
-                   region.right + US_LANE_WIDTH, region.bottom);
+                   us_command_show_diagram (
+                       lround (MAX (0, region.left - US_LANE_WIDTH)), lround (MAX (0, region.top)),
+                       lround (region.right + US_LANE_WIDTH), lround (region.bottom)));
 }
 
 /* Returns: how far to scroll so that @point lies between @start and @end. A small slip is put
@@ -354,10 +354,10 @@ ask_place (UsDiagramView *self)
   self->needs_place = FALSE;
   self->is_busy = TRUE;
   if (event != US_ABSENT)
-    us_debugger_ask (self->debugger, self, place_answered, "show mark " US_ID, event);
+    us_debugger_ask (self->debugger, self, place_answered, us_command_show_mark (event, NULL));
   else
-    us_debugger_ask (self->debugger, self, place_answered, "show lane " US_ID,
-                     us_debugger_get_process (self->debugger));
+    us_debugger_ask (self->debugger, self, place_answered,
+                     us_command_show_lane (us_debugger_get_process (self->debugger)));
 }
 
 static void

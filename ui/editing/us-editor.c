@@ -298,7 +298,7 @@ work_unpacked (gpointer editor, UsReply *reply)
   UsEditor *self = editor;
 
   if (reply->ok)
-    us_debugger_ask (self->debugger, self, unpacking_followed, "show status");
+    us_debugger_ask (self->debugger, self, unpacking_followed, us_command_show_status ());
   else
     notify (self, reply->error);
 }
@@ -310,7 +310,6 @@ unpack_work (UsEditor *self, const char *path, int line)
   g_autoptr (GError) error = NULL;
   g_autofree char *name = g_path_get_basename (path);
   g_autofree char *folder = us_text_file_make_folder ("work", &error);
-  g_autofree char *quoted = folder != NULL ? g_shell_quote (folder) : NULL;
 
   if (folder == NULL)
     {
@@ -320,7 +319,7 @@ unpack_work (UsEditor *self, const char *path, int line)
   g_free (self->unpacked);
   self->unpacked = g_build_filename (folder, name, NULL);
   self->unpacked_line = line;
-  us_debugger_try (self->debugger, self, work_unpacked, "lesson unpack %s", quoted);
+  us_debugger_try (self->debugger, self, work_unpacked, us_command_lesson_unpack (folder));
 }
 
 void

@@ -28,9 +28,9 @@ us_describe_rollback (UsRow *row, gint64 event, const char *format, ...)
 
   if (event == US_ABSENT)
     return;
-  us_row_add_action (row, US_ROW_ROLL, label, "roll event " US_ID, event);
-  us_row_add_action (row, US_ROW_BACKTRACK, _ ("Backtrack to Before It"), "backtrack to " US_ID,
-                     event);
+  us_row_add_action (row, US_ROW_ROLL, label, us_command_roll_event (event));
+  us_row_add_action (row, US_ROW_BACKTRACK, _ ("Backtrack to Before It"),
+                     us_command_backtrack_to (event));
 }
 
 void
@@ -46,10 +46,10 @@ us_describe_origin (UsRow *row, UsReply *item, UsRowAction action)
   const char *label = _ ("Where Did This Come From?");
 
   if (*item->origin != '\0')
-    us_row_add_action (row, action, label, "%s", item->origin);
+    us_row_add_action (row, action, label, us_command_as_given (item->origin));
   else if (item->message != US_ABSENT)
-    us_row_add_action (row, action, label, "origin event " US_ID,
-                       item->id != US_ABSENT ? item->id : item->event);
+    us_row_add_action (row, action, label,
+                       us_command_origin_event (item->id != US_ABSENT ? item->id : item->event));
 }
 
 void
@@ -57,7 +57,7 @@ us_describe_copy (UsRow *row, UsReply *item)
 {
   us_describe_origin (row, item, item->message == US_ABSENT ? US_ROW_TERM_ORIGIN : US_ROW_ORIGIN);
   if (*item->term != '\0')
-    us_row_add_action (row, US_ROW_COPY, _ ("Copy Term"), "show text %s", item->term);
+    us_row_add_action (row, US_ROW_COPY, _ ("Copy Term"), us_command_show_text (item->term));
 }
 
 static void
@@ -70,15 +70,15 @@ add_event_actions (UsRow *row, UsEventItem *event)
   if (event->done)
     us_describe_rollback (row, event->id, "%s", action);
   else
-    us_row_add_action (row, US_ROW_REPLAY, replay, "replay event " US_ID, event->id);
+    us_row_add_action (row, US_ROW_REPLAY, replay, us_command_replay_event (event->id));
   if (*event->race != '\0')
-    us_row_add_action (row, US_ROW_BRANCH, _ ("Take the Other Side of the Race"), "%s",
-                       event->race);
+    us_row_add_action (row, US_ROW_BRANCH, _ ("Take the Other Side of the Race"),
+                       us_command_as_given (event->race));
   if (g_str_equal (event->kind, "output") || g_str_equal (event->kind, "exit"))
-    us_row_add_action (row, US_ROW_WHY, _ ("Why Did This Happen?"), "why " US_ID, event->id);
-  us_row_add_action (row, US_ROW_WATCH, _ ("Only What Led to This"), "only " US_ID, event->id);
+    us_row_add_action (row, US_ROW_WHY, _ ("Why Did This Happen?"), us_command_why (event->id));
+  us_row_add_action (row, US_ROW_ONLY, _ ("Only What Led to This"), us_command_only (event->id));
   if (event->partner != US_ABSENT)
-    us_row_add_action (row, US_ROW_FOLLOW,
+    us_row_add_target (row, US_ROW_FOLLOW,
                        event->from != US_ABSENT ? _ ("Go to the Sender") : _ ("Go to the Receiver"),
                        US_ID, event->partner);
   us_describe_copy (row, &event->reply);
@@ -129,5 +129,5 @@ us_unfold_term (UsReply *term)
 {
   if (term->children == 0)
     return NULL;
-  return g_strconcat ("show term ", term->term, NULL);
+  return us_command_to_string (us_command_show_term (term->term));
 }

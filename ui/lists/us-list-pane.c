@@ -14,7 +14,7 @@ typedef struct
   GtkWidget *body;
   GtkLabel *placeholder;
   char *placeholder_text;
-  char *command;
+  UsCommandLine command;
   GtkWidget *search_bar;
   GtkEditable *search;
   gboolean follows_now;
@@ -95,17 +95,14 @@ get_pages (UsListPane *self)
 }
 
 void
-us_list_pane_load (gpointer pane, const char *format, ...)
+us_list_pane_load (gpointer pane, UsCommandLine command)
 {
-  US_FORMAT (command, format);
   UsListPanePrivate *priv = get_private (pane);
-  g_autofree char *quoted = g_shell_quote (get_search_text (pane));
+  const char *wanted = get_search_text (pane);
 
-  g_free (priv->command);
-  priv->command = *get_search_text (pane) != '\0'
-                      ? g_strconcat (command, " --matching=", quoted, NULL)
-                      : g_steal_pointer (&command);
-  us_pages_load (get_pages (pane), priv->command);
+  us_command_clear (&priv->command);
+  priv->command = us_command_add_word_option (command, "matching", *wanted != '\0' ? wanted : NULL);
+  us_pages_load (get_pages (pane), priv->command.text->str);
 }
 
 void
@@ -120,7 +117,7 @@ load (UsListPane *self)
   UsListPaneClass *klass = US_LIST_PANE_GET_CLASS (self);
 
   if (klass->command != NULL)
-    us_list_pane_load (self, "%s", klass->command);
+    us_list_pane_load (self, us_command_as_given (klass->command));
   else
     klass->load (self);
 }
@@ -189,9 +186,12 @@ found (gpointer pane, UsPageReply *reply)
 void
 us_list_pane_find (gpointer pane, gint64 id)
 {
-  if (id != US_ABSENT)
-    us_debugger_ask (us_pane_get_debugger (pane), pane, found, "%s --count=0 --find=" US_ID,
-                     get_private (pane)->command, id);
+  const UsCommandLine *list = &get_private (pane)->command;
+
+  if (id != US_ABSENT && list->text != NULL)
+    us_debugger_ask (us_pane_get_debugger (pane), pane, found,
+                     us_command_add_number_option (
+                         us_command_add_page (us_command_copy (list), 0, 0), "find", id));
 }
 
 void
@@ -306,7 +306,7 @@ us_list_pane_finalize (GObject *object)
 
   g_clear_object (&priv->pages);
   g_free (priv->placeholder_text);
-  g_free (priv->command);
+  us_command_clear (&priv->command);
   G_OBJECT_CLASS (us_list_pane_parent_class)->finalize (object);
 }
 

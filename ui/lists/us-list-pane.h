@@ -58,7 +58,7 @@ struct _UsListPaneClass
   void (*start_search) (UsListPane *self);
 };
 
-void us_list_pane_load (gpointer pane, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void us_list_pane_load (gpointer pane, UsCommandLine command);
 
 /* Shows objects that the pane has put together. @items: (nullable) */
 void us_list_pane_load_items (gpointer pane, GPtrArray *items);

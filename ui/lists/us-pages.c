@@ -175,8 +175,9 @@ fetch (UsPages *self, guint number)
     return;
   self->is_waiting = TRUE;
   self->awaited = (Page){ .number = number, .generation = self->generation };
-  us_debugger_ask (self->debugger, self, page_fetched, "%s --from=%u --count=%d", self->command,
-                   number * PAGE_SIZE, PAGE_SIZE);
+  us_debugger_ask (
+      self->debugger, self, page_fetched,
+      us_command_add_page (us_command_as_given (self->command), number * PAGE_SIZE, PAGE_SIZE));
 }
 
 void

@@ -8,8 +8,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include <glib/gi18n-lib.h>
-
 #define N_BUTTONS 2
 #define MAX_LINK_ACTIONS 3
 #define INDENT 14
@@ -35,6 +33,7 @@ static const ActionKind kinds[] = {
   [US_ROW_UNWATCH] = { "edit-delete-symbolic", "evaluate.unwatch", "Delete" },
   [US_ROW_SHOW] = { NULL, "win.show-place", "l" },
   [US_ROW_WATCH] = { NULL, "run.move", "b" },
+  [US_ROW_ONLY] = { NULL, "run.move", "c" },
   [US_ROW_WHY] = { NULL, "win.ask", "y" },
   [US_ROW_ORIGIN] = { NULL, "win.ask", "o" },
   [US_ROW_TERM_ORIGIN] = { "edit-find-symbolic", "win.ask", "o" },
@@ -234,7 +233,13 @@ append_action (UsRow *self, UsRowAction action, const char *label, GVariant *tar
 }
 
 void
-us_row_add_action (UsRow *self, UsRowAction action, const char *label, const char *format, ...)
+us_row_add_action (UsRow *self, UsRowAction action, const char *label, UsCommandLine command)
+{
+  append_action (self, action, label, us_command_to_variant (command));
+}
+
+void
+us_row_add_target (UsRow *self, UsRowAction action, const char *label, const char *format, ...)
 {
   US_FORMAT (target, format);
 
@@ -242,9 +247,10 @@ us_row_add_action (UsRow *self, UsRowAction action, const char *label, const cha
 }
 
 void
-us_row_add_prompt (UsRow *self, const char *label, const char *command, const char *text)
+us_row_add_prompt (UsRow *self, const char *label, UsCommandLine command, const char *text)
 {
-  append_action (self, US_ROW_EDIT, label, g_variant_new ("(ss)", command, text));
+  append_action (self, US_ROW_EDIT, label,
+                 g_variant_new ("(@ss)", us_command_to_variant (command), text));
 }
 
 const char *
@@ -305,7 +311,7 @@ add_link (UsRow *self, Link link, const char *label)
   pango_attr_list_insert (self->attributes, underline);
   g_array_append_val (self->links, link);
   if (self->links->len <= MAX_LINK_ACTIONS)
-    us_row_add_action (self, US_ROW_PROCESS, wording, US_ID, link.process);
+    us_row_add_target (self, US_ROW_PROCESS, wording, US_ID, link.process);
 }
 
 /* What is in quotes is the program's own text. */

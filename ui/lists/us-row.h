@@ -1,5 +1,6 @@
 #pragma once
 
+#include "us-command-line.h"
 #include "us-format.h"
 #include "us-label-table.h"
 
@@ -52,6 +53,7 @@ typedef enum
   US_ROW_UNWATCH, /* an expression of the Evaluate pane */
   US_ROW_SHOW,    /* see us-link.h */
   US_ROW_WATCH,
+  US_ROW_ONLY,        /* reduces the lists to what led to it */
   US_ROW_WHY,         /* a command for the pane that answers it */
   US_ROW_ORIGIN,      /* the same */
   US_ROW_TERM_ORIGIN, /* the same, with a button */
@@ -84,11 +86,14 @@ void us_row_set_note (UsRow *self, const char *format, ...) G_GNUC_PRINTF (2, 3)
 void us_row_add_detail (UsRow *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* @label says what it does, and is its accessible name: "Roll back send 16". */
-void us_row_add_action (UsRow *self, UsRowAction action, const char *label, const char *format, ...)
+void us_row_add_action (UsRow *self, UsRowAction action, const char *label, UsCommandLine command);
+
+/* The same for an action whose target is no command. */
+void us_row_add_target (UsRow *self, UsRowAction action, const char *label, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
 
 /* An action that asks for the rest of @command (see us-prompt.h), offering @text. */
-void us_row_add_prompt (UsRow *self, const char *label, const char *command, const char *text);
+void us_row_add_prompt (UsRow *self, const char *label, UsCommandLine command, const char *text);
 
 /* Returns: (transfer none) (nullable): the command of its rollback or replay. */
 const char *us_row_get_move (UsRow *self);

@@ -22,7 +22,7 @@ restore (UsBreakpointKeeper *self, const char *path)
 
   for (guint i = 0; commands[i] != NULL; i++)
     if (g_str_has_prefix (commands[i], "break "))
-      us_debugger_move (self->debugger, "%s", commands[i]);
+      us_debugger_move (self->debugger, us_command_as_given (commands[i]));
 }
 
 static void
@@ -54,7 +54,7 @@ debugger_changed (UsBreakpointKeeper *self, UsChange changes)
   self->is_stale |= (changes & US_CHANGE_RUN) != 0;
   if (self->is_stale && !us_debugger_is_moving (self->debugger) && (changes & US_CHANGE_PROGRESS)
       && us_debugger_get_progress (self->debugger) == NULL)
-    us_debugger_ask (self->debugger, self, breakpoints_shown, "show breakpoints");
+    us_debugger_ask (self->debugger, self, breakpoints_shown, us_command_show_breakpoints ());
 }
 
 void

@@ -96,7 +96,7 @@ check_call (UsCallDialog *self)
     return;
   self->checked = get_command (self);
   inspect = us_open_command_to_inspect (self->checked);
-  us_debugger_ask (self->debugger, self, call_checked, "%s", inspect);
+  us_debugger_ask (self->debugger, self, call_checked, us_command_as_given (inspect));
 }
 
 static void
@@ -206,7 +206,7 @@ us_call_dialog_present (GtkWindow *parent, UsDebugger *debugger, const char *com
   self->debugger = g_object_ref (debugger);
   self->command = us_open_command_with_entry (command, NULL, NULL);
   inspect = us_open_command_to_inspect (self->command);
-  us_debugger_ask (debugger, self, inspected, "%s", inspect);
+  us_debugger_ask (debugger, self, inspected, us_command_as_given (inspect));
   gtk_editable_set_text (self->variables, variables);
   gtk_editable_set_text (self->macros, macros);
   gtk_editable_set_text (self->includes, includes);

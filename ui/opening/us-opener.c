@@ -131,7 +131,7 @@ opened (gpointer opener, UsMoveReply *reply)
       self->opened = g_strdup (*reply->command != '\0' ? reply->command : command);
       update_sensitivity (self);
       if (*reply->log == '\0' && !reply->sealed && !reply->in_lesson)
-        us_debugger_ask (self->debugger, self, offer_log, "%s", inspect);
+        us_debugger_ask (self->debugger, self, offer_log, us_command_as_given (inspect));
     }
 }
 
@@ -142,7 +142,7 @@ open_command (UsOpener *self, const char *command)
     return;
   us_debugger_pause (self->debugger);
   g_queue_push_tail (&self->attempts, g_strdup (command));
-  us_debugger_try (self->debugger, self, opened, "%s", command);
+  us_debugger_try (self->debugger, self, opened, us_command_as_given (command));
 }
 
 static void
@@ -270,19 +270,19 @@ reload_action (GSimpleAction *action, GVariant *unused, gpointer opener)
   if (!may_reload (self, "open.reload", NULL))
     return;
   us_debugger_pause (self->debugger);
-  us_debugger_try (self->debugger, self, reloaded, "reload");
+  us_debugger_try (self->debugger, self, reloaded, us_command_reload (NULL));
 }
 
 static void
 reload_from_action (GSimpleAction *action, GVariant *folder, gpointer opener)
 {
   UsOpener *self = opener;
-  g_autofree char *quoted = g_shell_quote (g_variant_get_string (folder, NULL));
 
   if (!may_reload (self, "open.reload-from", folder))
     return;
   us_debugger_pause (self->debugger);
-  us_debugger_try (self->debugger, self, copy_reloaded, "reload --folder=%s", quoted);
+  us_debugger_try (self->debugger, self, copy_reloaded,
+                   us_command_reload (g_variant_get_string (folder, NULL)));
 }
 
 static gboolean

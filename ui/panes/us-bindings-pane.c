@@ -13,9 +13,9 @@ G_DEFINE_FINAL_TYPE (UsBindingsPane, us_bindings_pane, US_TYPE_LIST_PANE)
 static void
 load (UsListPane *self)
 {
-  g_autofree char *frame = us_debugger_format_frame (us_pane_get_debugger (self));
+  UsFrameChoice frame = us_debugger_get_frame (us_pane_get_debugger (self));
 
-  us_list_pane_load (self, "show variables %s", frame);
+  us_list_pane_load (self, us_command_show_variables (frame));
 }
 
 static void
@@ -23,14 +23,15 @@ add_variable_actions (UsRow *row, UsReply *variable, UsDebugger *debugger)
 {
   const char *name = variable->name;
   const char *text = variable->text;
-  g_autofree char *frame = us_debugger_format_frame (debugger);
+  UsFrameChoice frame = us_debugger_get_frame (debugger);
   g_autofree char *roll_label = g_strdup_printf (_ ("Roll back variable %s"), name);
   g_autofree char *edit_label = g_strdup_printf (_ ("Edit %s"), name);
-  g_autofree char *edit = g_strdup_printf ("edit %s %s", frame, name);
 
-  us_row_add_action (row, US_ROW_ROLL, roll_label, "roll variable %s %s", frame, name);
-  us_row_add_prompt (row, edit_label, edit, strstr (text, "…") == NULL ? text : "");
-  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break variable %s", name);
+  us_row_add_action (row, US_ROW_ROLL, roll_label, us_command_roll_variable (frame, name));
+  us_row_add_prompt (row, edit_label, us_command_edit (frame, name),
+                     strstr (text, "…") == NULL ? text : "");
+  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"),
+                     us_command_break_variable (name));
 }
 
 static void

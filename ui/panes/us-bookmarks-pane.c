@@ -19,14 +19,13 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   const char *note = bookmark->note;
   g_autofree char *go_label = g_strdup_printf (_ ("Go to bookmark %u"), id);
   g_autofree char *remove_label = g_strdup_printf (_ ("Remove bookmark %u"), id);
-  g_autofree char *edit = g_strdup_printf ("bookmark note %u", id);
 
   us_row_set_icon (row, "user-bookmarks-symbolic", _ ("Bookmark"));
   us_row_add_text (row, US_TEXT_PLAIN, "%s", *note != '\0' ? note : _ ("Bookmark"));
   us_row_set_note (row, ngettext ("after %u event", "after %u events", done), done);
-  us_row_add_action (row, US_ROW_GO, go_label, "bookmark go %u", id);
-  us_row_add_action (row, US_ROW_REMOVE, remove_label, "bookmark delete %u", id);
-  us_row_add_prompt (row, _ ("Edit the Note…"), edit, note);
+  us_row_add_action (row, US_ROW_GO, go_label, us_command_bookmark_go (id));
+  us_row_add_action (row, US_ROW_REMOVE, remove_label, us_command_bookmark_delete (id));
+  us_row_add_prompt (row, _ ("Edit the Note…"), us_command_bookmark_note (id), note);
 }
 
 static void

@@ -11,7 +11,7 @@ struct _UsBreakpointsPane
 {
   UsListPane parent_instance;
   GtkWidget *bar;
-  char *printed; /* (nullable): the expression, quoted */
+  char *printed; /* (nullable): an expression */
 };
 
 G_DEFINE_FINAL_TYPE (UsBreakpointsPane, us_breakpoints_pane, US_TYPE_LIST_PANE)
@@ -31,9 +31,7 @@ breakpoints_shown (gpointer pane, UsBreakpointsReply *reply)
   for (guint i = 0; i < reply->breakpoints.length; i++)
     {
       UsBreakpointItem *item = reply->breakpoints.items[i];
-      char *command = self->printed != NULL ? g_strdup_printf ("show hits " US_ID " --print=%s",
-                                                               item->id, self->printed)
-                                            : g_strdup_printf ("show hits " US_ID, item->id);
+      char *command = us_command_to_string (us_command_show_hits (item->id, self->printed));
 
       g_object_set_data_full (G_OBJECT (item), HITS_KEY, command, g_free);
       g_ptr_array_add (items, g_object_ref (item));
@@ -48,7 +46,8 @@ breakpoints_shown (gpointer pane, UsBreakpointsReply *reply)
 static void
 load (UsListPane *self)
 {
-  us_debugger_ask (us_pane_get_debugger (self), self, breakpoints_shown, "show breakpoints");
+  us_debugger_ask (us_pane_get_debugger (self), self, breakpoints_shown,
+                   us_command_show_breakpoints ());
 }
 
 static void
@@ -57,7 +56,7 @@ entry_activated (UsBreakpointsPane *self, GtkEditable *entry)
   const char *text = gtk_editable_get_text (entry);
 
   g_free (self->printed);
-  self->printed = *text != '\0' ? g_shell_quote (text) : NULL;
+  self->printed = *text != '\0' ? g_strdup (text) : NULL;
   us_list_pane_reload (self);
 }
 
@@ -68,15 +67,14 @@ describe_breakpoint (UsRow *row, UsBreakpointItem *breakpoint)
   g_autofree char *label = g_strdup_printf (_ ("Remove breakpoint %u"), id);
   g_autofree char *toggle = g_strdup_printf (
       breakpoint->enabled ? _ ("Disable breakpoint %u") : _ ("Enable breakpoint %u"), id);
-  g_autofree char *change = g_strdup_printf ("change %u", id);
 
   us_row_set_icon (row, "us-breakpoint-symbolic", _ ("Breakpoint"));
   us_row_add_text (row, US_TEXT_STRONG, "%s", breakpoint->text);
-  us_row_add_action (row, US_ROW_REMOVE, label, "delete %u", id);
-  us_row_add_action (row, US_ROW_TOGGLE, toggle, "%s %u",
-                     breakpoint->enabled ? "disable" : "enable", id);
+  us_row_add_action (row, US_ROW_REMOVE, label, us_command_delete (id));
+  us_row_add_action (row, US_ROW_TOGGLE, toggle,
+                     breakpoint->enabled ? us_command_disable (id) : us_command_enable (id));
   if (!g_str_equal (breakpoint->kind, "crash"))
-    us_row_add_prompt (row, _ ("Edit Breakpoint…"), change, breakpoint->argument);
+    us_row_add_prompt (row, _ ("Edit Breakpoint…"), us_command_change (id), breakpoint->argument);
   if (!breakpoint->enabled)
     {
       us_row_add_flags (row, US_ROW_DIMMED);
@@ -97,7 +95,7 @@ describe_hit (UsRow *row, UsBreakpointItem *hit, guint number)
   us_row_add_detail (row, "%s", where);
   if (!hit->done)
     us_row_add_flags (row, US_ROW_DIMMED);
-  us_row_add_action (row, US_ROW_GO, label, "%s", hit->command);
+  us_row_add_action (row, US_ROW_GO, label, us_command_as_given (hit->command));
 }
 
 static void

@@ -35,11 +35,11 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   if (event != US_ABSENT)
     {
       us_row_add_action (row, US_ROW_ROLL, _ ("Go back to the call that printed it"),
-                         "roll event " US_ID, event);
-      us_row_add_action (row, US_ROW_WHY, _ ("Why Was This Printed?"), "why " US_ID, event);
+                         us_command_roll_event (event));
+      us_row_add_action (row, US_ROW_WHY, _ ("Why Was This Printed?"), us_command_why (event));
     }
-  us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy Line"), "%s", line->text);
-  us_row_add_action (row, US_ROW_COPY, _ ("Copy All Output"), "show output");
+  us_row_add_target (row, US_ROW_COPY_TEXT, _ ("Copy Line"), "%s", line->text);
+  us_row_add_action (row, US_ROW_COPY, _ ("Copy All Output"), us_command_show_output ());
 }
 
 static void
@@ -71,14 +71,14 @@ input_given (gpointer pane, UsReply *reply)
 static void
 give_line (UsConsolePane *self)
 {
-  us_debugger_ask (us_pane_get_debugger (self), self, input_given, "input -- %s",
-                   gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+  us_debugger_ask (us_pane_get_debugger (self), self, input_given,
+                   us_command_input (gtk_editable_get_text (GTK_EDITABLE (self->entry))));
 }
 
 static void
 end_input (UsConsolePane *self)
 {
-  us_debugger_ask (us_pane_get_debugger (self), self, input_given, "eof");
+  us_debugger_ask (us_pane_get_debugger (self), self, input_given, us_command_eof ());
 }
 
 static void

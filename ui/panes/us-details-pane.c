@@ -54,8 +54,8 @@ load (UsListPane *self)
 {
   UsDebugger *debugger = us_pane_get_debugger (self);
 
-  us_debugger_ask (debugger, self, process_shown, "show process " US_ID,
-                   us_debugger_get_process (debugger));
+  us_debugger_ask (debugger, self, process_shown,
+                   us_command_show_process (us_debugger_get_process (debugger)));
 }
 
 static void

@@ -41,26 +41,26 @@ evaluated (gpointer pane, UsValueReply *reply)
   self->results = g_ptr_array_new_with_free_func (g_object_unref);
 }
 
-/* @options: for the entry's expression */
+/* @is_live: for the entry's expression */
 static void
-evaluate_all (UsEvaluatePane *self, const char *options)
+evaluate_all (UsEvaluatePane *self, gboolean is_live)
 {
   UsDebugger *debugger = us_pane_get_debugger (self);
-  g_autofree char *frame = us_debugger_format_frame (debugger);
+  UsFrameChoice frame = us_debugger_get_frame (debugger);
   gboolean has_own = self->expression != NULL && *self->expression != '\0';
 
   if (has_own)
     {
       g_queue_push_tail (&self->awaited, g_strdup (""));
-      us_debugger_ask (debugger, self, evaluated, "eval %s %s -- %s", frame, options,
-                       self->expression);
+      us_debugger_ask (debugger, self, evaluated,
+                       us_command_eval (frame, is_live, self->expression));
     }
   for (guint i = 0; i < self->watches->len; i++)
     {
       const char *watch = self->watches->pdata[i];
 
       g_queue_push_tail (&self->awaited, g_strdup (watch));
-      us_debugger_ask (debugger, self, evaluated, "eval %s -- %s", frame, watch);
+      us_debugger_ask (debugger, self, evaluated, us_command_eval (frame, FALSE, watch));
     }
   if (has_own || self->watches->len > 0)
     g_queue_push_tail (&self->awaited, NULL);
@@ -74,7 +74,7 @@ evaluate_all (UsEvaluatePane *self, const char *options)
 static void
 load (UsListPane *self)
 {
-  evaluate_all (US_EVALUATE_PANE (self), "");
+  evaluate_all (US_EVALUATE_PANE (self), FALSE);
 }
 
 static void
@@ -83,7 +83,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   const char *watch = g_object_get_data (G_OBJECT (place->item), WATCH_KEY);
 
   if (watch != NULL && *watch != '\0')
-    us_row_add_action (row, US_ROW_UNWATCH, _ ("Remove Watch"), "%s", watch);
+    us_row_add_target (row, US_ROW_UNWATCH, _ ("Remove Watch"), "%s", watch);
   us_describe_term (row, place->item);
   us_row_add_text (row, US_TEXT_ASIDE, "%s", place->item->error);
 }
@@ -107,7 +107,7 @@ static void
 ask_system (UsEvaluatePane *self)
 {
   take_expression (self);
-  evaluate_all (self, "--live");
+  evaluate_all (self, TRUE);
   g_clear_pointer (&self->expression, g_free);
 }
 

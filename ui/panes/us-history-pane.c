@@ -23,7 +23,7 @@ load (UsListPane *self)
   us_process_chip_set_named (
       US_HISTORY_PANE (self)->chip, process,
       us_label_table_get (us_debugger_get_labels (us_pane_get_debugger (self)), process));
-  us_list_pane_load (self, "show events " US_ID "%s", process, folds ? " --fold" : "");
+  us_list_pane_load (self, us_command_show_events (process, folds));
 }
 
 static char *
@@ -33,7 +33,7 @@ unfold (UsReply *reply)
 
   if (event->folded == 0)
     return NULL;
-  return g_strdup_printf ("show folded " US_ID, event->id);
+  return us_command_to_string (us_command_show_folded (event->id));
 }
 
 static void

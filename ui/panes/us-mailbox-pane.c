@@ -25,9 +25,9 @@ load (UsListPane *self)
   gint64 process = us_debugger_get_process (us_pane_get_debugger (self));
 
   if (shows_all ())
-    us_list_pane_load (self, "show mailbox --first=" US_ID, process);
+    us_list_pane_load (self, us_command_show_mailboxes (process));
   else
-    us_list_pane_load (self, "show mailbox " US_ID, process);
+    us_list_pane_load (self, us_command_show_mailbox (process));
 }
 
 static void
@@ -51,7 +51,7 @@ describe_match (UsRow *row, UsMessageItem *message)
     }
   else
     us_row_set_icon (row, "mail-unread-symbolic", _ ("Waiting"));
-  us_row_add_action (row, US_ROW_TAKE, label, "take " US_ID " " US_ID, message->to, number);
+  us_row_add_action (row, US_ROW_TAKE, label, us_command_take (message->to, number));
 }
 
 static void
@@ -71,7 +71,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   us_row_add_detail (row, _ ("Message %s, for %s"), name, receiver);
   describe_match (row, message);
   us_describe_rollback (row, message->event, "send %s", name);
-  us_row_add_action (row, US_ROW_FOLLOW, _ ("Go to the Sender"), US_ID, message->event);
+  us_row_add_target (row, US_ROW_FOLLOW, _ ("Go to the Sender"), US_ID, message->event);
   us_describe_copy (row, &message->reply);
 }
 

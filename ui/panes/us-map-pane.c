@@ -19,7 +19,7 @@ describe_ghost (UsRow *row, UsNameItem *tuple, const char *name)
   us_row_add_flags (row, US_ROW_DIMMED);
   /* Translators: a name that is no longer registered. */
   us_row_add_text (row, US_TEXT_PLAIN, "%s", _ ("(ghost)"));
-  us_row_add_action (row, US_ROW_ROLL_FURTHER, label, "roll event " US_ID, tuple->registered);
+  us_row_add_action (row, US_ROW_ROLL_FURTHER, label, us_command_roll_event (tuple->registered));
   us_describe_rollback (row, tuple->unregistered, "unregister %s", name);
 }
 
@@ -28,7 +28,6 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
 {
   UsNameItem *tuple = US_REPLY_AS (UsNameItem, place->item);
   const char *name = tuple->name;
-  g_autofree char *quoted = g_shell_quote (name);
 
   us_row_set_process (row, tuple->process);
   us_row_add_text (row, US_TEXT_STRONG, "%s", name);
@@ -41,7 +40,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
     us_describe_rollback (row, tuple->registered, "register %s", name);
   else
     describe_ghost (row, tuple, name);
-  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break name %s", quoted);
+  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), us_command_break_name (name));
 }
 
 static void

@@ -20,8 +20,8 @@ load (UsListPane *self)
   gboolean as_tree = g_settings_get_boolean (us_settings_get (), "process-tree");
   gboolean only_alive = g_settings_get_boolean (us_settings_get (), "only-alive");
 
-  us_list_pane_load (self, "show processes%s%s --folded=%s", as_tree ? " --tree --grouped" : "",
-                     only_alive ? " --alive" : "", US_PROCESSES_PANE (self)->folded->str);
+  us_list_pane_load (
+      self, us_command_show_processes (as_tree, only_alive, US_PROCESSES_PANE (self)->folded->str));
 }
 
 static void

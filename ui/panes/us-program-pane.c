@@ -22,7 +22,8 @@ is_inverted (UsListPane *self)
 static void
 load (UsListPane *self)
 {
-  us_list_pane_load (self, "show %s", gtk_widget_get_name (GTK_WIDGET (self)));
+  us_list_pane_load (self, is_inverted (self) ? us_command_show_inverted ()
+                                              : us_command_show_annotated ());
   us_list_pane_find (self, us_debugger_get_process (us_pane_get_debugger (self)));
 }
 

@@ -32,7 +32,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
     us_row_add_flags (row, US_ROW_DIMMED);
   if (event == us_debugger_get_event (us_pane_get_debugger (self)))
     us_row_add_flags (row, US_ROW_SELECTED);
-  us_row_add_action (row, US_ROW_BRANCH, label, "%s", race->command);
+  us_row_add_action (row, US_ROW_BRANCH, label, us_command_as_given (race->command));
 }
 
 static void
@@ -51,7 +51,8 @@ refresh (UsPane *pane, UsChange changes)
 
   US_PANE_CLASS (us_races_pane_parent_class)->refresh (pane, changes);
   if (changes & US_CHANGE_RUN)
-    us_debugger_ask (debugger, pane, horizon_shown, "show races --each --count=0");
+    us_debugger_ask (debugger, pane, horizon_shown,
+                     us_command_add_page (us_command_show_races (), 0, 0));
   if (changes & US_CHANGE_EVENT)
     us_list_pane_find (pane, us_debugger_get_event (debugger));
 }

@@ -15,8 +15,8 @@ describe_heading (UsRow *row, UsEventItem *heading)
 {
   us_row_add_flags (row, US_ROW_HEADING);
   us_row_add_text (row, US_TEXT_STRONG, "%s", heading->text);
-  us_row_add_action (row, US_ROW_REPLAY, _ ("Replay all that it undid"), "replay roll " US_ID,
-                     heading->roll);
+  us_row_add_action (row, US_ROW_REPLAY, _ ("Replay all that it undid"),
+                     us_command_replay_roll (heading->roll));
 }
 
 static void

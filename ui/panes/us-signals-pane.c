@@ -17,7 +17,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
 
   us_row_set_process (row, signal->from);
   us_row_add_text (row, US_TEXT_PLAIN, "%s", signal->text);
-  us_row_add_action (row, US_ROW_TAKE, _ ("Deliver Now"), "%s", signal->command);
+  us_row_add_action (row, US_ROW_TAKE, _ ("Deliver Now"), us_command_as_given (signal->command));
   us_describe_rollback (row, signal->event, _ ("signal %u"), us_count (signal->event));
 }
 

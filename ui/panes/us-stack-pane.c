@@ -20,16 +20,16 @@ code_shown (gpointer pane, UsCodeReply *code)
 {
   US_STACK_PANE (pane)->frame = code->frame;
   us_list_pane_load (
-      pane, "show stack " US_ID "%s", us_debugger_get_process (us_pane_get_debugger (pane)),
-      g_settings_get_boolean (us_settings_get (), "tail-calls") ? " --tail-calls" : "");
+      pane, us_command_show_stack (us_debugger_get_process (us_pane_get_debugger (pane)),
+                                   g_settings_get_boolean (us_settings_get (), "tail-calls")));
 }
 
 static void
 load (UsListPane *self)
 {
-  g_autofree char *frame = us_debugger_format_frame (us_pane_get_debugger (self));
+  UsFrameChoice frame = us_debugger_get_frame (us_pane_get_debugger (self));
 
-  us_debugger_ask (us_pane_get_debugger (self), self, code_shown, "show code %s", frame);
+  us_debugger_ask (us_pane_get_debugger (self), self, code_shown, us_command_show_code (frame));
 }
 
 static void
@@ -46,7 +46,8 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
     {
       us_row_set_depth (row, 1);
       us_row_add_detail (row, "%s", _ ("Replaced by a tail call"));
-      us_row_add_action (row, US_ROW_GO, _ ("Go Back to This Tail Call"), "%s", frame->command);
+      us_row_add_action (row, US_ROW_GO, _ ("Go Back to This Tail Call"),
+                         us_command_as_given (frame->command));
     }
   if (frame->count > 1)
     us_row_add_text (row, US_TEXT_STRONG, "× %u", frame->count);
@@ -54,7 +55,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
     us_row_add_flags (row, US_ROW_DIMMED);
   if (frame->frame == US_STACK_PANE (self)->frame)
     us_row_add_flags (row, US_ROW_SELECTED);
-  us_row_add_action (row, US_ROW_COPY_TEXT, _ ("Copy"), "%s", frame->text);
+  us_row_add_target (row, US_ROW_COPY_TEXT, _ ("Copy"), "%s", frame->text);
 }
 
 static void

@@ -14,8 +14,8 @@ G_DEFINE_FINAL_TYPE (UsStatesPane, us_states_pane, US_TYPE_LIST_PANE)
 static void
 load (UsListPane *self)
 {
-  us_list_pane_load (self, "show states " US_ID,
-                     us_debugger_get_process (us_pane_get_debugger (self)));
+  us_list_pane_load (
+      self, us_command_show_states (us_debugger_get_process (us_pane_get_debugger (self))));
 }
 
 static void
@@ -40,20 +40,20 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   if (!state->done)
     us_row_add_flags (row, US_ROW_DIMMED);
   if (*state->part_origin != '\0')
-    us_row_add_action (row, US_ROW_TERM_ORIGIN, _ ("Where Did the New Value Come From?"), "%s",
-                       state->part_origin);
+    us_row_add_action (row, US_ROW_TERM_ORIGIN, _ ("Where Did the New Value Come From?"),
+                       us_command_as_given (state->part_origin));
   else
     us_describe_origin (row, place->item, US_ROW_TERM_ORIGIN);
-  us_row_add_action (row, US_ROW_COPY, _ ("Copy Term"), "show text %s", state->term);
+  us_row_add_action (row, US_ROW_COPY, _ ("Copy Term"), us_command_show_text (state->term));
   if (state->event != US_ABSENT)
-    us_row_add_action (row, US_ROW_FOLLOW, _ ("Go to the Message"), US_ID, state->event);
+    us_row_add_target (row, US_ROW_FOLLOW, _ ("Go to the Message"), US_ID, state->event);
 }
 
 static void
 select_item (UsListPane *self, UsReply *item)
 {
   if (*item->command != '\0')
-    us_debugger_move (us_pane_get_debugger (self), "%s", item->command);
+    us_debugger_move (us_pane_get_debugger (self), us_command_as_given (item->command));
 }
 
 static void

@@ -23,7 +23,8 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
                        ? US_REPLY_AS (UsStoreItem, place->item)->block
                        : _ ("global"));
   us_describe_rollback (row, place->item->event, _ ("variable %s"), name);
-  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"), "break variable %s", name);
+  us_row_add_action (row, US_ROW_WATCH, _ ("Stop When It Changes"),
+                     us_command_break_variable (name));
 }
 
 static void

@@ -20,7 +20,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   /* Translators: a time in milliseconds. */
   us_row_set_note (row, _ ("%.0f ms"), (double)timer->due);
   if (*timer->command != '\0')
-    us_row_add_action (row, US_ROW_FIRE, _ ("Fire Now"), "%s", timer->command);
+    us_row_add_action (row, US_ROW_FIRE, _ ("Fire Now"), us_command_as_given (timer->command));
   us_describe_rollback (row, timer->event, _ ("timer %u"), us_count (timer->event));
 }
 

@@ -22,10 +22,11 @@ load (UsListPane *self)
 
   us_list_pane_set_placeholder (self, *text != '\0' ? _ ("No event matches") : NULL);
   if (*text == '\0')
-    us_list_pane_load (self, "show trace");
+    us_list_pane_load (self, us_command_show_trace ());
   else
-    us_list_pane_load (self, "search %s -- %s",
-                       gtk_toggle_button_get_active (trace->as_pattern) ? "pattern" : "text", text);
+    us_list_pane_load (self, gtk_toggle_button_get_active (trace->as_pattern)
+                                 ? us_command_search_pattern (text)
+                                 : us_command_search_text (text));
 }
 
 static void

@@ -30,9 +30,9 @@ waits_shown (gpointer pane, UsWaitsReply *reply)
 static void
 load (UsListPane *self)
 {
-  us_debugger_ask (us_pane_get_debugger (self), self, waits_shown, "show waits --count=%d",
-                   US_WAIT_GRAPH_SIZE);
-  us_list_pane_load (self, "show waits");
+  us_debugger_ask (us_pane_get_debugger (self), self, waits_shown,
+                   us_command_add_page (us_command_show_waits (), 0, US_WAIT_GRAPH_SIZE));
+  us_list_pane_load (self, us_command_show_waits ());
 }
 
 static void
@@ -49,7 +49,7 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   if (wait->process == us_debugger_get_process (us_pane_get_debugger (self)))
     us_row_add_flags (row, US_ROW_SELECTED);
   if (wait->strays.length > 0)
-    us_row_add_action (row, US_ROW_FOLLOW, _ ("Go to the Message That Would Match"), US_ID,
+    us_row_add_target (row, US_ROW_FOLLOW, _ ("Go to the Message That Would Match"), US_ID,
                        wait->event);
 }
 

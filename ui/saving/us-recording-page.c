@@ -53,7 +53,6 @@ us_recording_page_start (UsRecordingPage *self, UsRecordLimits limits)
 {
   g_autoptr (GError) error = NULL;
   UsProgramPipes *pipes = us_live_console_connect (self->console, &error);
-  g_autofree char *timeout = g_strdup_printf (" --timeout=%u", limits.seconds);
 
   if (pipes == NULL)
     {
@@ -63,8 +62,9 @@ us_recording_page_start (UsRecordingPage *self, UsRecordLimits limits)
   self->limits = limits;
   self->has_started = FALSE;
   us_debugger_pause (self->debugger);
-  us_debugger_move (self->debugger, "record this --input-fd=%d --output-fd=%d --until-failure=%u%s",
-                    pipes->input, pipes->output, limits.n_runs, limits.seconds > 0 ? timeout : "");
+  us_debugger_move (self->debugger, us_command_record_this (
+                                        pipes->input, pipes->output, limits.n_runs,
+                                        limits.seconds > 0 ? (gint64)limits.seconds : US_ABSENT));
   g_object_set_data_full (G_OBJECT (self->debugger), PIPES_KEY, pipes,
                           (GDestroyNotify)us_program_pipes_free);
   gtk_widget_grab_focus (GTK_WIDGET (self->console));

@@ -63,18 +63,17 @@ static void
 rescue (GtkApplicationWindow *window)
 {
   UsDebugger *debugger = us_saver_get_debugger (GTK_WIDGET (window));
-  g_autofree char *quoted = NULL;
 
   n_awaited++;
   us_debugger_pause (debugger);
   if (!us_saver_has_unsaved_work (GTK_WIDGET (window)))
     {
-      us_debugger_ask (debugger, window, window_settled, "help");
+      us_debugger_ask (debugger, window, window_settled, us_command_help ());
       return;
     }
   g_object_set_data_full (G_OBJECT (window), PATH_KEY, make_path (window), g_free);
-  quoted = g_shell_quote (g_object_get_data (G_OBJECT (window), PATH_KEY));
-  us_debugger_ask (debugger, window, window_saved, "save %s", quoted);
+  us_debugger_ask (debugger, window, window_saved,
+                   us_command_save (g_object_get_data (G_OBJECT (window), PATH_KEY)));
 }
 
 static gboolean

@@ -84,13 +84,10 @@ exported (gpointer saver, UsReply *reply)
 }
 
 static void
-write_to (UsSaver *self, const char *command, const char *path,
-          void (*written) (gpointer saver, UsReply *reply))
+write_to (UsSaver *self, UsCommandLine command, void (*written) (gpointer saver, UsReply *reply))
 {
-  g_autofree char *quoted = g_shell_quote (path);
-
   us_debugger_pause (self->debugger);
-  us_debugger_try (self->debugger, self, written, "%s %s", command, quoted);
+  us_debugger_try (self->debugger, self, written, command);
 }
 
 static void
@@ -108,7 +105,7 @@ save_to (UsSaver *self, const char *path)
 {
   set_path (self, path);
   us_intent_hold (self->window);
-  write_to (self, "save", self->path, saved);
+  write_to (self, us_command_save (self->path), saved);
 }
 
 static void
@@ -154,7 +151,7 @@ log_chosen (UsSaver *self, int response)
   g_autofree char *path = us_chooser_finish (&self->chooser, response);
 
   if (path != NULL)
-    write_to (self, "export log", path, exported);
+    write_to (self, us_command_export_log (path), exported);
 }
 
 /* Given the name of a folder that exists, the chooser would only go into it. */

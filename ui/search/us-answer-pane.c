@@ -58,7 +58,7 @@ us_answer_pane_ask (UsAnswerPane *self, const char *command)
   g_clear_object (&get_private (self)->reply);
   show_heading (self, _ (US_ANSWER_PANE_GET_CLASS (self)->working_text), TRUE);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
-  us_debugger_ask (us_pane_get_debugger (self), self, answered, "%s", command);
+  us_debugger_ask (us_pane_get_debugger (self), self, answered, us_command_as_given (command));
 }
 
 static gboolean

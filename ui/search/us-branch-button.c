@@ -68,7 +68,7 @@ branches_shown (gpointer button, UsBranchesReply *reply)
 static void
 list_branches (UsBranchButton *self)
 {
-  us_debugger_ask (self->debugger, self, branches_shown, "show branches");
+  us_debugger_ask (self->debugger, self, branches_shown, us_command_show_branches ());
 }
 
 static void
@@ -77,7 +77,7 @@ go_action (GtkWidget *button, const char *name, GVariant *id)
   UsBranchButton *self = US_BRANCH_BUTTON (button);
 
   gtk_menu_button_popdown (self->button);
-  us_debugger_move (self->debugger, "branch go %u", g_variant_get_uint32 (id));
+  us_debugger_move (self->debugger, us_command_branch_go (g_variant_get_uint32 (id)));
 }
 
 static void
@@ -95,7 +95,7 @@ delete_action (GtkWidget *button, const char *name, GVariant *id)
 {
   UsBranchButton *self = US_BRANCH_BUTTON (button);
 
-  us_debugger_move (self->debugger, "branch delete %u", g_variant_get_uint32 (id));
+  us_debugger_move (self->debugger, us_command_branch_delete (g_variant_get_uint32 (id)));
   list_branches (self);
 }
 

@@ -96,7 +96,8 @@ us_comparison_present (GtkWindow *parent, UsDebugger *debugger, guint branch)
   UsComparison *self = g_object_new (us_comparison_get_type (), "transient-for", parent, NULL);
 
   self->debugger = g_object_ref (debugger);
-  us_debugger_ask (debugger, self, answered, "branch compare %u --count=%d", branch, MAX_PARTINGS);
+  us_debugger_ask (debugger, self, answered,
+                   us_command_add_page (us_command_branch_compare (branch), 0, MAX_PARTINGS));
 }
 
 static void

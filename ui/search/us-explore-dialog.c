@@ -96,8 +96,8 @@ show_kinds (UsExploreDialog *self, UsExploreReply *reply)
 static void
 kind_activated (UsExploreDialog *self, GObject *row)
 {
-  us_debugger_move (self->debugger, "%s", (const char *)g_object_get_data (row, "command"));
-  us_debugger_move (self->debugger, "only failure");
+  us_debugger_move (self->debugger, us_command_as_given (g_object_get_data (row, "command")));
+  us_debugger_move (self->debugger, us_command_only_failure ());
   gtk_window_close (GTK_WINDOW (self));
 }
 
@@ -142,7 +142,7 @@ answered (gpointer dialog, UsExploreReply *reply)
   gtk_label_set_text (self->error, reply->error);
   gtk_widget_set_visible (GTK_WIDGET (self->error), !reply->ok);
   if (reply->failure_kinds.length > 0)
-    us_debugger_move (self->debugger, "only failure");
+    us_debugger_move (self->debugger, us_command_only_failure ());
   if (reply->ok)
     show_verdict (self, reply);
   else
@@ -153,24 +153,23 @@ static void
 start_clicked (UsExploreDialog *self)
 {
   static const char *const strategies[] = { "mixed", "exhaustive", "random" };
-  g_autoptr (GString) command = g_string_new (NULL);
+  UsCommandLine command;
 
   gtk_spin_button_update (self->time);
   gtk_spin_button_update (self->race_timeouts);
   gtk_spin_button_update (self->jobs);
-  g_string_printf (command, "explore --strategy=%s --time=%d --race-timeouts=%d --jobs=%d",
-                   strategies[gtk_drop_down_get_selected (self->strategy)],
-                   gtk_spin_button_get_value_as_int (self->time),
-                   gtk_spin_button_get_value_as_int (self->race_timeouts),
-                   gtk_spin_button_get_value_as_int (self->jobs));
-  g_string_append (command, gtk_switch_get_active (self->all) ? " --all" : "");
-  g_string_append (command, gtk_switch_get_active (self->strict) ? " --strict" : "");
-  g_string_append (command,
-                   gtk_switch_get_active (self->delayed_delivery) ? " --delayed-delivery" : "");
+  command = us_command_explore (strategies[gtk_drop_down_get_selected (self->strategy)],
+                                gtk_spin_button_get_value_as_int (self->time),
+                                gtk_spin_button_get_value_as_int (self->race_timeouts),
+                                gtk_spin_button_get_value_as_int (self->jobs));
+  command = us_command_add_flag (command, "all", gtk_switch_get_active (self->all));
+  command = us_command_add_flag (command, "strict", gtk_switch_get_active (self->strict));
+  command = us_command_add_flag (command, "delayed-delivery",
+                                 gtk_switch_get_active (self->delayed_delivery));
   self->is_searching = TRUE;
   gtk_label_set_text (self->progress, "");
   show_page (self, "progress", self->stop);
-  us_debugger_try (self->debugger, self, answered, "%s", command->str);
+  us_debugger_try (self->debugger, self, answered, command);
 }
 
 static void
@@ -184,9 +183,8 @@ why_clicked (UsExploreDialog *self)
 {
   UsCrashItem *crash = us_debugger_get_status (self->debugger)->crash;
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self)));
-  g_autofree char *command = self->asks_about_crash && crash != NULL
-                                 ? g_strdup_printf ("why " US_ID, crash->event)
-                                 : g_strdup ("why");
+  g_autofree char *command = us_command_to_string (
+      us_command_why (self->asks_about_crash && crash != NULL ? crash->event : US_ABSENT));
 
   gtk_window_close (GTK_WINDOW (self));
   gtk_widget_activate_action (parent, "win.ask", "s", command);

@@ -65,7 +65,7 @@ static void
 activate (UsDebugger *debugger, UsAnswerItem *hop)
 {
   if (*hop->command != '\0')
-    us_debugger_move (debugger, "%s", hop->command);
+    us_debugger_move (debugger, us_command_as_given (hop->command));
   else
     us_debugger_select_event (debugger, hop->event);
 }

@@ -137,8 +137,9 @@ debugger_moved (UsClassDialog *self, UsMoveReply *reply)
 
   if (row != NULL && find_failing_page (row) > 0
       && g_str_has_prefix (reply->paths.items[0], row->path))
-    us_debugger_move (self->debugger, "lesson mark %u --open --time=%d", find_failing_page (row),
-                      gtk_spin_button_get_value_as_int (self->time));
+    us_debugger_move (self->debugger,
+                      us_command_lesson_open_failure (
+                          find_failing_page (row), gtk_spin_button_get_value_as_int (self->time)));
 }
 
 /* Files */
@@ -161,7 +162,6 @@ static void
 folder_chosen (UsClassDialog *self, int response)
 {
   g_autofree char *path = us_chooser_finish (&self->chooser, response);
-  g_autofree char *quoted = path != NULL ? g_shell_quote (path) : NULL;
 
   if (path == NULL)
     return;
@@ -169,8 +169,8 @@ folder_chosen (UsClassDialog *self, int response)
   gtk_progress_bar_set_fraction (self->progress, 0);
   gtk_progress_bar_set_text (self->progress, "");
   gtk_stack_set_visible_child_name (self->pages, "progress");
-  us_debugger_try (self->debugger, self, marked, "lesson class %s --time=%d", quoted,
-                   gtk_spin_button_get_value_as_int (self->time));
+  us_debugger_try (self->debugger, self, marked,
+                   us_command_lesson_class (path, gtk_spin_button_get_value_as_int (self->time)));
 }
 
 static void

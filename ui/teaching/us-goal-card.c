@@ -1,5 +1,6 @@
 #include "us-goal-card.h"
 
+#include "us-command-line.h"
 #include "us-lesson-text.h"
 #include "us-widgets.h"
 
@@ -22,9 +23,9 @@ us_goal_card_new (guint number)
   UsGoalCard *self = g_object_new (US_TYPE_GOAL_CARD, NULL);
 
   us_actionable_set (self->check_button, "lesson.send",
-                     g_variant_new_printf ("lesson check %u", number));
+                     us_command_to_variant (us_command_lesson_check (number)));
   us_actionable_set (self->show_button, "lesson.send",
-                     g_variant_new_printf ("lesson solve %u", number));
+                     us_command_to_variant (us_command_lesson_solve (number)));
   return GTK_WIDGET (self);
 }
 

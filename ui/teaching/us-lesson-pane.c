@@ -62,7 +62,8 @@ static void
 aim (GtkWidget *button, gint64 page, gboolean exists)
 {
   if (exists)
-    us_actionable_set (button, "lesson.send", g_variant_new_printf ("lesson page " US_ID, page));
+    us_actionable_set (button, "lesson.send",
+                       us_command_to_variant (us_command_lesson_page (page)));
   else
     us_actionable_set (button, NULL, NULL);
   gtk_widget_set_sensitive (button, exists);
@@ -217,7 +218,7 @@ debugger_changed (UsLessonPane *self, UsChange changes)
   gtk_widget_set_visible (GTK_WIDGET (self), is_in_lesson);
   g_object_set (self->mark_class, "enabled", is_in_lesson, NULL);
   if (is_in_lesson && (changes & US_CHANGE_RUN))
-    us_debugger_ask (self->debugger, self, page_shown, "show lesson");
+    us_debugger_ask (self->debugger, self, page_shown, us_command_show_lesson ());
 }
 
 /* A page's position is reached by opening the program anew, and so is the solution to its goal. */
@@ -244,7 +245,7 @@ send_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
   if (g_str_has_prefix (command, "lesson check ")
       && !us_editor_allows (pane, "lesson.send", parameter))
     return;
-  us_debugger_move (self->debugger, "%s", command);
+  us_debugger_move (self->debugger, us_command_as_given (command));
 }
 
 static void
@@ -323,7 +324,7 @@ us_lesson_pane_attach (UsLessonPane *self, UsDebugger *debugger)
 
   self->debugger = g_object_ref (debugger);
   us_connect (debugger, "changed", debugger_changed, self);
-  us_debugger_ask (debugger, self, keeping_set, "set keep-lessons on");
+  us_debugger_ask (debugger, self, keeping_set, us_command_set ("keep-lessons", TRUE));
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
   self->mark_class =
       g_object_ref (g_action_map_lookup_action (G_ACTION_MAP (actions), "mark-class"));
