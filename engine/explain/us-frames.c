@@ -29,16 +29,6 @@ us_machine_find_own_frame (const UsMachine *machine, UsFrame *frame)
   return level;
 }
 
-const UsVariable *
-us_site_find_variable (const UsSite *site, UsTerm name)
-{
-  const UsVariable *variable = site->variables;
-
-  while (variable != NULL && variable->name != name)
-    variable = variable->previous;
-  return variable;
-}
-
 UsTerm
 us_site_list_variables (const UsSite *site)
 {
@@ -46,8 +36,8 @@ us_site_list_variables (const UsSite *site)
 
   for (const UsVariable *variable = site->variables; variable != NULL;
        variable = variable->previous)
-    if (us_site_find_variable (site, variable->name) == variable)
-      names = us_cons (variable->name, names);
+    if (variable->shown != US_NONE && us_site_find_variable (site, variable->shown) == variable)
+      names = us_cons (variable->shown, names);
   return names;
 }
 

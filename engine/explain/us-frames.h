@@ -30,9 +30,6 @@ gboolean us_machine_get_frame (const UsMachine *machine, guint64 level, UsFrame 
  * Returns: its level; with none, 0 and the innermost frame of all. */
 guint us_machine_find_own_frame (const UsMachine *machine, UsFrame *frame);
 
-/* Returns: the variable in scope at @site that is called @name, or NULL. */
-const UsVariable *us_site_find_variable (const UsSite *site, UsTerm name);
-
 /* Returns: (transfer full): the names, as atoms, of the variables in scope at @site, each once. */
 UsTerm us_site_list_variables (const UsSite *site);
 

@@ -25,7 +25,7 @@ is_visible (UsMachine *machine, const UsSite *site, gpointer data)
 {
   const UsSourceStep *self = data;
 
-  return self->library || !us_site_is_library (site);
+  return self->library || !(us_site_is_library (site) || site->is_hidden);
 }
 
 /* Whether the calls that it passes over are behind it. */

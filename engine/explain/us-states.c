@@ -63,8 +63,8 @@ name_argument (const UsSite *site, guint slot)
   UsTerm name = us_small (slot + 1);
 
   for (const UsVariable *each = site->variables; each != NULL; each = each->previous)
-    if (each->slot == slot && us_is_atom (each->name))
-      name = each->name;
+    if (each->slot == slot && each->shown != US_NONE)
+      name = each->shown;
   return name;
 }
 

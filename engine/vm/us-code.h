@@ -64,7 +64,8 @@ struct _UsFunction
  * one of the same name. */
 struct _UsVariable
 {
-  UsTerm name; /* an atom, unless the compiler made the variable up */
+  UsTerm name;  /* in the forms: an atom, unless the compiler made the variable up */
+  UsTerm shown; /* the atom that the user wrote for it, or US_NONE */
   guint32 slot;
   const UsVariable *previous;
 };
@@ -104,6 +105,7 @@ typedef struct
   const UsVariable *variables;
   gboolean opens_clause;   /* it is the first step in the body of a clause, or of an after */
   gboolean opens_function; /* and that clause is a function's or a fun's */
+  gboolean is_hidden;      /* a macro made it, so a step through the source does not end here */
   UsTerm clauses;          /* of a receive, in the abstract format */
 
   /* private */
@@ -171,6 +173,9 @@ guint32 us_code_get_ordinal (UsCode *self, UsTerm key);
 /* Ids count from 0. A user's module has all its sites as soon as it is loaded. */
 const UsSite *us_code_get_site (UsCode *self, guint32 id);
 guint32 us_code_count_sites (UsCode *self);
+
+/* Returns: the variable in scope at @site that the user or the forms call @name, or NULL. */
+const UsVariable *us_site_find_variable (const UsSite *site, UsTerm name);
 
 /* Returns: a function of @self, exported or not, or NULL. */
 UsFunction *us_module_find_function (const UsModule *self, UsTerm name, guint arity);

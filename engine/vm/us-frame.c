@@ -56,16 +56,26 @@ us_frame_get_bindings (const UsFrame *self)
 
   for (const UsVariable *variable = self->site->variables; variable != NULL;
        variable = variable->previous)
-    if (us_is_atom (variable->name) && g_hash_table_add (seen, US_TERM_TO_POINTER (variable->name)))
+    if (variable->shown != US_NONE && g_hash_table_add (seen, US_TERM_TO_POINTER (variable->shown)))
       bindings =
-          us_cons (US_TUPLE (variable->name, us_term_ref (self->slots[variable->slot])), bindings);
+          us_cons (US_TUPLE (variable->shown, us_term_ref (self->slots[variable->slot])), bindings);
   return bindings;
+}
+
+const UsVariable *
+us_site_find_variable (const UsSite *site, UsTerm name)
+{
+  const UsVariable *variable = site->variables;
+
+  while (variable != NULL && variable->shown != name && variable->name != name)
+    variable = variable->previous;
+  return variable;
 }
 
 UsTerm
 us_frame_lookup (const UsFrame *self, UsTerm name)
 {
-  const UsVariable *variable = us_variable_find (self->site->variables, NULL, name);
+  const UsVariable *variable = us_site_find_variable (self->site, name);
 
   return variable != NULL ? self->slots[variable->slot] : US_NONE;
 }
@@ -103,7 +113,7 @@ us_machine_set_variable (UsMachine *self, guint level, UsTerm name, UsTerm value
       find_frame (self, level, &frame);
     }
 
-  guint32 slot = us_variable_find (frame.site->variables, NULL, name)->slot;
+  guint32 slot = us_site_find_variable (frame.site, name)->slot;
   UsTerm *place = (UsTerm *)&frame.slots[slot];
 
   /* Other slots may borrow from the old value; a borrowing slot needs an owner for the new one. */

@@ -18,7 +18,7 @@ us_join_init (UsCompiler *self, UsJoin *join, UsOperand subject, gboolean tail, 
 {
   UsEmitter *out = self->out;
 
-  *join = (UsJoin){ tail, exports };
+  *join = (UsJoin){ tail, exports && !us_forms_is_from_elixir (out->forms) };
   if (tail)
     return;
   join->slot = us_emitter_add_slots (out, 1);

@@ -126,7 +126,8 @@ us_emitter_bind (UsEmitter *self, UsTerm name, guint32 slot)
   UsVariable *variable = us_code_alloc (self->code, sizeof *variable);
 
   g_assert (slot < self->scope.top);
-  *variable = (UsVariable){ name, slot, self->scope.variables };
+  *variable =
+      (UsVariable){ name, us_forms_show_variable (self->forms, name), slot, self->scope.variables };
   self->scope.variables = variable;
   self->scope.pinned = self->scope.top;
 }
@@ -142,6 +143,7 @@ us_emitter_add_site (UsEmitter *self, UsTerm node, UsSiteKind kind)
   site->file = g_intern_string (us_forms_get_file (self->forms, place.file));
   site->span = (UsSpan){ place.start_line, place.start_column, place.end_line, place.end_column };
   site->line = place.line;
+  site->is_hidden = place.is_hidden;
   site->variables = self->scope.variables;
   site->owned = self->scope.owned;
   site->kept = self->scope.owned;

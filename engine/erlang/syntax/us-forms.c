@@ -2,6 +2,8 @@
 
 #include "us-list.h"
 
+#include <string.h>
+
 /* Annotations count up from here, far from the line numbers that parse transforms write. */
 #define FIRST_ANNOTATION (-(G_GINT64_CONSTANT (1) << 60))
 
@@ -11,6 +13,7 @@ struct _UsForms
   GPtrArray *files;
   GArray *places;
   gboolean library;
+  gboolean is_from_elixir;
 };
 
 static inline gboolean
@@ -74,6 +77,31 @@ gboolean
 us_forms_is_library (const UsForms *self)
 {
   return self->library;
+}
+
+void
+us_forms_set_from_elixir (UsForms *self)
+{
+  self->is_from_elixir = TRUE;
+}
+
+gboolean
+us_forms_is_from_elixir (const UsForms *self)
+{
+  return self->is_from_elixir;
+}
+
+/* Elixir spells the second binding of x as _x@2, and a macro's own variables as _@2. */
+UsTerm
+us_forms_show_variable (const UsForms *self, UsTerm name)
+{
+  const char *text = us_is_atom (name) ? us_atom_name (name) : NULL;
+  const char *end;
+
+  if (text == NULL || !self->is_from_elixir)
+    return text != NULL ? name : US_NONE;
+  end = strchr (text, '@');
+  return end != NULL && end > text + 1 ? us_atom_try (text + 1, end - text - 1) : US_NONE;
 }
 
 UsTerm
@@ -144,6 +172,19 @@ to_position (UsTerm term)
   return us_is_small_in (term, 0, G_MAXUINT32) ? us_small_value (term) : 0;
 }
 
+/* @span: {Line, StartLine, StartColumn, EndLine, EndColumn, IsHidden} */
+static UsPlace
+read_span (const UsTerm *span)
+{
+  return (UsPlace){ .line = to_position (span[0]),
+                    .column = to_position (span[2]),
+                    .start_line = to_position (span[1]),
+                    .start_column = to_position (span[2]),
+                    .end_line = to_position (span[3]),
+                    .end_column = to_position (span[4]),
+                    .is_hidden = span[5] == US_TRUE };
+}
+
 UsPlace
 us_forms_place (const UsForms *self, UsTerm annotation)
 {
@@ -153,6 +194,8 @@ us_forms_place (const UsForms *self, UsTerm annotation)
 
   if (us_forms_is_annotation (self, annotation))
     return g_array_index (self->places, UsPlace, us_small_value (annotation) - FIRST_ANNOTATION);
+  if (us_is_tuple_of (annotation, 6))
+    return read_span (us_tuple_items (annotation));
 
   US_FOR_EACH (property, annotation)
     if (us_is_record (property, US_ATOM ("location"), 2))

@@ -19,6 +19,7 @@ typedef struct
   guint32 line, column; /* where erlc puts the node, such as at its operator; obeys -file */
   guint32 start_line, start_column;
   guint32 end_line, end_column; /* just after its last character */
+  gboolean is_hidden;           /* see UsSite */
 } UsPlace;
 
 /* Makes the span of @place cover that of @other too. */
@@ -32,6 +33,14 @@ UsForms *us_forms_ref (UsForms *self);
 void us_forms_unref (UsForms *self);
 
 gboolean us_forms_is_library (const UsForms *self);
+
+/* For forms that Elixir's compiler made. It has checked them, and each of their variables is one
+ * binding of the user's, which ends with its clause. */
+void us_forms_set_from_elixir (UsForms *self);
+gboolean us_forms_is_from_elixir (const UsForms *self);
+
+/* Returns: the atom that the user wrote for the variable @name, or US_NONE. */
+UsTerm us_forms_show_variable (const UsForms *self, UsTerm name);
 
 /* Returns: (transfer none): the list of forms; for a parsed string, what us-parse.h says. */
 UsTerm us_forms_get_tree (const UsForms *self);
@@ -57,7 +66,7 @@ UsTerm us_forms_annotate (UsForms *self, const UsPlace *place);
 gboolean us_forms_is_annotation (const UsForms *self, UsTerm term);
 
 /* @annotation: the second element of a node. One made by a parse transform gives an empty span in
- * file 0, on line 0 if it names none. */
+ * file 0, on line 0 if it names none. One from unsend_elixir_places.erl has a whole place. */
 UsPlace us_forms_place (const UsForms *self, UsTerm annotation);
 
 /* Sets a US_ERROR_SYNTAX that starts with "file:line:column: ". Returns: FALSE. */

@@ -201,12 +201,12 @@ add_changes (UsSession *session, JsonObject *item, const UsFrame *frame, const U
   while (variable != NULL && (variable = variable->previous) != NULL)
     {
       UsTerm before =
-          us_is_atom (variable->name) ? us_frame_lookup (frame, variable->name) : US_NONE;
+          variable->shown != US_NONE ? us_frame_lookup (frame, variable->name) : US_NONE;
 
       if (before == US_NONE || before == binding[1]
           || !us_term_is_update_of (code, binding[1], before))
         continue;
-      us_json_set_atom (item, "made_from", variable->name);
+      us_json_set_atom (item, "made_from", variable->shown);
       us_json_set_changes (item, code, before, binding[1], US_NONE);
       return;
     }
