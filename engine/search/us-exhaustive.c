@@ -77,6 +77,12 @@ note_race (UsPath *path, const UsPathRace *race, gpointer data)
   UsTransition first = us_transition_vary (race->other, 0);
   gboolean is_direct = TRUE;
 
+  if (race->point >= path->too_late)
+    {
+      path->gaps |= US_GAP_LINGER;
+      return;
+    }
+
   /* Any other race starts from variant 0, whose runs call for the others again. */
   if (race->is_variant)
     {
@@ -141,7 +147,8 @@ gboolean
 us_exhaustive_has_retraced (const UsExhaustive *self)
 {
   return self->retracing != NULL
-         && (self->path->is_cut || self->path->length >= us_plan_get_length (self->retracing));
+         && (self->path->is_cut || self->path->entry_end != US_NO_POINT
+             || self->path->length >= us_plan_get_length (self->retracing));
 }
 
 static void

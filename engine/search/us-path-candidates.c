@@ -43,6 +43,16 @@ us_path_may_end (UsPath *self, const UsPathProcess *state, guint32 start, gint64
   return is_short (self, state, ms) || us_path_ends_with_barrier (self, start, ms);
 }
 
+/* A process that polls would fill each run's lingering with its events, so the run ends there. */
+gboolean
+us_path_lets_time_pass (UsPath *self, const UsCandidate *wait)
+{
+  return self->entry_end == US_NO_POINT
+         || ((wait->priority < US_PRIORITY_DUE_WAIT || wait->ms > self->search->race_timeouts)
+             && us_world_lingers_until (self->world, self->points[self->entry_end].time,
+                                        wait->deadline));
+}
+
 /* Taking processes to their next events */
 
 static void
@@ -223,7 +233,7 @@ advance_due_waits (UsPath *self)
     return;
   while (first_long < all->len && candidate_at (all, first_long)->priority != US_PRIORITY_LONG_WAIT)
     first_long++;
-  if (first_long == all->len || !us_world_lets_time_pass (self->world))
+  if (first_long == all->len || !us_path_lets_time_pass (self, candidate_at (all, first_long)))
     return;
   due = candidate_at (all, first_long)->deadline;
   if (first_long > 0
@@ -251,7 +261,7 @@ is_stall (UsPath *self, const UsCandidate *wait)
   if (wait->priority != US_PRIORITY_LONG_WAIT || wait->transition.kind != US_TRANSITION_TIME_OUT)
     return FALSE;
   state = us_path_get_state (self, wait->transition.subject);
-  return (us_world_lets_time_pass (self->world) || state->has_match)
+  return (self->entry_end == US_NO_POINT || state->has_match)
          && us_path_may_stall (self, state, wait->ms);
 }
 

@@ -7,6 +7,9 @@
 #define PUSHES_PER_BEAT 1024
 #define LOOK_AHEAD_STEPS 100000
 
+/* Periodic timers that race would multiply the runs at each tick, for as long as a run lingers. */
+#define MAX_LATE_BARRIERS 3
+
 /* About 256 MB. */
 #define MAX_CLOCK_ENTRIES (64U << 20)
 
@@ -258,6 +261,18 @@ judge_point (UsPath *self, UsEventId id)
     us_path_change (self, &self->failure, self->length - 1);
 }
 
+static void
+note_lingering (UsPath *self, const UsPathPoint *point, const UsEvent *event)
+{
+  if (event->kind == US_KIND_EXIT && event->track == us_world_get_entry (self->world)->index)
+    us_path_change (self, &self->entry_end, self->length - 1);
+  if (!point->is_barrier || self->entry_end == US_NO_POINT)
+    return;
+  if (self->n_late_barriers == MAX_LATE_BARRIERS)
+    us_path_change (self, &self->too_late, self->length - 1);
+  us_path_change (self, &self->n_late_barriers, self->n_late_barriers + 1);
+}
+
 void
 us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
 {
@@ -285,6 +300,7 @@ us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
                us_path_find_source (
                    self, us_transition_fire (self->world, us_event_get_argument (event, 0))));
 
+  note_lingering (self, point, event);
   if (event->kind == US_KIND_EXIT || event->kind == US_KIND_HALT)
     judge_point (self, id);
   if (lists_mailbox (event) || (id > point->n_events && event[-1].kind == US_KIND_INSPECTED))

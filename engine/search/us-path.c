@@ -25,7 +25,7 @@ create (UsWorld *world, const UsSearch *search)
   self->world = world;
   self->history = us_world_get_history (world);
   self->search = search;
-  self->failure = self->barrier = US_NO_POINT;
+  self->failure = self->barrier = self->entry_end = self->too_late = US_NO_POINT;
   self->processes = g_ptr_array_new_with_free_func (free_state);
   self->change_capacity = 1024;
   self->changes = g_new (UsPathUndo, self->change_capacity);

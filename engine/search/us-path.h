@@ -193,9 +193,12 @@ struct _UsPath
 
   UsPathPoint *points;
   guint32 length;
-  guint32 failure;    /* the first point that is a crash, or US_NO_POINT */
-  UsIds absorbed;     /* the points that are crashes of which somebody was told */
-  guint32 barrier;    /* the last point that is one, or US_NO_POINT */
+  guint32 failure;         /* the first point that is a crash, or US_NO_POINT */
+  UsIds absorbed;          /* the points that are crashes of which somebody was told */
+  guint32 barrier;         /* the last point that is one, or US_NO_POINT */
+  guint32 entry_end;       /* the point at which the entry ended, or US_NO_POINT... */
+  guint32 n_late_barriers; /* ...how often the clock has jumped since... */
+  guint32 too_late;   /* ...and the point from which a search follows no race, or US_NO_POINT */
   guint32 is_cut;     /* this run passed a limit, so its end says nothing */
   UsGaps gaps;        /* of all its runs so far */
   gboolean is_paused; /* the progress callback gave up */
@@ -271,6 +274,9 @@ typedef enum
 
 UsPush us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice,
                      GError **error);
+
+/* Whether the clock may jump to the end of @wait. */
+gboolean us_path_lets_time_pass (UsPath *self, const UsCandidate *wait);
 
 /* A variant to ask of @candidate in a random run. One that it does not have counts as 0. */
 guint32 us_path_pick_variant (UsPath *self, const UsCandidate *candidate, GRand *random);

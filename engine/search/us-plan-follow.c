@@ -166,7 +166,7 @@ get_priority (UsPath *path, const UsGuide *guide, const UsCandidate *candidate, 
   if (decision != NULL
       && (!(guide->is_loose ? is_wait : is_long) || has_retraced (path, guide->plan, position)))
     return position;
-  if (is_long || (is_wait && !us_world_lets_time_pass (path->world)))
+  if (is_long || (is_wait && !us_path_lets_time_pass (path, candidate)))
     return NEVER;
   return (gint64)G_MAXUINT32 + place;
 }

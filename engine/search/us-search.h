@@ -40,6 +40,9 @@ typedef enum
   US_GAP_STOPPED = 1 << 3,    /* by its budget, by the progress callback, or at a failure */
   US_GAP_SAMPLED = 1 << 4,    /* the search was random */
 
+  US_GAP_LINGER = 1 << 5, /* races long after the entry's end were not followed */
+  US_GAP_CROWD = 1 << 6,  /* the messages of very many senders were kept in order */
+
   /* See us-path-variants.c. */
   US_GAP_RANDOM = 1 << 8,        /* not all random numbers were tried */
   US_GAP_CLOCK = 1 << 9,         /* nor all readings of the clock, or all their orders */

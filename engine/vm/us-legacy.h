@@ -35,6 +35,8 @@
   X (FOREIGN_FUNS_ARE_BADARG, "foreign_funs_are_badarg")                                           \
   /* The funs of an edit are numbered by how many typed ones came before them. */                  \
   X (COUNTED_EDIT_FUNS, "counted_edit_funs")                                                       \
+  /* Timers do not keep a run going after its entry has ended. */                                  \
+  X (NO_LINGER, "no_linger")                                                                       \
   /* The end of the table. */
 
 #define AS_ENUM(name, saved_name) US_LEGACY_##name,

@@ -33,7 +33,11 @@ call(Module, Function, Args) ->
 %% Says that a process may be killed by something that replay will not see.
 -spec expose(term()) -> term().
 expose(Pid) ->
-    [unsend_trace ! {entry, Number, {exposed}} || {_, Number, _} <- ets:lookup(?KNOWN, Pid)].
+    note_about(Pid, {exposed}).
+
+-spec note_about(term(), tuple()) -> term().
+note_about(Pid, Entry) ->
+    [unsend_trace ! {entry, Number, Entry} || {_, Number, _} <- ets:lookup(?KNOWN, Pid)].
 
 -spec effect(probe(), atom(), list()) -> term().
 effect(Probe, Spawn, Args) when Spawn =:= spawn; Spawn =:= spawn_link; Spawn =:= spawn_monitor ->
@@ -169,6 +173,7 @@ start_recorded(#probe{trace = Trace, delays = Delays} = Probe, Fun, InitialCall,
     Child = case Result of {Pid, _Monitor} -> Pid; Pid -> Pid end,
     _ = unsend_probe:know(Child, InitialCall),
     _ = lists:keymember(max_heap_size, 1, Options) andalso expose(Child),
+    _ = element(1, InitialCall) =:= proc_lib andalso note_about(Child, {behaviour}),
     note(Probe, {spawn, Child, Result, Digest}),
     Result.
 
@@ -239,7 +244,7 @@ stop_watching(Probe, Ref, Options) ->
         orelse error(badarg, [Ref, Options]),
     Digest = unsend_digest:term([Ref]),
     Removed = demonitor(Ref, [info]),
-    _ = note_op(Probe, demonitor, exact, none, Digest, {ok, Removed}),
+    _ = note_op(Probe, demonitor, exact, Ref, Digest, {ok, Removed}),
     _ = not Removed andalso lists:member(flush, Options) andalso
         receive
             {_, Ref, _, _, _} = Down -> unsend_probe:received(Down)

@@ -93,7 +93,7 @@ def write_script(program: Path) -> str:
 
 def run_in_unsend(cli: str, otp: Otp, program: Path, defines: list[str]) -> list[Outcome]:
     """Return the outcomes of the first run, and of the run after a rollback to the start."""
-    command = [cli, "debug", str(program), "--json", "--otp", otp.root, *defines,
+    command = [cli, "debug", str(program), "--json", "--otp", otp.root, *defines, "--linger", "0",
                "--call", f"begin Value = {program.stem}:main(), Value end"]
     lines = capture(command, write_script(program), check=False).split("\n")
     replies = [json.loads(line) for line in lines if line]

@@ -288,6 +288,17 @@ class Endings(Recording):
             reply, _ = self.record(source, "--until-failure", 2, status=min(status, 1))
             self.assertEqual((reply["runs"], reply["failed"]), (runs, status != 0))
 
+    def test_until_failure_counts_a_server_that_stops_unwatched(self):
+        for start, reason, failed in [("start", "bad", True), ("start", "shutdown", False),
+                                      ("start_monitor", "bad", False)]:
+            source = self.module(f"""-export([init/1, handle_cast/2]). main() ->
+                    {{ok, _}} = gen_server:{start}({{local, s}}, ?MODULE, [], []),
+                    gen_server:cast(s, {reason}), timer:sleep(200).
+                init(State) -> {{ok, State}}.
+                handle_cast(Reason, State) -> {{stop, Reason, State}}.""")
+            reply, _ = self.record(source, "--until-failure", 2)
+            self.assertEqual((reply["runs"], reply["failed"]), (2 - failed, failed))
+
     def test_what_is_wrong_is_said_before_anything_runs(self):
         source = self.module(f'main() -> file:write_file("{self.scratch}/ran", "").')
         for options, cause in [(["--save", self.scratch / "no/run.unsend"], "Cannot save"),

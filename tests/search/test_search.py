@@ -55,6 +55,39 @@ class Explore(Scratch):
                 self.assertEqual(found["verdict"], bug.verdict)
                 self.assertRegex("\n".join(cause["text"] for cause in why["causes"]), bug.race)
 
+    def test_a_run_lingers(self):
+        late = "spawn(fun() -> timer:sleep(%d), error(late) end), ok"
+        self.assertEqual(explore(late % 10000)["verdict"], "crash")
+        self.assertEqual(pick(explore(late % 10100), "verdict", "complete"), ("ok", True))
+        self.assertEqual(explore(late % 10100, "--linger", 11)["verdict"], "crash")
+        self.assertEqual(explore(late % 500, "--linger", 0)["verdict"], "ok")
+        replies = debug(late % 25000, *["continue", "show status"] * 3)
+        self.assertEqual([reply["verdict"] for reply in replies[1::2]], ["ok", "ok", "crash"])
+
+    def test_a_saved_run_lingers_no_longer_than_it_did(self):
+        call = "spawn(fun F() -> timer:sleep(900), io:put_chars(\"x\"), F() end), ok"
+        for linger, output in (2, "xx"), (10, "x" * 11):
+            saved = self.scratch / "run.unsend"
+            cli("run", "choices.erl", "--call", call, "--linger", linger, "--save", saved)
+            self.assertEqual(json.loads(cli("run", saved, "--json").stdout)["output"], output)
+
+    def test_races_after_the_entry(self):
+        call = ("S = spawn(fun() -> receive X -> a = X end end), "
+                "[spawn(fun() -> timer:sleep(500), S ! X end) || X <- [a, b]], ok")
+        found, why = debug(call, "explore", "why")
+        self.assertEqual((found["verdict"], len(why["causes"])), ("crash", 1))
+        ticks = ("S = spawn(fun F() -> receive _ -> F() end end), "
+                 "[spawn(fun F() -> timer:sleep(500), S ! X, F() end) || X <- [a, b]], ok")
+        self.assertEqual(pick(explore(ticks), "runs", "gaps"), (8, ["linger"]))
+
+    def test_the_entry_may_shut_itself_down(self):
+        for call, verdict in [
+            ("exit(shutdown)", "ok"), ("exit({shutdown, done})", "ok"),
+            ("spawn_link(fun() -> exit(shutdown) end), timer:sleep(infinity)", "crash"),
+            ("gen_server:call(spawn(fun() -> receive _ -> exit(shutdown) end end), x)", "crash"),
+        ]:
+            self.assertEqual(explore(call)["verdict"], verdict, call)
+
     def test_processes_that_wake_together_race(self):
         call = ("Me = self(), [spawn(fun() -> timer:sleep(Ms), Me ! X end) || {X, Ms} <- "
                 "[{a, 500}, {b, 500}, {c, 900}]], [receive X -> X end || _ <- [1, 2, 3]]")

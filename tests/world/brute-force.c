@@ -1,5 +1,7 @@
 #include "brute-force.h"
 #include "state.h"
+#include "us-clock.h"
+#include "us-deadline.h"
 #include "us-events.h"
 #include "us-move.h"
 #include "us-search.h"
@@ -223,8 +225,7 @@ visit (Search *search)
 
   /* The script's long waits are all as long, so those that are left are due together. */
   if (!visit_moves (search, &pending, MAX_SHORT_NS)
-      && (us_process_has_exited (us_world_get_entry (world))
-          || !visit_moves (search, &pending, G_MAXINT64)))
+      && !visit_moves (search, &pending, US_DEFAULT_LINGER_MS * US_NS_PER_MS))
     g_hash_table_add (search->outcomes,
                       search->n_variants > 1 ? describe_results (world) : describe_outcome (world));
 }

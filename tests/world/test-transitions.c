@@ -87,7 +87,7 @@ check_run (UsWorld *made, UsWorld *fresh)
     advance (fresh, i, us_world_get_process (made, i)->track.step);
   left = list (fresh, (UsTransition){ US_TRANSITION_NONE }, US_NO_TRACK);
   g_assert_cmpuint (left.n_moves, ==, 0);
-  g_assert_true (left.n_waits == 0 || !us_world_lets_time_pass (fresh));
+  g_assert_true (left.n_waits == 0 || !us_world_lets_time_pass (fresh, G_MAXINT64));
   return n_events;
 }
 

@@ -90,6 +90,20 @@ note_unlink (UsNoteLinker *self, const UsRecordedProcess *caller, UsTerm pid)
 }
 
 static void
+note_demonitor (UsNoteLinker *self, UsTerm reference)
+{
+  const UsNote *watch = us_note_linker_recall (self, self->watches, reference);
+  UsRecordedProcess *target;
+
+  if (watch == NULL)
+    return;
+  target = us_recording_find_pid (
+      self->recording, us_note_get (watch, watch->kind == US_NOTE_OP ? US_NOTED_SEEN : 1));
+  if (target != NULL && target->n_watchers > 0)
+    target->n_watchers--;
+}
+
+static void
 link_op (UsNoteLinker *self, guint32 index)
 {
   UsNote *note = us_recording_note (self->recording, index);
@@ -102,8 +116,10 @@ link_op (UsNoteLinker *self, guint32 index)
       us_notes_remember (self->watches, us_term_ref (us_note_get_result (note)), index);
       note->flags |= actor == NULL ? US_NOTE_FOUND_DEAD : 0;
       if (actor != NULL)
-        actor->watched = TRUE;
+        actor->n_watchers++;
     }
+  else if (us_note_is_op (note, US_ATOM ("demonitor")) && us_note_get_result (note) == US_TRUE)
+    note_demonitor (self, seen);
   else if (us_note_is_op (note, US_ATOM ("trapping_link")))
     add_link (self, index, caller, actor);
   else if (us_note_is_op (note, US_ATOM ("unlink")))
@@ -128,7 +144,7 @@ link_spawn (UsNoteLinker *self, guint32 index)
   if (!us_is_tuple (result))
     return;
   us_notes_remember (self->watches, us_term_ref (us_tuple_get (result, 1)), index);
-  us_recording_find_pid (self->recording, us_note_get (note, 1))->watched = TRUE;
+  us_recording_find_pid (self->recording, us_note_get (note, 1))->n_watchers++;
 }
 
 /* Returns: whether replay will have a signal for it. */

@@ -87,11 +87,12 @@ typedef struct
   GArray *made; /* (nullable): the results of its calls of make_ref/0 */
   guint32 n_holds;
   gboolean spawned;
-  gboolean exposed;   /* something that is not recorded could have killed it */
-  gboolean lost_link; /* see US_NOTE_LOST: it may be killed with noproc */
-  gboolean watched;
-  gboolean adopted; /* only the start of an application in it is recorded */
-  GArray *printed;  /* (nullable): its outputs since its last note */
+  gboolean exposed;      /* something that is not recorded could have killed it */
+  gboolean lost_link;    /* see US_NOTE_LOST: it may be killed with noproc */
+  guint32 n_watchers;    /* its links, and the monitors on it that were not removed */
+  gboolean is_behaviour; /* proc_lib started it */
+  gboolean adopted;      /* only the start of an application in it is recorded */
+  GArray *printed;       /* (nullable): its outputs since its last note */
 
   /* For replay. */
   UsProcess *process;

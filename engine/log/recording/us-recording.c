@@ -305,6 +305,8 @@ read_remark (Reader *self, guint32 number, UsTerm term)
     }
   else if (items[0] == US_ATOM ("exposed"))
     ensure_actor (recording, number)->exposed = TRUE;
+  else if (items[0] == US_ATOM ("behaviour"))
+    ensure_actor (recording, number)->is_behaviour = TRUE;
   else if (items[0] == US_ATOM ("started"))
     {
       ensure_actor (recording, number)->spawned = TRUE;
@@ -446,7 +448,7 @@ finish_actors (Reader *self)
       UsTerm link = g_array_index (self->links, UsTerm, i);
       UsRecordedProcess *actor = ensure_actor (recording, us_small_value (us_tuple_get (link, 0)));
 
-      actor->watched = TRUE;
+      actor->n_watchers++;
       actor->exposed |= us_recording_find_pid (recording, us_tuple_get (link, 1)) == NULL;
     }
 }
@@ -570,7 +572,7 @@ us_recording_shows_failure (const UsRecording *self)
   for (guint i = 0; i < self->actors->len; i++)
     {
       const UsRecordedProcess *actor = g_ptr_array_index (self->actors, i);
-      UsProcessEnd end = { .is_entry = i == 0, .is_told = actor->watched };
+      UsProcessEnd end = { .is_entry = i == 0, .is_told = actor->n_watchers > 0 };
 
       if (has_failed_halt (self, actor)
           || (end.is_entry && actor->exit == US_NO_NOTE && !self->ends_well_later
@@ -579,7 +581,8 @@ us_recording_shows_failure (const UsRecording *self)
       if (actor->exit == US_NO_NOTE || (!end.is_entry && !actor->spawned))
         continue;
       end.reason = us_note_get (us_recording_note (self, actor->exit), 1);
-      end.is_crash = is_crash (end.reason);
+      end.is_crash = actor->is_behaviour || is_crash (end.reason);
+      end.is_killed = end.is_told || actor->exposed; /* The trace does not say. */
       if (us_process_end_judge (&end, FALSE) == US_SEVERITY_FAILURE)
         return TRUE;
     }

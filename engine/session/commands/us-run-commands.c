@@ -1,4 +1,5 @@
 #include "us-breaks.h"
+#include "us-deadline.h"
 #include "us-dispatch.h"
 #include "us-events.h"
 #include "us-outcome.h"
@@ -213,6 +214,7 @@ continue_run (UsUserMove *user_move, GError **error)
 
   user_move->brief = us_request_get_option (request, "result") != NULL;
   session->stream = stream;
+  us_world_linger_again (session->world);
   go_forward (user_move);
   session->stream = NULL;
   us_session_changed (session);

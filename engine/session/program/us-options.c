@@ -10,6 +10,7 @@ us_options_clear (UsOptions *self)
   g_free (self->log);
   g_free (self->seed);
   g_free (self->max_steps);
+  g_free (self->linger);
   g_free (self->memory);
   g_free (self->otp);
   g_strfreev (self->include_dirs);
@@ -34,6 +35,7 @@ us_options_copy (UsOptions *self, const UsOptions *other)
     .log = g_strdup (other->log),
     .seed = g_strdup (other->seed),
     .max_steps = g_strdup (other->max_steps),
+    .linger = g_strdup (other->linger),
     .memory = g_strdup (other->memory),
     .otp = g_strdup (other->otp),
     .include_dirs = g_strdupv (other->include_dirs),
@@ -64,6 +66,8 @@ us_options_create_group (UsOptions *self)
       N_ ("Schedule at random from this seed (default: round robin)"), "N" },
     { "max-steps", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->max_steps,
       N_ ("Stop after this many steps"), "N" },
+    { "linger", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->linger,
+      N_ ("Timers go on for this long after the entry has ended (default: 10)"), N_ ("SECONDS") },
     { "include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->include_dirs,
       N_ ("Look for included files here too"), N_ ("DIR") },
     { "define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->defines,
@@ -156,6 +160,7 @@ finish_command (const UsOptions *self, GString *command)
   append_word (command, "--log=", self->log);
   append_word (command, "--seed=", self->seed);
   append_word (command, "--max-steps=", self->max_steps);
+  append_word (command, "--linger=", self->linger);
   append_word (command, "--otp=", self->otp);
   append_words (command, "--include=", self->include_dirs);
   append_words (command, "--define=", self->defines);

@@ -10,6 +10,7 @@ typedef struct
   char *log;
   char *seed;
   char *max_steps;
+  char *linger;
   char *memory;
   char *otp;
   char **include_dirs;

@@ -1,6 +1,7 @@
 /* The worlds of a program, and how they reach its loader. */
 #include "us-program.h"
 
+#include "us-deadline.h"
 #include "us-error.h"
 #include "us-map.h"
 #include "us-print.h"
@@ -80,6 +81,7 @@ us_program_create_world (UsProgram *self)
   if (self->world != NULL || self->setup_inputs != US_NONE)
     us_world_seal (world, self->world != NULL ? us_program_get_setup_inputs (self)
                                               : us_term_ref (self->setup_inputs));
+  us_world_set_linger (world, self->linger);
   if (self->options.memory != NULL)
     us_world_set_memory_budget (world, self->memory_budget);
   return world;

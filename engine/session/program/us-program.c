@@ -1,8 +1,10 @@
 #include "us-program.h"
 
 #include "us-code-index.h"
+#include "us-deadline.h"
 #include "us-file-name.h"
 #include "us-languages.h"
+#include "us-legacy.h"
 #include "us-list.h"
 #include "us-recorded-calls.h"
 #include "us-recorded.h"
@@ -24,6 +26,22 @@ set_options (UsProgram *self, const UsOptions *options, GError **error)
   self->max_steps = G_MAXUINT64;
   return us_environment_check ((const char *const *)options->variables, error)
          && us_parse_number (self->options.max_steps, &self->max_steps, error);
+}
+
+/* After the loader, as a saved session has a linger of its own. A recording ends where it did. */
+static gboolean
+set_linger (UsProgram *self, GError **error)
+{
+  const char *text = self->options.linger;
+  gint64 microseconds = 0;
+
+  if (text == NULL && self->outside_functions == US_NONE
+      && !us_legacy_applies (self->code, US_LEGACY_NO_LINGER))
+    microseconds = US_DEFAULT_LINGER_MS * G_TIME_SPAN_MILLISECOND;
+  if (g_strcmp0 (text, "0") != 0 && !us_parse_seconds (text, &microseconds, error))
+    return FALSE;
+  self->linger = microseconds / G_TIME_SPAN_MILLISECOND;
+  return TRUE;
 }
 
 static gboolean
@@ -126,7 +144,7 @@ us_program_new_recorded (const UsOptions *options, UsTerm outside_functions, GEr
   self->code = us_code_new ();
   us_code_set_legacy (self->code, options->legacy);
   us_world_install_bifs (self->code);
-  if (!create_loader (self, error))
+  if (!create_loader (self, error) || !set_linger (self, error))
     return NULL;
   us_code_set_language (self->code, self->language);
   self->otp_release = us_otp_release;

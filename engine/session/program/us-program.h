@@ -19,6 +19,7 @@ struct _UsProgram
   gboolean seeded;
   guint64 seed;
   guint64 max_steps;
+  gint64 linger; /* in ms */
   gsize memory_budget;
   UsCode *code;
   UsLoader *loader;

@@ -36,6 +36,7 @@ us_program_to_saved (UsProgram *program)
       json_object_set_member (object, "reference_order", us_saved_term_new (references));
     }
   us_saved_set_legacy (object, us_code_get_legacy (program->code));
+  us_json_take (object, "linger", g_strdup (program->options.linger));
   us_json_take (object, "caveat", g_strdup (program->caveat));
   if (program->unreplayed != NULL)
     json_object_set_object_member (object, "unreplayed", json_object_ref (program->unreplayed));
@@ -88,6 +89,8 @@ read_saved_program (UsProgram *self, const UsLoaderOptions *options, GError **er
     return us_saved_damaged (error, "seed");
   if (self->options.seed == NULL)
     self->options.seed = g_strdup (seed);
+  if (self->options.linger == NULL)
+    self->options.linger = g_strdup (us_saved_get_string (program, "linger"));
 
   sources = us_saved_sources_from_json (us_saved_get_object (program, "sources"), error);
   if (sources == NULL)

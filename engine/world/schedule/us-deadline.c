@@ -7,10 +7,42 @@ us_world_get_due_time (UsWorld *self, gint64 start, gint64 ms)
   return us_clock_get_deadline (&self->clock, start, ms);
 }
 
-gboolean
-us_world_lets_time_pass (UsWorld *self)
+void
+us_world_set_linger (UsWorld *self, gint64 ms)
 {
-  return !us_process_has_exited (self->entry);
+  self->scheduler.linger = ms;
+}
+
+gboolean
+us_world_lingers_until (UsWorld *self, gint64 end, gint64 deadline)
+{
+  return self->scheduler.linger > 0
+         && deadline <= us_world_get_due_time (self, end, self->scheduler.linger);
+}
+
+static gint64
+get_entry_end (UsWorld *self)
+{
+  return us_world_get_event_time (
+      self, us_process_get_event_before (self->entry, self->entry->track.n_done));
+}
+
+gboolean
+us_world_lets_time_pass (UsWorld *self, gint64 deadline)
+{
+  return !us_process_has_exited (self->entry)
+         || us_world_lingers_until (self, get_entry_end (self) + self->scheduler.lingered,
+                                    deadline);
+}
+
+void
+us_world_linger_again (UsWorld *self)
+{
+  UsScheduler *scheduler = &self->scheduler;
+
+  if (scheduler->is_at_rest && us_process_has_exited (self->entry))
+    scheduler->lingered = MAX (scheduler->lingered + scheduler->linger * US_NS_PER_MS,
+                               us_clock_now (&self->clock) - get_entry_end (self));
 }
 
 gint64

@@ -10,12 +10,24 @@ us_reason_is_abnormal (UsTerm reason)
          && !us_is_record (reason, US_ATOM ("shutdown"), 2);
 }
 
-/* An entry that is shut down, or whose call meets a server that is, never gives its result. */
+/* The entry may choose to end with shutdown. But one that a link shuts down, or whose call meets a
+ * server that is shutting down, was cut short. */
+static gboolean
+is_cut_short (const UsProcessEnd *entry)
+{
+  UsTerm reason = entry->reason;
+  UsTerm call = us_is_tuple_of (reason, 2) ? us_tuple_get (reason, 1) : US_NIL;
+
+  return us_reason_is_abnormal (reason) || (entry->is_killed && reason != US_ATOM ("normal"))
+         || (us_is_tuple_of (call, 3) && us_is_atom (us_tuple_get (call, 0))
+             && us_is_atom (us_tuple_get (call, 1)) && us_is_cons (us_tuple_get (call, 2)));
+}
+
 UsSeverity
 us_process_end_judge (const UsProcessEnd *self, gboolean strict)
 {
   if (self->is_entry)
-    return self->reason != US_ATOM ("normal") ? US_SEVERITY_FAILURE : US_SEVERITY_NONE;
+    return is_cut_short (self) ? US_SEVERITY_FAILURE : US_SEVERITY_NONE;
   if (!us_reason_is_abnormal (self->reason) || (!strict && !self->is_crash))
     return US_SEVERITY_NONE;
   return self->is_told && !strict ? US_SEVERITY_ABSORBED : US_SEVERITY_FAILURE;
@@ -86,6 +98,7 @@ us_world_judge_event (UsWorld *self, UsEventId id, gboolean strict)
     return US_SEVERITY_NONE;
 
   end = (UsProcessEnd){ event->value, process == self->entry, is_crash (self, process, event) };
+  end.is_killed = us_tuple_get (event->detail, 0) == US_ATOM ("signal");
   end.is_told = us_world_exit_is_told (self, id)
                 || (end.is_crash && has_declined_to_start (self, process, event));
   return us_process_end_judge (&end, strict);
@@ -116,12 +129,19 @@ us_world_find_deadlocked (UsWorld *self, gboolean strict)
 }
 
 static gboolean
+will_time_out (UsWorld *self, UsProcess *process)
+{
+  gint64 left = us_world_get_time_left (self, process);
+
+  return left >= 0 && us_world_lets_time_pass (self, us_world_get_time (self) + left);
+}
+
+static gboolean
 can_move (UsWorld *self)
 {
-  gboolean waits_count = us_world_lets_time_pass (self);
-
-  if (waits_count && self->shared.timers->n_live > 0)
-    return TRUE;
+  US_TABLE_FOREACH (timer, self->shared.timers)
+    if (us_world_lets_time_pass (self, us_small_value (us_tuple_get (timer->value, 0))))
+      return TRUE;
   for (guint32 i = 0; i < us_world_get_n_processes (self); i++)
     {
       UsProcess *process = us_world_track (self, i);
@@ -129,7 +149,7 @@ can_move (UsWorld *self)
       if (process->n_pending > 0
           || (is_alive (self, process)
               && (us_world_get_status (self, process) == US_PROCESS_READY
-                  || (waits_count && us_world_get_time_left (self, process) >= 0))))
+                  || will_time_out (self, process))))
         return TRUE;
     }
   return FALSE;

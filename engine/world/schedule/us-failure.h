@@ -28,8 +28,9 @@ typedef struct
 {
   UsTerm reason; /* as links see it; borrowed */
   gboolean is_entry;
-  gboolean is_crash; /* by an uncaught error or throw, or as a behaviour that gives up */
-  gboolean is_told;  /* to another process */
+  gboolean is_crash;  /* by an uncaught error or throw, or as a behaviour that gives up */
+  gboolean is_told;   /* to another process */
+  gboolean is_killed; /* by a signal */
 } UsProcessEnd;
 
 UsSeverity us_process_end_judge (const UsProcessEnd *self, gboolean strict);

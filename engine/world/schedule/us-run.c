@@ -58,7 +58,9 @@ ring_alarm (UsWorld *self, gboolean may_jump)
   if (!may_jump && self->scheduler.next_alarm > us_clock_now (&self->clock))
     return FALSE;
   alarm = us_scheduler_get_first_alarm (self);
-  if (alarm == NULL || (!may_jump && alarm->time > us_clock_now (&self->clock)))
+  if (alarm == NULL
+      || (alarm->time > us_clock_now (&self->clock)
+          && !(may_jump && us_world_lets_time_pass (self, alarm->time))))
     return FALSE;
   us_scheduler_ring (self, alarm);
   self->work += DELIVERY_WORK;
@@ -74,7 +76,7 @@ choose (UsWorld *self)
 
   if (is_signals_turn (self))
     deliver_next (self);
-  else if (!ring_alarm (self, is_idle && us_world_lets_time_pass (self)))
+  else if (!ring_alarm (self, is_idle))
     {
       if (is_idle)
         return FALSE;
@@ -152,5 +154,7 @@ us_world_run (UsWorld *self, UsRun *run, GError **error)
     return stop;
   g_assert (us_history_count_future (self->history) == 0);
   us_scheduler_prepare (self);
-  return schedule (&slice, error);
+  stop = schedule (&slice, error);
+  self->scheduler.is_at_rest = stop == US_STOP_QUIET;
+  return stop;
 }

@@ -33,8 +33,8 @@ typedef struct
 } UsRun;
 
 /* Replays all the future, and then schedules. With an event watch it replays event by event. The
- * step watch sees no replayed step, so search the future with a UsCursor first. Once the entry
- * process has exited, timers no longer keep the run going. */
+ * step watch sees no replayed step, so search the future with a UsCursor first. After the
+ * entry's end, timers keep the run going only while it lingers (us-deadline.h). */
 UsRunStop us_world_run (UsWorld *self, UsRun *run, GError **error);
 
 /* Steps one process. Its future steps are replayed, with their causes. At a receive with no match

@@ -64,6 +64,8 @@ us_scheduler_invalidate (UsWorld *world)
   if (self->stale)
     return;
   self->stale = TRUE;
+  self->lingered = 0;
+  self->is_at_rest = FALSE;
   for (guint32 i = self->queue.head; i < self->queue.ids.length; i++)
     us_world_track (world, self->queue.ids.items[i])->queued = FALSE;
   self->queue.head = self->queue.ids.length = 0;

@@ -33,6 +33,9 @@ typedef struct
   guint64 n_polls;    /* since a process last used up its turn on anything else */
   GRand *random;      /* NULL for round robin */
   guint32 seed;
+  gint64 linger;       /* see us-deadline.h; in ms */
+  gint64 lingered;     /* the ns since the entry's end that no longer count towards that */
+  gboolean is_at_rest; /* it has run until nothing could move */
 } UsScheduler;
 
 typedef struct
