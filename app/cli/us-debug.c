@@ -53,16 +53,52 @@ read_command (GQueue *pending, gboolean interactive)
   return NULL;
 }
 
+/* Returns: (transfer full): the reply to @command, asked about the process that made @move. */
+static JsonObject *
+ask_about (UsTerminal *terminal, const char *command, JsonObject *move)
+{
+  g_autofree char *line = g_strdup_printf ("%s %" G_GINT64_FORMAT, command,
+                                           json_object_get_int_member (move, "process"));
+
+  return us_terminal_ask (terminal, line);
+}
+
 static void
 print_position (UsTerminal *terminal, JsonObject *move)
 {
-  g_autofree char *command =
-      g_strdup_printf ("show code %" G_GINT64_FORMAT, json_object_get_int_member (move, "process"));
-  g_autoptr (JsonObject) code = us_terminal_ask (terminal, command);
+  g_autoptr (JsonObject) code = ask_about (terminal, "show code", move);
+  g_autoptr (JsonObject) process = ask_about (terminal, "show process", move);
   g_autofree char *text =
-      json_object_has_member (code, "file") ? us_prose_from_position (move, code) : NULL;
+      json_object_has_member (code, "file")
+          ? us_prose_from_position (move, json_object_get_string_member (process, "label"), code)
+          : NULL;
 
   us_terminal_say (text != NULL ? text : "");
+}
+
+static void
+print_reduction (JsonObject *reply)
+{
+  const char *only = json_object_get_string_member_with_default (reply, "only", NULL);
+  g_autofree char *text =
+      only != NULL ? g_strdup_printf (_ ("%s “only off” shows everything.\n"), only) : NULL;
+
+  us_terminal_say (text != NULL ? text : "");
+}
+
+/* A script sees every event, unless it asks for less. */
+static gboolean
+open_for_person (UsTerminal *terminal)
+{
+  g_autoptr (JsonObject) setting = us_terminal_ask (terminal, "set reduce-failures on");
+  g_autoptr (JsonObject) status = NULL;
+
+  if (!us_terminal_open (terminal))
+    return FALSE;
+  status = us_terminal_ask (terminal, "show status");
+  print_reduction (status);
+  us_terminal_write (_ ("Type “help” for the commands, and “quit” to leave.\n"));
+  return TRUE;
 }
 
 /* People see the output as it comes, and where a move ends. Returns: whether it succeeded. */
@@ -74,6 +110,8 @@ obey (UsTerminal *terminal, const char *command)
       us_terminal_ask (terminal, streams ? "continue --stream" : command);
 
   us_terminal_print (terminal, reply);
+  if (!terminal->json && json_object_has_member (reply, "switched"))
+    print_reduction (reply);
   if (!terminal->json && json_object_has_member (reply, "direction")
       && json_object_has_member (reply, "process") && !json_object_has_member (reply, "summary")
       && !us_shutdown_has_begun ())
@@ -91,10 +129,8 @@ debug (UsTerminal *terminal)
 
   /* Any command may be writing a file. */
   us_shutdown_catch_signals ();
-  if (!us_terminal_open (terminal))
+  if (!(interactive ? open_for_person (terminal) : us_terminal_open (terminal)))
     return US_EXIT_UNUSABLE;
-  if (interactive)
-    us_terminal_write (_ ("Type “help” for the commands, and “quit” to leave.\n"));
   while ((command = read_command (&pending, interactive)) != NULL)
     {
       if (!obey (terminal, command))

@@ -206,21 +206,20 @@ us_prose_from_reply (JsonObject *reply)
 }
 
 char *
-us_prose_from_position (JsonObject *move, JsonObject *code)
+us_prose_from_position (JsonObject *move, const char *who, JsonObject *code)
 {
   g_autofree char *place = format_field (code, "file");
   const char *next = json_object_get_string_member_with_default (code, "next", NULL);
-  int process = (int)json_object_get_int_member (move, "process");
   GString *out = g_string_new (NULL);
 
   if (json_object_has_member (move, "breakpoint"))
     g_string_printf (out, _ ("Breakpoint %d. "),
                      (int)json_object_get_int_member (move, "breakpoint"));
   if (g_str_equal (json_object_get_string_member (code, "status"), "exited"))
-    g_string_append_printf (out, _ ("Process %d exited at %s\n"), process, place);
+    g_string_append_printf (out, _ ("%s exited at %s\n"), who, place);
   else if (next != NULL)
-    g_string_append_printf (out, _ ("Process %d is at %s, before: %s\n"), process, place, next);
+    g_string_append_printf (out, _ ("%s is at %s, before: %s\n"), who, place, next);
   else
-    g_string_append_printf (out, _ ("Process %d is at %s\n"), process, place);
+    g_string_append_printf (out, _ ("%s is at %s\n"), who, place);
   return g_string_free (out, FALSE);
 }

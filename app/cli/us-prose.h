@@ -9,4 +9,4 @@
 char *us_prose_from_reply (JsonObject *reply);
 
 /* Returns: (transfer full): where a move has left its process, given the reply to `show code`. */
-char *us_prose_from_position (JsonObject *move, JsonObject *code);
+char *us_prose_from_position (JsonObject *move, const char *who, JsonObject *code);

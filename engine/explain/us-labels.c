@@ -10,6 +10,7 @@
 #include "us-start-name.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #define LABELS_KEY "us-labels"
 #define MAX_NAME 40
@@ -268,9 +269,11 @@ format_label (Labels *self, const UsProcess *process)
 {
   const Label *label = get_label (self, process->index);
   gpointer count = g_hash_table_lookup (self->counts[us_process_is_system (process)], label->name);
+  gboolean ends_in_digit = g_ascii_isdigit (label->name[MAX (strlen (label->name), 1) - 1]);
 
-  return GPOINTER_TO_UINT (count) > 1 ? g_strdup_printf ("%s %u", label->name, label->ordinal)
-                                      : g_strdup (label->name);
+  if (GPOINTER_TO_UINT (count) <= 1)
+    return g_strdup (label->name);
+  return g_strdup_printf ("%s %s%u", label->name, ends_in_digit ? "#" : "", label->ordinal);
 }
 
 const char *
@@ -292,6 +295,14 @@ us_process_label (UsWorld *world, const UsProcess *process)
     us_ids_append (&self->mentioned, process->index);
   get_label (self, process->index)->is_mentioned = TRUE;
   return format_label (self, process);
+}
+
+char *
+us_process_label_first (UsWorld *world, const UsProcess *process)
+{
+  return us_world_get_language (world)->has_messages
+             ? us_process_label (world, process)
+             : g_strdup_printf (_ ("Process %u"), process->number);
 }
 
 UsProcess *

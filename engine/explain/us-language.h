@@ -62,7 +62,7 @@ typedef struct _UsLanguage
   char *(*describe_function) (const UsFunction *function);
   char *(*describe_frame) (const UsFrame *frame);
   char *(*describe_next) (const UsMachine *machine);
-  char *(*describe_wait) (const UsProcess *process); /* a sentence, of one that is blocked */
+  char *(*describe_wait) (const char *who); /* a sentence, of a process that is blocked */
 
   /* (nullable). Returns: NULL where the usual words fit. */
   char *(*describe_event) (UsWorld *world, UsEventId id);

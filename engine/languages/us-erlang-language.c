@@ -93,9 +93,9 @@ compile_call (UsWorld *world, const char *call, GError **error)
 }
 
 static char *
-describe_wait (const UsProcess *process)
+describe_wait (const char *who)
 {
-  return g_strdup_printf (_ ("Process %u waits for a message."), process->number);
+  return g_strdup_printf (_ ("%s waits for a message."), who);
 }
 
 static UsTerm

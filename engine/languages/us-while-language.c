@@ -48,9 +48,9 @@ describe_next (const UsMachine *machine)
 }
 
 static char *
-describe_wait (const UsProcess *process)
+describe_wait (const char *who)
 {
-  return g_strdup_printf (_ ("Process %u waits for its branches."), process->number);
+  return g_strdup_printf (_ ("%s waits for its branches."), who);
 }
 
 static UsTerm

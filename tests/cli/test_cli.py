@@ -120,7 +120,7 @@ class Debug(unittest.TestCase):
 
     def test_a_stop_says_where_it_is(self):
         done = cli("debug", "shop.erl", typed="break line shop.erl 19\ncontinue\ncontinue\n")
-        self.assertIn("Breakpoint 1. Process 1 is at shop.erl:19, before: 0 + 2\n", done.stdout)
+        self.assertIn("Breakpoint 1. keeper is at shop.erl:19, before: 0 + 2\n", done.stdout)
         self.assertRegex(done.stdout, r"(?s)\nsold 2\n.*\nReturned 2\n$")
 
     def test_a_reload_names_each_breakpoint_that_it_drops(self):

@@ -51,10 +51,10 @@ class Findings(MarkCase):
             (printing, "always printed 3 times sold", "printed “sold” 4 times, not 3.", "prints"),
             ('finish(N) -> io:format("is ~w~n", [N]).', "always printed is 1",
              "never printed “is 1”.", "prints “is 2” because"),
-            ("finish(N) -> 1 = N.", "safe", "process 0 crashed with {badmatch,2}", "because"),
+            ("finish(N) -> 1 = N.", "safe", "main crashed with {badmatch,2}", "because"),
             ("finish(N) -> 1 = N.", "always returned 1", "crashed with", "crashes with"),
             ("finish(1) -> ok; finish(2) -> receive x -> x end.", "always not deadlocked",
-             "deadlocked: process 0 waits", "waits for ever because"),
+             "deadlocked: main waits", "waits for ever because"),
             ("finish(_) -> 7.", "always returned 1", "returned 7, not 1", "in every schedule"),
         ]:
             with self.subTest(check, finish=finish):

@@ -42,12 +42,12 @@ class Stored(Case):
 class Files(Stored):
     def test_any_difference_is_refused_with_its_place(self):
         for old, new, place in [
-            ("[deep]", "[other]", "“send” of process 1 differs, at m.erl:3"),
-            ("written", "other", "event 4 the “write” of process 0 differs, at m.erl:4"),
-            ("printed", "other", "event 5 the “output” of process 0 differs"),
+            ("[deep]", "[other]", "“send” of fun in main 1 differs, at m.erl:3"),
+            ("written", "other", "event 4 the “write” of main differs, at m.erl:4"),
+            ("printed", "other", "event 5 the “output” of main differs"),
             ('io:format("printed~n")', "ok", "At event 5 "),
             ('io:format("printed~n")', 'io:format("printed~n"), io:nl()', "At event "),
-            ("-> First end", "-> -First end", "“exit” of process 0 differs"),
+            ("-> First end", "-> -First end", "“exit” of main differs"),
             ("-> First end", "-> Self ! First end", "ended, but now it sends a message at m.erl:6"),
         ]:
             with self.subTest(new):
@@ -89,7 +89,7 @@ class Files(Stored):
         refused, compared, status, _ = self.replies("branch go 1", "branch compare 1",
                                                     "show status", self.save)
         for reply in refused, compared:
-            self.assertIn("“exit” of process 0 differs", reply["error"])
+            self.assertIn("“exit” of main differs", reply["error"])
         self.assertEqual((status["branch"], status["value"]), (2, "b"))
         self.assertEqual(self.read()["runs"][0], stored)
 

@@ -147,7 +147,7 @@ class Logs(Case):
         folder = self.scratch / "out"
         export = f"continue\nexport log '{folder}'\n"
         self.assertRegex(cli("debug", source, typed=export).stdout,
-                         r"cannot hold this run: .*whereis\(n\) = undefined.*process 0 at m.erl:3")
+                         r"cannot hold this run: .*whereis\(n\) = undefined.*main at m.erl:3")
         self.assertFalse(folder.exists())
         self.debug([source], "tick", "step 1 5", export.strip())
         self.assertEqual(self.debug([source, "--log", folder], "continue")[0]["value"], "<0.1.0>")

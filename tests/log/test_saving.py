@@ -341,7 +341,7 @@ class Reloading(Case):
     def test_it_says_where_the_run_stops_fitting(self):
         reloaded, end, _, _ = self.reload("Self ! again, First")
         self.assertRegex(reloaded["notice"],
-                         "process 0 ended, but now it sends a message at m.erl:4")
+                         "main ended, but now it sends a message at m.erl:4")
         self.assertEqual(end["value"], "2")
 
 

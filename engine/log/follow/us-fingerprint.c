@@ -4,6 +4,7 @@
 
 #include "us-error.h"
 #include "us-follow.h"
+#include "us-labels.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -97,6 +98,7 @@ describe_difference (const Reader *self, guint32 n_same)
 {
   const UsEvent *event = us_history_event (us_world_get_history (self->world), self->next - 1);
   g_autofree char *place = NULL;
+  g_autofree char *who = NULL;
 
   if (self->n_read > n_same + 1)
     return g_strdup_printf (_ ("One of the events %u to %u differs."), n_same + 1, self->n_read);
@@ -104,10 +106,10 @@ describe_difference (const Reader *self, guint32 n_same)
     return g_strdup_printf (_ ("At event %u a signal or a timer brings another value."),
                             self->n_read);
   place = us_follower_locate_event (&(UsFollower){ self->world }, self->next - 1);
-  /* Translators: the first %s is a kind of event, such as send; the second is a place. */
-  return g_strdup_printf (_ ("At event %u the “%s” of process %u differs, at %s."), self->n_read,
-                          us_event_kind_name (event->kind), get_number (self->world, event->track),
-                          place);
+  who = us_process_label (self->world, us_world_get_process (self->world, event->track));
+  /* Translators: a kind of event, such as send; then a process, and a place. */
+  return g_strdup_printf (_ ("At event %u the “%s” of %s differs, at %s."), self->n_read,
+                          us_event_kind_name (event->kind), who, place);
 }
 
 /* Returns: (transfer full) (nullable) */

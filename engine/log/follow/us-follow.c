@@ -2,9 +2,14 @@
 
 #include "us-arrival.h"
 #include "us-error.h"
+#include "us-frames.h"
+#include "us-locator.h"
 #include "us-move.h"
 
 #include <glib/gi18n-lib.h>
+
+/* Steps that may be run again to find the user's line. */
+#define LOCATOR_STEPS 1000000
 
 #define CALLS_PER_BEAT 1024
 #define STEPS_PER_BEAT 200000
@@ -101,22 +106,35 @@ locate (const UsSite *site)
 char *
 us_follower_locate_event (UsFollower *self, UsEventId id)
 {
-  const UsEvent *event = us_history_event (us_world_get_history (self->world), id);
+  g_autoptr (UsLocator) locator = us_locator_new (self->world, LOCATOR_STEPS);
 
-  return locate (us_code_get_site (us_world_get_code (self->world), event->site));
+  return locate (us_locator_find (locator, id));
 }
 
-/* The innermost place in the user's own code, if there is one: spawn/1 is written in Erlang. */
+/* The innermost place in the user's own code, or else the call with which it left that. */
 static char *
-locate_process (UsMachine *machine)
+locate_process (UsWorld *world, UsProcess *process)
 {
-  UsFrame frame = us_machine_get_top_frame (machine);
+  g_autoptr (UsLocator) locator = us_locator_new (world, LOCATOR_STEPS);
+  UsFrame frame;
 
-  do
-    if (!frame.site->function->module->library)
-      return locate (frame.site);
-  while (us_machine_get_caller (machine, &frame));
-  return locate (us_machine_get_site (machine));
+  us_machine_find_own_frame (us_world_get_machine (world, process), &frame);
+  return locate (us_site_is_library (frame.site)
+                     ? us_locator_find_last_call (locator, process, process->track.step, frame.site)
+                     : frame.site);
+}
+
+/* Returns: (nullable): the function of OTP's that the user's code called, and is still in. */
+static const UsFunction *
+find_library_call (const UsMachine *machine)
+{
+  UsFrame frame;
+  guint level = us_machine_find_own_frame (machine, &frame);
+
+  return level > 0 && us_machine_get_frame (machine, level - 1, &frame)
+                 && frame.site->function->exported
+             ? frame.site->function
+             : NULL;
 }
 
 static char *
@@ -124,6 +142,7 @@ describe_action (UsFollower *self, UsProcess *process, const char *place)
 {
   const UsBif *bif = us_follower_get_stop (self, process)->bif;
   UsEventKind kind = us_world_get_next_kind (self->world, process);
+  const UsFunction *called = find_library_call (us_world_get_machine (self->world, process));
 
   if (kind == US_KIND_SPAWN)
     /* Translators: these follow "process 1" or "it". %s is a place, such as a.erl:6. */
@@ -134,6 +153,9 @@ describe_action (UsFollower *self, UsProcess *process, const char *place)
     return g_strdup_printf (_ ("starts a node at %s"), place);
   if (kind == US_KIND_OUTPUT)
     return g_strdup_printf (_ ("prints at %s"), place);
+  if (called != NULL)
+    return g_strdup_printf (_ ("calls %s:%s/%u at %s"), us_atom_name (called->module->name),
+                            us_atom_name (called->name), called->arity, place);
   return g_strdup_printf (_ ("calls %s:%s/%u at %s"), bif->module, bif->name, bif->arity, place);
 }
 
@@ -145,7 +167,7 @@ us_follower_describe (UsFollower *self, UsProcess *process, UsNext next)
   if (next == US_NEXT_NOTHING)
     return g_strdup (_ ("has ended"));
 
-  place = locate_process (us_world_get_machine (self->world, process));
+  place = locate_process (self->world, process);
   switch (next)
     {
     case US_NEXT_ACTION:

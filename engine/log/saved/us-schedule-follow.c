@@ -1,6 +1,7 @@
 /* Following a schedule, which may be damaged, or come from a program that has changed since. */
 #include "us-error.h"
 #include "us-fingerprint.h"
+#include "us-labels.h"
 #include "us-linkage.h"
 #include "us-position.h"
 #include "us-reads.h"
@@ -151,13 +152,15 @@ check_order (UsScheduleReader *self)
 {
   guint32 number;
   g_autofree char *place = us_follower_keep_possible (&self->follower, &number);
+  g_autofree char *who = NULL;
 
   if (place == NULL)
     return;
+  who = us_process_label (self->world, us_world_find_process (self->world, number));
   g_clear_error (&self->error);
   g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH,
-               _ ("At event %u process %u would now have to take an earlier message, at %s."),
-               self->history->n_events + 1, number, place);
+               _ ("At event %u %s would now have to take an earlier message, at %s."),
+               self->history->n_events + 1, who, place);
 }
 
 /* A term that differs comes before the decision that no longer fits because of it. */

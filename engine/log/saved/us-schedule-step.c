@@ -1,6 +1,7 @@
 /* Making the event of one decision, or saying why it does not fit. */
 #include "us-bits.h"
 #include "us-error.h"
+#include "us-labels.h"
 #include "us-list.h"
 #include "us-output.h"
 #include "us-position.h"
@@ -52,10 +53,12 @@ describe_decision (const UsDecided *decision)
 static UsEventId
 differs (UsScheduleReader *self, char *fact)
 {
+  g_autofree char *who = us_process_label (self->world, self->process);
+
   g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH,
-               /* Translators: "At event 7 process 1 ended, but now it prints at a.erl:6." */
-               _ ("At event %u process %u %s, but now it %s."), self->made.length + 1,
-               self->process->number, describe_decision (&self->decision), fact);
+               /* Translators: "At event 7 desk ended, but now it prints at a.erl:6." */
+               _ ("At event %u %s %s, but now it %s."), self->made.length + 1, who,
+               describe_decision (&self->decision), fact);
   g_free (fact);
   return US_NO_EVENT;
 }

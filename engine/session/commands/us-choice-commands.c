@@ -40,8 +40,8 @@ take (UsUserMove *user_move, GError **error)
     return FALSE;
   id = us_world_get_posting (session->world, id);
   if (id == US_NO_EVENT || us_event_get (session->world, id)->target != process->index)
-    return us_refuse (error, _ ("Message %s does not reach process %u."),
-                      us_request_get_word (user_move->request, 1), process->number);
+    return us_session_refuse_about (session, process, error, _ ("is not reached by message %s."),
+                                    us_request_get_word (user_move->request, 1));
   return choose_receive (user_move, process, id, error);
 }
 
@@ -171,7 +171,7 @@ edit (UsUserMove *user_move, GError **error)
       || !us_session_get_frame (session, user_move->request, process, &frame, &level, error))
     return FALSE;
   if (us_process_has_exited (process))
-    return us_refuse (error, _ ("Process %u has exited."), process->number);
+    return us_session_refuse_about (session, process, error, _ ("has exited."));
   if (us_site_find_variable (frame.site, name) != NULL
       && (value = us_session_evaluate (session, user_move->request->text, process, &frame,
                                        user_move->request->reply, &inputs, error))

@@ -4,6 +4,7 @@
 #include "us-labels.h"
 #include "us-navigation.h"
 #include "us-phrase.h"
+#include "us-reduction.h"
 #include "us-roll-log-json.h"
 
 #include <glib/gi18n-lib.h>
@@ -119,6 +120,16 @@ make_choice (UsSession *session, const UsCommand *command, UsRequest *request, G
 }
 
 static gboolean
+answer (UsSession *session, const UsCommand *command, UsRequest *request, GError **error)
+{
+  if (!command->answer (session, request, error))
+    return FALSE;
+  if (command->flags & US_COMMAND_OPENS_FAILURE)
+    us_session_reduce_opened_failure (session, request);
+  return TRUE;
+}
+
+static gboolean
 serve (UsSession *session, UsRequest *request, GError **error)
 {
   const UsCommand *command = us_dispatch_parse (request, error);
@@ -132,7 +143,7 @@ serve (UsSession *session, UsRequest *request, GError **error)
   if (session->program != NULL && !g_str_has_prefix (command->name, "show "))
     us_session_limit_held (session);
   if (command->answer != NULL)
-    return command->answer (session, request, error);
+    return answer (session, command, request, error);
   if (command->flags & US_COMMAND_BRANCHES)
     return make_choice (session, command, request, error);
   return make_user_move (session, command, request, error);

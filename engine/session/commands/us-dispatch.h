@@ -16,6 +16,7 @@ typedef enum
   US_COMMAND_GLIDES = 1 << 1,   /* comes in bursts: not in the Roll Log, and one place for `undo` */
   US_COMMAND_REVISITS = 1 << 2, /* `undo` and `redo`: not in the Roll Log, and no new place */
   US_COMMAND_BRANCHES = 1 << 3, /* a choice: if it drops a future, the old run is kept */
+  US_COMMAND_OPENS_FAILURE = 1 << 4, /* may open a run that fails: see `set reduce-failures` */
 } UsCommandFlags;
 
 /* Exactly one of the three functions is set. For the last two the dispatcher writes the reply, the

@@ -89,8 +89,9 @@ open_kind (UsSession *session, UsRequest *request, GError **error)
 
 const UsCommand us_explore_commands[] = {
   { "explore", US_EXPLORE_USAGE,
-    N_ ("Search the schedules for a crash or a deadlock, and open that run"), explore },
+    N_ ("Search the schedules for a crash or a deadlock, and open that run"), explore,
+    .flags = US_COMMAND_OPENS_FAILURE },
   { "explore open", "N", N_ ("Open the run of a failure or an absorbed crash, as a branch"),
-    open_kind },
+    open_kind, .flags = US_COMMAND_OPENS_FAILURE },
   { NULL },
 };

@@ -333,7 +333,8 @@ set_labels (UsSession *session, UsRequest *request, GError **error)
 }
 
 const UsCommand us_open_commands[] = {
-  { "open", "PATH… [OPTIONS]", N_ ("Open a program"), open_paths, .flags = US_COMMAND_STANDALONE },
+  { "open", "PATH… [OPTIONS]", N_ ("Open a program"), open_paths,
+    .flags = US_COMMAND_STANDALONE | US_COMMAND_OPENS_FAILURE },
   { "reload", "[--afresh] [--folder=DIR]",
     N_ ("Read the sources again, and keep the run as far as it fits"), reload },
   { "inspect", "PATH… [OPTIONS]", N_ ("List a program’s functions and logs"), inspect,

@@ -81,7 +81,7 @@ plan_spawn (UsSession *session, UsRequest *request, UsMove *move, GError **error
   const UsProcess *process = us_session_get_process (session, request, 0, TRUE, error);
 
   if (process != NULL && process->track.spawn == US_NO_EVENT)
-    return us_refuse (error, _ ("Process %u is there from the start."), process->number);
+    return us_session_refuse_about (session, process, error, _ ("is there from the start."));
   return process != NULL && plan_to (session, request, process->track.spawn, move, error);
 }
 
@@ -144,12 +144,12 @@ aim_at_frame (UsSession *session, UsRequest *request, UsProcess *process, Bindin
 }
 
 static gboolean
-refuse_variable (UsRequest *request, const UsProcess *process, GError **error)
+refuse_variable (UsSession *session, UsRequest *request, const UsProcess *process, GError **error)
 {
-  return us_refuse (error,
-                    is_replay (request) ? _ ("Process %u is not known to bind %s from here on.")
-                                        : _ ("Process %u has not bound %s."),
-                    process->number, us_request_get_word (request, 1));
+  return us_session_refuse_about (session, process, error,
+                                  is_replay (request) ? _ ("is not known to bind %s from here on.")
+                                                      : _ ("has not bound %s."),
+                                  us_request_get_word (request, 1));
 }
 
 /* A shared variable gets its value in an event. */
@@ -162,7 +162,7 @@ plan_write (UsSession *session, UsRequest *request, const UsProcess *process, Us
           ->shared_variables->find_write (session->world, process, name, is_replay (request));
 
   return id != US_NO_EVENT ? plan_to (session, request, id, move, error)
-                           : refuse_variable (request, process, error);
+                           : refuse_variable (session, request, process, error);
 }
 
 static gboolean
@@ -187,7 +187,7 @@ plan_variable (UsSession *session, UsRequest *request, UsMove *move, GError **er
   if (scan.paused)
     return us_refuse_paused (error);
   if (step == US_NO_STEP)
-    return refuse_variable (request, process, error);
+    return refuse_variable (session, request, process, error);
   us_world_plan_seek (session->world, process, forwards || step == 0 ? step : step - 1, move);
   return TRUE;
 }
@@ -203,7 +203,7 @@ plan_crash (UsSession *session, UsRequest *request, UsMove *move, GError **error
   if (process == NULL)
     return FALSE;
   if (exit == NULL || !us_event_is_crash (exit))
-    return us_refuse (error, _ ("Process %u has not crashed."), process->number);
+    return us_session_refuse_about (session, process, error, _ ("has not crashed."));
   if ((step = us_process_find_fault_step (session->world, process, &session->progress))
       != US_NO_STEP)
     us_world_plan_seek (session->world, process, step, move);

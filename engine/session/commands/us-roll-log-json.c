@@ -3,6 +3,7 @@
 #include "us-event-json.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-labels.h"
 #include "us-roll-log.h"
 
 #include <glib/gi18n-lib.h>
@@ -12,20 +13,27 @@ name_user_move (UsUserMove *user_move)
 {
   UsRequest *request = user_move->request;
   g_autofree char *action = NULL;
+  g_autofree char *who = NULL;
 
   if (g_str_equal (request->name, "roll all"))
     return g_strdup (_ ("Roll back all"));
   if (g_str_equal (request->name, "roll crash"))
-    return g_strdup_printf (_ ("Roll back the crash of %s"), us_request_get_word (request, 0));
+    {
+      who = us_process_label (
+          user_move->session->world,
+          us_session_get_process (user_move->session, user_move->request, 0, TRUE, NULL));
+      return g_strdup_printf (_ ("Roll back the crash of %s"), who);
+    }
   if (g_str_equal (request->name, "roll variable"))
     action = g_strdup (us_request_get_word (request, 1));
   else if (g_str_has_prefix (request->name, "roll "))
     action = us_event_name_action (user_move->session->world, user_move->events.items[0]);
   if (action != NULL)
     return g_strdup_printf (_ ("Roll back %s"), action);
-  return user_move->process != NULL
-             ? g_strdup_printf (_ ("Go back in process %u"), user_move->process->number)
-             : g_strdup (_ ("Go back"));
+  if (user_move->process == NULL)
+    return g_strdup (_ ("Go back"));
+  who = us_process_label (user_move->session->world, user_move->process);
+  return g_strdup_printf (_ ("Go back in %s"), who);
 }
 
 void

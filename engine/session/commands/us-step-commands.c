@@ -1,6 +1,7 @@
 #include "us-dispatch.h"
 #include "us-event-steps.h"
 #include "us-frames.h"
+#include "us-labels.h"
 #include "us-language.h"
 #include "us-source-step.h"
 
@@ -16,17 +17,20 @@ get_event_steps (UsSession *session)
 static void
 note_standstill (UsUserMove *user_move, UsProcess *process, guint64 step_before)
 {
+  g_autofree char *who = NULL;
+
   if (user_move->stopped != NULL)
     return;
   user_move->process = process;
   if (process->track.step != step_before)
     return;
+  who = us_process_label_first (user_move->session->world, process);
   if (us_process_has_exited (process))
-    us_user_move_notify (user_move, _ ("Process %u has exited."), process->number);
+    us_user_move_notify (user_move, _ ("%s has exited."), who);
   else if (us_world_get_status (user_move->session->world, process) == US_PROCESS_BLOCKED)
     {
       g_autofree char *sentence =
-          us_world_get_language (user_move->session->world)->describe_wait (process);
+          us_world_get_language (user_move->session->world)->describe_wait (who);
 
       us_user_move_notify (user_move, "%s", sentence);
     }

@@ -20,6 +20,7 @@ engine_sources += files(
   'us-outcome.c',
   'us-process-list.c',
   'us-proof.c',
+  'us-reduction.c',
   'us-replaying.c',
   'us-roll-log.c',
   'us-saving.c',

@@ -8,6 +8,7 @@
 #include "us-error.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-labels.h"
 #include "us-language.h"
 #include "us-locator.h"
 #include "us-run.h"
@@ -55,12 +56,13 @@ refuse_event (UsWorld *world, UsEventId id, GError **error)
   const UsSite *site = us_locator_find (locator, id);
   g_autofree char *file = g_filename_display_basename (site->file);
   g_autofree char *text = us_event_describe (world, id);
+  g_autofree char *who =
+      us_process_label (world, us_event_get_process (world, us_event_get (world, id)));
 
   return us_refuse (error,
                     _ ("A CauDEr log cannot hold this run: it leaves out the race that leads to "
-                       "“%s”, in process %u at %s:%u"),
-                    text, us_event_get_process (world, us_event_get (world, id))->number, file,
-                    site->span.start_line);
+                       "“%s”, in %s at %s:%u"),
+                    text, who, file, site->span.start_line);
 }
 
 static gboolean

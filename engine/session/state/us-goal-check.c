@@ -5,6 +5,7 @@
 #include "us-events.h"
 #include "us-frame-evaluation.h"
 #include "us-frames.h"
+#include "us-labels.h"
 #include "us-language.h"
 #include "us-outcome.h"
 #include "us-phrase.h"
@@ -171,18 +172,18 @@ describe_verdict (const UsCheckedRun *run)
 {
   const UsEvent *event;
   g_autofree char *reason = NULL;
+  g_autofree char *who =
+      run->failure.process != NULL ? us_process_label (run->world, run->failure.process) : NULL;
 
   if (run->failure.verdict == US_VERDICT_DEADLOCK)
-    return g_strdup_printf (_ ("In some run it deadlocked: process %u waits for ever."),
-                            run->failure.process->number);
+    return g_strdup_printf (_ ("In some run it deadlocked: %s waits for ever."), who);
   if (run->failure.verdict != US_VERDICT_CRASH)
     return g_strdup (_ ("In some run it ended well."));
   event = us_event_get (run->world, run->failure.event);
   if (event->kind != US_KIND_EXIT)
     return g_strdup (_ ("In some run it halted with an error status."));
   reason = us_exit_describe_reason (event);
-  return g_strdup_printf (_ ("In some run process %u crashed with %s."),
-                          run->failure.process->number, reason);
+  return g_strdup_printf (_ ("In some run %s crashed with %s."), who, reason);
 }
 
 static char *

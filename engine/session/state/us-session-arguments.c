@@ -23,6 +23,21 @@ read_number (UsRequest *request, guint position, guint32 *number, GError **error
   return TRUE;
 }
 
+gboolean
+us_session_refuse_about (UsSession *self, const UsProcess *process, GError **error,
+                         const char *predicate, ...)
+{
+  g_autofree char *who = us_process_label_first (self->world, process);
+  g_autofree char *rest = NULL;
+  va_list arguments;
+
+  va_start (arguments, predicate);
+  rest = g_strdup_vprintf (predicate, arguments);
+  va_end (arguments);
+  /* Translators: a process, and then the rest of a sentence, such as "has exited." */
+  return us_refuse (error, C_ ("subject, predicate", "%s %s"), who, rest);
+}
+
 UsProcess *
 us_session_get_process (UsSession *self, UsRequest *request, guint position, gboolean unborn_too,
                         GError **error)
@@ -40,7 +55,7 @@ us_session_get_process (UsSession *self, UsRequest *request, guint position, gbo
   else if (unborn_too || us_world_is_spawned (self->world, process))
     return process;
   else
-    us_refuse (error, _ ("Process %s is not spawned yet."), word);
+    us_session_refuse_about (self, process, error, _ ("is not spawned yet."));
   return NULL;
 }
 
@@ -121,16 +136,16 @@ us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process, U
   guint64 wanted;
 
   if (process->failed)
-    return us_refuse (error, _ ("Process %u never ran: its node was not running."),
-                      process->number);
+    return us_session_refuse_about (self, process, error,
+                                    _ ("never ran: its node was not running."));
   load_first_module (self, process);
   machine = us_session_get_machine (self, process);
   wanted = us_session_get_default_frame (self, machine, frame);
   if (!us_request_get_number_option (request, "frame", &wanted, error))
     return FALSE;
   if (!us_machine_get_frame (machine, wanted, frame))
-    return us_refuse (error, _ ("Process %u has no frame %s."), process->number,
-                      us_request_get_option (request, "frame"));
+    return us_session_refuse_about (self, process, error, _ ("has no frame %s."),
+                                    us_request_get_option (request, "frame"));
   *level = wanted;
   return TRUE;
 }

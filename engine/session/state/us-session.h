@@ -23,7 +23,8 @@ typedef struct
   UsProgress progress; /* reports progress, and gives up when the client pauses */
   gboolean library;
   gboolean system;
-  gboolean labels; /* each reply has those of the processes that it mentions */
+  gboolean labels;           /* each reply has those of the processes that it mentions */
+  gboolean reduces_failures; /* a failure opens with only what led to it */
 
   /* A lesson may open several programs in turn. See us-lesson-state.h. */
   struct _UsLessonState *lesson_state; /* (nullable) */
@@ -153,6 +154,10 @@ gboolean us_session_find_frame (UsSession *self, guint32 number, UsProcess **pro
 /* The default frame, or the one that --frame names. */
 gboolean us_session_get_frame (UsSession *self, UsRequest *request, UsProcess *process,
                                UsFrame *frame, guint *level, GError **error);
+
+/* Refuses with a sentence about @process: its label, and then @predicate. Returns: FALSE */
+gboolean us_session_refuse_about (UsSession *self, const UsProcess *process, GError **error,
+                                  const char *predicate, ...) G_GNUC_PRINTF (4, 5);
 
 /* Refuses a request that was paused before it had an answer. Returns: FALSE */
 gboolean us_refuse_paused (GError **error);

@@ -75,13 +75,12 @@ reach_receive (UsWorld *self, UsProcess *process, GError **error)
         break;
       if (may_drop_future (self, process, stop))
         return us_refuse (error,
-                          _ ("On its way to a receive, process %u would change what others did. "
-                             "Step it there first."),
-                          process->number);
+                          _ ("On its way to a receive, this process would change what others did. "
+                             "Step it there first."));
       if (us_world_go_to_event (self, process, G_MAXUINT64, &stop, error) == US_TURN_ERROR)
         return FALSE;
     }
-  return us_refuse (error, _ ("Process %u does not come to a receive."), process->number);
+  return us_refuse (error, _ ("This process does not come to a receive."));
 }
 
 /* Replays the send, and the delivery of the signals before it. */
@@ -102,8 +101,8 @@ bring_message (UsWorld *self, UsProcess *process, UsEventId posting, GError **er
   us_world_plan_replay_many (self, &needed, &move);
   for (guint32 i = 0; i < move.events.length; i++)
     if (us_world_event (self, move.events.items[i])->track == process->index)
-      return us_refuse (error, _ ("Message %u is sent only because of what process %u does later."),
-                        number, process->number);
+      return us_refuse (
+          error, _ ("Message %u is sent only because of what this process does later."), number);
   us_world_move (self, &move);
   return TRUE;
 }
@@ -115,7 +114,7 @@ check_message (UsWorld *self, UsProcess *process, UsEventId posting, GError **er
   guint32 number = event->number;
 
   if (!(event->flags & US_EVENT_POSTS) || event->target != process->index)
-    return us_refuse (error, _ ("Message %u is not for process %u."), number, process->number);
+    return us_refuse (error, _ ("Message %u is not for this process."), number);
   if (us_world_is_done (self, event->peer))
     return us_refuse (error, _ ("Message %u has been taken already."), number);
   if (!reach_receive (self, process, error) || !bring_message (self, process, posting, error))
@@ -135,11 +134,10 @@ check_timeout (UsWorld *self, UsProcess *process, GError **error)
   if (!reach_receive (self, process, error))
     return FALSE;
   if (!us_is_small (us_world_get_stop (self, process)->timeout))
-    return us_refuse (error, _ ("The receive of process %u has no timeout."), process->number);
+    return us_refuse (error, _ ("The receive of this process has no timeout."));
   if (us_world_check_choice (self, process, US_NO_EVENT) == US_ARRIVAL_IMPOSSIBLE)
     return us_refuse (error,
-                      _ ("Process %u cannot time out here: a message that matches has arrived."),
-                      process->number);
+                      _ ("This process cannot time out here: a message that matches has arrived."));
   return TRUE;
 }
 
