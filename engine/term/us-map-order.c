@@ -82,23 +82,60 @@ us_map_get_pairs (UsTerm map, UsMapOrder order)
   return pairs;
 }
 
+/* In place of a node's first pair, if some key below it has no known place. */
+#define NO_FIRST G_MAXUINT8
+
+static const UsPair *find_first (UsTerm map);
+
+static const UsPair *
+find_first_of_pair (const UsMap *node, guint index)
+{
+  return node->height == 0 ? &node->pairs[index] : find_first (node->pairs[index].value);
+}
+
+static guint8
+choose_first (const UsMap *node, guint n_pairs)
+{
+  guint64 lowest = G_MAXUINT64;
+  guint8 first = 0;
+
+  for (guint i = 0; i < n_pairs; i++)
+    {
+      const UsPair *pair = find_first_of_pair (node, i);
+      guint64 place;
+
+      if (pair == NULL || !get_place (pair->key, &place))
+        return NO_FIRST;
+      if (place < lowest)
+        {
+          lowest = place;
+          first = i;
+        }
+    }
+  return first;
+}
+
+/* Each node remembers its choice, so a map that was made from another costs only its new nodes. */
+static const UsPair *
+find_first (UsTerm map)
+{
+  UsMap *node = us_unbox (map);
+
+  if (node->first_release != us_map_order_release)
+    {
+      node->first = choose_first (node, us_box_size (map));
+      node->first_release = us_map_order_release;
+    }
+  return node->first != NO_FIRST ? find_first_of_pair (node, node->first) : NULL;
+}
+
 UsPair
 us_map_get_first (UsTerm map)
 {
-  Placed first = { G_MAXUINT64 };
-  UsMapIter iter = { map };
+  const UsPair *first = us_map_size (map) > US_MAP_MAX_FLAT ? find_first (map) : NULL;
 
   g_assert (us_map_size (map) > 0);
-  first.pair = us_map_nth (map, 0);
-  for (Placed entry;
-       us_map_size (map) > US_MAP_MAX_FLAT && (entry.pair = us_map_iter_next (&iter)) != NULL;)
-    {
-      if (!get_place (entry.pair->key, &entry.place))
-        return *us_map_nth (map, 0);
-      if (entry.place < first.place)
-        first = entry;
-    }
-  return *first.pair;
+  return first != NULL ? *first : *us_map_nth (map, 0);
 }
 
 UsTerm

@@ -21,6 +21,7 @@ node_alloc (guint n_pairs, guint height, guint32 count)
       us_box_new (US_BOX_MAP, n_pairs, sizeof (UsMap) / sizeof (UsTerm) + 2 * (gsize)n_pairs);
 
   node_of (map)->height = height;
+  node_of (map)->first = node_of (map)->first_release = 0;
   node_of (map)->count = count;
   return map;
 }

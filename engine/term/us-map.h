@@ -14,8 +14,10 @@ typedef struct
 typedef struct
 {
   UsBox box;
-  guint32 count;  /* of the entries below */
-  guint32 height; /* 0 for a leaf */
+  guint32 count;        /* of the entries below */
+  guint16 height;       /* 0 for a leaf */
+  guint8 first;         /* for us-map-order.c: the pair with the entry that iterators give first */
+  guint8 first_release; /* the us_map_order_release of @first; 0 until it is worked out */
   UsPair pairs[];
 } UsMap;
 

@@ -197,11 +197,13 @@ iterate_keys (UsCall *call, UsTerm keys, UsTerm map)
 static UsTerm
 iterate_from (UsCall *call, gsize n_done, UsTerm map)
 {
-  us_meter.work += us_map_size (map);
-
   /* Many callers want any one entry, which takes no sorting. */
   if (n_done == 0 && us_map_size (map) > US_MAP_MAX_FLAT)
-    return link_entry (us_map_get_first (map), us_cons (US_SMALL (1), us_term_ref (map)));
+    {
+      us_meter.work += US_MAP_MAX_FLAT;
+      return link_entry (us_map_get_first (map), us_cons (US_SMALL (1), us_term_ref (map)));
+    }
+  us_meter.work += us_map_size (map);
   if (!us_meter_allows ((us_map_size (map) - n_done) * (sizeof (UsTuple) + 3 * sizeof (UsTerm))))
     return US_NONE;
 
