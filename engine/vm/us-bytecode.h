@@ -1,4 +1,5 @@
 #pragma once
+#include "us-bits.h"
 #include "us-code.h"
 #include "us-native-record.h"
 
@@ -109,6 +110,7 @@ typedef union
   UsTerm term;
   gboolean expected;
   guint types;
+  guint key_bytes; /* see us_switch_key() */
   const UsBif *bif;
   UsFunction *function;
   UsEntry *entry; /* of a dynamic call, the last one that it called */
@@ -248,16 +250,30 @@ us_variable_find (const UsVariable *variables, const UsVariable *until, UsTerm n
   return NULL;
 }
 
-/* What a SWITCH goes by: the first element of a tuple or list, the name of a native record, or
- * else the term itself. */
 static inline UsTerm
-us_switch_key (UsTerm term)
+us_switch_key_of_bits (UsTerm bits, guint key_bytes)
+{
+  gsize end = 8 * MIN (us_binary_size (bits), key_bytes);
+  guint32 hash = 0;
+
+  /* us_binary_data() would copy all of a view that does not start on a byte. */
+  for (gsize position = 0; position < end;)
+    hash = hash * 257 + us_small_value (us_bits_read_integer (bits, &position, 8, 0)) + 1;
+  return us_small (hash);
+}
+
+/* What a SWITCH goes by: the first element of a tuple or list, the name of a native record, or
+ * else the term itself. A hash of its first @key_bytes bytes stands for a bitstring. */
+static inline UsTerm
+us_switch_key (UsTerm term, guint key_bytes)
 {
   if (us_is_cons (term))
-    return us_head (term);
-  if (us_is_native_record (term))
+    term = us_head (term);
+  else if (us_is_tuple (term) && us_tuple_size (term) > 0)
+    term = us_tuple_get (term, 0);
+  else if (us_is_native_record (term))
     return us_native_record_name (term);
-  return us_is_tuple (term) && us_tuple_size (term) > 0 ? us_tuple_get (term, 0) : term;
+  return us_is_bits (term) ? us_switch_key_of_bits (term, key_bytes) : term;
 }
 
 /* Whether an instruction for native records takes @term.

@@ -261,7 +261,7 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   /* Tests and patterns */
 
   CODE (switch):
-    GO_TO (choose_by_key (pc, us_switch_key (READ (0))));
+    GO_TO (choose_by_key (pc, us_switch_key (READ (0), pc->detail.key_bytes)));
 
   CODE (branch):
     a = READ (0);

@@ -149,15 +149,25 @@ typedef struct
   UsTerm key;
 } Clause;
 
-static UsTerm
-get_key (const Clause *clause, guint column)
+/* Which subject a SWITCH looks at, and at how much of a binary there. */
+typedef struct
 {
-  return us_pattern_get_key (us_node_nth (clause->patterns, column));
+  guint index;
+  guint key_bytes;
+} Column;
+
+/* A table of binaries needs all their bytes, and a scanner's clauses know only the first. */
+static const guint key_lengths[] = { 64, 1 };
+
+static UsTerm
+get_key (const Clause *clause, Column column)
+{
+  return us_pattern_get_key (us_node_nth (clause->patterns, column.index), column.key_bytes);
 }
 
 /* Returns: how many clauses in a row have a key in @column. @n_changes: how often it changes. */
 static guint
-measure_run (const Clause *clauses, guint count, guint column, guint *n_changes)
+measure_run (const Clause *clauses, guint count, Column column, guint *n_changes)
 {
   UsTerm previous = US_NONE;
   guint length = 0;
@@ -184,7 +194,7 @@ compare_keys (gconstpointer a, gconstpointer b)
 /* Jumps to the first of @count clauses that has the subject's key, and has each fail to the next
  * one with that key. They still test all of their patterns. */
 static void
-emit_switch (UsEmitter *out, Clause *clauses, guint count, guint column, UsOperand subject)
+emit_switch (UsEmitter *out, Clause *clauses, guint count, Column column, UsOperand subject)
 {
   g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
   g_autoptr (GPtrArray) targets = g_ptr_array_new ();
@@ -214,8 +224,10 @@ emit_switch (UsEmitter *out, Clause *clauses, guint count, guint column, UsOpera
       previous = clause;
     }
 
-  us_emit_test (out, &(UsDraft){ US_OP_SWITCH, US_OPERAND_ARRAY (operands) }, clauses[count].start,
-                0);
+  us_emit_test (
+      out,
+      &(UsDraft){ US_OP_SWITCH, US_OPERAND_ARRAY (operands), .detail.key_bytes = column.key_bytes },
+      clauses[count].start, 0);
   for (guint i = 0; i < targets->len; i++)
     us_emit_jump (out, g_ptr_array_index (targets, i));
 }
@@ -225,12 +237,13 @@ static guint
 try_switch (UsEmitter *out, Clause *clauses, guint count, guint n_subjects,
             const UsOperand *subjects)
 {
-  guint best_column = 0;
+  Column best_column = { 0 };
   guint best_length = 1;
   guint most_changes = 0;
 
-  for (guint column = 0; column < n_subjects; column++)
+  for (guint i = 0; i < n_subjects * G_N_ELEMENTS (key_lengths); i++)
     {
+      Column column = { i % n_subjects, key_lengths[i / n_subjects] };
       guint n_changes;
       guint length = measure_run (clauses, count, column, &n_changes);
 
@@ -242,7 +255,7 @@ try_switch (UsEmitter *out, Clause *clauses, guint count, guint n_subjects,
         }
     }
   if (most_changes >= MIN_SWITCH_KEYS)
-    emit_switch (out, clauses, best_length, best_column, subjects[best_column]);
+    emit_switch (out, clauses, best_length, best_column, subjects[best_column.index]);
   return best_length;
 }
 

@@ -232,8 +232,46 @@ us_compile_pattern_at (UsCompiler *self, UsTerm pattern, UsOperand subject, cons
   us_compile_ascend (self);
 }
 
+/* Returns: FALSE unless @segment is a plain string or byte. */
+static gboolean
+append_literal_bytes (GByteArray *bytes, UsTerm segment)
+{
+  UsTerm value = us_node_literal (us_node_get (segment, 2));
+  g_auto (UsTerm) list = us_is_small (value) ? us_cons (value, US_NIL) : us_term_ref (value);
+
+  if (us_node_get (segment, 3) != US_ATOM ("default")
+      || us_node_get (segment, 4) != US_ATOM ("default") || !us_is_list (list))
+    return FALSE;
+  US_FOR_EACH (byte, list)
+    g_byte_array_append (bytes, &(guint8){ us_small_value (byte) }, 1);
+  return TRUE;
+}
+
+static UsTerm
+get_bits_key (UsTerm pattern, guint key_bytes)
+{
+  g_autoptr (GByteArray) start = g_byte_array_new ();
+  UsTerm rest = us_node_get (pattern, 2);
+
+  while (us_is_cons (rest) && append_literal_bytes (start, us_head (rest)))
+    rest = us_tail (rest);
+  if (start->len < key_bytes && rest != US_NIL)
+    return US_NONE;
+
+  g_auto (UsTerm) bits = us_binary_new (start->data, start->len);
+
+  return us_switch_key_of_bits (bits, key_bytes);
+}
+
+static UsTerm
+get_element_key (UsTerm pattern, guint key_bytes)
+{
+  return US_NODE_IS (pattern, "bin") ? get_bits_key (pattern, key_bytes)
+                                     : us_node_literal (pattern);
+}
+
 UsTerm
-us_pattern_get_key (UsTerm pattern)
+us_pattern_get_key (UsTerm pattern, guint key_bytes)
 {
   UsTerm key;
 
@@ -243,10 +281,10 @@ us_pattern_get_key (UsTerm pattern)
   if (US_NODE_IS (pattern, "record"))
     key = us_is_atom (us_node_get (pattern, 2)) ? us_node_get (pattern, 2) : US_NONE;
   else if (US_NODE_IS (pattern, "tuple"))
-    key = us_node_literal (us_node_nth (us_node_get (pattern, 2), 0));
+    key = get_element_key (us_node_nth (us_node_get (pattern, 2), 0), key_bytes);
   else if (US_NODE_IS (pattern, "cons"))
-    key = us_node_literal (us_node_get (pattern, 2));
+    key = get_element_key (us_node_get (pattern, 2), key_bytes);
   else
-    key = us_switch_key (us_node_literal (pattern));
+    key = us_switch_key (get_element_key (pattern, key_bytes), key_bytes);
   return is_immediate (key) ? key : US_NONE;
 }

@@ -162,7 +162,7 @@ void us_compile_equality (UsCompiler *self, UsOperand a, UsOperand b, UsLabel *f
 void us_compile_type_test (UsCompiler *self, UsOperand value, guint types, UsLabel *fail);
 
 /* Returns: the us_switch_key() of all that matches @pattern, if there is one, else US_NONE. */
-UsTerm us_pattern_get_key (UsTerm pattern);
+UsTerm us_pattern_get_key (UsTerm pattern, guint key_bytes);
 
 /* us-compile-guard.c */
 

@@ -14,9 +14,36 @@ main() ->
       || F <- [fun keyed/1, fun(T) -> second(T, T) end, fun guarded/1, fun logical/1, fun typed/1]],
      [[compare(A, B) || B <- [1, 1.0, a, [1]]] || A <- [1, 2.5, 1 bsl 64, [1.0]]],
      reverse([size(own), erlang:size({})]),
+     [{named(T), scanned(T)} || T <- binaries() ++ [{B, 1} || B <- binaries()] ++ Terms],
      arithmetic()].
 
 size(Term) -> {size, Term}.
+
+binaries() ->
+    <<_:3, Unaligned/binary>> = <<0:3, "get">>,
+    [<<>>, <<"g">>, <<"get">>, <<"gets">>, <<"get", 1:1>>, <<"put">>, <<"post">>, <<"é">>, <<1, 2>>,
+     <<"é"/utf8>>, <<0>>, <<$p:7>>, Unaligned, binary:copy(<<"0123456789">>, 7)].
+
+named(<<"get">>) -> get;
+named(<<$p, "ut">>) -> put;
+named({<<"post">>, N}) -> {post, N};
+named(<<>>) -> empty;
+named(<<"é">>) -> latin1;
+named(<<256>>) -> never;
+named(1) -> one;
+named(<<"0123456789012345678901234567890123456789012345678901234567890123456780">>) -> other_end;
+named(<<"0123456789012345678901234567890123456789012345678901234567890123456789">>) -> long;
+named(<<"é"/utf8>>) -> utf8;
+named(_) -> other.
+
+scanned(<<"get", Rest/bits>>) -> {get, Rest};
+scanned(<<$p, Next, _/binary>>) -> {p, Next};
+scanned(<<1, _/binary>>) -> one;
+scanned(<<>>) -> empty;
+scanned(<<"g", _/binary>>) -> g;
+scanned({<<"0", _/binary>>, _}) -> digit;
+scanned(<<_:7>>) -> short;
+scanned(_) -> other.
 
 keyed(a) -> atom_a;
 keyed({a, 1}) -> a_one;
