@@ -112,7 +112,7 @@ find_cause (const UsLayout *layout, UsEventId id, UsCauseFunc note)
 {
   Search search = { layout, us_history_event (layout->history, id), US_NO_EVENT };
 
-  us_history_foreach_cause (layout->history, id, note, &search);
+  us_history_foreach_new_cause (layout->history, id, note, &search);
   return search.found;
 }
 

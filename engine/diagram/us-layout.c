@@ -261,7 +261,7 @@ place_events (UsLayout *self)
 
       if (us_event_is_dropped (event))
         continue;
-      us_history_foreach_cause (self->history, id, go_below_cause, &placing);
+      us_history_foreach_new_cause (self->history, id, go_below_cause, &placing);
 
       /* Waiting is no cause, yet what waited is easier to read below all that did not. */
       if (event->kind == US_KIND_TIMEOUT || event->kind == US_KIND_FIRE)

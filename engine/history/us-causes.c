@@ -64,7 +64,8 @@ visit_links (const UsCauseVisit *visit, const UsEvent *event)
       index = visit->forwards ? all->versions[link->version].next
                               : all->versions[link->version].previous;
       if (index == 0 || !enter_version (visit, &all->versions[index])
-          || (visit->only_new && repeats_access (visit->history, link)))
+          || (visit->only_new && all->versions[index].n_links > MAX_LOOK_BACK
+              && repeats_access (visit->history, link)))
         continue;
       for (guint32 j = all->versions[index].first_link; j != 0; j = all->links[j].next_of_version)
         visit->func (all->links[j].event, US_CAUSE_CELL, all->versions[index].cell, visit->data);

@@ -176,6 +176,17 @@ print_bytes_as_string (Printer *self, const guint8 *bytes, gsize size, gboolean 
   return TRUE;
 }
 
+/* By hand: printf is slow, and a binary may have millions of bytes. */
+static void
+append_byte (GString *out, guint8 byte, gboolean after_comma)
+{
+  if (after_comma)
+    g_string_append_c (out, ',');
+  for (guint unit = 100; unit > 0; unit /= 10)
+    if (byte >= unit || unit == 1)
+      g_string_append_c (out, (char)('0' + byte / unit % 10));
+}
+
 static void
 print_bits (Printer *self, UsTerm bits)
 {
@@ -186,7 +197,7 @@ print_bits (Printer *self, UsTerm bits)
   g_string_append (self->out, "<<");
   if (!self->readable || size == 0 || odd != 0 || !print_bytes_as_string (self, bytes, size, TRUE))
     for (gsize i = 0; i < size && room (self) > 0; i++)
-      g_string_append_printf (self->out, i > 0 ? ",%u" : "%u", bytes[i]);
+      append_byte (self->out, bytes[i], i > 0);
   if (odd != 0)
     g_string_append_printf (self->out, "%s%u:%u", size > 0 ? "," : "", us_bits_get_odd (bits), odd);
   g_string_append (self->out, ">>");

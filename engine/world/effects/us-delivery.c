@@ -74,11 +74,17 @@ static void
 place_held_messages (UsWorld *self, const UsSignal *signal)
 {
   UsProcess *receiver = us_world_track (self, signal->to);
+  const UsIds *of_sender = &us_world_track (self, signal->from)->track.events;
   gboolean in_order_of_ids = g_hash_table_size (self->arrivals.keys) == 0;
-  const UsIds *upcoming = us_mailbox_list_upcoming (self, &receiver->mailbox);
+  const UsIds *upcoming;
+  const UsEventId *waiting;
   guint32 length;
-  const UsEventId *waiting = us_world_list_mailbox (self, receiver, &length);
 
+  /* An exit may have sent thousands of signals, and no message follows it. */
+  if (of_sender->length == 0 || of_sender->items[of_sender->length - 1] <= signal->sent)
+    return;
+  upcoming = us_mailbox_list_upcoming (self, &receiver->mailbox);
+  waiting = us_world_list_mailbox (self, receiver, &length);
   for (guint32 i = length; i-- > 0 && (waiting[i] > signal->sent || !in_order_of_ids);)
     place_if_held (self, signal, waiting[i]);
   for (guint32 i = 0; i < upcoming->length; i++)

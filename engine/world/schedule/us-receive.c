@@ -78,6 +78,24 @@ clear_way (UsWorld *self, UsProcess *process, UsEventId posting)
   return TRUE;
 }
 
+/* From both ends: a receive mostly takes one of the oldest messages, or the reply that just came.
+ */
+static guint32
+find_offset (UsWorld *self, UsProcess *process, UsEventId posting)
+{
+  guint32 length;
+  const UsEventId *waiting = us_world_list_mailbox (self, process, &length);
+
+  for (guint32 i = 0; i < length; i++)
+    {
+      if (waiting[i] == posting)
+        return i;
+      if (waiting[length - 1 - i] == posting)
+        return length - 1 - i;
+    }
+  g_assert_not_reached ();
+}
+
 UsEventId
 us_world_receive (UsWorld *self, UsProcess *process, UsEventId posting)
 {
@@ -85,17 +103,12 @@ us_world_receive (UsWorld *self, UsProcess *process, UsEventId posting)
   gboolean is_clear = us_history_count_future (self->history) == 0
                       && !us_process_has_future (process)
                       && !us_world_is_held (self, process, posting);
-  const UsEventId *waiting;
-  guint32 length;
-  guint32 offset = 0;
+  guint32 offset;
 
   if ((!is_clear && !clear_way (self, process, posting))
       || !us_machine_take (process->machine, us_world_event (self, posting)->value))
     return US_NO_EVENT;
-  waiting = us_world_list_mailbox (self, process, &length);
-  while (offset < length && waiting[offset] != posting)
-    offset++;
-  g_assert (offset < length);
+  offset = find_offset (self, process, posting);
   us_scheduler_wake (self, process);
   return add_receive (self, process, offset, site);
 }
