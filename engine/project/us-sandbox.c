@@ -1,6 +1,7 @@
 #include "us-sandbox.h"
 
 #include "us-file-name.h"
+#include "us-map.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -23,6 +24,7 @@ struct _UsSandbox
   GPtrArray *mounts; /* NULL unless it is confined; the mapped ones come first */
   gboolean is_sealed;
   GHashTable *private_paths;
+  UsTerm answers;     /* a map */
   char *first_hidden; /* (nullable): of the files that it wanted */
   gboolean told_of_hidden;
 };
@@ -43,7 +45,8 @@ us_sandbox_new (const char *const *variables)
   UsSandbox *self = g_new0 (UsSandbox, 1);
 
   self->environment = us_environment_new (variables);
-  self->working_dir = g_get_current_dir ();
+  self->working_dir = realpath (".", NULL) ?: g_strdup ("/");
+  self->answers = us_map_new (0, NULL);
   self->private_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
@@ -54,6 +57,7 @@ us_sandbox_free (UsSandbox *self)
   us_environment_free (self->environment);
   g_clear_pointer (&self->mounts, g_ptr_array_unref);
   g_hash_table_unref (self->private_paths);
+  us_term_unref (self->answers);
   g_free (self->first_hidden);
   g_free (self->working_dir);
   g_free (self);
@@ -226,6 +230,18 @@ us_sandbox_locate (UsSandbox *self, const char *path)
       g_hash_table_add (self->private_paths, g_strdup (path));
     }
   return g_steal_pointer (&located);
+}
+
+void
+us_sandbox_remember (UsSandbox *self, UsTerm question, UsTerm answer)
+{
+  us_term_replace (&self->answers, us_map_put (self->answers, question, answer));
+}
+
+UsTerm
+us_sandbox_recall (UsSandbox *self, UsTerm question)
+{
+  return us_map_get (self->answers, question);
 }
 
 gboolean

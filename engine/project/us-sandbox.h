@@ -1,5 +1,6 @@
 #pragma once
 #include "us-environment.h"
+#include "us-term.h"
 
 /* What a program may see of this machine. Whatever reads the disk for a program, be it the loader
  * or a file BIF, asks here for the path to use. At first any path may be read. A confined sandbox
@@ -40,6 +41,11 @@ char *us_sandbox_locate (UsSandbox *self, const char *path);
 /* Returns: (transfer full): the names in @folder, in order, versions by number; or NULL, with errno
  * set. */
 GStrv us_sandbox_list (UsSandbox *self, const char *folder);
+
+/* What the disk has answered, so that each run of the program sees the same. Both borrow their
+ * arguments. Returns: (transfer none): US_NONE if @question is new. */
+void us_sandbox_remember (UsSandbox *self, UsTerm question, UsTerm answer);
+UsTerm us_sandbox_recall (UsSandbox *self, UsTerm question);
 
 /* Whether not everyone may read the file at @path, now or when it was located. */
 gboolean us_sandbox_is_private (UsSandbox *self, const char *path);

@@ -8,7 +8,6 @@
 -export([log_crashes/0, system_logger/0, set_system_logger/1]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([unique_integer/1, random/1, is_recorded/0]).
--export([read_file/1, file_info/2, list_dir/1, read_link/1, current_dir/0]).
 -export([lib_dir/1, plain_arguments/0, architecture/0]).
 -export([otp_root/0, user_files/0, application/1, refuse/2]).
 -export([find_module/1, module_forms/1, loaded_file/1, load_code/5, finish_load/2, delete_code/1]).
@@ -16,10 +15,6 @@
 -export([code_setting/1, swap_code_setting/3]).
 
 -compile(no_auto_import).
-
--include_lib("kernel/include/file.hrl").
-
--type result(Value) :: {ok, Value} | {error, file:posix()}.
 
 %% One output event, unless standard_io stands for a group leader other than the console. Text is in
 %% UTF-8. The device has FirstEncoding until set_encoding/2 is called.
@@ -127,22 +122,6 @@ set_system_logger(_Logger) -> erlang:nif_error(undefined).
 %% The node of the entry call.
 -spec first_node() -> node().
 first_node() -> erlang:nif_error(undefined).
-
--spec read_file(binary()) -> result(binary()).
-read_file(_Path) -> erlang:nif_error(undefined).
-
-%% Its times are seconds since 1970.
--spec file_info(binary(), follow | nofollow) -> result(#file_info{}).
-file_info(_Path, _Links) -> erlang:nif_error(undefined).
-
--spec list_dir(binary()) -> result([binary()]).
-list_dir(_Path) -> erlang:nif_error(undefined).
-
--spec read_link(binary()) -> result(binary()).
-read_link(_Path) -> erlang:nif_error(undefined).
-
--spec current_dir() -> {ok, binary()}.
-current_dir() -> erlang:nif_error(undefined).
 
 -spec otp_root() -> string().
 otp_root() -> erlang:nif_error(undefined).

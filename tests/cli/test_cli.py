@@ -39,7 +39,7 @@ class Usage(unittest.TestCase):
             (["run", "shop.erl", "--max-steps", "-1"], "-1"),
             (["debug", "absent.erl", "--json"], "absent.erl"),
             (["run", "heavy.erl"], "--call"),
-            (["run", "heavy.erl", "--call", "heavy:write()"], "file:write_file"),
+            (["run", "heavy.erl", "--call", "heavy:native()"], "erlang:load_nif"),
         ]:
             with self.subTest(arguments):
                 done = cli(*arguments)

@@ -135,7 +135,7 @@ class Holding(SandboxCase):
         self.write("rebar.config.script",
                    '{ok, _} = file:read_file("data"), os:getenv("TOKEN"), CONFIG.')
         self.assertEqual(self.save("main() -> ok.", "--env=TOKEN")["holds"],
-                         {"files": [str(self.scratch / "data")], "variables": ["TOKEN"]})
+                         {"files": ["data"], "variables": ["TOKEN"]})
 
     def test_a_recording(self):
         recorded, = self.cli("record", self.module(

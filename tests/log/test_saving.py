@@ -149,6 +149,7 @@ class Saving(Case):
             term = base64.b64decode(terms[0])
             end = term.index(b"bsl 50)}") + len(b"bsl 50)}")
             terms[0] = base64.b64encode(term[:2] + b"\4" + term[3:end]).decode()
+            del content["program"]["setup_inputs"]
 
         self.rewrite(drop_inputs)
         self.assertIn("cannot work out the new value of V", cli("debug", self.file).stderr)

@@ -5,6 +5,7 @@
 #include "us-linkage.h"
 #include "us-position.h"
 #include "us-reads.h"
+#include "us-real-disk.h"
 #include "us-recorded.h"
 #include "us-run.h"
 #include "us-saved-json.h"
@@ -197,12 +198,14 @@ us_schedule_follow (const UsSchedule *self, UsWorld *world, const UsProgress *pr
     .process_number = US_NO_COUNT,
     .next_process = self->first_process + 1,
   };
+  g_auto (UsTerm) disk = us_saved_term_read (json_object_get_member (self->json, "disk"), NULL);
   gsize budget = us_world_get_memory_budget (world);
 
   g_assert (us_world_get_entry (world) != NULL);
   /* The run may have been saved just past its budget, and the one that it replaces is still there.
    */
   us_world_set_memory_budget (world, us_term_live_bytes () + 2 * budget);
+  us_real_disk_restore_answers (world, disk);
   load_libraries (&reader, us_saved_get_array (self->json, "libraries"));
   share_modules (&reader, us_saved_get_array (self->json, "shared"));
   us_world_set_intercepting (world, TRUE);

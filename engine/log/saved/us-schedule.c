@@ -4,7 +4,9 @@
 #include "us-error.h"
 #include "us-fingerprint.h"
 #include "us-linkage.h"
+#include "us-map.h"
 #include "us-position.h"
+#include "us-real-disk.h"
 #include "us-rebuild.h"
 #include "us-recorded.h"
 #include "us-saved-json.h"
@@ -429,6 +431,20 @@ capture_shared (UsWorld *world)
 }
 
 static void
+capture_disk (UsSchedule *self, UsWorld *world)
+{
+  g_auto (UsTerm) answers = us_real_disk_list_answers (world);
+  JsonNode *node;
+
+  if (us_map_size (answers) == 0)
+    return;
+  node = us_saved_term_new (answers);
+  self->too_large |= node == NULL;
+  if (node != NULL)
+    json_object_set_member (self->json, "disk", node);
+}
+
+static void
 capture_events (Capture *self)
 {
   g_autoptr (GHashTable) cursors = g_hash_table_new_full (NULL, NULL, NULL, free_cursor);
@@ -483,6 +499,7 @@ us_schedule_capture (UsWorld *world)
   json_object_set_array_member (json, "positions", capture.positions);
   json_object_set_array_member (json, "ends", capture_ends (world));
   json_object_set_array_member (json, "stalled", capture_stalled (world));
+  capture_disk (self, world);
   json_object_set_string_member (json, "fingerprint", fingerprint);
   return self;
 }

@@ -8,6 +8,7 @@
 #include "us-list.h"
 #include "us-recorded-calls.h"
 #include "us-recorded.h"
+#include "us-refusals.h"
 #include "us-request.h"
 #include "us-saved-program.h"
 #include "us-session-file.h"
@@ -146,6 +147,7 @@ us_program_new_recorded (const UsOptions *options, UsTerm outside_functions, GEr
   us_world_install_bifs (self->code);
   if (!create_loader (self, error) || !set_linger (self, error))
     return NULL;
+  us_refusals_install_former (self->code);
   us_code_set_language (self->code, self->language);
   self->otp_release = us_otp_release;
   self->map_order_release = us_map_order_release;

@@ -46,29 +46,49 @@ describe_call (UsAction *self, const UsTerm *args)
 }
 
 UsTerm
+us_action_recall_input (UsAction *self, UsTerm call)
+{
+  if (us_action_is_outside (self) || us_action_repeats_evaluation (self)
+      || us_sandbox_is_sealed (us_world_get_sandbox (self->world)))
+    return us_map_get (self->world->recorded.setup_inputs, call);
+  return US_NONE;
+}
+
+void
+us_action_keep_input (UsAction *self, UsTerm call, UsTerm result)
+{
+  UsRecordedState *recorded = &self->world->recorded;
+
+  if ((us_action_is_outside (self) || recorded->keeps_inputs)
+      && us_map_get (recorded->setup_inputs, call) != result)
+    us_term_replace (&recorded->setup_inputs, us_map_put (recorded->setup_inputs, call, result));
+}
+
+gboolean
+us_action_repeats_evaluation (UsAction *self)
+{
+  return self->world->recorded.repeats_evaluation;
+}
+
+UsTerm
 us_action_read_input (UsAction *self, UsEffectFunc read, const UsTerm *args)
 {
-  UsWorld *world = self->world;
   g_auto (UsTerm) call = describe_call (self, args);
-  gboolean is_outside = us_action_is_outside (self);
-  UsTerm result = US_NONE;
+  UsTerm result;
 
   /* A stored run has the answer already. */
   if (self->choice != NULL && self->choice->result != US_NONE)
     return us_term_ref (self->choice->result);
-  if (is_outside || us_sandbox_is_sealed (us_world_get_sandbox (world)))
-    result = us_term_ref (us_map_get (world->recorded.setup_inputs, call));
-  if (result == US_NONE && (result = read (self, args)) != US_NONE
-      && (is_outside || world->recorded.keeps_inputs))
-    us_term_replace (&world->recorded.setup_inputs,
-                     us_map_put (world->recorded.setup_inputs, call, result));
+  result = us_term_ref (us_action_recall_input (self, call));
+  if (result == US_NONE && (result = read (self, args)) != US_NONE)
+    us_action_keep_input (self, call, result);
   return result;
 }
 
 UsTerm
 us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args)
 {
-  if (self->world->recorded.repeats_evaluation)
+  if (us_action_repeats_evaluation (self))
     return us_action_refuse (self, _ ("The saved session does not hold that file."));
   return us_action_read_input (self, read, args);
 }

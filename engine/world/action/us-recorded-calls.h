@@ -18,3 +18,11 @@ UsEventId us_world_adopt (UsWorld *self, UsProcess *parent, guint32 number, UsTe
  * mind. */
 UsTerm us_action_read_input (UsAction *self, UsEffectFunc read, const UsTerm *args);
 UsTerm us_action_read_files (UsAction *self, UsEffectFunc read, const UsTerm *args);
+
+/* The parts of that, for a @call of the action's own making. Returns: (transfer none): the result
+ * that it has to get, or US_NONE. */
+UsTerm us_action_recall_input (UsAction *self, UsTerm call);
+void us_action_keep_input (UsAction *self, UsTerm call, UsTerm result);
+
+/* Whether it is part of a saved edit, which may read nothing new. */
+gboolean us_action_repeats_evaluation (UsAction *self);

@@ -1,8 +1,10 @@
 #include "us-effects.h"
+#include "us-disk.h"
 #include "us-ets.h"
 #include "us-input.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
+#include "us-real-disk.h"
 #include "us-refusals.h"
 #include "us-services.h"
 #include "us-shared.h"
@@ -31,7 +33,11 @@ us_world_install_bifs (UsCode *code)
   us_atomics_install (code);
   us_while_install (code);
   us_environment_install (code);
-  us_files_install (code);
+  us_real_disk_install (code);
+  us_disk_names_install (code);
+  us_disk_handles_install (code);
+  us_disk_info_install (code);
+  us_prim_buffer_install (code);
   us_modules_install (code);
   us_loaded_install (code);
   us_hot_code_install (code);

@@ -1,13 +1,15 @@
 #include "us-reads.h"
 
 #include "us-compare.h"
+#include "us-file-name.h"
 #include "us-map.h"
+#include "us-real-disk.h"
 #include "us-recorded.h"
 #include "us-text.h"
 
 #include <string.h>
 
-/* The primitives under prim_file.erl. */
+/* The primitives under the prim_file.erl of 0.2. */
 static const char *const file_primitives[] = { "read_file", "file_info",   "list_dir",
                                                "read_link", "current_dir", NULL };
 
@@ -129,7 +131,7 @@ UsTerm
 us_world_list_reads (UsWorld *self)
 {
   const UsHistory *history = us_world_get_history (self);
-  Scan scan = { us_map_new (0, NULL), us_map_new (0, NULL) };
+  Scan scan = { us_real_disk_list_answers (self), us_map_new (0, NULL) };
 
   for (UsEventId id = 0; id < history->n_events; id++)
     {
@@ -164,15 +166,28 @@ add_variable_name (GHashTable *variables, UsTerm name, UsTerm value)
     g_hash_table_add (variables, g_steal_pointer (&name_text));
 }
 
+/* Returns: (transfer full): the file's path, from the working folder if it lies in that. */
+static char *
+shorten_file_name (UsTerm reads, UsTerm name)
+{
+  g_auto (UsTerm) call = US_LIST (US_ATOM ("current_dir"));
+  UsTerm answer = us_map_get (reads, call);
+  g_autofree char *path = read_file_name (name);
+  g_autofree char *folder =
+      us_is_tuple_of (answer, 2) ? read_file_name (us_tuple_get (answer, 1)) : NULL;
+
+  return g_strdup (folder != NULL ? us_path_skip_folder (path, folder) ?: path : path);
+}
+
 static void
-add_names (UsTerm call, UsTerm result, GHashTable *files, GHashTable *variables)
+add_names (UsTerm reads, UsTerm call, UsTerm result, GHashTable *files, GHashTable *variables)
 {
   UsTerm function = us_is_cons (call) ? us_head (call) : US_NONE;
   UsTerm name = us_list_length (call) == 2 ? us_head (us_tail (call)) : US_NIL;
 
   if ((function == US_ATOM ("read_file") || function == US_ATOM ("open")) && us_is_binary (name)
       && !is_failure (result))
-    g_hash_table_add (files, read_file_name (name));
+    g_hash_table_add (files, shorten_file_name (reads, name));
   else if (function == US_ATOM ("getenv"))
     add_variable_name (variables, name, result);
   else if (function == US_ATOM ("env"))
@@ -185,5 +200,5 @@ void
 us_reads_add_names (UsTerm reads, GHashTable *files, GHashTable *variables)
 {
   for (gsize i = 0; i < us_map_size (reads); i++)
-    add_names (us_map_nth (reads, i)->key, us_map_nth (reads, i)->value, files, variables);
+    add_names (reads, us_map_nth (reads, i)->key, us_map_nth (reads, i)->value, files, variables);
 }

@@ -1,4 +1,5 @@
 #include "us-refusals.h"
+#include "us-legacy.h"
 #include "us-list.h"
 #include "us-text.h"
 
@@ -22,7 +23,7 @@ static const struct
   const char *name;
   const char *reason;
 } limits[N_LIMITS] = {
-  [LIMIT_FILES] = { "files", N_ ("a program under Unsend can only read ordinary files") },
+  [LIMIT_FILES] = { "files", N_ ("a program under Unsend can use only ordinary files") },
   [LIMIT_NETWORK] = { "network", N_ ("a program under Unsend cannot use the network") },
   [LIMIT_PORTS] = { "ports", N_ ("a program under Unsend cannot open ports or run commands") },
   [LIMIT_NATIVE] = { "native", N_ ("Unsend cannot run native code (NIFs and drivers)") },
@@ -79,7 +80,7 @@ us_refuse_options (UsAction *action, UsTerm options)
 UsTerm
 us_refuse_file (UsAction *action, const char *path)
 {
-  g_autofree char *what = g_strdup_printf ("file:read_file/1 (%s)", path);
+  g_autofree char *what = g_strdup_printf ("file:open/2 (%s)", path);
 
   return refuse (action, what, LIMIT_FILES);
 }
@@ -124,30 +125,6 @@ unsend_refuse (UsAction *action, const UsTerm *args)
 
 static const UsBif bifs[] = {
   { "unsend", "refuse", 2, NULL, US_EFFECT (INPUT, unsend_refuse) },
-
-  REFUSE (FILES, "file", "write_file", 2),
-  REFUSE (FILES, "file", "write_file", 3),
-  REFUSE (FILES, "file", "delete", 1),
-  REFUSE (FILES, "file", "delete", 2),
-  REFUSE (FILES, "file", "rename", 2),
-  REFUSE (FILES, "file", "make_dir", 1),
-  REFUSE (FILES, "file", "del_dir", 1),
-  REFUSE (FILES, "file", "del_dir_r", 1),
-  REFUSE (FILES, "file", "make_link", 2),
-  REFUSE (FILES, "file", "make_symlink", 2),
-  REFUSE (FILES, "file", "write_file_info", 2),
-  REFUSE (FILES, "file", "write_file_info", 3),
-  REFUSE (FILES, "file", "set_cwd", 1),
-  REFUSE (FILES, "dets", "open_file", 1),
-  REFUSE (FILES, "dets", "open_file", 2),
-  REFUSE (FILES, "disk_log", "open", 1),
-  REFUSE (FILES, "ets", "tab2file", 2),
-  REFUSE (FILES, "ets", "tab2file", 3),
-  REFUSE (FILES, "ets", "file2tab", 1),
-  REFUSE (FILES, "ets", "file2tab", 2),
-  REFUSE (FILES, "mnesia", "start", 0),
-  REFUSE (FILES, "mnesia", "start", 1),
-  REFUSE (FILES, "mnesia", "create_schema", 1),
 
   REFUSE (NETWORK, "gen_tcp", "connect", 2),
   REFUSE (NETWORK, "gen_tcp", "connect", 3),
@@ -220,6 +197,29 @@ static const UsBif bifs[] = {
   REFUSE (RUNTIME, "init", "restart", 1),
   REFUSE (RUNTIME, "init", "reboot", 0),
 };
+
+/* What the modules of 0.2 cannot do, and today's can. */
+static const UsBif former_bifs[] = {
+  REFUSE (FILES, "file", "write_file", 2),      REFUSE (FILES, "file", "write_file", 3),
+  REFUSE (FILES, "file", "delete", 1),          REFUSE (FILES, "file", "delete", 2),
+  REFUSE (FILES, "file", "rename", 2),          REFUSE (FILES, "file", "make_dir", 1),
+  REFUSE (FILES, "file", "del_dir", 1),         REFUSE (FILES, "file", "del_dir_r", 1),
+  REFUSE (FILES, "file", "make_link", 2),       REFUSE (FILES, "file", "make_symlink", 2),
+  REFUSE (FILES, "file", "write_file_info", 2), REFUSE (FILES, "file", "write_file_info", 3),
+  REFUSE (FILES, "file", "set_cwd", 1),         REFUSE (FILES, "dets", "open_file", 1),
+  REFUSE (FILES, "dets", "open_file", 2),       REFUSE (FILES, "disk_log", "open", 1),
+  REFUSE (FILES, "ets", "tab2file", 2),         REFUSE (FILES, "ets", "tab2file", 3),
+  REFUSE (FILES, "ets", "file2tab", 1),         REFUSE (FILES, "ets", "file2tab", 2),
+  REFUSE (FILES, "mnesia", "start", 0),         REFUSE (FILES, "mnesia", "start", 1),
+  REFUSE (FILES, "mnesia", "create_schema", 1),
+};
+
+void
+us_refusals_install_former (UsCode *code)
+{
+  if (us_legacy_applies (code, US_LEGACY_MODULES_OF_0_2))
+    us_code_add_bifs (code, former_bifs, G_N_ELEMENTS (former_bifs));
+}
 
 void
 us_refusals_install (UsCode *code)

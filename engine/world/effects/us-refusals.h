@@ -7,6 +7,9 @@
 
 void us_refusals_install (UsCode *code);
 
+/* A session that 0.2 saved still stops where it did. Call this once the code has its legacy. */
+void us_refusals_install_former (UsCode *code);
+
 /* Refuses the action as a call of @bif, one of these. Returns US_NONE, to be returned. */
 UsTerm us_refuse_bif (UsAction *action, const UsBif *bif);
 

@@ -55,6 +55,9 @@
   /* ETS, persistent_term, atomics, and the while-language's variables. */                         \
   X (READ, "read", ACTION, TABLE_READ, CALL)                                                       \
   X (WRITE, "write", ACTION, TABLE_WRITE, CALL)                                                    \
+  /* Calls on the disk. One that may change it is a write, even if it fails. */                    \
+  X (FILE_READ, "file_read", ACTION, TABLE_READ, CALL)                                             \
+  X (FILE_WRITE, "file_write", ACTION, TABLE_WRITE, CALL)                                          \
   /* A step of the while-language that touches no variable. */                                     \
   X (CONTROL, "control", ACTION, OTHER, CALL)                                                      \
   X (START, "start", ACTION, OTHER, CALL)                                                          \
@@ -64,7 +67,7 @@
   X (LOAD, "load", ACTION, OTHER, LOAD)                                                            \
   /* A call of a shared module. @value is the code that it finds; see us-linkage.h. */             \
   X (LOOKUP, "lookup", LOOKUP, OTHER, LOOKUP)                                                      \
-  /* Clocks, files, the user's typing: all that comes from outside. */                             \
+  /* Clocks, variables, the user's typing: all that comes from outside. */                         \
   X (INPUT, "input", INPUT, OTHER, CALL)                                                           \
   X (HALT, "halt", ACTION, OTHER, CALL)
 

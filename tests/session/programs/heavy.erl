@@ -1,5 +1,5 @@
 -module(heavy).
--export([spin/0, chatter/0, hoard/0, shared/0, write/0]).
+-export([spin/0, chatter/0, hoard/0, shared/0, native/0]).
 
 spin() ->
     spin().
@@ -21,5 +21,5 @@ shared() ->
     self() ! Tree,
     receive never -> Tree end.
 
-write() ->
-    file:write_file("must-not-exist", <<>>).
+native() ->
+    erlang:load_nif("library", 0).
