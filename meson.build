@@ -1,7 +1,9 @@
 project('unsend', 'c',
   version: '0.3.0',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+  # The engine goes into programs only, and reaches its thread's heap faster without -fPIC.
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized',
+    'b_staticpic=false'],
 )
 
 gnome = import('gnome')

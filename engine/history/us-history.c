@@ -1,10 +1,6 @@
 #include "us-history.h"
 #include "us-links.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
-
-#define BATCH_EVENTS 8192
+#include "us-pages.h"
 
 UsHistory *
 us_history_new (void)
@@ -31,7 +27,7 @@ us_history_free (UsHistory *self)
     release_terms (&self->events[id]);
   us_links_free (self->links);
   g_ptr_array_unref (self->tracks);
-  g_free (self->events);
+  us_pages_free (self->events, self->capacity * sizeof (UsEvent));
   g_free (self);
 }
 
@@ -61,22 +57,13 @@ us_history_count_steps (const UsHistory *self)
   return n_steps;
 }
 
-/* The array doubles, but a large one is put to use a batch at a time: the system hands over the
- * pages of a batch in half the time that it takes to fault on each. */
 static void
 grow (UsHistory *self)
 {
-  guint32 used = self->capacity;
-  gsize page = sysconf (_SC_PAGESIZE);
-  char *fresh;
+  gsize old_size = self->capacity * sizeof (UsEvent);
 
-  self->capacity += CLAMP (used, 256, BATCH_EVENTS);
-  if ((used & (used - 1)) == 0)
-    self->events = g_renew (UsEvent, self->events, MAX (256, 2 * (gsize)used));
-  fresh = (char *)(self->events + used);
-  if (used >= BATCH_EVENTS)
-    madvise (fresh - GPOINTER_TO_SIZE (fresh) % page, BATCH_EVENTS * sizeof (UsEvent),
-             MADV_POPULATE_WRITE);
+  self->capacity = CLAMP (2 * (gsize)self->capacity, 256, G_MAXUINT32);
+  self->events = us_pages_grow (self->events, old_size, self->capacity * sizeof (UsEvent));
 }
 
 UsEventId

@@ -1,4 +1,5 @@
 #include "us-links.h"
+#include "us-pages.h"
 
 UsLinks *
 us_links_new (void)
@@ -16,9 +17,18 @@ us_links_free (UsLinks *self)
 {
   for (guint32 i = 1; i < self->n_versions; i++)
     us_term_unref (self->versions[i].swapped);
-  g_free (self->links);
-  g_free (self->versions);
+  us_pages_free (self->links, self->link_capacity * sizeof (UsLink));
+  us_pages_free (self->versions, self->version_capacity * sizeof (UsVersion));
   g_free (self);
+}
+
+static gpointer
+double_array (gpointer items, guint32 *capacity, gsize item_size)
+{
+  gsize old_size = *capacity * item_size;
+
+  *capacity *= 2;
+  return us_pages_grow (items, old_size, 2 * old_size);
 }
 
 static guint32
@@ -32,7 +42,7 @@ add_link (UsHistory *history, UsEventId owner, UsEventId event, guint32 version)
   else
     {
       if (self->n_links == self->link_capacity)
-        self->links = g_renew (UsLink, self->links, self->link_capacity *= 2);
+        self->links = double_array (self->links, &self->link_capacity, sizeof (UsLink));
       index = self->n_links++;
     }
   self->links[index] = (UsLink){ event, version, history->events[owner].links };
@@ -74,7 +84,7 @@ append_version (UsLinks *self, UsCell *cell, UsAccessMode mode)
   else
     {
       if (self->n_versions == self->version_capacity)
-        self->versions = g_renew (UsVersion, self->versions, self->version_capacity *= 2);
+        self->versions = double_array (self->versions, &self->version_capacity, sizeof (UsVersion));
       index = self->n_versions++;
     }
   self->versions[index] = (UsVersion){ .cell = cell, .previous = cell->current, .mode = mode };

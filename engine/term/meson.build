@@ -16,6 +16,7 @@ engine_sources += files(
   'us-native-record.c',
   'us-number-text.c',
   'us-number.c',
+  'us-pages.c',
   'us-phash.c',
   'us-print.c',
   'us-ranks.c',

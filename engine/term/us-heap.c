@@ -3,6 +3,7 @@
 #include "us-map.h"
 #include "us-meter.h"
 #include "us-number.h"
+#include "us-pages.h"
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -14,27 +15,52 @@
 #define POOLING TRUE
 #endif
 
-#define SLAB_WORDS ((gsize)32 << 10)
+/* Slabs double from this size to that of a huge page, so a small run stays small. */
+#define FIRST_SLAB_BYTES ((gsize)256 << 10)
 #define WORDS_OF(type) (sizeof (type) / sizeof (UsTerm))
 
 _Thread_local UsHeap us_heap;
 _Thread_local UsMeter us_meter;
+
+typedef struct _Slab
+{
+  struct _Slab *previous;
+  gsize size;
+  UsTerm words[];
+} Slab;
 
 static _Thread_local UsTerm *slab_next;
 static _Thread_local gsize slab_words_left;
 
 /* Runs as a thread ends. Terms that it left alive keep their slabs. */
 static void
-free_slabs (gpointer slabs)
+free_slabs (gpointer latest)
 {
   if (us_heap.live_bytes > 0)
     return;
-  g_slist_free_full (slabs, g_free);
+  for (Slab *slab = latest, *previous; slab != NULL; slab = previous)
+    {
+      previous = slab->previous;
+      us_pages_free (slab, slab->size);
+    }
   us_heap = (UsHeap){ 0 };
   slab_words_left = 0;
 }
 
 static GPrivate thread_slabs = G_PRIVATE_INIT (free_slabs);
+
+static void
+add_slab (void)
+{
+  Slab *previous = g_private_get (&thread_slabs);
+  gsize size = previous != NULL ? MIN (2 * previous->size, US_HUGE_PAGE_BYTES) : FIRST_SLAB_BYTES;
+  Slab *slab = us_pages_grow (NULL, 0, size);
+
+  *slab = (Slab){ previous, size };
+  g_private_set (&thread_slabs, slab);
+  slab_next = slab->words;
+  slab_words_left = (size - sizeof (Slab)) / sizeof (UsTerm);
+}
 
 static inline gboolean
 is_pooled (gsize words)
@@ -52,11 +78,7 @@ us_heap_alloc_fresh (gsize words)
     }
 
   if (slab_words_left < words)
-    {
-      slab_next = g_new (UsTerm, SLAB_WORDS);
-      slab_words_left = SLAB_WORDS;
-      g_private_set (&thread_slabs, g_slist_prepend (g_private_get (&thread_slabs), slab_next));
-    }
+    add_slab ();
   slab_next += words;
   slab_words_left -= words;
   return slab_next - words;
