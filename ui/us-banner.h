@@ -20,5 +20,9 @@ void us_banner_show (UsBanner *self, UsBannerKind kind, const char *format, ...)
 void us_banner_set_button (UsBanner *self, const char *label, const char *action,
                            const char *target);
 
-/* Adds the button "Why?", which asks @command. */
+/* The same, for a button before that one. */
+void us_banner_set_other_button (UsBanner *self, const char *label, const char *action,
+                                 const char *target);
+
+/* Makes that the button "Why?", which asks @command. */
 void us_banner_set_question (UsBanner *self, const char *command);

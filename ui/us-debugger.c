@@ -465,4 +465,5 @@ us_debugger_init (UsDebugger *self)
   us_connect (self->engine, "progress", engine_progressed, self);
   self->labels = us_label_table_new ();
   us_debugger_send_question (self, NULL, (UsAnswer){ 0 }, us_command_set ("labels", TRUE));
+  us_debugger_send_question (self, NULL, (UsAnswer){ 0 }, us_command_set ("reduce-failures", TRUE));
 }

@@ -3,6 +3,7 @@
 #include "us-columns.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-fold.h"
 #include "us-metrics.h"
 
 /* In `shown`: the receive of a call whose reply is folded into it. */
@@ -104,31 +105,6 @@ concerns_another (const UsEvent *event)
          || event->kind == US_KIND_SPAWN || event->kind == US_KIND_SIGNAL;
 }
 
-/* Each gen_server:call looks up its server, and sets and removes a monitor. Each report reads the
- * logger's settings. */
-static gboolean
-is_chore (UsWorld *world, const UsEvent *event)
-{
-  static const char *const prefixes[] = { "gen", "logger", "error_logger", "proc_lib",
-                                          "supervisor" };
-  const UsModule *module;
-
-  if (event->kind != US_KIND_MONITOR && event->kind != US_KIND_DEMONITOR
-      && event->kind != US_KIND_READ && event->kind != US_KIND_INSPECT
-      && event->kind != US_KIND_INPUT && event->kind != US_KIND_WHEREIS)
-    return event->kind == US_KIND_INSPECTED;
-
-  /* A demonitor is made inside module erlang, so it goes by the receive before it. */
-  if (event->kind == US_KIND_DEMONITOR && event->position > 0)
-    event = us_event_get (
-        world, us_world_get_process (world, event->track)->track.events.items[event->position - 1]);
-  module = us_event_get_site (world, event)->function->module;
-  for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && module->library; i++)
-    if (g_str_has_prefix (us_atom_name (module->name), prefixes[i]))
-      return TRUE;
-  return FALSE;
-}
-
 static gboolean
 fits_its_lane (UsLayout *self, const UsEvent *event, gboolean kept)
 {
@@ -159,7 +135,7 @@ choose_events (UsLayout *self, const UsSelection *selection)
         continue;
       kept = selection->keeps_message != NULL ? self->shown[id]
                                               : selection->chores || is_asked_about (selection, id)
-                                                    || !is_chore (self->world, event);
+                                                    || !us_event_is_chore (self->world, event);
       self->shown[id] = fits_its_lane (self, event, kept)
                         && (selection->only == NULL || us_causal_past_shows (selection->only, id));
     }

@@ -14,6 +14,57 @@ typedef struct
   guint32 end;
 } Stretch;
 
+static gboolean
+is_framework (const UsModule *module)
+{
+  static const char *const prefixes[] = { "gen",      "logger",     "error_logger",
+                                          "proc_lib", "supervisor", "sys" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && module->library; i++)
+    if (g_str_has_prefix (us_atom_name (module->name), prefixes[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* A receive that only empties the mailbox of a late reply or 'DOWN'. */
+static gboolean
+is_flush (const UsEvent *event)
+{
+  return event->kind == US_KIND_TIMEOUT && event->value == us_small (0);
+}
+
+gboolean
+us_event_is_chore (UsWorld *world, const UsEvent *event)
+{
+  const UsIds *events;
+
+  switch (event->kind)
+    {
+    case US_KIND_INSPECTED:
+      return TRUE;
+    case US_KIND_TIMEOUT:
+      return is_flush (event) && us_site_is_library (us_event_get_site (world, event));
+    case US_KIND_DEMONITOR:
+      /* It is made inside module erlang, so it goes by the event before it. */
+      events = &us_event_get_process (world, event)->track.events;
+      if (event->position > 0)
+        event = us_event_get (world, events->items[event->position - 1]);
+      break;
+    case US_KIND_MONITOR:
+    case US_KIND_UNLINK:
+    case US_KIND_FLAG:
+    case US_KIND_READ:
+    case US_KIND_INSPECT:
+    case US_KIND_INPUT:
+    case US_KIND_LOOKUP:
+    case US_KIND_WHEREIS:
+      break;
+    default:
+      return FALSE;
+    }
+  return is_framework (us_event_get_site (world, event)->function->module);
+}
+
 static Stretch
 get_stretch (UsWorld *world, const UsTrack *track, guint32 first)
 {
@@ -49,6 +100,8 @@ is_bookkeeping (const Stretch *self, guint32 position)
     case US_KIND_SEND:
     case US_KIND_RECEIVE:
       return event->number >= US_SYSTEM_BASE;
+    case US_KIND_TIMEOUT:
+      return is_flush (event);
     case US_KIND_SPAWN:
       return us_process_is_system (us_event_get_target (self->world, event));
     case US_KIND_READ:

@@ -12,6 +12,10 @@ typedef struct
   UsEventId main; /* the send of a call; else the first event */
 } UsFold;
 
+/* Whether @event is book-keeping of OTP's behaviours or logger, which the diagram and a folded
+ * trace leave out: each gen_server:call looks up its server, and sets and removes a monitor. */
+gboolean us_event_is_chore (UsWorld *world, const UsEvent *event);
+
 /* The row that starts at @position of the track. */
 UsFold us_fold_at (UsWorld *world, const UsTrack *track, guint32 position);
 

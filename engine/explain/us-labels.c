@@ -71,12 +71,27 @@ get_label (Labels *self, guint32 index)
   return &g_array_index (self->labels, Label, index);
 }
 
+/* A name such as 'pool-1' is clear without its quotes. Returns: @name */
+static char *
+unquote (char *name)
+{
+  gsize end =
+      *name == '\'' ? 1 + strspn (name + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.@:") : 0;
+
+  if (end > 1 && g_ascii_isalpha (name[1]) && g_str_equal (name + end, "'"))
+    {
+      memmove (name, name + 1, end - 1);
+      name[end - 1] = '\0';
+    }
+  return name;
+}
+
 /* @name: (transfer full) */
 static void
 give_name (Labels *self, const UsProcess *process, Source source, char *name)
 {
   Label *label = get_label (self, process->index);
-  const char *kept = g_string_chunk_insert_const (self->names, name);
+  const char *kept = g_string_chunk_insert_const (self->names, unquote (name));
 
   g_free (name);
   if (source < label->source || label->source == FROM_REGISTRATION)

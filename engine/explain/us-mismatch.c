@@ -1,6 +1,8 @@
 #include "us-mismatch.h"
 
 #include "us-compare.h"
+#include "us-event-text.h"
+#include "us-frames.h"
 #include "us-list.h"
 #include "us-map.h"
 #include "us-native-record.h"
@@ -216,6 +218,19 @@ fit (Fitting *self, UsTerm pattern, UsTerm term)
   return TRUE;
 }
 
+/* An envelope is known by its word. */
+static char *
+describe_found (UsTerm message, UsTerm found)
+{
+  UsTerm content = message;
+  const char *word = us_message_unwrap (&content);
+
+  if (word == NULL || (found != message && found != us_tuple_get (message, 0)))
+    return us_phrase_term (found, TERM_LIMIT);
+  /* Translators: %s is call, cast or reply, as OTP names them. */
+  return g_strdup_printf (_ ("a %s"), word);
+}
+
 static char *
 explain_clause (const UsFrame *frame, UsTerm clause, guint number, UsTerm message, guint *fitted)
 {
@@ -226,7 +241,7 @@ explain_clause (const UsFrame *frame, UsTerm clause, guint number, UsTerm messag
   if (!fit (&fitting, us_head (us_tuple_get (clause, 2)), message))
     {
       *fitted = fitting.fitted;
-      found = us_phrase_term (fitting.found, TERM_LIMIT);
+      found = describe_found (message, fitting.found);
       return g_strdup_printf (_ ("clause %u wants %s, not %s"), number, fitting.wanted, found);
     }
   *fitted = G_MAXUINT;
@@ -237,6 +252,21 @@ explain_clause (const UsFrame *frame, UsTerm clause, guint number, UsTerm messag
                           number);
 }
 
+/* The user has never seen the clauses of OTP's receive. */
+static char *
+explain_library_wait (const UsMachine *machine, const UsModule *module)
+{
+  UsFrame frame;
+  guint level = us_machine_find_own_frame (machine, &frame);
+
+  if (module->name == US_ATOM ("gen"))
+    return g_strdup (_ ("the receiver is waiting for the reply to its own call"));
+  if (level > 0 && us_machine_get_frame (machine, level - 1, &frame))
+    module = frame.site->function->module;
+  return g_strdup_printf (_ ("the receiver is waiting for something else, inside %s"),
+                          us_atom_name (module->name));
+}
+
 char *
 us_machine_explain_mismatch (const UsMachine *machine, UsTerm message)
 {
@@ -245,6 +275,8 @@ us_machine_explain_mismatch (const UsMachine *machine, UsTerm message)
   guint best_fitted = 0;
   guint number = 0;
 
+  if (us_site_is_library (frame.site) && frame.site->clauses != US_NIL)
+    return explain_library_wait (machine, frame.site->function->module);
   US_FOR_EACH (clause, frame.site->clauses)
     {
       guint fitted;

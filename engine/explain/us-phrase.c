@@ -72,6 +72,17 @@ print_closure (GString *out, const UsFunction *function)
   return TRUE;
 }
 
+/* Without the two parts that nearly all have in common. */
+static gboolean
+print_reference (GString *out, const UsReference *reference)
+{
+  if (reference->serial >> 32 != US_FIRST_REF >> 32)
+    return FALSE;
+  g_string_append_printf (out, "#Ref<%u…%u>", us_pid_number (reference->creator),
+                          (guint32)reference->serial);
+  return TRUE;
+}
+
 static gboolean
 print_identifier (GString *out, UsTerm term, gpointer world)
 {
@@ -81,6 +92,8 @@ print_identifier (GString *out, UsTerm term, gpointer world)
 
   if (us_function_of_fun (term) != NULL)
     return print_closure (out, us_function_of_fun (term));
+  if (us_is_reference (term))
+    return print_reference (out, us_reference (term));
   if (process == NULL || process->pid != term)
     return FALSE;
   label = us_process_label (world, process);

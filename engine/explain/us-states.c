@@ -13,7 +13,8 @@
 static gboolean
 is_behaviour (const UsModule *module)
 {
-  return module->name == US_ATOM ("gen_server") || module->name == US_ATOM ("gen_statem");
+  return module->name == US_ATOM ("gen_server") || module->name == US_ATOM ("gen_statem")
+         || module->name == US_ATOM ("gen_fsm");
 }
 
 /* A gen_statem keeps {State, Data} in a field of its own record. */
@@ -41,7 +42,9 @@ read_server (UsState *self, const UsMachine *machine)
     {
       const UsModule *module = self->frame.site->function->module;
       gboolean is_statem = module->name == US_ATOM ("gen_statem");
-      UsTerm name = is_statem ? US_ATOM ("S") : US_ATOM ("State");
+      UsTerm name = is_statem                             ? US_ATOM ("S")
+                    : module->name == US_ATOM ("gen_fsm") ? US_ATOM ("StateData")
+                                                          : US_ATOM ("State");
       UsTerm value = is_behaviour (module) ? us_frame_lookup (&self->frame, name) : US_NONE;
 
       if (value != US_NONE && !is_statem)

@@ -1,5 +1,5 @@
-/* The state of a process, and its history. That of a gen_server or a gen_statem is what its
- * callbacks are given. That of a plain loop is the arguments of the function that receives. */
+/* The state of a process, and its history. That of a gen_server, a gen_statem or a gen_fsm is what
+ * its callbacks are given. That of a plain loop is the arguments of the function that receives. */
 #pragma once
 #include "us-progress.h"
 #include "us-world.h"

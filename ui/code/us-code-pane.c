@@ -33,7 +33,8 @@ struct _UsCodePane
   int asked_line;  /* of the place whose file is being looked up */
   guint count_source;
   GPtrArray *files; /* (nullable): the first few of the program's, loaded or not */
-  int wanted_line;  /* to point at once the source is there, or 0 */
+  guint n_files;
+  int wanted_line; /* to point at once the source is there, or 0 */
   UsCodeReply *code;
   UsVariablesReply *variables;
   UsBreakpointsReply *breakpoints; /* the latest replies */
@@ -91,7 +92,7 @@ show_marks (UsCodePane *self)
 
   us_source_view_set_mark (self->view, US_MARK_NEXT, has_exited ? NULL : code);
   us_source_view_set_mark (self->view, US_MARK_ERROR,
-                           has_exited && self->code->crashed ? code : NULL);
+                           has_exited && self->code->crashed && !self->code->idle ? code : NULL);
   us_source_view_set_mark (self->view, US_MARK_EVENT, event);
   if (self->cursor_line > 0)
     us_source_view_go_to (self->view, self->cursor_line);
@@ -133,6 +134,7 @@ files_shown (gpointer pane, UsPageReply *reply)
 
   g_clear_pointer (&self->files, g_ptr_array_unref);
   self->files = us_reply_read_page (&reply->reply, US_TYPE_REPLY);
+  self->n_files = reply->total;
 }
 
 static void
@@ -181,6 +183,13 @@ show_file (UsCodePane *self, const char *file)
     show_marks (self);
 }
 
+/* A server that ends between its callbacks is in no function of the user's. */
+static gboolean
+has_ended_idle (UsCodeReply *code)
+{
+  return code->idle && g_str_equal (code->status, "exited");
+}
+
 static const char *
 describe_state (UsCodeReply *code)
 {
@@ -188,6 +197,8 @@ describe_state (UsCodeReply *code)
 
   if (!code->ok)
     return _ ("not spawned yet");
+  if (has_ended_idle (code))
+    return _ ("ended with");
   if (g_str_equal (code->status, "exited"))
     return code->crashed ? _ ("crashed in") : _ ("exited from");
   if (code->idle && is_blocked)
@@ -212,7 +223,9 @@ code_shown (gpointer pane, UsCodeReply *code)
   UsDebugger *debugger = us_pane_get_debugger (self);
   UsStatusReply *status = us_debugger_get_status (debugger);
   UsEventItem *event = us_debugger_get_event_fields (debugger);
-  const char *subject = *code->next != '\0' ? code->next : code->function;
+  const char *subject = has_ended_idle (code) ? code->reason
+                        : *code->next != '\0' ? code->next
+                                              : code->function;
 
   g_set_object (&self->code, code);
   us_process_chip_set_named (
@@ -481,19 +494,40 @@ edit_action (GSimpleAction *action, GVariant *parameter, gpointer pane)
                    us_source_view_get_cursor_line (self->view));
 }
 
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  g_autofree char *first = g_filename_display_basename (*(const char *const *)a);
+  g_autofree char *second = g_filename_display_basename (*(const char *const *)b);
+
+  return strcmp (first, second);
+}
+
+/* Of a program with many files, the menu has those that the run has read, and a way to the rest. */
 static void
 list_files (GtkMenuButton *button, gpointer pane)
 {
-  GPtrArray *files = US_CODE_PANE (pane)->files;
+  UsCodePane *self = pane;
+  const UsTexts *loaded = &us_debugger_get_status (us_pane_get_debugger (self))->files;
+  gboolean has_many = self->n_files > MAX_FILES_IN_MENU;
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
+  g_autofree char *all =
+      g_strdup_printf (ngettext ("All %'u File…", "All %'u Files…", self->n_files), self->n_files);
 
+  for (guint i = 0; has_many && i < MIN (loaded->length, MAX_FILES_IN_MENU); i++)
+    g_ptr_array_add (files, (gpointer)loaded->items[i]);
+  for (guint i = 0; !has_many && self->files != NULL && i < self->files->len; i++)
+    g_ptr_array_add (files, (gpointer)US_REPLY (self->files->pdata[i])->file);
+  g_ptr_array_sort (files, compare_names);
   g_menu_append_section (menu, NULL, us_menu_get ("find"));
-  for (guint i = 0; files != NULL && i < files->len; i++)
+  if (has_many)
+    us_menu_append (menu, all, "win.look-for", "definition");
+  for (guint i = 0; i < files->len; i++)
     {
-      const char *file = US_REPLY (files->pdata[i])->file;
-      g_autofree char *name = g_filename_display_basename (file);
+      g_autofree char *name = g_filename_display_basename (files->pdata[i]);
 
-      us_menu_append (menu, name, "code.show-file", file);
+      us_menu_append (menu, name, "code.show-file", files->pdata[i]);
     }
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }

@@ -32,6 +32,7 @@ struct _UsFinder
   GtkListBox *list;
   GtkScrolledWindow *scroller;
   GtkLabel *summary;
+  GtkWidget *previous, *next;
   UsDebugger *debugger; /* owned */
   UsFinderKind kind;
   char *file;
@@ -201,9 +202,9 @@ add_found (UsFinder *self, UsBreakpointItem *item)
 {
   g_autofree char *where = us_format_place (&item->reply);
   g_autofree char *place = us_link_to (&item->reply);
-  g_autofree char *process = us_format_number (item->process);
+  const char *process = us_label_table_get (us_debugger_get_labels (self->debugger), item->process);
   g_autofree char *visit =
-      g_strdup_printf (_ ("visit %u, process %s"), self->first + self->n_rows + 1, process);
+      g_strdup_printf (_ ("visit %u, by %s"), self->first + self->n_rows + 1, process);
   const char *title = *item->printed != '\0' ? item->printed : item->text;
 
   if (self->kind == US_FIND_VISIT)
@@ -234,6 +235,8 @@ answered (gpointer finder, UsPageReply *reply)
     }
   clear_rows (self);
   self->total = reply->total;
+  gtk_widget_set_visible (self->previous, self->first > 0);
+  gtk_widget_set_visible (self->next, self->first + items->len < reply->total);
   for (guint i = 0; i < items->len; i++)
     add_found (self, items->pdata[i]);
   if (*get_text (self) == '\0' && self->kind == US_FIND_TEXT)
@@ -346,6 +349,8 @@ us_finder_class_init (UsFinderClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsFinder, list);
   gtk_widget_class_bind_template_child (widget_class, UsFinder, scroller);
   gtk_widget_class_bind_template_child (widget_class, UsFinder, summary);
+  gtk_widget_class_bind_template_child (widget_class, UsFinder, previous);
+  gtk_widget_class_bind_template_child (widget_class, UsFinder, next);
   gtk_widget_class_bind_template_callback (widget_class, text_changed);
   gtk_widget_class_bind_template_callback (widget_class, accept_choice);
   gtk_widget_class_bind_template_callback (widget_class, choose);

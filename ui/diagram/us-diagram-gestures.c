@@ -82,8 +82,8 @@ us_diagram_pick (UsDiagramView *view, double x, double y)
   hit.lane = us_scene_get_lane_at (scene, (x + viewport.left) / viewport.zoom / viewport.stretch);
   if (hit.is_header)
     return hit;
-  hit.is_now = hit.lane != NULL && hit.lane->count == 1
-               && fabs (us_viewport_get_y (&viewport, hit.lane->now) - y) <= NOW_REACH;
+  hit.is_now =
+      hit.lane != NULL && fabs (us_viewport_get_y (&viewport, hit.lane->now) - y) <= NOW_REACH;
   if (!hit.is_now)
     hit.mark = pick_mark (scene, &viewport, x, y);
   if (hit.mark != NULL)
@@ -187,6 +187,11 @@ format_drag (const UsScene *scene, const UsSceneLane *lane, double y)
 {
   gint64 n_done = US_ABSENT;
 
+  /* A group's line moves by whole rows. */
+  if (lane->count > 1)
+    return us_command_to_string (us_command_lane_drag (
+        lane->process,
+        MAX (0, lround ((y - lane->now) / US_ROW_HEIGHT) * US_ROW_HEIGHT + lround (lane->now))));
   if (y < lane->birth)
     return us_command_to_string (us_command_drag (lane->process, US_ABSENT));
   for (const UsSceneMark *mark = scene->marks; mark < scene->marks + scene->n_marks; mark++)

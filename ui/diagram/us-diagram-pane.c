@@ -1,6 +1,5 @@
 #include "us-diagram-pane.h"
 
-#include "us-banner.h"
 #include "us-describe.h"
 #include "us-diagram-actions.h"
 #include "us-diagram-gestures.h"
@@ -15,8 +14,6 @@ struct _UsDiagramPane
   GtkWidget *tools;
   GtkSearchBar *filter_bar;
   GtkEditable *filter;
-  UsBanner *only;
-  gboolean is_reduced; /* to what led to an event */
   GtkLabel *notice;
   GtkButton *hidden_lanes;
   UsRow *row;
@@ -31,27 +28,6 @@ G_DEFINE_FINAL_TYPE (UsDiagramPane, us_diagram_pane, US_TYPE_PANE)
 /* Notices */
 
 static void
-show_reduction (UsDiagramPane *self, const char *text)
-{
-  self->is_reduced = *text != '\0';
-  if (!self->is_reduced)
-    {
-      gtk_widget_set_visible (GTK_WIDGET (self->only), FALSE);
-      return;
-    }
-  us_banner_show (self->only, US_BANNER_INFO, "%s", text);
-  us_banner_set_button (self->only, _ ("Show Everything"), "run.move", "only off");
-}
-
-/* The lists do not stay reduced without the banner that says so. */
-static void
-only_hidden (UsDiagramPane *self)
-{
-  if (self->is_reduced)
-    us_debugger_move (us_pane_get_debugger (self), us_command_only_off ());
-}
-
-static void
 show_notices (UsDiagramPane *self, UsDiagramReply *excerpt)
 {
   guint n_hidden = excerpt->hidden;
@@ -63,7 +39,6 @@ show_notices (UsDiagramPane *self, UsDiagramReply *excerpt)
     notice = _ ("Zoom in to see every event");
   else if (notice == NULL && excerpt->total == 0 && *gtk_editable_get_text (self->filter) != '\0')
     notice = _ ("No message matches");
-  show_reduction (self, excerpt->text);
   gtk_label_set_text (self->notice, notice != NULL ? notice : "");
   gtk_widget_set_visible (GTK_WIDGET (self->notice), notice != NULL);
   gtk_button_set_label (self->hidden_lanes, label);
@@ -298,7 +273,6 @@ us_diagram_pane_dispose (GObject *object)
 {
   UsDiagramPane *self = US_DIAGRAM_PANE (object);
 
-  self->is_reduced = FALSE;
   g_clear_pointer (&self->filter_error, g_free);
   gtk_widget_dispose_template (GTK_WIDGET (self), US_TYPE_DIAGRAM_PANE);
   G_OBJECT_CLASS (us_diagram_pane_parent_class)->dispose (object);
@@ -315,15 +289,12 @@ us_diagram_pane_class_init (UsDiagramPaneClass *klass)
   widget_class->unroot = us_diagram_pane_unroot;
   g_type_ensure (US_TYPE_DIAGRAM_VIEW);
   g_type_ensure (US_TYPE_ROW);
-  g_type_ensure (US_TYPE_BANNER);
   gtk_widget_class_set_template_from_resource (widget_class, US_RESOURCES "us-diagram-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, view);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, tools);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, filter_bar);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, filter);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, notice);
-  gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, only);
-  gtk_widget_class_bind_template_callback (widget_class, only_hidden);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, hidden_lanes);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, row);
   gtk_widget_class_bind_template_child (widget_class, UsDiagramPane, menu);

@@ -32,6 +32,8 @@ struct _UsDiagramView
 
   gboolean is_busy; /* asking or painting: one at a time, so that scrolling leaves no queue */
   gboolean is_held;
+  gint64 deciding;  /* the event of the deciding race that the view last went to */
+  gboolean centres; /* on the place that is awaited */
   gboolean needs_place;
   gboolean needs_scene;
   gboolean needs_paint;
@@ -334,13 +336,13 @@ place_answered (gpointer owner, UsDiagramReply *reply)
 
       take_size (self, reply);
       viewport = get_wanted (self);
-      us_diagram_view_scroll_by (self,
-                                 measure_slip (us_viewport_get_x (&viewport, (double)reply->x), 0,
-                                               viewport.width, US_LANE_WIDTH * viewport.zoom / 2),
-                                 measure_slip (us_viewport_get_y (&viewport, (double)reply->y),
-                                               us_diagram_view_get_header_height (self),
-                                               viewport.height,
-                                               US_ROW_HEIGHT * viewport.zoom * 1.5));
+      us_diagram_view_scroll_by (
+          self,
+          measure_slip (us_viewport_get_x (&viewport, (double)reply->x), 0, viewport.width,
+                        US_LANE_WIDTH * viewport.zoom / 2),
+          measure_slip (us_viewport_get_y (&viewport, (double)reply->y),
+                        us_diagram_view_get_header_height (self), viewport.height,
+                        self->centres ? viewport.height : US_ROW_HEIGHT * viewport.zoom * 1.5));
     }
   self->is_busy = FALSE;
   update (self);
@@ -350,9 +352,14 @@ static void
 ask_place (UsDiagramView *self)
 {
   gint64 event = us_debugger_get_event (self->debugger);
+  gint64 deciding = us_debugger_get_status (self->debugger)->deciding;
 
   self->needs_place = FALSE;
   self->is_busy = TRUE;
+  self->centres = deciding != US_ABSENT && deciding != self->deciding;
+  self->deciding = deciding;
+  if (self->centres)
+    event = deciding;
   if (event != US_ABSENT)
     us_debugger_ask (self->debugger, self, place_answered, us_command_show_mark (event, NULL));
   else
@@ -387,7 +394,10 @@ us_diagram_view_refresh (UsDiagramView *self, UsDebugger *debugger, UsChange cha
     self->needs_scene = TRUE;
   if (changes & (US_CHANGE_PROCESS | US_CHANGE_EVENT | US_CHANGE_PREVIEW))
     self->needs_paint = TRUE;
-  if ((changes & (US_CHANGE_POSITION | US_CHANGE_PROCESS | US_CHANGE_EVENT)) && !self->is_held)
+  if (changes & US_CHANGE_PROGRAM)
+    self->deciding = US_ABSENT;
+  if (((changes & (US_CHANGE_POSITION | US_CHANGE_PROCESS | US_CHANGE_EVENT)) && !self->is_held)
+      || us_debugger_get_status (debugger)->deciding != self->deciding)
     self->needs_place = TRUE;
   update (self);
 }

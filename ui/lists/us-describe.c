@@ -60,6 +60,14 @@ us_describe_copy (UsRow *row, UsReply *item)
     us_row_add_action (row, US_ROW_COPY, _ ("Copy Term"), us_command_show_text (item->term));
 }
 
+void
+us_describe_deciding (UsRow *row)
+{
+  us_row_add_flags (row, US_ROW_DECIDES);
+  us_row_set_icon (row, "us-branch-symbolic", _ ("The Deciding Race"));
+  us_row_add_detail (row, "%s", _ ("This is in the race that decides the failure."));
+}
+
 static void
 add_event_actions (UsRow *row, UsEventItem *event)
 {
@@ -99,6 +107,8 @@ us_describe_event (UsRow *row, UsEventItem *event, UsDebugger *debugger)
     us_row_add_flags (row, US_ROW_DIMMED);
   if (event->crashed)
     us_row_add_flags (row, US_ROW_FAILED);
+  if (event->decides)
+    us_describe_deciding (row);
   if (event->dropped)
     {
       us_row_add_detail (row, "%s", _ ("The run has since taken another way."));

@@ -30,3 +30,6 @@ char *us_format_place (UsReply *item);
 
 /* Adds "Where Did This Come From?" as @action, if there is an answer for @item. */
 void us_describe_origin (UsRow *row, UsReply *item, UsRowAction action);
+
+/* Marks a row as part of the race that decides a failure. */
+void us_describe_deciding (UsRow *row);

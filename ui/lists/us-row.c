@@ -49,9 +49,14 @@ static const struct
   UsRowFlags flag;
   const char *css_class;
 } flag_classes[] = {
-  { US_ROW_SELECTED, "chosen" },     { US_ROW_DIMMED, "dimmed" }, { US_ROW_PREVIEWED, "previewed" },
-  { US_ROW_FAILED, "failed" },       { US_ROW_NOW, "now" },       { US_ROW_HEADING, "section" },
+  { US_ROW_SELECTED, "chosen" },
+  { US_ROW_DIMMED, "dimmed" },
+  { US_ROW_PREVIEWED, "previewed" },
+  { US_ROW_FAILED, "failed" },
+  { US_ROW_NOW, "now" },
+  { US_ROW_HEADING, "section" },
   { US_ROW_CONTINUED, "continued" },
+  { US_ROW_DECIDES, "decides" },
 };
 
 typedef struct

@@ -34,6 +34,7 @@ typedef enum
   US_ROW_LEAF = 1 << 7, /* leaves room for the arrow that its neighbours may have */
   US_ROW_HEADING = 1 << 8,
   US_ROW_CONTINUED = 1 << 9, /* more of the row above */
+  US_ROW_DECIDES = 1 << 10,  /* in the race that decides a failure */
 } UsRowFlags;
 
 /* What can be done to a row. Each is in its context menu and has a key; the first two that

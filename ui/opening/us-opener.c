@@ -7,6 +7,7 @@
 #include "us-editor.h"
 #include "us-open-command.h"
 #include "us-problem.h"
+#include "us-reduction-banner.h"
 #include "us-saver.h"
 #include "us-source-watch.h"
 
@@ -348,6 +349,7 @@ us_opener_attach (UsOpener *self, UsDebugger *debugger)
   us_connect (debugger, "changed", debugger_changed, self);
   us_connect (debugger, "moved", debugger_moved, self);
   us_connect (debugger, "refused", debugger_refused, self);
+  gtk_box_append (GTK_BOX (self), us_reduction_banner_new (debugger));
   us_breakpoint_keeper_install (debugger, G_OBJECT (self));
   self->watch = us_source_watch_new (debugger);
   us_connect (self->watch, "edited", offer_reload, self);

@@ -28,6 +28,8 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   us_row_add_text (row, US_TEXT_PLAIN, "%s", race->instead);
   us_row_add_detail (row, "%s", where);
   us_row_add_detail (row, "%s", race->text);
+  if (event == us_debugger_get_status (us_pane_get_debugger (self))->deciding)
+    us_describe_deciding (row);
   if (!race->done)
     us_row_add_flags (row, US_ROW_DIMMED);
   if (event == us_debugger_get_event (us_pane_get_debugger (self)))

@@ -1,6 +1,7 @@
 #include "us-callbacks.h"
 #include "us-describe.h"
 #include "us-panes.h"
+#include "us-settings.h"
 #include "us-widgets.h"
 
 #include <glib/gi18n-lib.h>
@@ -19,14 +20,15 @@ load (UsListPane *self)
 {
   UsTracePane *trace = US_TRACE_PANE (self);
   const char *text = gtk_editable_get_text (trace->search);
+  gboolean folds = g_settings_get_boolean (us_settings_get (), "fold-calls");
 
   us_list_pane_set_placeholder (self, *text != '\0' ? _ ("No event matches") : NULL);
   if (*text == '\0')
-    us_list_pane_load (self, us_command_show_trace ());
+    us_list_pane_load (self, us_command_show_trace (folds));
   else
     us_list_pane_load (self, gtk_toggle_button_get_active (trace->as_pattern)
-                                 ? us_command_search_pattern (text)
-                                 : us_command_search_text (text));
+                                 ? us_command_search_pattern (folds, text)
+                                 : us_command_search_text (folds, text));
 }
 
 static void
@@ -74,6 +76,7 @@ us_trace_pane_init (UsTracePane *self)
   us_connect (self->search, "search-changed", us_list_pane_reload, self);
   us_connect (self->search, "stop-search", clear_search, self);
   us_connect (self->as_pattern, "toggled", us_list_pane_reload, self);
+  us_connect (us_settings_get (), "changed::fold-calls", us_list_pane_reload, self);
   gtk_box_append (bar, GTK_WIDGET (self->search));
   gtk_box_append (bar, GTK_WIDGET (self->as_pattern));
   gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (bar));

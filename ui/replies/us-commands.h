@@ -42,9 +42,11 @@
   X (show_events, "show events", (gint64 process, gboolean folds), \
      NUMBER (process) FLAG ("fold", folds)) \
   X (show_folded, "show folded", (gint64 event), NUMBER (event)) \
-  X (show_trace, "show trace", (void), ) \
-  X (search_text, "search text", (const char *text), REST (text)) \
-  X (search_pattern, "search pattern", (const char *pattern), REST (pattern)) \
+  X (show_trace, "show trace", (gboolean folds), FLAG ("fold", folds)) \
+  X (search_text, "search text", (gboolean folds, const char *text), \
+     FLAG ("fold", folds) REST (text)) \
+  X (search_pattern, "search pattern", (gboolean folds, const char *pattern), \
+     FLAG ("fold", folds) REST (pattern)) \
   X (show_process, "show process", (gint64 process), NUMBER (process)) \
   X (show_processes, "show processes", (gboolean as_tree, gboolean alive, const char *folded), \
      FLAG ("tree", as_tree) FLAG ("grouped", as_tree) FLAG ("alive", alive) \
@@ -100,7 +102,7 @@
   X (drag, "drag", (gint64 process, gint64 n_done), NUMBER (process) NUMBER (n_done)) \
   X (export, "export", (const char *path), WORD (path)) \
   X (only, "only", (gint64 event), NUMBER (event)) \
-  X (only_failure, "only failure", (void), ) \
+  X (lane_drag, "lane drag", (gint64 process, gint64 y), NUMBER (process) NUMBER (y)) \
   X (only_off, "only off", (void), ) \
   /* Races and branches */ \
   X (explore, "explore", (const char *strategy, int seconds, int race_timeouts, int n_jobs), \

@@ -15,7 +15,8 @@
   F (COUNT, done) F (COUNT, events) F (TEXT, call) F (TEXT, log) F (FLAG, sealed) \
   F (FLAG, recorded) F (FLAG, library) F (FLAG, can_undo) F (FLAG, can_redo) F (TEXT, saved_as) \
   F (FLAG, unsaved_notes) F (FLAG, unsaved_goals) F (FLAG, in_lesson) F (FLAG, stuck) \
-  F (TEXT, verdict) F (TEXT, status) F (TEXT, value) F (COUNT, branch) F (COUNT, other_branches)
+  F (TEXT, verdict) F (TEXT, status) F (TEXT, value) F (COUNT, branch) F (COUNT, other_branches) \
+  F (TEXT, only) F (INT, deciding)
 
 /* A command that changes the run or opens a program. */
 #define US_MOVE_REPLY_FIELDS(F) \
@@ -44,7 +45,7 @@
 /* "show code" */
 #define US_CODE_REPLY_FIELDS(F) \
   F (TEXT, status) F (FLAG, crashed) F (TEXT, next) F (FLAG, library) F (TEXT, function) \
-  F (INT, frame) F (FLAG, idle)
+  F (INT, frame) F (FLAG, idle) F (TEXT, reason)
 
 /* "eval" */
 #define US_VALUE_REPLY_FIELDS(F) \
@@ -118,7 +119,7 @@
 #define US_EVENT_ITEM_FIELDS(F) \
   F (INT, index) F (INT, roll) F (FLAG, heading) F (TEXT, why) F (FLAG, dropped) \
   F (COUNT, folded) F (TEXT, action) F (FLAG, done) F (TEXT, race) F (TEXT, kind) \
-  F (INT, partner) F (INT, from) F (FLAG, crashed)
+  F (INT, partner) F (INT, from) F (FLAG, crashed) F (FLAG, decides)
 
 /* A row of "show processes", and the reply to "show process". */
 #define US_PROCESS_ITEM_FIELDS(F) \

@@ -97,7 +97,6 @@ static void
 kind_activated (UsExploreDialog *self, GObject *row)
 {
   us_debugger_move (self->debugger, us_command_as_given (g_object_get_data (row, "command")));
-  us_debugger_move (self->debugger, us_command_only_failure ());
   gtk_window_close (GTK_WINDOW (self));
 }
 
@@ -141,8 +140,6 @@ answered (gpointer dialog, UsExploreReply *reply)
   self->is_searching = FALSE;
   gtk_label_set_text (self->error, reply->error);
   gtk_widget_set_visible (GTK_WIDGET (self->error), !reply->ok);
-  if (reply->failure_kinds.length > 0)
-    us_debugger_move (self->debugger, us_command_only_failure ());
   if (reply->ok)
     show_verdict (self, reply);
   else

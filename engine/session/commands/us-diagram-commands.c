@@ -250,6 +250,53 @@ plan_drag (UsSession *session, UsRequest *request, UsMove *move, GError **error)
   return TRUE;
 }
 
+/* Adds to @past the first mark of @lane that is done and below @y, and to @future its last one that
+ * is above and not done. */
+static void
+find_crossed (const UsLayout *layout, const UsLane *lane, gint64 y, UsIds *past, UsIds *future)
+{
+  const UsTrack *track = &lane->process->track;
+  UsEventId below = US_NO_EVENT, above = US_NO_EVENT;
+
+  if (track->spawn != US_NO_EVENT && us_layout_get_birth (layout, lane) > y)
+    below = track->spawn;
+  else
+    above = track->spawn;
+  for (guint32 i = 0; i < track->events.length && below == US_NO_EVENT; i++)
+    if (us_layout_has_mark (layout, track->events.items[i]))
+      *(us_layout_get_y (layout, track->events.items[i]) > y ? &below : &above) =
+          track->events.items[i];
+  if (below != US_NO_EVENT && us_event_is_done (us_event_get (layout->world, below)))
+    us_ids_append (past, below);
+  if (above != US_NO_EVENT && !us_event_is_done (us_event_get (layout->world, above)))
+    us_ids_append (future, above);
+}
+
+static gboolean
+plan_lane_drag (UsSession *session, UsRequest *request, UsMove *move, GError **error)
+{
+  const UsProcess *process = us_session_get_process (session, request, 0, TRUE, error);
+  g_auto (UsIds) past = { 0 };
+  g_auto (UsIds) future = { 0 };
+  const UsLayout *layout;
+  const UsLane *lane;
+  guint64 y = 0;
+
+  if (process == NULL || !us_request_get_number (request, 1, &y, error))
+    return FALSE;
+  layout = get_diagram (session)->layout;
+  if ((lane = us_layout_get_lane (layout, process->index)) == NULL)
+    return us_refuse (error, _ ("The diagram does not show that process."));
+  for (guint32 i = 0; i < lane->column->n_lanes; i++)
+    find_crossed (layout, &g_array_index (layout->lanes, UsLane, lane->column->first_lane + i),
+                  (gint64)y, &past, &future);
+  if (past.length > 0)
+    us_world_plan_roll_many (session->world, &past, move);
+  else
+    us_world_plan_replay_many (session->world, &future, move);
+  return TRUE;
+}
+
 /* Exporting */
 
 /* A diagram too large for one file is cut to the part around the lowest event that is done. */
@@ -328,6 +375,8 @@ const UsCommand us_diagram_commands[] = {
   { "lane ungroup", "[P]", N_ ("Give each of them its own lane"), ungroup_lanes },
   { "drag", "P [N]", N_ ("Go to just after the first N events of a process, or before its spawn"),
     .plan = plan_drag, .flags = US_COMMAND_GLIDES },
+  { "lane drag", "P Y", N_ ("Put “now” at that height for all the processes in the lane of P"),
+    .plan = plan_lane_drag, .flags = US_COMMAND_GLIDES },
   { "show diagram", "[--left=X] [--top=Y] [--right=X] [--bottom=Y]",
     N_ ("List the lanes, marks and arrows in a part of the diagram"), show_diagram },
   { "show lane", "P", N_ ("Show where a process is now in the diagram"), show_lane },

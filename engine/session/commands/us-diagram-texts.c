@@ -7,7 +7,6 @@
 #include "us-language.h"
 #include "us-phrase.h"
 #include "us-search-state.h"
-#include "us-term-tree.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -36,15 +35,6 @@ label_lane (JsonArray *lanes, guint position, JsonNode *node, gpointer data)
 }
 
 static char *
-describe_message (UsSession *session, UsTerm message)
-{
-  const char *word = session->library ? NULL : us_message_unwrap (&message);
-  g_autofree char *text = us_term_tree_describe (session->program->code, message);
-
-  return word != NULL ? g_strconcat (word, " ", text, NULL) : g_steal_pointer (&text);
-}
-
-static char *
 describe_term (UsSession *session, UsEventId id)
 {
   const UsEvent *event = us_event_get (session->world, id);
@@ -53,7 +43,8 @@ describe_term (UsSession *session, UsEventId id)
   if (!us_world_get_language (session->world)->has_messages)
     return us_event_describe (session->world, id);
   if (event->kind != US_KIND_OUTPUT)
-    return describe_message (session, event->value);
+    return session->library ? us_phrase_term (event->value, US_TEXT_LIMIT)
+                            : us_event_describe_message (session->world, id, US_TEXT_LIMIT);
   text = us_event_describe (session->world, id);
   return g_strdup (strchr (text, ' ') + 1);
 }

@@ -44,16 +44,43 @@ count_listed (UsSession *session, const UsTrack *track)
                       : track->events.length;
 }
 
-/* Returns: (transfer none): @ids, or those of them that led to what was asked, in @kept. */
+/* What a system process is asked, and the arrival of a message that has a row when it is taken. */
+static gboolean
+is_detail (UsSession *session, const UsEvent *event)
+{
+  const UsProcess *child =
+      event->kind == US_KIND_SPAWN ? us_event_get_target (session->world, event) : NULL;
+
+  if (event->kind == US_KIND_DELIVER)
+    return !(event->flags & US_EVENT_POSTS) || event->peer != US_NO_EVENT;
+  if (child != NULL)
+    return !session->system && us_process_is_system (child);
+  if (us_event_has_message (event))
+    return !session->system && event->number >= US_SYSTEM_BASE;
+  return us_event_is_chore (session->world, event);
+}
+
+/* Returns: (transfer none): @ids; or in @kept, those that led to what was asked and, with --fold,
+ * are more than book-keeping. */
 static const UsIds *
-reduce (UsSession *session, const UsIds *ids, UsIds *kept)
+reduce (UsSession *session, UsRequest *request, const UsIds *ids, UsIds *kept)
 {
   const UsCausalPast *only = us_session_get_only (session);
+  gboolean folds = us_request_get_option (request, "fold") != NULL;
 
-  for (guint32 i = 0; only != NULL && i < ids->length; i++)
-    if (us_causal_past_shows (only, ids->items[i]))
-      us_ids_append (kept, ids->items[i]);
-  return only != NULL ? kept : ids;
+  if (only == NULL && !folds)
+    return ids;
+  for (guint32 i = 0; i < ids->length; i++)
+    {
+      UsEventId id = ids->items[i];
+
+      if (only != NULL && !us_causal_past_shows (only, id))
+        continue;
+      if (!folds || !is_detail (session, us_event_get (session->world, id))
+          || (only != NULL && us_causal_past_is_target (only, id)))
+        us_ids_append (kept, id);
+    }
+  return kept;
 }
 
 static gboolean
@@ -172,12 +199,25 @@ show_folded (UsSession *session, UsRequest *request, GError **error)
 }
 
 static gboolean
+list_trace (UsSession *session, gpointer request, UsIds *kept)
+{
+  g_auto (UsIds) all = { 0 };
+
+  us_trace_list (session, &all);
+  reduce (session, request, &all, kept);
+  return TRUE;
+}
+
+static gboolean
 show_trace (UsSession *session, UsRequest *request, GError **error)
 {
-  g_auto (UsIds) kept = { 0 };
+  gboolean folds = us_request_get_option (request, "fold") != NULL;
+  const UsIds *ids = folds || us_session_get_only (session) != NULL
+                         ? us_session_recall (session, folds ? "folded trace" : "reduced trace",
+                                              US_MEMO_CUT, list_trace, request)
+                         : us_trace_get (session);
 
-  return reply_with_events (session, request, reduce (session, us_trace_get (session), &kept),
-                            error);
+  return reply_with_events (session, request, ids, error);
 }
 
 static gboolean
@@ -248,7 +288,7 @@ search (UsSession *session, UsRequest *request, Query *query, GError **error)
 
   if (found == NULL)
     return us_refuse_paused (error);
-  us_trace_arrange (session, reduce (session, found, &kept), &arranged);
+  us_trace_arrange (session, reduce (session, request, found, &kept), &arranged);
   return reply_with_events (session, request, &arranged, error);
 }
 
@@ -340,10 +380,11 @@ const UsCommand us_event_commands[] = {
   { "show future", "P [--find=ID]", N_ ("List its future events"), show_future },
   { "show events", "P [--fold] [--find=ID]", N_ ("List both; fold gen_server calls"), show_events },
   { "show folded", "ID", N_ ("List the events of a folded call or reply"), show_folded },
-  { "show trace", "[--find=ID]", N_ ("List the events of all processes"), show_trace },
+  { "show trace", "[--fold] [--find=ID]", N_ ("List the events of all processes"), show_trace },
   { "show event", "ID", N_ ("Describe one event"), show_event },
-  { "search text", "[--find=ID] TEXT", N_ ("List the events whose text holds TEXT"), search_text },
-  { "search pattern", "[--find=ID] PATTERN", N_ ("List the events whose term matches"),
+  { "search text", "[--fold] [--find=ID] TEXT", N_ ("List the events whose text holds TEXT"),
+    search_text },
+  { "search pattern", "[--fold] [--find=ID] PATTERN", N_ ("List the events whose term matches"),
     search_pattern },
   { "show output", "", N_ ("Print the output so far"), show_output },
   { "show console", "[--matching=T]", N_ ("List its lines, with the reports of crashes"),

@@ -5,6 +5,7 @@
 #include "us-frames.h"
 #include "us-language.h"
 #include "us-list.h"
+#include "us-phrase.h"
 #include "us-print.h"
 #include "us-scratch.h"
 #include "us-shared-lists.h"
@@ -66,11 +67,36 @@ show_code (UsSession *session, UsRequest *request, GError **error)
   return TRUE;
 }
 
+/* The arguments of such a function are envelopes and OTP's own records. */
+static gboolean
+is_inside_library (const UsFunction *function)
+{
+  UsTerm module = function->module->name;
+
+  return function->module->library && function->parent == NULL
+         && (!function->exported || module == US_ATOM ("gen") || module == US_ATOM ("proc_lib")
+             || function->name == US_ATOM ("init_it"));
+}
+
+static char *
+describe_frame (UsSession *session, const UsFrame *frame)
+{
+  const UsFunction *function = frame->site->function;
+  GString *out;
+
+  if (session->library || !is_inside_library (function))
+    return us_frame_describe (frame);
+  out = g_string_new (NULL);
+  us_phrase_add_function (out, function->module->name, function->name);
+  g_string_append_printf (out, "/%u", function->arity);
+  return us_phrase_finish (out);
+}
+
 static void
-fill_frame (JsonObject *item, const UsFrame *frame)
+fill_frame (UsSession *session, JsonObject *item, const UsFrame *frame)
 {
   us_json_take (item, "function", us_function_describe (frame->site->function));
-  us_json_take (item, "text", us_frame_describe (frame));
+  us_json_take (item, "text", describe_frame (session, frame));
   us_json_set_site (item, frame->site);
   json_object_set_boolean_member (item, "library", us_site_is_library (frame->site));
 }
@@ -86,7 +112,7 @@ fill_replaced_call (UsSession *session, JsonObject *item, UsProcess *process,
   us_cursor_init (&cursor, session->world, process, step);
   frame = us_machine_get_top_frame (cursor.machine);
   if (!us_session_hides_file (session, frame.site->file))
-    fill_frame (item, &frame);
+    fill_frame (session, item, &frame);
   json_object_set_boolean_member (item, "replaced", TRUE);
   json_object_set_int_member (item, "count", call->count);
   us_json_take (item, "command",
@@ -163,7 +189,7 @@ show_stack (UsSession *session, UsRequest *request, GError **error)
       for (; level < rows->items[i]; level++)
         us_machine_get_caller (machine, &at.frame);
       json_object_set_int_member (item, "frame", level);
-      fill_frame (item, &at.frame);
+      fill_frame (session, item, &at.frame);
     }
   return TRUE;
 }

@@ -147,7 +147,10 @@ us_status_show (UsSession *session, UsRequest *request, GError **error)
   add_crash (session, request);
   add_input (session, reply);
   if (us_session_get_only (session) != NULL)
-    us_json_take (reply, "only", g_strdup (session->only_text));
+    {
+      us_json_take (reply, "only", g_strdup (session->only_text));
+      us_json_set_event (reply, "deciding", session->only->deciding);
+    }
   json_object_set_int_member (reply, "branch", session->branches->current->id);
   json_object_set_int_member (reply, "other_branches", session->branches->all->len - 1);
   json_object_set_boolean_member (reply, "can_undo", session->navigation->behind.length > 0);

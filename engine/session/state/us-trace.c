@@ -11,8 +11,8 @@ append_all (UsIds *trace, const UsIds *ids)
 
 /* It runs over a million events after every move, so it asks once for each process if it is shown,
  * and not once for each event. */
-static gboolean
-list_shown (UsSession *session, gpointer data, UsIds *trace)
+void
+us_trace_list (UsSession *session, UsIds *trace)
 {
   const UsHistory *history = us_world_get_history (session->world);
   guint32 n_processes = us_world_get_n_processes (session->world);
@@ -31,6 +31,12 @@ list_shown (UsSession *session, gpointer data, UsIds *trace)
         us_ids_append (us_event_is_done (event) ? trace : &future, id);
     }
   append_all (trace, &future);
+}
+
+static gboolean
+list_shown (UsSession *session, gpointer data, UsIds *trace)
+{
+  us_trace_list (session, trace);
   return TRUE;
 }
 

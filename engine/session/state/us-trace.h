@@ -6,6 +6,9 @@
 /* Returns: (transfer none): all that are shown, good for this request. */
 const UsIds *us_trace_get (UsSession *session);
 
+/* Appends the same to @trace. */
+void us_trace_list (UsSession *session, UsIds *trace);
+
 /* Appends the rising @ids to @trace in that order. */
 void us_trace_arrange (UsSession *session, const UsIds *ids, UsIds *trace);
 
