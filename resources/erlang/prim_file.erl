@@ -9,8 +9,7 @@
 -export([read_handle_info/1, read_handle_info/2, write_file_info/2, write_file_info/3]).
 -export([open/2, close/1, read/2, read_line/1, pread/2, pread/3, position/2, copy/3]).
 -export([write/2, pwrite/2, pwrite/3, truncate/1, allocate/3, sync/1, datasync/1, advise/4]).
--export([ipread_s32bu_p32bu/3, sendfile/8, file_desc_to_ref/2, get_handle/1]).
--export([internal_get_nif_resource/1]).
+-export([ipread_s32bu_p32bu/3, sendfile/8, internal_get_nif_resource/1]).
 -export([internal_name2native/1, internal_native2name/1, is_translatable/1]).
 
 -include_lib("kernel/include/file.hrl").
@@ -291,12 +290,6 @@ copy(From, To, Size) -> file:copy_opened(From, To, Size).
 %% Module file then reads and sends by itself.
 -spec sendfile(handle(), term(), term(), term(), term(), term(), term(), term()) -> failure().
 sendfile(_File, _Socket, _Offset, _Size, _Chunk, _Headers, _Trailers, _Flags) -> {error, enotsup}.
-
--spec file_desc_to_ref(integer(), list()) -> no_return().
-file_desc_to_ref(_Number, _Modes) -> unsend:refuse(files, "prim_file:file_desc_to_ref/2").
-
--spec get_handle(handle()) -> no_return().
-get_handle(_File) -> unsend:refuse(files, "prim_file:get_handle/1").
 
 -spec internal_get_nif_resource(handle()) -> unsend_file:handle().
 internal_get_nif_resource(File) -> own(File).

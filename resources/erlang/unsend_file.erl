@@ -7,7 +7,7 @@
 -export([read_file_info/1, read_link_info/1, read_handle_info/1, read_times/1, write_file_info/6]).
 -export([list_dir/1, read_link/1, get_cwd/0, set_cwd/1]).
 -export([make_dir/1, del_dir/1, delete/1, rename/2, make_link/2, make_symlink/2]).
--export([lose_unsynced/1]).
+-export([open_in_memory/1, lose_unsynced/1]).
 -export_type([handle/0, info/0, time/0]).
 
 -include_lib("kernel/include/file.hrl").
@@ -31,6 +31,10 @@ write_file(_Path, _Bytes) -> erlang:nif_error(undefined).
 
 -spec open(path(), Modes :: list()) -> result(handle()).
 open(_Path, _Modes) -> erlang:nif_error(undefined).
+
+%% A file that has no name, open for reading and writing.
+-spec open_in_memory(binary()) -> handle().
+open_in_memory(_Bytes) -> erlang:nif_error(undefined).
 
 -spec close(handle()) -> ok | failure().
 close(_Handle) -> erlang:nif_error(undefined).

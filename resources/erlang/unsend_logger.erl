@@ -13,6 +13,9 @@ handle_call(Request, From, State) ->
     logger_server:handle_call(Request, From, State).
 
 -spec adds_listener(term()) -> boolean().
+adds_listener({add_handler, default, logger_std_h, #{config := #{file := _}}}) -> true;
+adds_listener({add_handler, default, logger_std_h, #{config := #{type := Type}}}) ->
+    Type =:= file orelse is_tuple(Type) andalso element(1, Type) =:= file;
 adds_listener({add_handler, default, logger_std_h, _}) -> false;
 adds_listener({add_handler, _, _, _}) -> true;
 adds_listener({add_filter, _, _}) -> true;

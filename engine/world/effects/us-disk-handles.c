@@ -70,6 +70,21 @@ open_file (UsAction *action, const UsTerm *args)
   return failure != 0 ? us_file_handle_fail (&handle, failure) : ok (us_file_handle_give (&handle));
 }
 
+static UsTerm
+open_in_memory (UsAction *action, const UsTerm *args)
+{
+  g_auto (UsTerm) name = us_binary_new ("ram", strlen ("ram"));
+  g_auto (UsFileHandle) handle = { .modes = US_FILE_READ | US_FILE_WRITE, .name = name };
+
+  if (!us_is_binary (args[0]))
+    return us_action_badarg (action);
+  us_inode_create (&handle.file, action, NULL, S_IFREG | DEFFILEMODE);
+  us_inode_set (&handle.file, US_INODE_CONTENT,
+                us_file_content_write (us_inode_get (&handle.file, US_INODE_CONTENT), 0, args[0]));
+  us_inode_store (&handle.file);
+  return us_file_handle_give (&handle);
+}
+
 /* A recording has no more than the result of each whole call. */
 static UsTerm
 recall_recorded_read (UsAction *action, UsTerm path)
@@ -274,6 +289,7 @@ lose_unsynced (UsAction *action, const UsTerm *args)
 
 static const UsBif bifs[] = {
   { "unsend_file", "open", 2, NULL, US_EFFECT (FILE_READ, open_file) },
+  { "unsend_file", "open_in_memory", 1, NULL, US_EFFECT (FILE_WRITE, open_in_memory) },
   { "unsend_file", "read_file", 1, NULL, US_EFFECT (FILE_READ, read_file) },
   { "unsend_file", "write_file", 2, NULL, US_EFFECT (FILE_WRITE, write_file) },
   { "unsend_file", "close", 1, NULL, ON_HANDLE (READ, close_file) },

@@ -29,7 +29,7 @@ make_dir (UsAction *action, const UsTerm *args)
 
   if (failure != 0)
     return failure;
-  us_inode_create (&place.file, &place.folder, S_IFDIR | ACCESSPERMS);
+  us_inode_create (&place.file, action, &place.folder, S_IFDIR | ACCESSPERMS);
   us_file_place_link (&place, &place.file);
   return 0;
 }
@@ -44,7 +44,7 @@ make_symlink (UsAction *action, const UsTerm *args)
     return us_binary_size (args[0]) == 0 ? ENOENT : ENAMETOOLONG;
   if ((failure = find_vacancy (&place, action, args[1], FALSE)) != 0)
     return failure;
-  us_inode_create (&place.file, &place.folder, S_IFLNK | ACCESSPERMS);
+  us_inode_create (&place.file, action, &place.folder, S_IFLNK | ACCESSPERMS);
   us_inode_set (&place.file, US_INODE_CONTENT,
                 us_file_content_write (us_inode_get (&place.file, US_INODE_CONTENT), 0, args[0]));
   us_file_place_link (&place, &place.file);

@@ -1,16 +1,22 @@
-/* A content is {Size, RealSize, Extents}. The extents are a map from offsets to binaries that are
- * not empty and do not overlap. */
+/* A content is {Size, RealSize, Extents, Recent}. The extents are a map from offsets to binaries
+ * that are not empty and do not overlap. The latest few writes lie over them, as a list of
+ * {Offset, Bytes} with the newest first: the history keeps every version, and a new version of the
+ * map for each write would be most of its memory. */
 #include "us-file-content.h"
 
+#include "us-list.h"
 #include "us-map.h"
 
 #include <string.h>
+
+#define MAX_RECENT 16
 
 enum
 {
   SIZE,
   REAL_SIZE,
   EXTENTS,
+  RECENT,
 };
 
 static gint64
@@ -82,10 +88,33 @@ clear_range (UsTerm extents, gint64 start, gint64 end)
   return rest;
 }
 
+static UsPair
+get_write (UsTerm item)
+{
+  return (UsPair){ us_tuple_get (item, 0), us_tuple_get (item, 1) };
+}
+
+/* Returns: (transfer full): the extents, with the recent writes in them. */
+static UsTerm
+merge_recent (UsTerm content)
+{
+  g_auto (UsTerm) writes = us_list_reverse (us_tuple_get (content, RECENT), US_NIL);
+  UsTerm extents = us_term_ref (us_tuple_get (content, EXTENTS));
+
+  US_FOR_EACH (item, writes)
+    {
+      UsPair write = get_write (item);
+
+      us_term_replace (&extents, clear_range (extents, get_start (&write), get_end (&write)));
+      put_extent (&extents, get_start (&write), us_term_ref (write.value));
+    }
+  return extents;
+}
+
 UsTerm
 us_file_content_new (gint64 real_size)
 {
-  return US_TUPLE (us_small (real_size), us_small (real_size), us_map_new (0, NULL));
+  return US_TUPLE (us_small (real_size), us_small (real_size), us_map_new (0, NULL), US_NIL);
 }
 
 gint64
@@ -110,12 +139,34 @@ copy_overlap (guint8 *out, gint64 offset, gint64 size, UsTerm bytes, gint64 star
     memcpy (out + (from - offset), us_binary_data (bytes) + (from - start), to - from);
 }
 
+/* Returns: (transfer full): what lies in the range, as {Offset, Bytes}, the lowest layer first. */
+static UsTerm
+list_layers (UsTerm content, gint64 offset, gint64 end)
+{
+  UsTerm extents = us_tuple_get (content, EXTENTS);
+  UsTerm layers = US_NIL;
+
+  US_FOR_EACH (item, us_tuple_get (content, RECENT))
+    {
+      UsPair write = get_write (item);
+
+      if (get_start (&write) < end && get_end (&write) > offset)
+        layers = us_cons (us_term_ref (item), layers);
+    }
+  for (gsize i = find_extent (extents, offset);
+       i < us_map_size (extents) && get_start (us_map_nth (extents, i)) < end; i++)
+    layers = us_cons (
+        US_TUPLE (us_map_nth (extents, i)->key, us_term_ref (us_map_nth (extents, i)->value)),
+        layers);
+  return layers;
+}
+
 UsTerm
 us_file_content_read (UsTerm content, UsTerm real, gint64 offset, gint64 size)
 {
-  UsTerm extents = us_tuple_get (content, EXTENTS);
-  gsize index = find_extent (extents, offset);
-  const UsPair *first = index < us_map_size (extents) ? us_map_nth (extents, index) : NULL;
+  g_auto (UsTerm) layers = list_layers (content, offset, offset + size);
+  gboolean has_one = us_is_cons (layers) && us_tail (layers) == US_NIL;
+  UsPair only = has_one ? get_write (us_head (layers)) : (UsPair){ 0 };
   gint64 real_end =
       real != US_NONE ? MIN (us_file_content_get_real_size (content), (gint64)us_binary_size (real))
                       : 0;
@@ -124,23 +175,20 @@ us_file_content_read (UsTerm content, UsTerm real, gint64 offset, gint64 size)
 
   if (size == 0)
     return us_binary_new ("", 0);
-  if (first != NULL && get_start (first) <= offset && offset + size <= get_end (first))
-    return slice (first->value, offset - get_start (first), size);
-  if (offset + size <= real_end && (first == NULL || get_start (first) >= offset + size))
+  if (has_one && get_start (&only) <= offset && offset + size <= get_end (&only))
+    return slice (only.value, offset - get_start (&only), size);
+  if (layers == US_NIL && offset + size <= real_end)
     return slice (real, offset, size);
 
-  out = us_bits_builder_extend (&builder, size);
-  if (out == NULL)
+  if ((out = us_bits_builder_extend (&builder, size)) == NULL)
     return US_NONE;
   memset (out, 0, size);
   copy_overlap (out, offset, size, real, 0, real_end);
-  for (; index < us_map_size (extents); index++)
+  US_FOR_EACH (item, layers)
     {
-      const UsPair *extent = us_map_nth (extents, index);
+      UsPair layer = get_write (item);
 
-      if (get_start (extent) >= offset + size)
-        break;
-      copy_overlap (out, offset, size, extent->value, get_start (extent), get_end (extent));
+      copy_overlap (out, offset, size, layer.value, get_start (&layer), get_end (&layer));
     }
   return us_bits_builder_end (&builder);
 }
@@ -149,21 +197,22 @@ UsTerm
 us_file_content_write (UsTerm content, gint64 offset, UsTerm bytes)
 {
   gint64 end = offset + (gint64)us_binary_size (bytes);
-  UsTerm extents;
+  gboolean is_full = us_list_length (us_tuple_get (content, RECENT)) == MAX_RECENT;
 
   if (end == offset)
     return us_term_ref (content);
-  extents = clear_range (us_tuple_get (content, EXTENTS), offset, end);
-  put_extent (&extents, offset, us_term_ref (bytes));
   return US_TUPLE (us_small (MAX (end, us_file_content_get_size (content))),
-                   us_tuple_get (content, REAL_SIZE), extents);
+                   us_tuple_get (content, REAL_SIZE),
+                   is_full ? merge_recent (content) : us_term_ref (us_tuple_get (content, EXTENTS)),
+                   us_cons (US_TUPLE (us_small (offset), us_term_ref (bytes)),
+                            is_full ? US_NIL : us_term_ref (us_tuple_get (content, RECENT))));
 }
 
 UsTerm
 us_file_content_resize (UsTerm content, gint64 size)
 {
-  if (size == 0)
-    return us_file_content_new (0);
+  g_auto (UsTerm) extents = size > 0 ? merge_recent (content) : us_map_new (0, NULL);
+
   return US_TUPLE (us_small (size), us_small (MIN (size, us_file_content_get_real_size (content))),
-                   clear_range (us_tuple_get (content, EXTENTS), size, G_MAXINT64));
+                   clear_range (extents, size, G_MAXINT64), US_NIL);
 }

@@ -49,7 +49,7 @@ create (UsFileHandle *self, UsFilePlace *place)
 
   if (failure != 0)
     return failure;
-  us_inode_create (&self->file, &place->folder, S_IFREG | DEFFILEMODE);
+  us_inode_create (&self->file, self->file.action, &place->folder, S_IFREG | DEFFILEMODE);
   us_file_place_link (place, &self->file);
   return 0;
 }

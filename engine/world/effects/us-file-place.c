@@ -11,10 +11,16 @@
 /* As on Linux. */
 #define MAX_LINKS 40
 
+UsTable *
+us_folder_get_names (UsWorld *world, UsTerm id)
+{
+  return us_shared_get (world, US_ATOM ("folder"), id);
+}
+
 static UsTable *
 get_names (const UsInode *folder)
 {
-  return us_shared_get (us_action_get_world (folder->action), US_ATOM ("folder"), folder->id);
+  return us_folder_get_names (us_action_get_world (folder->action), folder->id);
 }
 
 static gboolean

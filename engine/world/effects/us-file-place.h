@@ -24,6 +24,8 @@ typedef enum
   US_LINK_KEEP,
 } UsLinkRule;
 
+UsTable *us_folder_get_names (UsWorld *world, UsTerm id);
+
 /* Whether @term can be a path: a binary with no NUL. */
 gboolean us_is_path (UsTerm term);
 

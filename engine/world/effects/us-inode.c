@@ -208,23 +208,23 @@ us_inode_open (UsInode *self, UsAction *action, UsTerm id)
 }
 
 void
-us_inode_create (UsInode *self, const UsInode *folder, mode_t mode)
+us_inode_create (UsInode *self, UsAction *action, const UsInode *folder, mode_t mode)
 {
-  UsTerm id = us_action_make_ref (folder->action);
-  gint64 number = FIRST_NUMBER
-                  | (gint64)us_action_get_process (folder->action)->number << POSITION_BITS
+  UsTerm id = us_action_make_ref (action);
+  gint64 number = FIRST_NUMBER | (gint64)us_action_get_process (action)->number << POSITION_BITS
                   | (gint64)(us_reference (id)->serial % (1 << POSITION_BITS));
-  gboolean inherits = (us_inode_get_mode (folder) & S_ISGID) != 0;
+  gboolean inherits = folder != NULL && (us_inode_get_mode (folder) & S_ISGID) != 0;
   g_auto (UsTerm) empty = us_file_content_new (0);
 
-  if (!S_ISLNK (mode))
-    mode &= ~(us_small_value (get_user (folder, USER_UMASK)) & ACCESSPERMS);
   us_inode_clear (self);
-  *self = (UsInode){ folder->action, id };
+  *self = (UsInode){ action, id };
+  if (!S_ISLNK (mode))
+    mode &= ~(us_small_value (get_user (self, USER_UMASK)) & ACCESSPERMS);
   self->fields = US_TUPLE (
-      us_small (mode | (inherits && S_ISDIR (mode) ? S_ISGID : 0)), get_user (folder, USER_UID),
-      inherits ? us_term_ref (us_inode_get (folder, US_INODE_GID)) : get_user (folder, USER_GID),
-      us_small (S_ISDIR (mode) ? 1 : 0), us_term_ref (us_inode_get (folder, US_INODE_DEVICE)),
+      us_small (mode | (inherits && S_ISDIR (mode) ? S_ISGID : 0)), get_user (self, USER_UID),
+      inherits ? us_term_ref (us_inode_get (folder, US_INODE_GID)) : get_user (self, USER_GID),
+      us_small (S_ISDIR (mode) ? 1 : 0),
+      folder != NULL ? us_term_ref (us_inode_get (folder, US_INODE_DEVICE)) : US_SMALL (0),
       US_SMALL (0), us_small (number), get_now (self), get_now (self), get_now (self),
       us_file_content_resize (empty, S_ISDIR (mode) ? FOLDER_SIZE : 0), US_NIL, US_NIL);
 }

@@ -38,8 +38,8 @@ UsTable *us_inodes_get (UsWorld *world);
 
 int us_inode_open (UsInode *self, UsAction *action, UsTerm id);
 
-/* An empty one that has no name yet, to be in @folder. The umask applies to @mode. */
-void us_inode_create (UsInode *self, const UsInode *folder, mode_t mode);
+/* An empty one that has no name yet, to be in @folder (nullable). The umask applies to @mode. */
+void us_inode_create (UsInode *self, UsAction *action, const UsInode *folder, mode_t mode);
 void us_inode_copy (UsInode *self, const UsInode *other);
 void us_inode_clear (UsInode *self);
 

@@ -277,11 +277,25 @@ get_answers (UsWorld *world)
   return us_world_get_table (world, US_ATOM ("real_disk"));
 }
 
+static UsTerm
+make_call (UsTerm question, UsTerm path)
+{
+  return us_cons (question, path != US_NONE ? US_LIST (us_term_ref (path)) : US_NIL);
+}
+
+UsTerm
+us_real_disk_peek (UsWorld *world, UsTerm question, UsTerm path)
+{
+  g_auto (UsTerm) call = make_call (question, path);
+  UsTerm answer = us_table_peek (get_answers (world), call);
+
+  return us_is_record (answer, US_ATOM ("ok"), 2) ? us_tuple_get (answer, 1) : US_NONE;
+}
+
 int
 us_real_disk_ask (UsAction *action, UsTerm question, UsTerm path, UsTerm *value)
 {
-  g_auto (UsTerm) call =
-      us_cons (question, path != US_NONE ? US_LIST (us_term_ref (path)) : US_NIL);
+  g_auto (UsTerm) call = make_call (question, path);
   UsCell *cell = us_table_cell (get_answers (us_action_get_world (action)), call);
   UsTerm answer;
   int failure;

@@ -28,6 +28,9 @@ enum
  */
 int us_real_disk_ask (UsAction *action, UsTerm question, UsTerm path, UsTerm *value);
 
+/* For views. Returns: (transfer none): that value, if this world has been given it; or US_NONE. */
+UsTerm us_real_disk_peek (UsWorld *world, UsTerm question, UsTerm path);
+
 /* Returns: (transfer full): {error, Posix} for an errno; else US_NONE, having stopped the run.
  * @name: the file as the program named it */
 UsTerm us_disk_fail (UsAction *action, int failure, UsTerm name);
