@@ -6,6 +6,7 @@
 #include "us-list.h"
 #include "us-phrase.h"
 #include "us-print.h"
+#include "us-test-report.h"
 #include "us-text.h"
 
 #include <glib/gi18n-lib.h>
@@ -48,15 +49,26 @@ strip_stack (UsTerm reason)
 static UsTerm
 get_reason (const UsEvent *exit)
 {
-  gboolean returned = us_tuple_get (exit->detail, 0) == US_ATOM ("return");
+  UsTerm ending = us_event_get_ending (exit);
 
-  return returned ? exit->value : strip_stack (us_tuple_get (exit->detail, 1));
+  return us_tuple_get (ending, 0) == US_ATOM ("return") ? exit->value
+                                                        : strip_stack (us_tuple_get (ending, 1));
 }
 
 char *
 us_exit_describe_reason (const UsEvent *exit)
 {
   return us_phrase_term (get_reason (exit), US_MESSAGE_LIMIT);
+}
+
+char *
+us_failed_test_describe (const UsEvent *event)
+{
+  g_autofree char *name = us_event_get_test_name (event);
+  g_autofree char *reason = us_exit_describe_reason (event);
+
+  /* Translators: a test's name, and an Erlang term. */
+  return g_strdup_printf (_ ("%s fails with %s"), name, reason);
 }
 
 char *
@@ -69,16 +81,17 @@ us_exit_print_reason (const UsEvent *exit, gboolean with_labels)
 UsTerm
 us_exit_get_stack (const UsEvent *exit)
 {
-  return us_tuple_size (exit->detail) == 3 && !us_exit_is_by_signal (exit)
-             ? us_tuple_get (exit->detail, 2)
-             : US_NIL;
+  UsTerm ending = us_event_get_ending (exit);
+
+  return us_tuple_size (ending) == 3 && !us_exit_is_by_signal (exit) ? us_tuple_get (ending, 2)
+                                                                     : US_NIL;
 }
 
 UsEventId
 us_world_find_crash (UsWorld *world)
 {
   UsEventId latest[2] = { US_NO_EVENT, US_NO_EVENT };
-  UsEventId failure = US_NO_EVENT;
+  UsEventId failure = us_world_find_failed_test (world);
 
   for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
     {
@@ -95,7 +108,7 @@ us_world_find_crash (UsWorld *world)
       if (place == latest && us_world_judge_event (world, id, FALSE) == US_SEVERITY_FAILURE)
         failure = MIN (failure, id);
     }
-  if (failure != US_NO_EVENT)
+  if (failure != US_NO_EVENT || us_world_runs_tests (world))
     return failure;
   return latest[0] != US_NO_EVENT ? latest[0] : latest[1];
 }
@@ -163,6 +176,46 @@ us_process_find_fault_step (UsWorld *world, UsProcess *process, const UsProgress
   if (us_event_is_crash (exit) && us_exit_find_fault (world, exit, &fault))
     return us_scan_last (&scan, process, 0, exit->step);
   return us_process_find_last_call (world, process, exit->step);
+}
+
+/* A process that a link killed is not to blame. */
+static UsProcess *
+follow_links (UsWorld *world, UsProcess *process)
+{
+  UsEventId id;
+
+  while ((id = us_process_get_exit (world, process)) != US_NO_EVENT
+         && us_exit_is_by_signal (us_event_get (world, id)))
+    {
+      const UsSignal *signal =
+          us_world_get_signal (world, us_world_find_delivered_signal (world, id));
+
+      if (signal->kind != US_SIGNAL_LINK_EXIT
+          || us_process_get_exit (world, us_world_get_process (world, signal->from)) >= id)
+        break;
+      process = us_world_get_process (world, signal->from);
+    }
+  return process;
+}
+
+guint64
+us_failure_find_step (const UsFailure *self, UsWorld *world, const UsProgress *progress,
+                      UsProcess **process)
+{
+  const UsEvent *event = self->event != US_NO_EVENT ? us_event_get (world, self->event) : NULL;
+  UsCrashSite fault;
+  UsScan scan = { world, is_at_fault, NULL, &fault, progress };
+  guint64 step = US_NO_STEP;
+
+  if (event == NULL || event->kind != US_KIND_TEST || event->track != self->process->index)
+    {
+      *process = follow_links (world, self->process);
+      return us_process_find_fault_step (world, *process, progress);
+    }
+  *process = self->process;
+  if (us_exit_find_fault (world, event, &fault))
+    step = us_scan_last (&scan, *process, 0, event->step);
+  return step != US_NO_STEP ? step : us_process_find_last_call (world, *process, event->step);
 }
 
 char *

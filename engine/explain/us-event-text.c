@@ -8,6 +8,7 @@
 #include "us-linkage.h"
 #include "us-output.h"
 #include "us-phrase.h"
+#include "us-test-report.h"
 #include "us-text.h"
 #include "us-variants.h"
 
@@ -27,6 +28,19 @@ add_message (GString *out, UsTerm message)
   g_autofree char *text = us_phrase_term (message, US_MESSAGE_LIMIT);
 
   g_string_append_printf (out, " %s", text);
+}
+
+static void
+add_test (GString *out, const UsEvent *event)
+{
+  UsTerm report = us_event_get_argument (event, 0);
+  g_autofree char *name = us_event_get_test_name (event);
+  g_autofree char *reason = us_event_fails_test (event) ? us_exit_describe_reason (event) : NULL;
+
+  g_string_append_printf (out, " %s", name);
+  add_message (out, us_tuple_get (report, us_is_record (report, US_ATOM ("finished"), 3) ? 2 : 0));
+  if (reason != NULL)
+    g_string_append_printf (out, ": %s", reason);
 }
 
 /* How an event is told. */
@@ -241,6 +255,7 @@ typedef enum
   TEXT_LOAD,
   TEXT_LOOKUP,
   TEXT_OUTPUT,
+  TEXT_TEST,
 } TextForm;
 
 #define AS_TEXT(kind, name, letter, shape, text) TEXT_##text,
@@ -293,6 +308,9 @@ describe (const Teller *self, UsEventId id)
       break;
     case TEXT_LOOKUP:
       add_lookup (out, event);
+      break;
+    case TEXT_TEST:
+      add_test (out, event);
       break;
     case TEXT_OUTPUT:
       add_output (out, us_output_get_text (event->detail));

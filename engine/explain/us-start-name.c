@@ -128,5 +128,7 @@ us_process_name_function (UsCode *code, const UsProcess *process)
 
   /* OTP's helpers, such as erpc, are known by their module. */
   module = us_code_find_module (code, target[0]);
+  if (target[1] == US_ATOM ("test") || target[0] == US_ATOM ("unsend_test"))
+    return g_strdup (target[1] == US_ATOM ("test") ? "test" : "runner");
   return us_term_describe (module != NULL && module->library ? target[0] : target[1], MAX_NAME);
 }

@@ -2,6 +2,7 @@ engine_sources += files(
   'us-beam.c',
   'us-loader-atoms.c',
   'us-loader-beam.c',
+  'us-loader-config.c',
   'us-loader-layout.c',
   'us-loader-packages.c',
   'us-loader-setup.c',

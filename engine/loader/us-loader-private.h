@@ -38,6 +38,7 @@ struct _UsLoader
   GArray *named; /* of UsNamedFile */
   GPtrArray *sources;
   GHashTable *sources_by_path;
+  UsTerm config;
   GPtrArray *previews; /* UsSource, of files shown but not loaded */
   GHashTable *loading; /* the modules whose parse transforms are running */
 

@@ -17,6 +17,7 @@ loader_new (UsCode *code)
   UsLoader *self = g_new0 (UsLoader, 1);
 
   self->code = code;
+  self->config = US_NIL;
   self->named = g_array_new (FALSE, FALSE, sizeof (UsNamedFile));
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify)us_source_free);
   self->sources_by_path = g_hash_table_new (g_str_hash, g_str_equal);
@@ -41,6 +42,7 @@ us_loader_free (UsLoader *self)
   g_hash_table_unref (self->loading);
   g_hash_table_unref (self->mentions);
   g_clear_pointer (&self->boot_atoms, g_hash_table_unref);
+  us_term_unref (self->config);
   g_ptr_array_unref (self->previews);
   g_hash_table_unref (self->sources_by_path);
   g_ptr_array_unref (self->sources);

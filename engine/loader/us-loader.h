@@ -116,6 +116,13 @@ GPtrArray *us_loader_get_sources (UsLoader *self);
  * Returns: (transfer none) */
 const UsSource *us_loader_read_source (UsLoader *self, const char *path, GError **error);
 
+/* Reads a sys.config, and the files that it names. Its settings count for more than earlier ones.
+ */
+gboolean us_loader_add_config (UsLoader *self, const char *path, GError **error);
+
+/* Returns: (transfer none): [{Application, [{Key, Value}]}], in the order of their reading. */
+UsTerm us_loader_get_config (UsLoader *self);
+
 /* Returns: (transfer none): a file read so far or one of the user's modules, else NULL. It lasts as
  * long as the loader. */
 const UsSource *us_loader_get_source (UsLoader *self, const char *path);
@@ -145,6 +152,13 @@ char *us_loader_take_notice (UsLoader *self);
  * which also has first_include_dirs, and modules: [{Module, File}]. Made is [{File, Contents}], for
  * the files that the build wrote in memory. */
 UsTerm us_loader_describe_packages (UsLoader *self);
+
+/* Returns: (transfer full): what a test framework needs to know of the project, as a map:
+ *   modules   [{Module, File}] that may hold tests: the named files, or else all that are built
+ *   root      the project's folder
+ *   start     the applications that its build tool has running and that it depends on
+ * and the build tool's own settings for tests, such as ct_opts. */
+UsTerm us_loader_describe_tests (UsLoader *self);
 
 /* The folder that holds OTP's bin and lib. */
 const char *us_loader_get_otp_root (UsLoader *self);

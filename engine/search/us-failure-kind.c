@@ -3,6 +3,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-hasher.h"
+#include "us-test-report.h"
 
 #define MAX_DEPTH 3
 #define MAX_WIDTH 8
@@ -27,7 +28,7 @@ us_failure_get_place (const UsFailure *self, UsWorld *world, const char **file)
   UsCrashSite site;
   UsFrame frame;
 
-  if (event != NULL && event->kind == US_KIND_EXIT && us_exit_find_fault (world, event, &site))
+  if (event != NULL && event->kind != US_KIND_HALT && us_exit_find_fault (world, event, &site))
     {
       *file = site.module->path;
       return site.line;
@@ -35,7 +36,9 @@ us_failure_get_place (const UsFailure *self, UsWorld *world, const char **file)
 
   /* Where a signal finds its victim is chance. */
   *file = "";
-  if (event != NULL && event->kind == US_KIND_EXIT && us_exit_is_by_signal (event))
+  if (event != NULL
+      && (event->kind == US_KIND_TEST
+          || (event->kind == US_KIND_EXIT && us_exit_is_by_signal (event))))
     return 0;
   us_machine_find_own_frame (us_world_get_machine (world, self->process), &frame);
   if (us_site_is_library (frame.site))
@@ -55,11 +58,18 @@ us_failure_get_key (const UsFailure *self, UsWorld *world)
   if (self->event == US_NO_EVENT)
     return hash;
   event = us_event_get (world, self->event);
+  if (event->kind == US_KIND_TEST)
+    return hash_shape (hash, us_tuple_get (us_event_get_ending (event), 1), 0);
   return hash_shape (hash, event->kind == US_KIND_EXIT ? event->value : event->detail, 0);
 }
 
 UsFailure
 us_failure_from_event (UsWorld *world, UsEventId id, UsVerdict verdict)
 {
-  return (UsFailure){ verdict, us_event_get_process (world, us_event_get (world, id)), id };
+  const UsEvent *event = us_event_get (world, id);
+
+  return (UsFailure){ verdict,
+                      us_event_fails_test (event) ? us_world_get_failed_tester (world, event)
+                                                  : us_event_get_process (world, event),
+                      id };
 }

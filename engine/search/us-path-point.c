@@ -3,6 +3,7 @@
 #include "us-events.h"
 #include "us-path-private.h"
 #include "us-recorded.h"
+#include "us-test-report.h"
 
 #define PUSHES_PER_BEAT 1024
 #define LOOK_AHEAD_STEPS 100000
@@ -301,7 +302,7 @@ us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
                    self, us_transition_fire (self->world, us_event_get_argument (event, 0))));
 
   note_lingering (self, point, event);
-  if (event->kind == US_KIND_EXIT || event->kind == US_KIND_HALT)
+  if (event->kind == US_KIND_EXIT || event->kind == US_KIND_HALT || us_event_fails_test (event))
     judge_point (self, id);
   if (lists_mailbox (event) || (id > point->n_events && event[-1].kind == US_KIND_INSPECTED))
     self->gaps |= US_GAP_INSPECTION;

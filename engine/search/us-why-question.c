@@ -1,6 +1,7 @@
 #include "us-why-question.h"
 #include "us-compare.h"
 #include "us-events.h"
+#include "us-test-report.h"
 
 /* A crash is the same whichever calls led to it. */
 static gboolean
@@ -17,9 +18,10 @@ compare_event (const UsWhyQuestion *self, UsWorld *world, const UsEvent *event)
 {
   UsCrashSite crash;
 
-  if (us_event_is_dropped (event) || event->kind != self->kind)
+  if (us_event_is_dropped (event) || event->kind != self->kind
+      || (event->kind == US_KIND_TEST && !us_event_fails_test (event)))
     return US_OUTCOME_OTHER;
-  if (is_alike (event->detail, self->detail))
+  if (is_alike (us_event_get_ending (event), self->detail))
     return US_OUTCOME_SAME;
   return self->crash.module != NULL && us_exit_find_fault (world, event, &crash)
                  && crash.module == self->crash.module && crash.line == self->crash.line
@@ -64,8 +66,8 @@ us_why_question_init (UsWhyQuestion *self, UsWorld *world, UsEventId id)
   if (self->is_about_entry && self->halt == US_NONE)
     self->event = us_world_get_entry (world)->track.events.items[event->position];
   self->kind = event->kind;
-  self->detail = event->detail;
-  if (event->kind == US_KIND_EXIT && !us_exit_find_fault (world, event, &self->crash))
+  self->detail = us_event_get_ending (event);
+  if (event->kind != US_KIND_OUTPUT && !us_exit_find_fault (world, event, &self->crash))
     self->crash.module = NULL;
   if (self->is_about_entry)
     return;

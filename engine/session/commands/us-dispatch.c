@@ -6,6 +6,7 @@
 #include "us-phrase.h"
 #include "us-reduction.h"
 #include "us-roll-log-json.h"
+#include "us-saved-json.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -218,6 +219,10 @@ us_dispatch (UsSession *session, const char *line)
       us_json_take (request.reply, "error", g_strdup (error->message));
       us_json_set_error_place (request.reply, error);
     }
+  if (session->program != NULL
+      && (json_object_has_member (request.reply, "direction")
+          || json_object_has_member (request.reply, "summary")))
+    session->here = us_saved_get_int (request.reply, "process", session->here);
   if (session->program != NULL)
     tell_what_was_hidden (session, &request);
   if (session->program != NULL && session->labels)

@@ -6,6 +6,7 @@
 #include "us-frames.h"
 #include "us-saved-json.h"
 #include "us-state-json.h"
+#include "us-test-report.h"
 
 /* Steps that may be run again to find the user's lines: for a screen, and otherwise. */
 #define PAGE_BUDGET 600000
@@ -89,7 +90,8 @@ us_event_json_set_place (UsWorld *world, UsLocator *locator, JsonObject *object,
   const UsEvent *event = us_event_get (world, id);
   UsCrashSite fault;
 
-  if (event->kind == US_KIND_EXIT && us_exit_find_fault (world, event, &fault))
+  if ((event->kind == US_KIND_EXIT || us_event_fails_test (event))
+      && us_exit_find_fault (world, event, &fault))
     us_json_set_place (object, fault.module->path, fault.line);
   else
     us_json_set_site (object, us_locator_find (locator, id));

@@ -213,6 +213,27 @@ plan_crash (UsSession *session, UsRequest *request, UsMove *move, GError **error
 }
 
 static gboolean
+roll_failure (UsUserMove *user_move, GError **error)
+{
+  UsSession *session = user_move->session;
+  UsFailure failure = us_world_find_failure (session->world, FALSE);
+  g_auto (UsMove) move = { 0 };
+  UsEventId last;
+  guint64 step;
+
+  if (failure.process == NULL)
+    return us_refuse (error, _ ("Nothing has failed so far."));
+  step = us_failure_find_step (&failure, session->world, &session->progress, &user_move->process);
+  last = MIN (us_process_get_exit (session->world, user_move->process), failure.event);
+  if (step != US_NO_STEP)
+    us_world_plan_seek (session->world, user_move->process, step, &move);
+  else if (last != US_NO_EVENT)
+    us_world_plan_roll (session->world, last, &move);
+  us_user_move_move (user_move, &move);
+  return TRUE;
+}
+
+static gboolean
 plan_roll_again (UsSession *session, UsRequest *request, UsMove *move, GError **error)
 {
   g_auto (UsIds) kept = { 0 };
@@ -317,6 +338,8 @@ const UsCommand us_roll_commands[] = {
   { "roll event", "ID", N_ ("Undo any event"), .plan = plan_event },
   { "roll crash", "P", N_ ("Go to just before the step that crashed a process"),
     .plan = plan_crash },
+  { "roll failure", "", N_ ("Go to just before the first failure, such as a test’s assertion"),
+    .travel = roll_failure },
   { "replay all", "", N_ ("Go to the end of what is known"), .plan = plan_all },
   { "replay send", "M", N_ ("Redo a send, with its causes"), .plan = plan_send },
   { "replay receive", "M", N_ ("Redo the taking of a message"), .plan = plan_receive },

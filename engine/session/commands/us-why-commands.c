@@ -16,6 +16,7 @@
 #include "us-saved-json.h"
 #include "us-saving.h"
 #include "us-search-state.h"
+#include "us-test-report.h"
 #include "us-why.h"
 
 #include <glib/gi18n-lib.h>
@@ -57,6 +58,8 @@ state_event (UsWorld *world, const UsEvent *event)
 
   if (event->kind == US_KIND_OUTPUT)
     return state_output (process, us_output_get_text (event->detail));
+  if (us_event_fails_test (event))
+    return us_failed_test_describe (event);
   if (us_tuple_get (event->detail, 0) == US_ATOM ("return"))
     {
       reason = us_phrase_term (us_tuple_get (event->detail, 1), US_MESSAGE_LIMIT);
@@ -77,7 +80,7 @@ ask_about_event (Question *self, GError **error)
   if ((self->event = us_session_get_event (self->session, self->request, 0, error)) == US_NO_EVENT)
     return FALSE;
   event = us_event_get (world, self->event);
-  if (event->kind != US_KIND_OUTPUT && event->kind != US_KIND_EXIT)
+  if (event->kind != US_KIND_OUTPUT && event->kind != US_KIND_EXIT && !us_event_fails_test (event))
     return us_refuse (error, _ ("Event %u is neither output nor an exit."), self->event);
   self->fact = state_event (world, event);
   return TRUE;
@@ -122,7 +125,9 @@ ask_about_entry (Question *self, GError **error)
   const char *status = us_outcome_get_final (world, &value);
   g_autofree char *text = value != US_NONE ? us_phrase_term (value, US_MESSAGE_LIMIT) : NULL;
 
-  self->event = find_explored_crash (self->session);
+  self->event = us_world_find_failed_test (world);
+  if (self->event == US_NO_EVENT)
+    self->event = find_explored_crash (self->session);
   if (self->event == US_NO_EVENT)
     self->event = find_other_failure (world, status);
   if (self->event != US_NO_EVENT)
@@ -152,6 +157,10 @@ state_other_outcome (const Question *self, UsWorld *other)
   const char *status = us_outcome_get_final (other, &value);
   g_autofree char *text = value != US_NONE ? us_phrase_term (value, US_MESSAGE_LIMIT) : NULL;
 
+  if (self->event != US_NO_EVENT
+      && us_event_fails_test (us_event_get (self->session->world, self->event)))
+    return g_strdup (us_world_find_failed_test (other) == US_NO_EVENT ? _ ("it passes")
+                                                                      : _ ("that does not happen"));
   if (self->event != US_NO_EVENT)
     return g_str_equal (status, "returned")
                ? g_strdup_printf (_ ("that does not happen, and the result is %s"), text)

@@ -16,6 +16,9 @@ us_options_clear (UsOptions *self)
   g_strfreev (self->include_dirs);
   g_strfreev (self->defines);
   g_strfreev (self->variables);
+  g_strfreev (self->configs);
+  g_strfreev (self->tests);
+  g_free (self->framework);
   g_free (self->confined_to);
   g_strfreev (self->allowed);
   g_strfreev (self->given);
@@ -41,6 +44,9 @@ us_options_copy (UsOptions *self, const UsOptions *other)
     .include_dirs = g_strdupv (other->include_dirs),
     .defines = g_strdupv (other->defines),
     .variables = g_strdupv (other->variables),
+    .configs = g_strdupv (other->configs),
+    .tests = g_strdupv (other->tests),
+    .framework = g_strdup (other->framework),
     .confined_to = g_strdup (other->confined_to),
     .given = g_strdupv (other->given),
     .allowed = g_strdupv (other->allowed),
@@ -60,6 +66,9 @@ us_options_create_group (UsOptions *self)
   const GOptionEntry entries[] = {
     { "call", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->call,
       N_ ("The entry: any Erlang expression (default: the log’s call, else main/0)"), N_ ("EXPR") },
+    { "test", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->tests,
+      N_ ("Run this test, or the tests of this module, suite or group"), N_ ("NAME") },
+    { "framework", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->framework },
     { "log", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->log, N_ ("Follow a CauDEr log"),
       N_ ("DIR") },
     { "seed", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->seed,
@@ -74,6 +83,8 @@ us_options_create_group (UsOptions *self)
       N_ ("Define a macro"), N_ ("NAME[=VALUE]") },
     { "env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->variables,
       N_ ("Let the program see this environment variable"), N_ ("NAME[=VALUE]") },
+    { "config", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->configs,
+      N_ ("Give the applications the settings in this sys.config"), N_ ("FILE") },
     { "confine", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->confined_to },
     { "allow", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->allowed },
     { "copy", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->copy },
@@ -165,6 +176,9 @@ finish_command (const UsOptions *self, GString *command)
   append_words (command, "--include=", self->include_dirs);
   append_words (command, "--define=", self->defines);
   append_words (command, "--env=", self->variables);
+  append_words (command, "--config=", self->configs);
+  append_words (command, "--test=", self->tests);
+  append_word (command, "--framework=", self->framework);
   append_word (command, "--confine=", self->confined_to);
   append_words (command, "--allow=", self->allowed);
   append_word (command, "--copy=", self->copy);

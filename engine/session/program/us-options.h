@@ -16,6 +16,9 @@ typedef struct
   char **include_dirs;
   char **defines;
   char **variables;
+  char **configs;
+  char **tests;
+  char *framework; /* builds the project as for its tests; @tests imply one */
 
   /* Only for work that is being marked: see UsLoaderOptions. */
   char *confined_to;

@@ -39,7 +39,7 @@ describe_reason (const UsExample *example)
       text = us_function_describe (frame.site->function);
       return g_strdup_printf (_ ("blocked in %s"), text);
     }
-  if (us_event_get (example->world, failure->event)->kind == US_KIND_EXIT)
+  if (us_event_get (example->world, failure->event)->kind != US_KIND_HALT)
     return us_exit_describe_reason (us_event_get (example->world, failure->event));
   text = us_term_describe (us_world_get_halt (example->world), US_MESSAGE_LIMIT);
   return g_strdup_printf ("halt(%s)", text);

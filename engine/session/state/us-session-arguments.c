@@ -46,7 +46,9 @@ us_session_get_process (UsSession *self, UsRequest *request, guint position, gbo
   UsProcess *process;
   guint32 number;
 
-  if (read_number (request, position, &number, NULL))
+  if (g_str_equal (word, "here"))
+    process = us_world_find_process (self->world, self->here) ?: us_world_get_entry (self->world);
+  else if (read_number (request, position, &number, NULL))
     process = us_world_find_process (self->world, number);
   else
     process = us_world_find_labelled (self->world, word);

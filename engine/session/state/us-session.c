@@ -106,6 +106,7 @@ leave_world (UsSession *self)
   g_clear_pointer (&self->only, us_causal_past_free);
   g_clear_pointer (&self->only_text, g_free);
   self->reader = self->last_shown = NULL;
+  self->here = G_MAXUINT32;
   self->prelude_streamed = 0;
   us_ids_clear (&self->system_deliveries);
   self->n_events_seen = 0;

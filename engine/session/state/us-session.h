@@ -47,6 +47,7 @@ typedef struct
   char *only_text;
   GHashTable *shown; /* process to the step at which a move last showed it, boxed */
   UsProcess *last_shown;
+  guint32 here;            /* the number of the process that the last move concerned */
   gboolean shown_forwards; /* the direction of the latest search for a breakpoint */
   UsProcess *reader;       /* the process that last stopped for input */
   gsize prelude_streamed;

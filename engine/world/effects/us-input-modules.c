@@ -3,6 +3,7 @@
 #include "us-input.h"
 #include "us-list.h"
 #include "us-loader.h"
+#include "us-test-report.h"
 #include "us-text.h"
 #include "us-transform.h"
 
@@ -115,7 +116,29 @@ first_node (UsAction *action, const UsTerm *args)
   return us_world_get_home_node (us_action_get_world (action));
 }
 
+static UsTerm
+config (UsAction *action, const UsTerm *args)
+{
+  return us_term_ref (us_loader_get_config (get_loader (action)));
+}
+
+static UsTerm
+report_test (UsAction *action, const UsTerm *args)
+{
+  UsCell *cell;
+
+  if (!us_test_report_is_valid (args[0]))
+    return us_action_badarg (action);
+  cell = us_world_get_test_cell (us_action_get_world (action), us_action_get_process (action),
+                                 args[0]);
+  if (cell != NULL && !us_action_is_outside (action))
+    us_action_write (action, cell, US_TRUE);
+  return US_ATOM ("ok");
+}
+
 static const UsBif bifs[] = {
+  { "unsend", "config", 0, NULL, US_EFFECT (INPUT, config) },
+  { "unsend", "test", 1, NULL, US_EFFECT (TEST, report_test) },
   { "unsend", "otp_root", 0, NULL, US_EFFECT (INPUT, otp_root) },
   { "unsend", "user_files", 0, NULL, US_EFFECT (INPUT, user_files) },
   { "unsend", "find_module", 1, NULL, US_EFFECT (INPUT, find_module) },

@@ -2,6 +2,7 @@
 #include "us-compare.h"
 #include "us-deadline.h"
 #include "us-signals.h"
+#include "us-test-report.h"
 
 gboolean
 us_reason_is_abnormal (UsTerm reason)
@@ -91,6 +92,8 @@ us_world_judge_event (UsWorld *self, UsEventId id, gboolean strict)
   if (event->kind == US_KIND_HALT)
     return us_halt_is_failure (us_tuple_get (event->detail, 2)) ? US_SEVERITY_FAILURE
                                                                 : US_SEVERITY_NONE;
+  if (event->kind == US_KIND_TEST)
+    return us_event_fails_test (event) ? US_SEVERITY_FAILURE : US_SEVERITY_NONE;
   if (event->kind != US_KIND_EXIT || event->value == US_ATOM ("normal"))
     return US_SEVERITY_NONE;
   process = us_world_track (self, event->track);
@@ -99,7 +102,7 @@ us_world_judge_event (UsWorld *self, UsEventId id, gboolean strict)
 
   end = (UsProcessEnd){ event->value, process == self->entry, is_crash (self, process, event) };
   end.is_killed = us_tuple_get (event->detail, 0) == US_ATOM ("signal");
-  end.is_told = us_world_exit_is_told (self, id)
+  end.is_told = us_world_exit_is_told (self, id) || us_world_runs_tests (self)
                 || (end.is_crash && has_declined_to_start (self, process, event));
   return us_process_end_judge (&end, strict);
 }
@@ -159,9 +162,13 @@ can_move (UsWorld *self)
 UsFailure
 us_world_find_failure (UsWorld *self, gboolean strict)
 {
-  UsFailure first = { US_VERDICT_OK, NULL, US_NO_EVENT };
+  UsFailure first = { US_VERDICT_OK, NULL, us_world_find_failed_test (self) };
   UsProcess *waiting;
 
+  if (first.event != US_NO_EVENT)
+    first = (UsFailure){ US_VERDICT_CRASH,
+                         us_world_get_failed_tester (self, us_world_event (self, first.event)),
+                         first.event };
   for (guint32 i = 0; i < us_world_get_n_processes (self); i++)
     {
       UsProcess *process = us_world_track (self, i);

@@ -4,7 +4,8 @@
 /* What a failure is, for the window, the search, the recorder and marking alike:
  *
  * - the entry ends abnormally or is blocked for good, or the program halts with a status but 0;
- * - another process crashes, and no link or monitor tells anybody;
+ * - a test fails;
+ * - another process crashes, and no link or monitor tells anybody, unless the run is one of tests;
  * - if strict, any process ends with a reason but normal, shutdown and {shutdown, _}, or is left
  *   blocked. */
 
@@ -44,7 +45,7 @@ us_halt_is_failure (UsTerm status)
   return status != US_SMALL (0);
 }
 
-/* For any event; only an exit or a halt can be more than US_SEVERITY_NONE. */
+/* For any event; only an exit, a halt or a test's report can be more than US_SEVERITY_NONE. */
 UsSeverity us_world_judge_event (UsWorld *self, UsEventId id, gboolean strict);
 
 /* For a run in which nothing can move. Returns: (nullable): a process whose waiting is a failure.
@@ -55,7 +56,7 @@ typedef struct
 {
   UsVerdict verdict;
   UsProcess *process; /* NULL if there is no failure */
-  UsEventId event;    /* the exit or the halt, or US_NO_EVENT */
+  UsEventId event;    /* the exit, the halt or the report, or US_NO_EVENT */
 } UsFailure;
 
 /* The first failure inside the cut. It visits every process. */

@@ -11,6 +11,7 @@ engine_sources += files(
   'us-run-queue.c',
   'us-setup-numbers.c',
   'us-signals.c',
+  'us-test-report.c',
   'us-variants.c',
   'us-world-state.c',
 )

@@ -69,6 +69,8 @@
   X (LOOKUP, "lookup", LOOKUP, OTHER, LOOKUP)                                                      \
   /* Clocks, variables, the user's typing: all that comes from outside. */                         \
   X (INPUT, "input", INPUT, OTHER, CALL)                                                           \
+  /* A test begins, fails or ends; see us-test-report.h. */                                        \
+  X (TEST, "test", ACTION, OTHER, TEST)                                                            \
   X (HALT, "halt", ACTION, OTHER, CALL)
 
 #define AS_ENUM(kind, name, letter, shape, text) US_KIND_##kind,
