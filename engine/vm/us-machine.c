@@ -1,7 +1,7 @@
 /* A machine's life: starting, running, the answers to its stops, and snapshots. */
 
 #include "us-list.h"
-#include "us-machine-private.h"
+#include "us-machine-inline.h"
 #include "us-meter.h"
 
 #include <string.h>
@@ -108,23 +108,6 @@ us_machine_free (UsMachine *self)
 
 /* Running */
 
-static void
-run_plainly (UsMachine *self, guint64 n_steps)
-{
-  guint64 metered = us_meter.work;
-
-  if (G_LIKELY (self->state.crash == US_NONE))
-    us_machine_interpret (self, n_steps);
-  self->state.bif_work += us_meter.work - metered;
-  if (G_UNLIKELY (self->state.crash != US_NONE))
-    {
-      const UsTerm *crash = us_tuple_items (self->state.crash);
-
-      self->stop = (UsStop){ US_MACHINE_CRASHED, self->state.next->site->id, .class = crash[0],
-                             .value = crash[1], .stack = crash[2] };
-    }
-}
-
 static gboolean
 watch_objects (UsMachine *self)
 {
@@ -147,7 +130,7 @@ run_watched (UsMachine *self, guint64 step_limit)
 {
   guint64 work_limit = self->state.bif_work + US_BIF_WORK_PER_RUN;
 
-  for (run_plainly (self, 0);; run_plainly (self, 1))
+  for (us_machine_run_plainly (self, 0);; us_machine_run_plainly (self, 1))
     {
       UsMachineStatus status = self->stop.status;
 
@@ -169,7 +152,7 @@ us_machine_run (UsMachine *self, guint64 step_limit)
   if (G_UNLIKELY (self->watch != NULL))
     run_watched (self, step_limit);
   else if (self->stop.status != US_MACHINE_RECEIVE) /* else it has been woken, and still waits */
-    run_plainly (self, step_limit - MIN (step_limit, self->state.steps));
+    us_machine_run_plainly (self, step_limit - MIN (step_limit, self->state.steps));
   return &self->stop;
 }
 
@@ -243,22 +226,10 @@ us_machine_find_awaited_reference (const UsMachine *self, guint64 *step)
 
 /* Completing the world's steps */
 
-static inline void
-end_step (UsMachine *self)
-{
-  self->state.steps++;
-  if (G_UNLIKELY (self->state.raised_at == US_JUST_RAISED))
-    self->state.raised_at = self->state.steps;
-  self->state.declined = 0;
-  self->stop.status = US_MACHINE_LIMIT;
-  self->at_site = self->state.crash != US_NONE;
-}
-
 void
 us_machine_answer (UsMachine *self, UsTerm value)
 {
-  us_machine_complete (self, value);
-  end_step (self);
+  us_machine_answer_inline (self, value);
 }
 
 void
@@ -273,7 +244,7 @@ us_machine_raise_as (UsMachine *self, UsTerm class, UsTerm reason)
   UsCall call = { self, .reason = reason, .class = class };
 
   us_machine_fail_call (self, &call, self->stop.bif, self->stop.args);
-  end_step (self);
+  us_machine_end_step (self);
 }
 
 void
@@ -288,7 +259,7 @@ void
 us_machine_dispatch (UsMachine *self, UsTerm found)
 {
   us_machine_call_found (self, found);
-  end_step (self);
+  us_machine_end_step (self);
 }
 
 UsMachine *
@@ -304,46 +275,20 @@ us_machine_restart (UsMachine *self, UsTerm module, UsTerm name, UsTerm args)
 
   us_term_ref (args);
   us_stack_clear (&self->stack, self->state.next->site->owned);
-  end_step (self);
+  us_machine_end_step (self);
   start (self, fun, args);
-}
-
-/* Runs the clauses of the receive. Returns: the ACCEPT that they reach, or NULL. */
-static inline const UsInstruction *
-try_message (UsMachine *self, UsTerm message)
-{
-  const UsInstruction *receive = self->state.next;
-  guint64 bif_work = self->state.bif_work;
-
-  self->stack.slots[receive->result] = message;
-  self->state.next = us_instruction_next (receive);
-  us_machine_interpret (self, 0);
-
-  const UsInstruction *end = self->state.next;
-
-  /* How many messages were looked at must leave no trace: a replay looks at one. */
-  self->state.bif_work = bif_work;
-  self->state.next = receive;
-  return end->op == US_OP_ACCEPT ? end : NULL;
 }
 
 gboolean
 us_machine_take (UsMachine *self, UsTerm message)
 {
-  const UsInstruction *accept = try_message (self, message);
-
-  if (accept == NULL)
-    return FALSE;
-  us_term_ref (message);
-  self->state.next = us_instruction_next (accept);
-  end_step (self);
-  return TRUE;
+  return us_machine_take_inline (self, message);
 }
 
 gboolean
 us_machine_matches (UsMachine *self, UsTerm message)
 {
-  const UsInstruction *accept = try_message (self, message);
+  const UsInstruction *accept = us_machine_try_message (self, message);
 
   if (accept != NULL)
     us_slots_release (self->stack.slots, accept->owned, self->state.next->site->owned);
@@ -359,7 +304,7 @@ us_machine_time_out (UsMachine *self)
     self->state.next = us_instruction_target (receive);
   else
     us_machine_fail (self, US_ATOM ("timeout_value"));
-  end_step (self);
+  us_machine_end_step (self);
 }
 
 /* Snapshots */

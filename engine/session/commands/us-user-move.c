@@ -193,25 +193,29 @@ static void
 sift (UsUserMove *self)
 {
   UsWorld *world = self->session->world;
-  const UsHistory *history = us_world_get_history (world);
-  UsIds *events = &self->events;
+  const UsEvent *all = us_world_get_history (world)->events;
+  UsEventId *items = self->events.items;
+  guint32 length = self->events.length;
+  guint32 n_kept = self->n_sifted;
+  UsEventId previous = n_kept > 0 ? items[n_kept - 1] : 0;
 
   if (self->counted == NULL)
     self->counted = g_array_new (FALSE, TRUE, sizeof (gboolean));
   g_array_set_size (self->counted, us_world_get_n_processes (world));
-  for (guint32 i = self->n_sifted; i < events->length; i++)
+  for (guint32 i = n_kept; i < length; i++)
     {
-      UsEventId id = events->items[i];
-      const UsEvent *event = us_history_event (history, id);
+      UsEventId id = items[i];
+      const UsEvent *event = &all[id];
       gboolean is_known =
           event->track != US_NO_TRACK && g_array_index (self->counted, gboolean, event->track);
 
       if (!is_known && !count_if_shown (self, event))
         continue;
-      self->unsorted |= self->n_sifted > 0 && events->items[self->n_sifted - 1] > id;
-      events->items[self->n_sifted++] = id;
+      if (previous > id)
+        self->unsorted = TRUE;
+      items[n_kept++] = previous = id;
     }
-  events->length = self->n_sifted;
+  self->events.length = self->n_sifted = n_kept;
 }
 
 UsRunStop

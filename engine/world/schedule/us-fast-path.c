@@ -2,6 +2,7 @@
  * makes the very events and turns that us-run.c would by us_world_do(), and leaves all else to
  * that. Going through actions and the general checks for each message would take half as long
  * again. */
+#include "us-machine-inline.h"
 #include "us-mailbox.h"
 #include "us-receive.h"
 #include "us-scheduler.h"
@@ -28,8 +29,6 @@ add_message_event (UsWorld *self, UsProcess *process, UsEventKind kind, UsEventF
   us_ids_append (&track->events, id);
   track->last_step = ++track->step;
   process->machine_done++;
-  if (self->cut.journal != NULL)
-    us_ids_append (self->cut.journal, id);
   return event;
 }
 
@@ -55,7 +54,7 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
   us_numbers_add (&self->message_numbers, number, id);
   us_ids_append (&target->mailbox.queue, id);
   us_scheduler_wake (self, target);
-  us_machine_answer (process->machine, us_term_ref (message));
+  us_machine_answer_inline (process->machine, us_term_ref (message));
   return TRUE;
 }
 
@@ -70,7 +69,7 @@ take_first (UsWorld *self, UsProcess *process, guint32 site)
 
   if (mailbox->untidy || process->channels != NULL || us_mailbox_is_counted (mailbox)
       || (mailbox->n_seen > 0 && mailbox->seen_step == process->track.step)
-      || !us_machine_take (process->machine, posted->value))
+      || !us_machine_take_inline (process->machine, posted->value))
     return FALSE;
   posted->flags &= ~US_EVENT_QUEUED;
   posted->peer = self->history->n_events;
@@ -98,20 +97,23 @@ static inline gboolean
 take_turn (UsWorld *self, UsProcess *process)
 {
   UsMachine *machine = process->machine;
+  const UsStop *stop = &machine->stop;
   UsTrack *track = &process->track;
   guint64 turn_end = self->scheduler.turn_end;
-  guint64 first_work = us_machine_get_work (machine);
+  guint64 first_work = machine->state.steps + machine->state.bif_work;
   gboolean is_blocked = FALSE;
   gboolean goes_on = first_work < process->next_checkpoint;
 
   while (goes_on && track->step < turn_end && self->history->n_events < self->history->capacity)
     {
-      const UsStop *stop = us_machine_run (machine, turn_end);
-      guint64 steps = us_machine_get_steps (machine);
-
-      us_clock_count_steps (&self->clock, steps - track->step);
-      track->step = track->last_step = steps;
-      if (steps == turn_end || us_machine_get_first_uses (machine) != US_NIL)
+      /* One that has been woken is still at its receive. */
+      if (stop->status != US_MACHINE_RECEIVE)
+        {
+          us_machine_run_plainly (machine, turn_end - track->step);
+          us_clock_count_steps (&self->clock, machine->state.steps - track->step);
+          track->step = track->last_step = machine->state.steps;
+        }
+      if (track->step == turn_end || machine->state.first_uses != US_NIL)
         break;
       if (stop->status != US_MACHINE_RECEIVE)
         goes_on = is_send_to_pid (stop) && send_to_pid (self, process, stop);
@@ -125,19 +127,19 @@ take_turn (UsWorld *self, UsProcess *process)
         }
       self->work += US_EVENT_WORK;
     }
-  self->work += us_machine_get_work (machine) - first_work;
+  self->work += machine->state.steps + machine->state.bif_work - first_work;
   return is_blocked;
 }
 
-void
-us_world_run_fast_path (UsWorld *self, guint64 work_limit)
+static void
+take_turns (UsWorld *self, guint64 work_limit)
 {
   UsScheduler *scheduler = &self->scheduler;
   UsProcess *process = scheduler->current;
 
   /* With no future, a machine that has been through all events is where the cut is. */
   while (process->machine != NULL && process->machine_done == process->track.n_done
-         && us_machine_get_steps (process->machine) == process->track.step
+         && process->machine->state.steps == process->track.step && process->machine->watch == NULL
          && !us_process_has_exited (process) && take_turn (self, process))
     {
       process->queued = FALSE;
@@ -148,4 +150,17 @@ us_world_run_fast_path (UsWorld *self, guint64 work_limit)
         return;
       process = us_scheduler_start_turn (self);
     }
+}
+
+void
+us_world_run_fast_path (UsWorld *self, guint64 work_limit)
+{
+  UsIds *journal = g_steal_pointer (&self->cut.journal);
+  UsEventId first = self->history->n_events;
+
+  /* Only new events are done here, so the journal can have them all at the end. */
+  take_turns (self, work_limit);
+  self->cut.journal = journal;
+  if (journal != NULL)
+    us_ids_append_range (journal, first, self->history->n_events);
 }

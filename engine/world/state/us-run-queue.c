@@ -1,11 +1,6 @@
 #include "us-run-queue.h"
 #include "us-compare.h"
 
-#include <string.h>
-
-/* A queue that never empties is moved down once this much of it is used up. */
-#define MIN_SLACK 1024
-
 int
 us_alarm_compare (const UsAlarm *left, const UsAlarm *right)
 {
@@ -103,27 +98,6 @@ us_scheduler_is_dormant (UsWorld *world, UsProcess *process)
     return FALSE;
   us_world_list_mailbox (world, process, &n_messages);
   return n_messages == 0;
-}
-
-guint32
-us_scheduler_pop (UsScheduler *self, UsIdQueue *queue)
-{
-  guint32 length = us_id_queue_length (queue);
-  guint32 *first = queue->ids.items + queue->head;
-  guint32 offset = self->random != NULL ? g_rand_int_range (self->random, 0, (gint32)length) : 0;
-  guint32 chosen = first[offset];
-
-  first[offset] = first[0];
-  queue->head++;
-  if (length == 1)
-    queue->head = queue->ids.length = 0;
-  else if (queue->head > MAX (length, MIN_SLACK))
-    {
-      memmove (queue->ids.items, first + 1, (length - 1) * sizeof (guint32));
-      queue->head = 0;
-      queue->ids.length = length - 1;
-    }
-  return chosen;
 }
 
 UsAlarm *
