@@ -6,6 +6,7 @@ engine_sources += files(
   'us-divergence.c',
   'us-event-text.c',
   'us-events.c',
+  'us-fault-text.c',
   'us-fold.c',
   'us-frames.c',
   'us-hits.c',

@@ -2,6 +2,7 @@
 
 #include "us-crash.h"
 #include "us-events.h"
+#include "us-fault-text.h"
 #include "us-frames.h"
 #include "us-labels.h"
 #include "us-language.h"
@@ -112,8 +113,10 @@ describe_signal (const Teller *self, const UsSignal *signal)
     [US_SIGNAL_NODEUP] = N_ ("system message"),
     [US_SIGNAL_EXIT_STEP] = N_ ("step of an exit"),
     [US_SIGNAL_UNDER_WAY] = N_ ("message to another node"),
+    [US_SIGNAL_WATCH] = N_ ("link or monitor from another node"),
+    [US_SIGNAL_JOIN] = N_ ("connection to another node of the cluster"),
   };
-  UsTerm value = signal->value;
+  UsTerm value = signal->kind != US_SIGNAL_JOIN ? signal->value : US_NONE;
   const char *word = self->is_plain || value == US_NONE ? NULL : us_message_unwrap (&value);
   GString *out = g_string_new (word != NULL ? word : _ (names[signal->kind]));
 
@@ -239,6 +242,8 @@ describe_idle_delivery (const Teller *self, UsEventId id)
                          ? _ ("exit step: the name goes, links and monitors are told")
                      : us_is_atom (delivered->ref) ? _ ("exit step: links to it begin to fail")
                                                    : _ ("exit step: a table goes"));
+  if (delivered->kind == US_SIGNAL_WATCH || delivered->kind == US_SIGNAL_JOIN)
+    return g_steal_pointer (&text);
   return g_strdup_printf (self->is_plain ? _ ("no effect: %s") : _ ("ignored: %s"), text);
 }
 
@@ -255,6 +260,7 @@ typedef enum
   TEXT_LOAD,
   TEXT_LOOKUP,
   TEXT_OUTPUT,
+  TEXT_FAULT,
   TEXT_TEST,
 } TextForm;
 
@@ -314,6 +320,10 @@ describe (const Teller *self, UsEventId id)
       break;
     case TEXT_OUTPUT:
       add_output (out, us_output_get_text (event->detail));
+      break;
+    case TEXT_FAULT:
+      g_string_append (out, ": ");
+      us_fault_append (out, world, event->value);
       break;
     case TEXT_CALL:
       if ((event->flags & US_EVENT_DETAILED) && us_is_tuple (event->detail))
@@ -452,6 +462,9 @@ us_event_explain_undo (UsWorld *world, UsEventId id, const UsIds *undone)
     return g_strdup (_ ("asked for"));
   process = us_event_get_process (world, us_event_get (world, blame.other));
   who = process != NULL ? us_process_label (world, process) : g_strdup (_ ("a timer"));
+  if (us_event_get (world, blame.other)->kind == US_KIND_FAULT
+      || (process != NULL && us_process_get_fault (world, process) != US_NO_EVENT))
+    return g_strdup (_ ("followed from the fault"));
   switch (blame.cause)
     {
     case US_CAUSE_MESSAGE:

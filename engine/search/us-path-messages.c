@@ -225,21 +225,30 @@ us_path_add_posting (UsPath *self)
   offer_to_earlier_waits (self, receiver, posting);
 }
 
-void
-us_path_end_messages_of_node (UsPath *self, UsTerm node)
+static gboolean
+is_on_node (UsPath *self, guint32 track, UsTerm node)
 {
-  guint32 stop = self->length - 1;
+  return node == US_ATOM ("all") || us_path_get_state (self, track)->process->node->name == node;
+}
 
-  for (guint32 i = 0; i < stop; i++)
-    {
-      const UsPathPoint *point = &self->points[i];
+void
+us_path_end_messages (UsPath *self, const UsEvent *event)
+{
+  guint32 loss = self->length - 1;
+  UsRoute routes[2];
 
-      if (point->receiver != US_NO_TRACK && point->track != US_NO_TRACK
-          && point->arrival != US_VERTEX (i)
-          && us_path_get_state (self, point->sender)->process->node->name == node
-          && !us_path_is_held (self, i))
-        us_order_try_edge (self->order, point->arrival, US_VERTEX (stop), stop);
-    }
+  for (guint n_left = us_event_list_lost_routes (event, routes); n_left-- > 0;)
+    for (guint32 i = 0; i < loss; i++)
+      {
+        const UsPathPoint *point = &self->points[i];
+
+        if (point->receiver != US_NO_TRACK && point->track != US_NO_TRACK
+            && point->arrival != US_VERTEX (i)
+            && us_world_may_delay (self->world, us_path_get_event (self, i), FALSE)
+            && is_on_node (self, point->sender, routes[n_left].from)
+            && is_on_node (self, point->receiver, routes[n_left].to) && !us_path_is_held (self, i))
+          us_order_try_edge (self->order, point->arrival, US_VERTEX (loss), loss);
+      }
 }
 
 void

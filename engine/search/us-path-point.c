@@ -1,5 +1,4 @@
 /* A new point, and what its event does to the processes and timers of the path. */
-#include "us-arrival.h"
 #include "us-events.h"
 #include "us-path-private.h"
 #include "us-recorded.h"
@@ -174,8 +173,7 @@ add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
   if (event->kind == US_KIND_WAKE && point->source != US_NO_POINT)
     us_path_change (self, &self->points[point->source].n_wakes,
                     self->points[point->source].n_wakes + 1);
-  if (us_event_get_lost_node (event) != US_NONE)
-    us_path_end_messages_of_node (self, us_event_get_lost_node (event));
+  us_path_end_messages (self, event);
   if (event->kind == US_KIND_HALT)
     us_path_report (self, self->length - 1, (UsTransition){ US_TRANSITION_NONE }, US_NO_POINT,
                     US_NO_POINT);

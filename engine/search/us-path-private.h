@@ -158,8 +158,8 @@ void us_path_report_alternatives (UsPath *self, UsPathProcess *state);
 void us_path_add_posting (UsPath *self);
 void us_path_release_held (UsPath *self, guint32 signal);
 
-/* For a newest point that tells of the stop of @node. */
-void us_path_end_messages_of_node (UsPath *self, UsTerm node);
+/* If the newest point's @event loses a node or a connection, what was sent has arrived by then. */
+void us_path_end_messages (UsPath *self, const UsEvent *event);
 
 /* us-path-stalls.c */
 

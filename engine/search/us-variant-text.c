@@ -37,6 +37,20 @@ static const char *const phrases[][2][4] = {
     { N_ ("a message of %s reached the node of %s late"), N_ ("if it arrives late,"),
       N_ ("a late arrival"), N_ ("Let it arrive late") },
   },
+  [US_VARIATION_LATE_WATCH] = {
+    { N_ ("the %2$s of %1$s reached the other node at once"), N_ ("if it arrives at once,"),
+      N_ ("an arrival at once"), N_ ("Let it arrive at once") },
+    { N_ ("the %2$s of %1$s reached the other node late"), N_ ("if it arrives late,"),
+      N_ ("a late arrival"), N_ ("Let it arrive late") },
+  },
+  [US_VARIATION_LATE_JOIN] = {
+    { N_ ("%s connected to %s, and the whole cluster did so at once"),
+      N_ ("if all connect at once,"), N_ ("a cluster that connects at once"),
+      N_ ("Connect all at once") },
+    { N_ ("%s connected to %s, and the rest of the cluster did so only later"),
+      N_ ("if the rest connect later,"), N_ ("a cluster that connects step by step"),
+      N_ ("Connect the rest later") },
+  },
 };
 
 const char *
@@ -45,7 +59,8 @@ us_variant_name_kind (UsWorld *world, UsEventId id)
   static const char *const names[] = {
     [US_VARIATION_RANDOM] = "random",       [US_VARIATION_CLOCK] = "clock",
     [US_VARIATION_EXIT] = "exit",           [US_VARIATION_TRAVERSAL] = "traversal",
-    [US_VARIATION_LATE_SEND] = "late_send",
+    [US_VARIATION_LATE_SEND] = "late_send", [US_VARIATION_LATE_WATCH] = "late_watch",
+    [US_VARIATION_LATE_JOIN] = "late_join",
   };
 
   return names[us_world_get_variation (world, id)];
@@ -82,7 +97,11 @@ get_subject (UsWorld *world, UsEventId id, UsVariation variation)
 
   if (variation == US_VARIATION_LATE_SEND)
     return us_event_get_name (world, id);
-  return variation == US_VARIATION_TRAVERSAL ? us_tuple_get (event->detail, 1) : event->value;
+  if (variation == US_VARIATION_LATE_JOIN)
+    return us_event_get_argument (event, 0);
+  return variation == US_VARIATION_TRAVERSAL || variation == US_VARIATION_LATE_WATCH
+             ? us_tuple_get (event->detail, 1)
+             : event->value;
 }
 
 char *

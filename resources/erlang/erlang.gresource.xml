@@ -10,6 +10,7 @@
     <file>unsend_code_path.erl</file>
     <file>unsend_console.erl</file>
     <file>unsend_file.erl</file>
+    <file>unsend_fault.erl</file>
     <file>unsend_global.erl</file>
     <file>unsend_kernel.erl</file>
     <file>unsend_logger.erl</file>

@@ -5,6 +5,7 @@
 -export([write/3, set_encoding/2, read_line/0, spawn/5, demonitor/1, halt/1]).
 -export([start_node/4, stop_node/1, report_stop/1, name_first_node/1, node_options/0]).
 -export([nodes/1, is_running/1, connect_node/1, monitor_node/2, monitor_nodes/3, first_node/0]).
+-export([disconnect/2, partition/2, heal/2, fail_next_write/1]).
 -export([log_crashes/0, system_logger/0, set_system_logger/1]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([unique_integer/1, random/1, is_recorded/0]).
@@ -82,6 +83,19 @@ stop_node(_Node) -> erlang:nif_error(undefined).
 -spec report_stop(node()) -> true.
 report_stop(_Node) -> erlang:nif_error(undefined).
 
+%% Each gives the slaves that have lost their master. False if the two were not connected.
+-spec disconnect(Own :: node(), term()) -> [node()] | false.
+disconnect(_Own, _Other) -> erlang:nif_error(undefined).
+
+-spec partition(node(), node() | all) -> [node()].
+partition(_Node, _Other) -> erlang:nif_error(undefined).
+
+-spec heal(node(), node() | all) -> ok.
+heal(_Node, _Other) -> erlang:nif_error(undefined).
+
+-spec fail_next_write(node()) -> ok.
+fail_next_write(_Node) -> erlang:nif_error(undefined).
+
 %% From now on any use of that name stops the run. False if another node has it.
 -spec name_first_node(node()) -> boolean().
 name_first_node(_Name) -> erlang:nif_error(undefined).
@@ -94,18 +108,20 @@ node_options() -> erlang:nif_error(undefined).
 -spec nodes(visible | hidden | connected) -> [node()].
 nodes(_Type) -> erlang:nif_error(undefined).
 
+%% False also if a partition is in the way.
 -spec is_running(node()) -> boolean().
 is_running(_Node) -> erlang:nif_error(undefined).
 
 %% False if it does not run.
--spec connect_node(node()) -> boolean().
+-spec connect_node(node()) -> true | noconnection.
 connect_node(_Node) -> erlang:nif_error(undefined).
 
 -spec monitor_node(node(), boolean()) -> true.
 monitor_node(_Node, _Subscribe) -> erlang:nif_error(undefined).
 
-%% Subscribes to {nodeup, Node} and {nodedown, Node}, plain or with a third element each.
--spec monitor_nodes(boolean(), plain | {Up :: term(), Down :: term()}, visible | hidden) -> ok.
+%% Subscribes to {nodeup, Node} and {nodedown, Node}, plain or with a third element: one for each
+%% UsNodeNews of us-nodes.h.
+-spec monitor_nodes(boolean(), plain | tuple(), visible | hidden) -> ok.
 monitor_nodes(_Subscribe, _Info, _Type) -> erlang:nif_error(undefined).
 
 %% From now on, on every node, the default system logger is told of crashes.

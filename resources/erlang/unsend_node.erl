@@ -1,7 +1,7 @@
 %% The start and the end of a simulated node.
 -module(unsend_node).
 
--export([start/4, stop/1, report_halt/1]).
+-export([start/4, stop/1, disconnect/1, report_halt/1]).
 
 %% Flags, and parameters of kernel, that would change how nodes boot or find each other.
 -define(UNSUPPORTED_FLAGS, [args_file, configfd, proto_dist, epmd_module, dist_listen]).
@@ -9,15 +9,17 @@
                                  sync_nodes_optional]).
 -define(LOGGER_PARAMETERS, [logger, logger_level, logger_metadata, error_logger]).
 
-%% False if it runs already. The node halts when Owner ends, and tells a peer's owner its status.
+%% False if it runs already. The node halts when Owner ends or is lost, and tells a peer's owner its
+%% status. A slave also halts when it loses the node that started it.
 -spec start(node(), [string()], Connect :: boolean(), no_link | {slave | peer, pid()}) -> boolean().
 start(Node, Words, Connect, Owner) ->
     #{flags := Flags} = Options = unsend_node_options:parse(Words),
     _ = [check_flag(Node, Flag) || Flag <- Flags],
     Kernel = unsend_node_options:kernel_parameters(Options),
     Automatic = not lists:member({"dist_auto_connect", "never"}, Kernel),
+    Master = if Owner =:= no_link -> node(); true -> none end,
     Started = unsend:start_node(Node, manner(Flags, Kernel), Connect,
-                                Options#{auto_connect => Automatic}),
+                                Options#{auto_connect => Automatic, master => Master}),
     _ = Started andalso (Words =/= [] orelse Owner =/= no_link) andalso await_boot(Node, Owner),
     Started.
 
@@ -110,6 +112,16 @@ halt_with(Owner) ->
 stop(Node) ->
     _ = unsend:stop_node(Node) andalso unsend:report_stop(Node),
     ok.
+
+-spec disconnect(term()) -> boolean().
+disconnect(Node) ->
+    case unsend:disconnect(node(), Node) of
+        false ->
+            false;
+        Slaves ->
+            _ = [unsend:spawn(node(), ?MODULE, stop, [Slave], [unsend_system]) || Slave <- Slaves],
+            true
+    end.
 
 %% The rest of erlang:halt, on any node but the first.
 -spec report_halt(term()) -> true.

@@ -3,6 +3,7 @@
 
 -export([spawn_request/4, spawn_request/5, spawn_request_abandon/1]).
 -export([demonitor/1, demonitor/2, nodes/0, nodes/1, nodes/2, monitor_node/2, monitor_node/3]).
+-export([disconnect_node/1]).
 -export([send_after/3, send_after/4, start_timer/3, start_timer/4]).
 -export([cancel_timer/1, cancel_timer/2, read_timer/1, read_timer/2]).
 -export([unique_integer/0, unique_integer/1, monotonic_time/0, system_time/0, halt/2, ports/0]).
@@ -96,6 +97,9 @@ nodes(Kinds, Wanted) ->
                                   {hidden, 1, [hidden, connected, known]}],
         Kinds -- Including =/= Kinds,
         Node <- if Type =:= this -> [erlang:node()]; true -> unsend:nodes(Type) end].
+
+-spec disconnect_node(node()) -> boolean() | ignored.
+disconnect_node(Node) -> net_kernel:disconnect(Node).
 
 -spec monitor_node(node(), boolean()) -> true.
 monitor_node(Node, Subscribe) ->

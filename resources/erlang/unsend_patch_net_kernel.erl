@@ -1,7 +1,7 @@
 %% The engine connects simulated nodes, so little is left for net_kernel to do.
 -module(unsend_patch_net_kernel).
 
--export([unsend_setup/0, start/1, start/2, stop/0, request/1, connect_node/1]).
+-export([unsend_setup/0, start/1, start/2, stop/0, request/1, connect_node/1, async_disconnect/1]).
 -export([monitor_nodes/1, monitor_nodes/2, dflag_unicode_io/1]).
 
 -define(PROCESSES, [net_kernel, net_sup, auth, erl_epmd]).
@@ -70,6 +70,8 @@ answer(nodename) ->
 answer(get_state) ->
     Started = if node() =:= nonode@nohost -> dynamic; true -> static end,
     #{started => Started, name => node(), name_type => static, name_domain => domain()};
+answer({disconnect, Node}) ->
+    unsend_node:disconnect(Node);
 answer(ticktime) ->
     ?TICK_MS;
 answer(allowed) ->
@@ -87,7 +89,12 @@ domain() ->
 
 -spec connect_node(node()) -> boolean().
 connect_node(Node) when is_atom(Node) ->
-    Node =:= node() orelse unsend:connect_node(Node).
+    Node =:= node() orelse unsend:connect_node(Node) =:= true.
+
+-spec async_disconnect(node()) -> ok.
+async_disconnect(Node) ->
+    _ = unsend_node:disconnect(Node),
+    ok.
 
 -spec monitor_nodes(boolean()) -> ok | error.
 monitor_nodes(Subscribe) when is_boolean(Subscribe) ->
@@ -108,10 +115,11 @@ subscribe(Subscribe, Options, Shape) ->
     Wanted = [Key || {Key, Value} <- maps:to_list(Options), Value =/= false],
     Chosen = maps:get(node_type, Options, visible),
     _ = [begin
-             Down = maps:with(Wanted, #{node_type => Type, connection_id => 1,
-                                        nodedown_reason => connection_closed}),
-             Infos = {Shape(maps:remove(nodedown_reason, Down)), Shape(Down)},
-             unsend:monitor_nodes(Subscribe, Infos, Type)
+             Up = #{node_type => Type, connection_id => 1},
+             Downs = [Up#{nodedown_reason => Reason}
+                      || Reason <- [connection_closed, disconnect, net_tick_timeout]],
+             Infos = [Shape(maps:with(Wanted, Info)) || Info <- [Up | Downs]],
+             unsend:monitor_nodes(Subscribe, list_to_tuple(Infos), Type)
          end || Type <- [visible, hidden], Chosen =:= Type orelse Chosen =:= all],
     ok.
 

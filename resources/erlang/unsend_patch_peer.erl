@@ -15,8 +15,9 @@ start_it(Options, Start) ->
     _ = is_map_key(name, Options) orelse is_map_key(connection, Options) orelse error(not_alive),
     ok = peer:verify_args(Options#{connection => standard_io}),
     Node = name_node(Options),
+    Channel = [unsend_out_of_band || is_map_key(connection, Options)],
     {ok, Pid} = gen_server:Start(peer, #peer{node = Node, options = Options},
-                                 [{spawn_opt, [unsend_system]}]),
+                                 [{spawn_opt, [unsend_system | Channel]}]),
     Outcome = gen_server:call(Pid, boot, infinity),
     case {maps:get(wait_boot, Options, infinity), Outcome} of
         {{Notify, Tag}, _} ->

@@ -25,6 +25,7 @@ typedef enum
   US_DECIDE_BE_INSPECTED = 'l',
   US_DECIDE_EDIT = 'e',
   US_DECIDE_LOOKUP = 'g',
+  US_DECIDE_FAULT = 'z',
 
   /* These two hold from now on. */
   US_SET_PROCESS = 'P',

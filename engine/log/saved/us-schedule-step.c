@@ -1,6 +1,7 @@
 /* Making the event of one decision, or saying why it does not fit. */
 #include "us-bits.h"
 #include "us-error.h"
+#include "us-faults.h"
 #include "us-labels.h"
 #include "us-list.h"
 #include "us-output.h"
@@ -390,6 +391,22 @@ follow_firing (UsScheduleReader *self)
 }
 
 static UsEventId
+follow_fault (UsScheduleReader *self)
+{
+  g_auto (UsTerm) term = read_term (self);
+  guint64 number = self->decision.number;
+  UsTerm fault;
+
+  if (term == US_NONE || number < US_SYSTEM_BASE || number > G_MAXINT32
+      || us_world_find_process (self->world, number) != NULL)
+    return damaged (self);
+  fault = us_world_find_fault (self->world, term);
+  if (fault == US_NONE)
+    return is_gone (self, _ ("a fault struck what is no longer there"));
+  return us_world_do (self->world, us_transition_inject (fault), &(UsChoice){ TRUE, number }, NULL);
+}
+
+static UsEventId
 follow_intrusion (UsScheduleReader *self)
 {
   g_auto (UsTerm) term = read_term (self);
@@ -437,6 +454,8 @@ us_schedule_step (UsScheduleReader *self)
     return follow_delivery (self);
   if (letter == US_DECIDE_FIRE)
     return follow_firing (self);
+  if (letter == US_DECIDE_FAULT)
+    return follow_fault (self);
   if (letter == '\0' || strchr ("pjsrtxoaiuncmkleg", (int)letter) == NULL)
     return damaged (self);
 

@@ -357,6 +357,12 @@ put_event (Capture *self, UsEventId id, const UsEvent *event)
     case US_KIND_FIRE:
       put_firing (self, id, event);
       break;
+    case US_KIND_FAULT:
+      put_number (self, us_world_get_process (self->world, event->target)->number,
+                  &self->next_process);
+      put_term (self, event->value);
+      put (self, US_DECIDE_FAULT);
+      break;
     case US_KIND_INSPECTED:
       put (self, US_DECIDE_BE_INSPECTED);
       break;

@@ -12,6 +12,7 @@ engine_sources += files(
   'us-event-json.c',
   'us-event-steps.c',
   'us-explore-commands.c',
+  'us-fault-commands.c',
   'us-file-commands.c',
   'us-frame-commands.c',
   'us-goal-commands.c',

@@ -41,6 +41,7 @@ typedef struct
   X (backtrack)                                                                                    \
   X (step)                                                                                         \
   X (choice)                                                                                       \
+  X (fault)                                                                                        \
   X (race)                                                                                         \
   X (why)                                                                                          \
   X (explore)                                                                                      \

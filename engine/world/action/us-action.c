@@ -250,7 +250,7 @@ us_action_signal (UsAction *self, const UsProcess *from, const UsProcess *to, Us
   signal.from = from->index;
   signal.to = to->index;
   signal.origin = signal.origin != US_NONE ? signal.origin : from->pid;
-  signal.urgent |= to == self->process && self->kind != US_KIND_EXIT;
+  signal.urgent |= to == self->process && from->node == to->node && self->kind != US_KIND_EXIT;
   g_array_append_val (self->signals, signal);
 }
 
@@ -263,8 +263,13 @@ us_action_send_message (UsAction *self, UsProcess *to, UsTerm message)
 gboolean
 us_action_await (UsAction *self, UsProcess *target)
 {
-  guint32 last =
-      us_world_find_signal_before (self->world, target, self->process->index, US_NO_EVENT);
+  return us_action_await_channel (self, self->process->index, target);
+}
+
+gboolean
+us_action_await_channel (UsAction *self, guint32 sender, UsProcess *target)
+{
+  guint32 last = us_world_find_signal_before (self->world, target, sender, US_NO_EVENT);
 
   /* Those that it has yet to send come last. */
   while (last != US_NO_SIGNAL

@@ -71,6 +71,9 @@ void us_action_signal (UsAction *self, const UsProcess *from, const UsProcess *t
  * worked out again after them, and what it returns now is ignored. */
 gboolean us_action_await (UsAction *self, UsProcess *target);
 
+/* The same for those of the track @sender. */
+gboolean us_action_await_channel (UsAction *self, guint32 sender, UsProcess *target);
+
 /* The same for any @signal, which may be US_NO_SIGNAL. One of another process must be of a kind
  * that UsSignals counts as awaited. */
 gboolean us_action_await_signal (UsAction *self, guint32 signal);

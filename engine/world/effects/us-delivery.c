@@ -57,6 +57,12 @@ take_signal (UsAction *action, const UsSignal *signal)
       return US_NONE;
     case US_SIGNAL_UNDER_WAY:
       return us_action_take_late_message (action, signal);
+    case US_SIGNAL_WATCH:
+      us_action_take_late_watch (action, signal);
+      return US_NONE;
+    case US_SIGNAL_JOIN:
+      us_action_take_join (action, signal);
+      return US_NONE;
     default:
       return take_exit (action, signal);
     }

@@ -22,10 +22,11 @@ signal_links (UsAction *self, UsTerm reason)
   us_action_read_table (self, &process->links);
   US_TABLE_FOREACH (cell, &process->links)
     {
-      const UsProcess *other = us_world_find_pid (self->world, cell->key);
+      UsProcess *other = us_world_find_pid (self->world, cell->key);
 
       /* The signal that kills it may be taking this link away. */
-      if (other != NULL && (cell->touch == 0 || us_action_read (self, cell) != US_NONE))
+      if (other != NULL && (cell->touch == 0 || us_action_read (self, cell) != US_NONE)
+          && us_action_is_in_touch (self, other))
         us_action_signal (self, process, other,
                           (UsSignal){ US_SIGNAL_LINK_EXIT, .value = cell->value == US_TRUE
                                                                         ? us_term_ref (reason)
@@ -41,9 +42,9 @@ signal_watchers (UsAction *self, UsTerm reason)
   us_action_read_table (self, &process->watchers);
   US_TABLE_FOREACH (cell, &process->watchers)
     {
-      const UsProcess *watcher = us_world_find_pid (self->world, cell->value);
+      UsProcess *watcher = us_world_find_pid (self->world, cell->value);
 
-      if (watcher != NULL && watcher != process)
+      if (watcher != NULL && watcher != process && us_action_is_in_touch (self, watcher))
         us_action_signal (self, process, watcher,
                           (UsSignal){ US_SIGNAL_DOWN, .ref = us_term_ref (cell->key),
                                       .value = us_term_ref (reason) });
@@ -218,7 +219,15 @@ us_world_work_out_exit (UsWorld *self, UsProcess *process, const UsStop *stop,
   gboolean is_logged = stop->status != US_MACHINE_FINISHED && stop->class != US_ATOM ("exit");
 
   action->site = stop->site;
-  if (stop->status == US_MACHINE_FINISHED)
+
+  /* It has only outlived its neighbours because a node's processes are ended one by one. */
+  if (!us_action_has_one_life (action) && us_action_has_stopped (action, process->node))
+    {
+      end_process (action, US_ATOM ("noconnection"),
+                   US_TUPLE (US_ATOM ("signal"), US_ATOM ("noconnection"), process->pid));
+      is_logged = FALSE;
+    }
+  else if (stop->status == US_MACHINE_FINISHED)
     end_process (action, US_ATOM ("normal"),
                  US_TUPLE (US_ATOM ("return"), us_term_ref (stop->value)));
   else

@@ -1,4 +1,5 @@
 #include "us-file-handle.h"
+#include "us-faults.h"
 
 #include "us-commit.h"
 #include "us-file-place.h"
@@ -179,6 +180,8 @@ us_file_handle_write (UsFileHandle *self, gint64 *offset, UsTerm bytes)
     *offset = us_inode_get_size (&self->file);
   if (*offset + size > MAX_FILE_SIZE)
     return EFBIG;
+  if (us_action_take_write_fault (self->file.action))
+    return ENOSPC;
   change (self,
           us_file_content_write (us_inode_get (&self->file, US_INODE_CONTENT), *offset, bytes));
   *offset += size;

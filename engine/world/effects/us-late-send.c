@@ -57,14 +57,17 @@ find_signal_ahead (UsAction *action, const UsNode *node)
 static UsNode *
 find_far_node (UsAction *action, UsTerm destination)
 {
-  const UsProcess *target;
+  UsProcess *target;
 
   if (us_is_pid (destination))
     {
       target = us_process_has_sent_late (action->process)
                    ? us_world_find_pid (action->world, destination)
                    : NULL;
-      return target != NULL && target->node != action->process->node ? target->node : NULL;
+      return target != NULL && target->node != action->process->node
+                     && us_action_is_in_touch (action, target)
+                 ? target->node
+                 : NULL;
     }
   if (us_tuple_get (destination, 1) == action->process->node->name
       || us_action_has_one_life (action) || us_action_is_outside (action)
@@ -122,23 +125,14 @@ UsTerm
 us_action_take_late_message (UsAction *self, const UsSignal *signal)
 {
   UsWorld *world = self->world;
-  const UsNode *own = self->process->node;
   UsTerm pid = signal->ref;
   UsProcess *receiver;
 
-  if (own != world->home)
-    {
-      UsTerm running =
-          us_action_read (self, us_table_cell (world->shared.running_nodes, own->name));
-
-      if (running == US_NONE || us_world_get_node (world, running) != own)
-        return US_NONE;
-    }
   if (!us_is_pid (pid))
     pid = us_action_read_name (self, us_world_get_node (world, us_tuple_get (pid, 1)),
                                us_tuple_get (pid, 0));
   receiver = pid != US_NONE ? us_world_find_pid (world, pid) : NULL;
-  if (receiver == NULL)
+  if (receiver == NULL || !us_action_is_in_touch (self, receiver))
     return US_NONE;
   self->target = receiver;
   return us_term_ref (signal->value);

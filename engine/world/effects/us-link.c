@@ -8,13 +8,17 @@ void
 us_action_link (UsAction *self, UsProcess *other)
 {
   us_action_write (self, us_table_cell (&self->process->links, other->pid), US_TRUE);
-  us_action_write (self, us_table_cell (&other->links, self->process->pid), US_TRUE);
+  if (!us_action_watch_late (self, other, US_NONE))
+    us_action_write (self, us_table_cell (&other->links, self->process->pid), US_TRUE);
 }
 
 UsTerm
 us_action_explain_absence (UsAction *self, UsTerm node)
 {
-  return us_action_find_node (self, node) != NULL ? US_ATOM ("noproc") : US_ATOM ("noconnection");
+  const UsNode *life = us_action_find_node (self, node);
+
+  return life != NULL && us_action_can_reach (self, life) ? US_ATOM ("noproc")
+                                                          : US_ATOM ("noconnection");
 }
 
 static gboolean
@@ -52,11 +56,12 @@ link_process (UsAction *action, const UsTerm *args)
   if (other == NULL || phase == US_ATOM ("gone") || us_action_is_cut_off (action, other)
       || (phase == US_ATOM ("exiting") && raises_noproc (action, args[0])))
     return link_to_nobody (action, other, args[0]);
-  us_action_connect_to (action, other);
+  if (!us_action_connect_to (action, other))
+    return link_to_nobody (action, NULL, args[0]);
   us_action_link (action, other);
 
   /* The last step of its exit answers a link that came too late. */
-  if (phase != US_NONE)
+  if (phase != US_NONE && action->variant == 0)
     us_action_write (action, us_table_cell (&other->links, action->process->pid),
                      US_ATOM ("noproc"));
   return US_TRUE;
@@ -90,8 +95,7 @@ send_exit (UsAction *action, const UsTerm *args)
   if (!us_is_pid (args[0]))
     return us_action_badarg (action);
   target = us_world_find_pid (action->world, args[0]);
-  us_action_connect_to (action, target);
-  if (target != NULL)
+  if (target != NULL && us_action_connect_to (action, target))
     us_action_signal (action, action->process, target,
                       (UsSignal){ US_SIGNAL_EXIT, .value = us_term_ref (args[1]) });
   return US_TRUE;

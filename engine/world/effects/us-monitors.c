@@ -71,7 +71,8 @@ us_action_monitor (UsAction *self, UsProcess *target, UsTerm item, const UsMonit
 {
   UsTerm ref = add_watch (self, target->pid, US_ATOM ("process"), item, options);
 
-  us_action_write (self, us_table_cell (&target->watchers, ref), self->process->pid);
+  if (!us_action_watch_late (self, target, ref))
+    us_action_write (self, us_table_cell (&target->watchers, ref), self->process->pid);
   return ref;
 }
 
@@ -119,7 +120,8 @@ monitor_item (UsAction *action, UsTerm type, UsTerm item, const UsMonitorOptions
     }
   if (target != NULL && us_action_await (action, target))
     return item;
-  us_action_connect_to (action, target);
+  if (!us_action_connect_to (action, target))
+    target = NULL;
   phase = target != NULL ? us_action_read_exit_phase (action, target) : US_ATOM ("gone");
   if (target != NULL && phase == US_NONE && !us_action_is_cut_off (action, target))
     return us_action_monitor (action, target, item, options);

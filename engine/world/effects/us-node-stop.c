@@ -7,7 +7,6 @@
  * flag, as {Kind, Origin, Reason}, and the second call sends it again and leaves `false`. */
 #include "us-effects.h"
 #include "us-mailbox.h"
-#include "us-monitors.h"
 #include "us-nodes.h"
 
 /* A process of a set-up that the run has left alone may as well not have been made yet. It is let
@@ -28,39 +27,10 @@ takes_part (UsAction *action, UsProcess *process)
   return first != US_NO_EVENT;
 }
 
-static int
-compare_numbers (gconstpointer a, gconstpointer b)
-{
-  const UsProcess *left = *(UsProcess *const *)a;
-  const UsProcess *right = *(UsProcess *const *)b;
-
-  return (left->number > right->number) - (left->number < right->number);
-}
-
-/* Returns: (transfer container): the living and the dead. Those of set-ups come last, in an order
- * that does not tell when they were made. */
-static GPtrArray *
-list_processes (UsWorld *world, const UsNode *node)
-{
-  GPtrArray *spawned = g_ptr_array_new ();
-  GPtrArray *set_up = g_ptr_array_new ();
-
-  for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
-    {
-      UsProcess *process = us_world_track (world, i);
-
-      if (process->node == node && us_world_is_spawned (world, process))
-        g_ptr_array_add (process->track.spawn != US_NO_EVENT ? spawned : set_up, process);
-    }
-  g_ptr_array_sort (set_up, compare_numbers);
-  g_ptr_array_extend_and_steal (spawned, set_up);
-  return spawned;
-}
-
 static void
 stop_processes (UsAction *action, UsNode *node, const UsProcess *spared)
 {
-  g_autoptr (GPtrArray) processes = list_processes (action->world, node);
+  g_autoptr (GPtrArray) processes = us_world_list_node_processes (action->world, node);
 
   us_action_read (action, &node->population);
   for (guint i = 0; i < processes->len; i++)
@@ -75,64 +45,10 @@ stop_processes (UsAction *action, UsNode *node, const UsProcess *spared)
 }
 
 static void
-break_links (UsAction *action, UsProcess *lost)
-{
-  us_action_read_table (action, &lost->links);
-  US_TABLE_FOREACH (cell, &lost->links)
-    {
-      UsProcess *other = us_world_find_pid (action->world, cell->key);
-
-      if (other != NULL && other->node != lost->node
-          && us_action_read (action, us_table_cell (&other->links, lost->pid)) != US_NONE)
-        us_action_signal (action, action->process, other,
-                          (UsSignal){ US_SIGNAL_LINK_EXIT, .origin = lost->pid,
-                                      .value = US_ATOM ("noconnection") });
-    }
-}
-
-static void
-break_monitors (UsAction *action, UsProcess *lost)
-{
-  us_action_read_table (action, &lost->watchers);
-  US_TABLE_FOREACH (cell, &lost->watchers)
-    {
-      UsProcess *watcher = us_world_find_pid (action->world, cell->value);
-
-      if (watcher != NULL && watcher->node != lost->node
-          && us_action_is_monitoring (action, watcher, cell->key))
-        us_action_signal (action, action->process, watcher,
-                          (UsSignal){ US_SIGNAL_DOWN, .origin = lost->pid,
-                                      .ref = us_term_ref (cell->key),
-                                      .value = US_ATOM ("noconnection") });
-    }
-}
-
-/* Also of processes that ended earlier, whose own signals may still be on their way. */
-static void
-break_connections (UsAction *action, const UsNode *node)
-{
-  g_autoptr (GPtrArray) processes = list_processes (action->world, node);
-
-  for (guint i = 0; i < processes->len; i++)
-    {
-      break_links (action, g_ptr_array_index (processes, i));
-      break_monitors (action, g_ptr_array_index (processes, i));
-    }
-}
-
-static void
 send_nodedown (UsAction *action, UsNode *node)
 {
-  us_action_read_table (action, &node->watchers);
-  US_TABLE_FOREACH (cell, &node->watchers)
-    {
-      UsProcess *watcher = us_world_find_pid (action->world, cell->key);
-
-      for (gint64 i = 0; watcher != NULL && i < us_small_value (cell->value); i++)
-        us_action_send_message (action, watcher, US_TUPLE (US_ATOM ("nodedown"), node->name));
-      us_action_write (action, cell, US_NONE);
-    }
-  us_action_tell_of_loss (action, node);
+  us_action_tell_watchers (action, NULL, node);
+  us_action_tell_subscribers (action, NULL, node, US_NODE_CLOSED);
 }
 
 static UsCell *
@@ -225,7 +141,7 @@ report_stop (UsAction *action, const UsTerm *args)
   key = us_tuple_get (lives->value, 1);
   node = us_world_get_node (action->world, key);
   us_action_write (action, lives, us_tuple_get (key, US_LIFE_COUNT));
-  break_connections (action, node);
+  us_action_break_links (action, NULL, node);
   send_nodedown (action, node);
   stop_processes (action, node, NULL);
   stop_sparing_caller (action);

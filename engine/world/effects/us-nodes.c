@@ -1,6 +1,7 @@
 /* Starting nodes, and asking about them. */
 #include "us-nodes.h"
 #include "us-effects.h"
+#include "us-faults.h"
 #include "us-legacy.h"
 #include "us-shared.h"
 
@@ -12,10 +13,16 @@ us_action_has_one_life (UsAction *self)
   return us_legacy_applies (self->world->code, US_LEGACY_NODES_KEEP_STATE);
 }
 
+UsTable *
+us_world_get_lives (UsWorld *self)
+{
+  return us_world_get_table (self, US_ATOM ("node_lives"));
+}
+
 UsCell *
 us_action_get_lives_cell (UsAction *self, UsTerm name)
 {
-  return us_table_cell (us_world_get_table (self->world, US_ATOM ("node_lives")), name);
+  return us_table_cell (us_world_get_lives (self->world), name);
 }
 
 UsNode *
@@ -37,6 +44,18 @@ us_action_find_node (UsAction *self, UsTerm name)
                          "not rename it under Unsend. Use node()."),
                       us_atom_name (name));
   return NULL;
+}
+
+gboolean
+us_action_has_stopped (UsAction *self, const UsNode *node)
+{
+  UsWorld *world = self->world;
+  UsTerm key;
+
+  if (node == world->home || us_action_is_outside (self))
+    return FALSE;
+  key = us_action_read (self, us_table_cell (world->shared.running_nodes, node->name));
+  return key == US_NONE || us_world_get_node (world, key) != node;
 }
 
 gboolean
@@ -129,19 +148,10 @@ node_options (UsAction *action, const UsTerm *args)
   return us_term_ref (us_node_get_field (action->process->node, US_LIFE_OPTIONS, US_ATOM ("none")));
 }
 
-static UsTerm
-is_running (UsAction *action, const UsTerm *args)
-{
-  if (!us_is_atom (args[0]))
-    return us_action_badarg (action);
-  return us_boolean (us_action_find_node (action, args[0]) != NULL);
-}
-
 static const UsBif bifs[] = {
   { "unsend", "start_node", 4, .effect = US_EFFECT (START, start_node) },
   { "unsend", "name_first_node", 1, .effect = US_EFFECT (WRITE, name_first_node) },
   { "unsend", "node_options", 0, .effect = US_EFFECT (INSPECT, node_options) },
-  { "unsend", "is_running", 1, .effect = US_EFFECT (INSPECT, is_running) },
 
   /* For the modules of 0.2. */
   { "unsend", "start_node", 1, .effect = US_EFFECT (START, start_node) },
@@ -151,4 +161,7 @@ void
 us_nodes_install (UsCode *code)
 {
   us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
+  us_node_subscribers_install (code);
+  us_node_loss_install (code);
+  us_faults_install (code);
 }

@@ -128,7 +128,8 @@ get_parent (UsAction *action, UsProcess *process)
 {
   UsWorld *world = action->world;
 
-  if (process->track.spawn == US_NO_EVENT)
+  if (process->track.spawn == US_NO_EVENT
+      || us_world_event (world, process->track.spawn)->track == US_NO_TRACK)
     return US_ATOM ("undefined");
   return us_world_track (world, us_world_event (world, process->track.spawn)->track)->pid;
 }

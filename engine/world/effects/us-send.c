@@ -12,8 +12,7 @@ address_alias (UsAction *self, UsTerm alias, UsTerm message)
 
   us_action_post (self, owner);
   self->posts = FALSE;
-  us_action_connect_to (self, owner);
-  if (owner != NULL)
+  if (owner != NULL && us_action_connect_to (self, owner))
     us_action_signal (
         self, self->process, owner,
         (UsSignal){ US_SIGNAL_ALIAS, .ref = us_term_ref (alias), .value = us_term_ref (message) });
@@ -47,17 +46,19 @@ us_action_address (UsAction *self, UsNode *node, UsTerm destination, UsTerm mess
         return FALSE;
     }
   us_action_post (self, pid != US_NONE ? us_world_find_pid (self->world, pid) : NULL);
-  us_action_connect_to (self, self->target);
+  if (!us_action_connect_to (self, self->target))
+    self->posts = FALSE;
   return TRUE;
 }
 
 /* A message is held only behind the signals of earlier events. So a connection that anyone is told
- * of is a piece of its own, after which the send is worked out again. */
+ * of, or that joins two clusters, is a piece of its own, after which the send is worked out again.
+ */
 static UsTerm
 only_connect (UsAction *action)
 {
   action->kind = US_KIND_INSPECT;
-  action->flags = US_EVENT_STEPLESS;
+  action->flags |= US_EVENT_STEPLESS;
   action->detail =
       US_TUPLE (US_ATOM ("unsend"), US_ATOM ("connect_node"), action->target->node->name);
   action->is_message = action->posts = FALSE;
@@ -68,12 +69,16 @@ only_connect (UsAction *action)
 static UsTerm
 send_message (UsAction *action, const UsTerm *args)
 {
+  UsEventFlags flags;
+
   if ((us_is_pid (args[0]) || is_name_on_node (args[0]))
       && us_action_send_late (action, args[0], args[1]))
     return us_term_ref (args[1]);
+  flags = action->flags;
   if (!us_action_address (action, action->process->node, args[0], args[1]))
     return us_action_badarg (action);
-  if (action->posts && action->signals->len > 0 && !us_action_is_outside (action))
+  if (action->posts && !us_action_is_outside (action)
+      && (action->signals->len > 0 || action->flags != flags))
     return only_connect (action);
   return us_term_ref (args[1]);
 }

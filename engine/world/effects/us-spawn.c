@@ -16,6 +16,7 @@ typedef struct
   gboolean link;
   gboolean monitor;
   gboolean system;
+  gboolean out_of_band;
   gboolean system_tree; /* all that it spawns, and so on, are system processes too */
   UsMonitorOptions monitor_options;
   UsTerm flags; /* the list of options, for those that set a flag of the child */
@@ -46,6 +47,8 @@ parse_options (UsTerm list, UsSpawnOptions *options)
         options->link = TRUE;
       else if (option == US_ATOM ("unsend_system"))
         options->system = TRUE;
+      else if (option == US_ATOM ("unsend_out_of_band"))
+        options->out_of_band = TRUE;
       else if (option == SYSTEM_TREE)
         options->system_tree = TRUE;
       else if (option == US_ATOM ("monitor")
@@ -81,7 +84,7 @@ make_child (UsAction *action, UsTerm node_name, UsTerm start, const UsSpawnOptio
 {
   UsWorld *world = action->world;
   UsNode *node = us_action_find_node (action, node_name);
-  gboolean failed = node == NULL || action->choice->fails;
+  gboolean failed = node == NULL || !us_action_can_reach (action, node) || action->choice->fails;
   gboolean in_tree = options->system_tree || us_process_is_in_system_tree (action->process);
   gboolean is_system = options->system || in_tree;
   guint32 number = action->choice->numbered ? action->choice->number
@@ -97,6 +100,8 @@ make_child (UsAction *action, UsTerm node_name, UsTerm start, const UsSpawnOptio
 
   child = us_process_new (failed ? action->process->node : node, number, start, group_leader);
   child->failed = failed;
+  if (options->out_of_band)
+    us_process_put_out_of_band (child);
   if (in_tree)
     us_cell_exchange (us_table_cell (&child->flags, SYSTEM_TREE), US_TRUE);
   US_FOR_EACH (option, options->flags)

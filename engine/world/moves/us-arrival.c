@@ -50,12 +50,19 @@ us_world_may_delay (UsWorld *self, const UsEvent *posting, gboolean delaying)
                     != us_world_track (self, posting->target)->node);
 }
 
-UsTerm
-us_event_get_lost_node (const UsEvent *event)
+guint
+us_event_list_lost_routes (const UsEvent *event, UsRoute routes[2])
 {
-  return event->kind == US_KIND_SIGNAL && us_tuple_get (event->detail, 1) == US_ATOM ("report_stop")
-             ? us_tuple_get (event->detail, 2)
-             : US_NONE;
+  if (event->kind == US_KIND_DISCONNECT)
+    {
+      routes[0] = (UsRoute){ us_tuple_get (event->detail, 2), us_tuple_get (event->detail, 3) };
+      routes[1] = (UsRoute){ routes[0].to, routes[0].from };
+      return 2;
+    }
+  if (event->kind != US_KIND_SIGNAL || us_tuple_get (event->detail, 1) != US_ATOM ("report_stop"))
+    return 0;
+  routes[0] = (UsRoute){ us_tuple_get (event->detail, 2), US_ATOM ("all") };
+  return 1;
 }
 
 static gboolean
@@ -138,30 +145,50 @@ choose_blame (UsWorld *world, const UsIds *blames, UsEventId on_cycle)
   return worst != US_NO_EVENT ? worst : on_cycle;
 }
 
+static gpointer
+get_route_key (UsTerm from, UsTerm to)
+{
+  return GSIZE_TO_POINTER ((guint64)from << 32 ^ to);
+}
+
+static void
+order_before_loss (UsOrdering *self, GHashTable *next_losses, UsEventId posting, UsTerm from,
+                   UsTerm to)
+{
+  gpointer loss;
+
+  if (g_hash_table_lookup_extended (next_losses, get_route_key (from, to), NULL, &loss))
+    us_order_add_edge (self->order, get_arrival_vertex (self, posting), 2 * GPOINTER_TO_UINT (loss),
+                       US_NO_EVENT);
+}
+
 static void
 order_last_messages (UsOrdering *self)
 {
   UsWorld *world = self->world;
-  g_autoptr (GHashTable) next_stops = g_hash_table_new (NULL, NULL); /* node: event */
+  g_autoptr (GHashTable) next_losses = g_hash_table_new (NULL, NULL); /* route: event */
 
   for (UsEventId id = world->history->n_events; id-- > 0;)
     {
       const UsEvent *event = us_world_event (world, id);
-      gpointer stop;
+      UsRoute routes[2];
+      UsRoute way;
 
       if (!us_event_is_considered (event, self->proposal) || event->track == US_NO_TRACK)
         continue;
-      if (us_event_get_lost_node (event) != US_NONE)
-        g_hash_table_insert (next_stops, US_TERM_TO_POINTER (us_event_get_lost_node (event)),
+      for (guint i = us_event_list_lost_routes (event, routes); i-- > 0;)
+        g_hash_table_insert (next_losses, get_route_key (routes[i].from, routes[i].to),
                              GUINT_TO_POINTER (id));
-      else if ((event->flags & US_EVENT_POSTS) && g_hash_table_size (next_stops) > 0
-               && g_hash_table_lookup_extended (
-                   next_stops,
-                   US_TERM_TO_POINTER (us_world_track (world, event->track)->node->name), NULL,
-                   &stop)
-               && !is_behind_signal (world, id))
-        us_order_add_edge (self->order, get_arrival_vertex (self, id), 2 * GPOINTER_TO_UINT (stop),
-                           US_NO_EVENT);
+      if (!(event->flags & US_EVENT_POSTS) || g_hash_table_size (next_losses) == 0
+          || is_behind_signal (world, id))
+        continue;
+      way = (UsRoute){ us_world_track (world, event->track)->node->name,
+                       us_world_track (world, event->target)->node->name };
+      if (way.from == way.to)
+        continue;
+      order_before_loss (self, next_losses, id, way.from, way.to);
+      order_before_loss (self, next_losses, id, way.from, US_ATOM ("all"));
+      order_before_loss (self, next_losses, id, US_ATOM ("all"), way.to);
     }
 }
 

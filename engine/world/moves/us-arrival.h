@@ -14,9 +14,16 @@ UsEventId us_world_repair_order (UsWorld *self);
  * any two processes. */
 gboolean us_world_may_delay (UsWorld *self, const UsEvent *posting, gboolean delaying);
 
-/* The name of the node whose stop @event tells the others of, or US_NONE. No message of that node
- * is under way after it. */
-UsTerm us_event_get_lost_node (const UsEvent *event);
+/* From one node to another, by their names. Either may be `all`. */
+typedef struct
+{
+  UsTerm from;
+  UsTerm to;
+} UsRoute;
+
+/* Where no message is under way after @event, as it tells of the stop of a node or breaks a
+ * connection. Returns: how many it has put in @routes. */
+guint us_event_list_lost_routes (const UsEvent *event, UsRoute routes[2]);
 
 typedef enum
 {

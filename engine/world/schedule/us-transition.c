@@ -1,6 +1,7 @@
 #include "us-transition.h"
 #include "us-deadline.h"
 #include "us-effects.h"
+#include "us-faults.h"
 #include "us-machines.h"
 #include "us-mailbox.h"
 #include "us-receive.h"
@@ -14,7 +15,8 @@ us_transition_fire (UsWorld *world, UsTerm timer)
 {
   const UsCell *cell = us_table_cell (world->shared.timers, timer);
 
-  return (UsTransition){ US_TRANSITION_FIRE, us_world_find_timer_start (world, cell), cell->key };
+  return (UsTransition){ US_TRANSITION_FIRE, us_world_find_timer_start (world, cell),
+                         .timer = cell->key };
 }
 
 gboolean
@@ -103,7 +105,7 @@ us_world_list_firings (UsWorld *self, UsTransitionFunc func, gpointer data)
   US_TABLE_FOREACH (timer, self->shared.timers)
     {
       UsTransition firing = { US_TRANSITION_FIRE, us_world_find_timer_start (self, timer),
-                              timer->key };
+                              .timer = timer->key };
       UsProcess *owner;
 
       if (firing.subject == US_NO_EVENT)
@@ -153,6 +155,8 @@ us_world_do_at (UsWorld *self, UsTransition transition, UsProcess *process, cons
       return us_world_deliver (self, transition.subject, choice);
     case US_TRANSITION_FIRE:
       return us_world_fire (self, transition.timer, choice);
+    case US_TRANSITION_FAULT:
+      return us_world_inject (self, transition.fault, choice);
     default:
       g_assert_not_reached ();
     }
@@ -212,6 +216,8 @@ us_world_get_transition (UsWorld *self, UsEventId id)
     case US_KIND_FIRE:
       us_history_foreach_access (self->history, id, note_timer, &timer);
       return timer != US_NONE ? us_transition_fire (self, timer) : (UsTransition){ 0 };
+    case US_KIND_FAULT:
+      return us_transition_inject (us_world_intern_fault (self, us_term_ref (event->value)));
     case US_KIND_WAKE:
       us_history_foreach_cause (self->history, id, note_waking_message, &posting);
       return posting != US_NO_EVENT ? us_transition_take (posting)

@@ -16,13 +16,18 @@ typedef enum
   US_TRANSITION_TIME_OUT, /* the receive of the process @subject gives up */
   US_TRANSITION_DELIVER,  /* the signal @subject arrives */
   US_TRANSITION_FIRE,     /* @timer fires, which the event @subject started, if any did */
+  US_TRANSITION_FAULT,    /* @fault is injected. No scheduler does that unasked */
 } UsTransitionKind;
 
 typedef struct
 {
   UsTransitionKind kind;
   guint32 subject; /* of a process, its track */
-  UsTerm timer;    /* borrowed */
+  union
+  {
+    UsTerm timer; /* borrowed */
+    UsTerm fault; /* interned; see us-faults.h */
+  };
   guint32 variant; /* see us-variants.h. Those that are listed have 0 */
 } UsTransition;
 
@@ -48,6 +53,12 @@ static inline UsTransition
 us_transition_deliver (guint32 signal)
 {
   return (UsTransition){ US_TRANSITION_DELIVER, signal };
+}
+
+static inline UsTransition
+us_transition_inject (UsTerm fault)
+{
+  return (UsTransition){ US_TRANSITION_FAULT, US_NO_EVENT, .fault = fault };
 }
 
 /* @timer: a live key of the table `timers` */

@@ -63,6 +63,10 @@
   X (START, "start", ACTION, OTHER, CALL)                                                          \
   X (STOP, "stop", ACTION, OTHER, CALL)                                                            \
   X (NODES, "nodes", ACTION, OTHER, CALL)                                                          \
+  /* The connection between the two nodes that the call names is lost. The second may be `all`. */ \
+  X (DISCONNECT, "disconnect", ACTION, FAILURE, CALL)                                              \
+  /* Of no track: @value is a fault (us-faults.h), and @target the process that carries it out. */ \
+  X (FAULT, "fault", FAULT, FAILURE, FAULT)                                                        \
   /* A module's code is loaded, deleted or purged. */                                              \
   X (LOAD, "load", ACTION, OTHER, LOAD)                                                            \
   /* A call of a shared module. @value is the code that it finds; see us-linkage.h. */             \

@@ -55,6 +55,15 @@ get_channel (UsProcess *receiver, guint32 sender)
   return channel;
 }
 
+/* The loss of a connection waits for what crosses it, and a new one for the news of that loss. */
+static gboolean
+may_be_awaited (UsWorld *self, const UsSignal *signal)
+{
+  return signal->kind == US_SIGNAL_NODEUP || signal->kind == US_SIGNAL_EXIT_STEP
+         || us_world_track (self, signal->from)->node != us_world_track (self, signal->to)->node
+         || us_world_event (self, signal->sent)->kind == US_KIND_DISCONNECT;
+}
+
 static void
 set_pending (UsWorld *self, guint32 index, gboolean pending)
 {
@@ -64,7 +73,7 @@ set_pending (UsWorld *self, guint32 index, gboolean pending)
   g_assert (pending || us_world_track (self, signal->to)->n_pending > 0);
   us_world_track (self, signal->to)->n_pending += change;
   us_world_track (self, signal->from)->n_sent += change;
-  if (signal->kind == US_SIGNAL_NODEUP || signal->kind == US_SIGNAL_EXIT_STEP)
+  if (may_be_awaited (self, signal))
     self->signals.n_awaited += change;
   if (signal->urgent)
     us_world_track (self, us_world_event (self, signal->sent)->track)->n_urgent += change;

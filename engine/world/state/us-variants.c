@@ -26,7 +26,19 @@ us_world_get_variation (UsWorld *self, UsEventId id)
     return US_VARIATION_CLOCK;
   if (!(event->flags & US_EVENT_DIVISIBLE) && us_world_get_variant (self, id) == 0)
     return US_VARIATION_NONE;
-  return event->kind == US_KIND_SEND ? US_VARIATION_LATE_SEND : US_VARIATION_TRAVERSAL;
+  switch (event->kind)
+    {
+    case US_KIND_SEND:
+      return US_VARIATION_LATE_SEND;
+    case US_KIND_LINK:
+    case US_KIND_MONITOR:
+      return US_VARIATION_LATE_WATCH;
+    case US_KIND_START:
+    case US_KIND_INSPECT:
+      return US_VARIATION_LATE_JOIN;
+    default:
+      return US_VARIATION_TRAVERSAL;
+    }
 }
 
 guint32

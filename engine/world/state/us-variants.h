@@ -8,11 +8,13 @@
 typedef enum
 {
   US_VARIATION_NONE,
-  US_VARIATION_RANDOM,    /* a number that the program did not seed: see us_random_get() */
-  US_VARIATION_CLOCK,     /* 1: the reading falls into the next millisecond */
-  US_VARIATION_EXIT,      /* 1: it takes several steps; see us-exit.c */
-  US_VARIATION_TRAVERSAL, /* 1: the table is gone through in pieces; see us-ets-pieces.c */
-  US_VARIATION_LATE_SEND, /* 1: a name on another node is looked up on arrival; us-late-send.c */
+  US_VARIATION_RANDOM,     /* a number that the program did not seed: see us_random_get() */
+  US_VARIATION_CLOCK,      /* 1: the reading falls into the next millisecond */
+  US_VARIATION_EXIT,       /* 1: it takes several steps; see us-exit.c */
+  US_VARIATION_TRAVERSAL,  /* 1: the table is gone through in pieces; see us-ets-pieces.c */
+  US_VARIATION_LATE_SEND,  /* 1: a name on another node is looked up on arrival; us-late-send.c */
+  US_VARIATION_LATE_WATCH, /* 1: a link or a monitor reaches its node later; us-late-watch.c */
+  US_VARIATION_LATE_JOIN,  /* 1: the rest of a cluster is connected later; us-node-joins.c */
 } UsVariation;
 
 /* What the variants of the event @id are about. */

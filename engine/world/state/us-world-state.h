@@ -113,6 +113,8 @@ typedef enum
   US_SIGNAL_NODEUP,    /* @value is such a message, which nothing from that node overtakes */
   US_SIGNAL_EXIT_STEP, /* to itself: the next step of its exit; see us-exit.c */
   US_SIGNAL_UNDER_WAY, /* to itself: @value is a message to another node; see us-late-send.c */
+  US_SIGNAL_WATCH,     /* a link or a monitor reaches another node; see us-late-watch.c */
+  US_SIGNAL_JOIN,      /* to the console: two more nodes connect; see us-node-joins.c */
 } UsSignalKind;
 
 typedef struct
