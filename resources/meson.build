@@ -16,6 +16,11 @@ engine_resources += gnome.compile_resources('us-build-resources', 'build/build.g
   c_name: 'us_build',
 )
 
+engine_resources += gnome.compile_resources('us-elixir-resources', 'elixir/elixir.gresource.xml',
+  source_dir: 'elixir',
+  c_name: 'us_elixir',
+)
+
 engine_resources += gnome.compile_resources('us-recorder-resources',
   'recorder/recorder.gresource.xml',
   source_dir: 'recorder',

@@ -128,7 +128,8 @@ has_tab (UsPane *self, UsChange changes)
   UsPaneClass *klass = US_PANE_GET_CLASS (self);
   UsStatusReply *status = us_debugger_get_status (priv->debugger);
 
-  if (priv->language != NULL && !g_str_equal (status->language, priv->language))
+  if (priv->language != NULL
+      && g_str_equal (status->language, "while") != g_str_equal (priv->language, "while"))
     return FALSE;
   return klass->is_relevant == NULL || klass->is_relevant (self, status)
          || (!(changes & US_CHANGE_PROGRAM)

@@ -6,7 +6,7 @@
 
 /* The base of every pane: a vertical box that is told when to refresh. Place one in a
  * UsPaneGroup of us-workspace.ui, with its "name" and "title", and its "language" if it suits only
- * "erlang" or "while". */
+ * "erlang", which stands for Elixir too, or "while". */
 #define US_TYPE_PANE (us_pane_get_type ())
 G_DECLARE_DERIVABLE_TYPE (UsPane, us_pane, US, PANE, GtkBox)
 

@@ -38,7 +38,7 @@ parse_options (UsTerminal *terminal, const UsSubcommand *subcommand, char **argv
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (subcommand->summary));
   g_option_context_set_description (
-      context, _ ("A PATH is an .erl file, a folder of sources, a project, a .while file\n"
+      context, _ ("A PATH is an .erl, .ex or .exs file, a folder of sources, a project, a .while file\n"
                   "or an .unsend file.\n"
                   "Exit status: 0 all is well; 1 the program or a command failed; "
                   "2 the input could not be used.\n"));

@@ -31,7 +31,7 @@ _unsend() {
         choices=$(sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p' <<<"$choices")
         mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$cur")
       else
-        _filedir '@(erl|while|unsend|lesson)'
+        _filedir '@(erl|ex|exs|while|unsend|lesson)'
       fi
       ;;
   esac

@@ -5,6 +5,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-language.h"
+#include "us-phrase.h"
 #include "us-probe.h"
 
 #include <glib/gi18n-lib.h>
@@ -159,12 +160,12 @@ has_function (const UsModule *module, const UsBreakpoint *self)
 static gboolean
 bind_function (UsBreakpoint *self, GError **error)
 {
-  g_auto (GStrv) parts =
-      g_regex_split_simple ("^'?([^:']+)'?:'?(.+?)'?(?:/([0-9]{1,3}))?$", self->text, 0, 0);
+  const UsLanguage *language = us_world_get_language (self->world);
+  g_auto (GStrv) parts = g_regex_split_simple (language->function_syntax, self->text, 0, 0);
 
   if (g_strv_length (parts) >= 4)
     {
-      self->module = us_atom_try (parts[1], strlen (parts[1]));
+      self->module = us_phrase_read_module (parts[1]);
       self->name = us_atom_try (parts[2], strlen (parts[2]));
       self->arity = *parts[3] != '\0' ? g_ascii_strtoull (parts[3], NULL, 10) : ANY_ARITY;
     }
@@ -174,7 +175,7 @@ bind_function (UsBreakpoint *self, GError **error)
       && has_function (us_code_find_module (us_world_get_code (self->world), self->module), self))
     return TRUE;
   g_set_error (error, US_ERROR, US_ERROR_REFUSED,
-               _ ("There is no function “%s”. Write it as module:name/arity."), self->text);
+               _ ("There is no function “%s”. Write it as %s."), self->text, language->function_example);
   return FALSE;
 }
 

@@ -57,6 +57,10 @@ typedef struct _UsLanguage
   /* Returns: what us_world_start() takes for the entry @call, or US_NONE. */
   UsTerm (*compile_call) (UsWorld *world, const char *call, GError **error);
 
+  /* (nullable). Returns: (nullable): a call of that function for the user to fill in, if it is one
+   * to offer. */
+  char *(*suggest_call) (UsTerm module, UsTerm name, guint arity);
+
   /* Naming and printing, each on one line */
 
   char *(*describe_function) (const UsFunction *function);
@@ -69,10 +73,17 @@ typedef struct _UsLanguage
 
   gboolean has_messages; /* else they only serve its runtime, and their terms are not shown */
 
+  /* A regular expression for a function as the user types it, with groups for its module, name and
+   * arity; and a sample of that. */
+  const char *function_syntax;
+  const char *function_example;
+
   /* Variables, and expressions that the user types */
 
   /* Returns: [{Name,Value}] for the variables that can be seen from @frame. */
   UsTerm (*list_bindings) (UsWorld *world, const UsFrame *frame);
+
+  gboolean has_truthy_values; /* a condition holds unless it is false or nil */
 
   /* (nullable). Whether @text is an expression, whatever is bound. */
   gboolean (*check_expression) (const char *text, GError **error);

@@ -33,7 +33,13 @@ char *us_phrase_finish (GString *out);
 /* Returns: (transfer full): "3", or for a system process "s3". */
 char *us_phrase_number (guint32 number);
 
-/* "lists:sort"; a function of the module erlang has only its name. */
+/* Returns: (transfer full): an error as Elixir tells it; NULL in a program of another language. */
+char *us_phrase_error (UsTerm reason, UsTerm stack);
+
+/* Returns: the module that the user means by @text, such as lists, :lists or Enum; or US_NONE. */
+UsTerm us_phrase_read_module (const char *text);
+
+/* "lists:sort" or "Enum.sort"; a function of the module erlang has only its name. */
 void us_phrase_add_function (GString *out, UsTerm module, UsTerm name);
 
 /* As us_phrase_add_arguments(), from a list. */

@@ -1,12 +1,12 @@
 #include "us-probe.h"
 
 #include "us-compare.h"
-#include "us-compiler.h"
 #include "us-frames.h"
+#include "us-language.h"
 #include "us-list.h"
-#include "us-parse.h"
 #include "us-phrase.h"
 #include "us-print.h"
+#include "us-typed.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -14,44 +14,12 @@
 #define CACHE_KEY "us-probes"
 #define MAX_BYTES (64 << 20)
 
-/* @module: (nullable): whose records and macros it may use */
-static UsTerm
-compile_pattern_in (UsCode *code, UsModule *module, const char *text, GError **error)
-{
-  g_autoptr (UsForms) clause =
-      us_parse_pattern (text, "pattern", us_module_get_macros (module), error);
-
-  return clause != NULL ? us_compile_pattern (code, clause, module, error) : US_NONE;
-}
-
-static UsTerm
-compile_pattern (UsCode *code, const char *text, GError **error)
-{
-  GPtrArray *modules = us_code_get_modules (code);
-
-  for (guint i = 0; i < modules->len; i++)
-    {
-      UsModule *module = g_ptr_array_index (modules, i);
-      UsTerm fun = module->library ? US_NONE : compile_pattern_in (code, module, text, NULL);
-
-      if (fun != US_NONE)
-        return fun;
-    }
-  return compile_pattern_in (code, NULL, text, error);
-}
-
 static UsTerm
 compile_at (const UsSite *site, const char *text, GError **error)
 {
-  g_autoptr (UsForms) expressions = us_parse_expressions_with (
-      text, "expression", us_module_get_macros (site->function->module), error);
   g_auto (UsTerm) names = us_site_list_variables (site);
-  UsModule *module = site->function->module;
 
-  if (expressions == NULL)
-    return US_NONE;
-  return us_compile_expressions (module->code, expressions, module->typed ? NULL : module, names,
-                                 error);
+  return us_typed_compile_at (site, names, text, "expression", error);
 }
 
 /* Compiled code is never freed, and the window asks for the same text after every move.
@@ -71,7 +39,7 @@ compile_once (UsCode *code, const UsSite *site, const char *text, GError **error
   fun = US_POINTER_TO_TERM (g_hash_table_lookup (cache, key));
   if (fun == US_NONE)
     {
-      fun = site != NULL ? compile_at (site, text, error) : compile_pattern (code, text, error);
+      fun = site != NULL ? compile_at (site, text, error) : us_typed_compile_pattern (code, text, error);
       if (fun != US_NONE)
         g_hash_table_insert (cache, g_steal_pointer (&key), US_TERM_TO_POINTER (fun));
     }
@@ -112,7 +80,11 @@ us_probe_holds (UsWorld *world, UsTerm pid, UsTerm fun, UsTerm arguments)
   g_autoptr (UsMachine) machine = us_machine_new (us_world_get_code (world), pid, fun, arguments);
   const UsStop *stop = run_alone (world, machine);
 
-  return stop->status == US_MACHINE_FINISHED && stop->value == US_TRUE;
+  if (stop->status != US_MACHINE_FINISHED)
+    return FALSE;
+  if (us_world_get_language (world)->has_truthy_values)
+    return stop->value != US_FALSE && stop->value != US_ATOM ("nil");
+  return stop->value == US_TRUE;
 }
 
 UsTerm

@@ -1,7 +1,7 @@
 #pragma once
 #include "us-world.h"
 
-/* Small pieces of Erlang that a user types to look at a run: patterns, conditions, expressions. */
+/* Small pieces of code that a user types to look at a run: patterns, conditions, expressions. */
 
 /* Returns: (transfer full): a fun of one argument, or US_NONE. The pattern may use the records of
  *   any one of the user's loaded modules. */

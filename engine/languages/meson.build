@@ -1,4 +1,7 @@
 engine_sources += files(
+  'us-beam-language.c',
+  'us-elixir-language.c',
+  'us-elixir-naming.c',
   'us-erlang-language.c',
   'us-erlang-naming.c',
   'us-languages.c',

@@ -1,21 +1,15 @@
 /* Erlang as a UsLanguage. */
 #include "us-languages.h"
 
+#include "us-beam-language.h"
 #include "us-compiler.h"
 #include "us-erlang-naming.h"
 #include "us-error.h"
-#include "us-frames.h"
-#include "us-linkage.h"
 #include "us-list.h"
 #include "us-parse.h"
-#include "us-phrase.h"
 #include "us-print.h"
-#include "us-probe.h"
 
 #include <glib/gi18n-lib.h>
-
-/* An evaluation cannot be paused, so it must end soon by itself. */
-#define MAX_STEPS 20000000
 
 static gboolean
 load (UsLoader *loader, UsCode *code, const char *file, GError **error)
@@ -48,28 +42,12 @@ read_plain_call (const char *call)
   return us_parse_term (text, US_CALL_ORIGIN, 1, NULL);
 }
 
-static gboolean
-check_exported (const UsModule *module, UsTerm start, GError **error)
-{
-  guint arity = us_list_length (us_tuple_get (start, 2));
-  const UsFunction *function = us_module_find_function (module, us_tuple_get (start, 1), arity);
-
-  if (function != NULL && function->exported)
-    return TRUE;
-  g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND,
-               _ ("%s does not export %s/%u. Choose the entry with --call."), module->path,
-               us_atom_name (us_tuple_get (start, 1)), arity);
-  return FALSE;
-}
-
-/* A plain call of the user's function starts inside it, so that the first step is in their file. */
 static UsTerm
 compile_call (UsWorld *world, const char *call, GError **error)
 {
   UsCode *code = us_world_get_code (world);
   g_autoptr (UsForms) expressions = NULL;
   g_auto (UsTerm) start = US_NONE;
-  const UsModule *module = NULL;
 
   if (!g_utf8_validate (call, -1, NULL))
     {
@@ -78,30 +56,26 @@ compile_call (UsWorld *world, const char *call, GError **error)
     }
   if ((expressions = us_parse_expressions (call, US_CALL_ORIGIN, error)) == NULL)
     return US_NONE;
-  if ((start = read_plain_call (call)) != US_NONE)
-    {
-      if (!us_world_compile (world, us_tuple_get (start, 0), error))
-        return US_NONE;
-      module = us_code_find_module (code, us_tuple_get (start, 0));
-    }
-  if (module != NULL && !module->library)
-    {
-      module->linkage->is_resident = TRUE;
-      return check_exported (module, start, error) ? us_term_steal (&start) : US_NONE;
-    }
-  return us_compile_expressions (code, expressions, get_first_own_module (code), US_NIL, error);
+  start = read_plain_call (call);
+  return us_beam_language_start (world, expressions, start, get_first_own_module (code), error);
 }
 
 static char *
-describe_wait (const char *who)
+suggest_call (UsTerm module, UsTerm name, guint arity)
 {
-  return g_strdup_printf (_ ("%s waits for a message."), who);
-}
+  GString *call;
 
-static UsTerm
-list_bindings (UsWorld *world, const UsFrame *frame)
-{
-  return us_frame_get_bindings (frame);
+  if (name == US_ATOM ("module_info"))
+    return NULL;
+  call = g_string_new (NULL);
+  us_term_print (call, module, US_PRINT_READABLE, US_PRINT_MAX);
+  g_string_append_c (call, ':');
+  us_term_print (call, name, US_PRINT_READABLE, US_PRINT_MAX);
+  g_string_append_c (call, '(');
+  for (guint i = 1; i <= arity; i++)
+    g_string_append_printf (call, "%sArg%u", i > 1 ? ", " : "", i);
+  g_string_append_c (call, ')');
+  return g_string_free (call, FALSE);
 }
 
 static gboolean
@@ -112,42 +86,20 @@ check_expression (const char *text, GError **error)
   return forms != NULL;
 }
 
-static UsTerm
-evaluate (UsWorld *world, UsProcess *process, const UsFrame *frame, const char *text,
-          UsEvaluation *evaluation, GError **error)
-{
-  g_auto (UsTerm) names = us_site_list_variables (frame->site);
-  g_auto (UsTerm) fun = us_probe_compile_at (frame->site, text, error);
-  g_auto (UsTerm) call = US_NONE;
-  g_auto (UsTerm) result = US_NONE;
-  g_autofree char *reason = NULL;
-
-  if (fun == US_NONE)
-    return US_NONE;
-  call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
-                   US_LIST (us_term_ref (fun), us_frame_list_values (frame, names)));
-  result = us_world_evaluate (world, process, call, MAX_STEPS, evaluation, error);
-  if (result == US_NONE)
-    return US_NONE;
-  if (us_is_record (result, US_ATOM ("ok"), 2))
-    return us_term_ref (us_tuple_get (result, 1));
-  reason = us_term_describe (us_tuple_get (result, 1), US_TEXT_LIMIT);
-  us_refuse (error, _ ("The expression raised %s %s"), us_atom_name (us_tuple_get (result, 0)),
-             reason);
-  return US_NONE;
-}
-
 const UsLanguage us_erlang_language = {
   .name = "erlang",
   .load = load,
   .get_default_call = us_loader_default_call,
   .compile_call = compile_call,
+  .suggest_call = suggest_call,
   .describe_function = us_erlang_describe_function,
   .describe_frame = us_erlang_describe_frame,
   .describe_next = us_erlang_describe_next,
-  .describe_wait = describe_wait,
+  .describe_wait = us_beam_language_describe_wait,
   .has_messages = TRUE,
-  .list_bindings = list_bindings,
+  .function_syntax = US_ERLANG_FUNCTION_SYNTAX,
+  .function_example = "module:name/arity",
+  .list_bindings = us_beam_language_list_bindings,
   .check_expression = check_expression,
-  .evaluate = evaluate,
+  .evaluate = us_beam_language_evaluate,
 };

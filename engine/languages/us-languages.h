@@ -3,6 +3,7 @@
 
 /* The languages that Unsend knows. To add one, fill a UsLanguage and list it in us-languages.c. */
 
+extern const UsLanguage us_elixir_language;
 extern const UsLanguage us_erlang_language;
 extern const UsLanguage us_while_language;
 

@@ -1,6 +1,7 @@
 /* The while-language as a UsLanguage. */
 #include "us-languages.h"
 
+#include "us-erlang-naming.h"
 #include "us-while-listing.h"
 #include "us-while-values.h"
 
@@ -75,6 +76,8 @@ const UsLanguage us_while_language = {
   .describe_next = describe_next,
   .describe_wait = describe_wait,
   .describe_event = us_while_describe_event,
+  .function_syntax = US_ERLANG_FUNCTION_SYNTAX,
+  .function_example = "module:name/arity",
   .list_bindings = us_while_list_bindings,
   .evaluate = evaluate,
   .shared_variables = &variables,

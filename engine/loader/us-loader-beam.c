@@ -247,6 +247,21 @@ print_source (Object *self, const char *file_name, gboolean library)
   return forms;
 }
 
+/* Its lines are not those of the printing, so that is not named like the Elixir file. */
+static UsForms *
+take_from_elixir (Object *self, const UsObjectCode *code)
+{
+  g_autofree char *file_name = g_strconcat (us_atom_name (self->name), ".erl", NULL);
+  UsForms *forms = code->source != NULL ? us_forms_new (code->source, FALSE)
+                                        : print_source (self, file_name, code->library);
+
+  if (code->source != NULL)
+    us_forms_set_tree (forms, us_term_ref (self->tree));
+  if (!code->library)
+    us_forms_set_from_elixir (forms);
+  return forms;
+}
+
 UsLoadResult
 us_loader_load_object (UsLoader *self, UsTerm *name, const UsObjectCode *code, GError **error)
 {
@@ -265,6 +280,9 @@ us_loader_load_object (UsLoader *self, UsTerm *name, const UsObjectCode *code, G
   *name = object.name;
 
   file_name = name_source (&object);
+  if (find_property (object.beam.compile_info, US_ATOM ("language")) == US_ATOM ("elixir"))
+    forms = take_from_elixir (&object, code);
+  else
   forms = find_source (&object, file_name) ?: print_source (&object, file_name, code->library);
   if (us_is_cons (object.options))
     us_forms_insert_attribute (forms, US_ATOM ("compile"), us_term_ref (object.options));

@@ -12,7 +12,7 @@ static UsTerm
 call_builder (UsTerm function, UsTerm arguments, gpointer data, GError **error)
 {
   UsLoader *self = data;
-  UsLoader *builder = self->get_builder (self, self->builder_data, error);
+  UsLoader *builder = self->is_compiler ? self : self->get_builder (self, self->builder_data, error);
 
   if (builder == NULL)
     return US_NONE;
@@ -22,7 +22,23 @@ call_builder (UsTerm function, UsTerm arguments, gpointer data, GError **error)
 static UsBuildTools
 get_tools (UsLoader *self)
 {
-  return (UsBuildTools){ self->get_builder != NULL ? call_builder : NULL, self };
+  return (UsBuildTools){ self->get_builder != NULL || self->is_compiler ? call_builder : NULL, self };
+}
+
+/* It is installed without sources, so its modules are found as .beam files. */
+static void
+add_elixir_library (UsLoader *self, GPtrArray *packages)
+{
+  g_autoptr (GPtrArray) roots = us_project_list_library (self->files, self->elixir.libraries);
+
+  for (guint i = 0; i < roots->len; i++)
+    {
+      g_autofree char *name = g_path_get_basename (roots->pdata[i]);
+      UsPackage *package = us_package_new (US_PACKAGE_LIBRARY, US_RANK_OTP, roots->pdata[i], name);
+
+      us_package_add (package, package->folders, "ebin");
+      g_ptr_array_add (packages, package);
+    }
 }
 
 static void
@@ -35,6 +51,8 @@ add_libraries (UsLoader *self, GPtrArray *packages)
 
   us_package_scan (own, self->files, US_OWN_MODULES, US_SCAN_FOLDER);
   g_ptr_array_add (packages, own);
+  if (self->elixir.libraries != NULL)
+    add_elixir_library (self, packages);
   for (guint i = 0; i < roots->len; i++)
     {
       g_autofree char *name = g_path_get_basename (roots->pdata[i]);
@@ -82,9 +100,30 @@ us_loader_find_layout (UsLoader *self, GError **error)
       g_ptr_array_add (named, package);
     }
   for (GStrv folder = self->library_dirs; *folder != NULL; folder++)
-    us_project_add_library (&search, *folder);
+    if (self->elixir.libraries == NULL
+        || !us_project_search_is_same (&search, *folder, self->elixir.libraries))
+      us_project_add_library (&search, *folder);
+  if (self->elixir_paths[0] != NULL
+      && !us_loader_build_elixir (self, &search, (gpointer)self->elixir_paths, error))
+    return FALSE;
   set_packages (self, g_steal_pointer (&packages), named);
   return TRUE;
+}
+
+void
+us_loader_copy_layout (UsLoader *self, const GPtrArray *packages)
+{
+  GPtrArray *copies = g_ptr_array_new_with_free_func ((GDestroyNotify)us_package_free);
+  g_autoptr (GPtrArray) named = g_ptr_array_new ();
+
+  for (guint i = 0; i < packages->len; i++)
+    if (((UsPackage *)packages->pdata[i])->kind != US_PACKAGE_LIBRARY)
+      {
+        g_auto (UsTerm) described = us_package_to_term (packages->pdata[i]);
+
+        g_ptr_array_add (copies, us_package_new_from_term (described));
+      }
+  set_packages (self, copies, named);
 }
 
 gboolean
@@ -97,6 +136,7 @@ us_loader_restore_layout (UsLoader *self, GVariant *layout)
                            named)
       || named->len != g_strv_length (self->named_paths))
     return FALSE;
+  us_loader_restore_elixir (self, packages);
   set_packages (self, g_steal_pointer (&packages), named);
   return TRUE;
 }

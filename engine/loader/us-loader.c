@@ -1,5 +1,6 @@
 #include "us-loader-private.h"
 
+#include "us-bits.h"
 #include "us-check.h"
 #include "us-compare.h"
 #include "us-compiler.h"
@@ -126,11 +127,11 @@ expand_variable (UsLoader *self, const char *name)
 }
 
 static gboolean
-is_in_otp (const UsLoader *self, const char *path)
+is_in_library (const UsLoader *self, const char *path)
 {
   g_autofree char *libraries = g_strconcat (self->otp.root, "/lib/", NULL);
 
-  return g_str_has_prefix (path, libraries);
+  return g_str_has_prefix (path, libraries) || us_loader_is_in_elixir (self, path);
 }
 
 static const UsSource *
@@ -153,7 +154,7 @@ find_include (const char *name, const UsSource *includer, gboolean in_applicatio
   path = us_catalog_find_include (self->catalog, package, folders, expanded, in_application);
   if (path == NULL)
     return NULL;
-  return read_source (self, path, includer->library || is_in_otp (self, path), error);
+  return read_source (self, path, includer->library || is_in_library (self, path), error);
 }
 
 /* Returns: (transfer container) */
@@ -275,7 +276,7 @@ us_loader_compile (UsLoader *self, UsForms *forms, const UsModuleOrigin *origin,
 {
   g_autoptr (UsForms) patch = NULL;
 
-  return (us_forms_is_library (forms) || us_check_module (forms, error))
+  return (us_forms_is_library (forms) || us_forms_is_from_elixir (forms) || us_check_module (forms, error))
          && read_patch (self, forms, &patch, error)
          && us_compile_version (self->code, forms, patch, origin, error) != NULL;
 }
@@ -291,8 +292,8 @@ compile (UsLoader *self, UsForms *forms, const UsPackage *package, UsTerm versio
 static UsLoadResult
 load_beam_file (UsLoader *self, const char *path, UsTerm *module, UsTerm version, GError **error)
 {
-  g_autoptr (GBytes) bytes = us_files_read (self->files, path, error);
-  UsObjectCode code = { bytes, path, is_in_otp (self, path), version };
+  g_autoptr (GBytes) bytes = us_loader_convert_library (self, path, error) ? us_files_read (self->files, path, error) : NULL;
+  UsObjectCode code = { bytes, path, is_in_library (self, path), version };
   UsLoadResult result =
       bytes != NULL ? us_loader_load_object (self, module, &code, error) : US_LOAD_FAILED;
 
@@ -374,12 +375,29 @@ us_loader_load_named (UsLoader *self, GError **error)
   return TRUE;
 }
 
+static UsLoadResult
+load_compiled (UsLoader *self, const UsModuleFile *file, UsTerm module, UsTerm version,
+               GError **error)
+{
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_static (us_binary_data (file->code), us_binary_size (file->code));
+  UsObjectCode code = { bytes, .version = version, *file->path != '\0' ? file->path : NULL };
+
+  /* A compiler shows no source, and in a saved session may not read it. */
+  if (code.source != NULL && !self->is_compiler
+      && us_loader_read_source (self, code.source, error) == NULL)
+    return US_LOAD_FAILED;
+  return us_loader_load_object (self, &module, &code, error);
+}
+
 /* @file: (nullable). It is as good as missing if it holds another module. */
 static UsLoadResult
 load_file (UsLoader *self, const UsModuleFile *file, UsTerm module, UsTerm version, GError **error)
 {
   g_autoptr (UsForms) forms = NULL;
 
+  if (file != NULL && file->code != US_NONE)
+    return load_compiled (self, file, module, version, error);
   if (file != NULL && is_beam_file (file))
     return load_beam_file (self, file->path, &module, version, error);
   forms = file != NULL ? read_forms (self, file, error) : NULL;
@@ -425,7 +443,12 @@ us_loader_load_version (UsLoader *self, UsTerm module, GBytes *bytes, UsTerm ver
 UsLoadResult
 us_loader_load (UsLoader *self, UsTerm module, GError **error)
 {
-  return us_loader_load_version (self, module, NULL, US_ORIGINAL, error);
+  UsLoadResult result = us_loader_load_version (self, module, NULL, US_ORIGINAL, error);
+
+  /* Its calls then go to unsend_code_loader.erl, which knows of error handlers. */
+  if (result == US_LOAD_MISSING && self->is_compiler)
+    us_code_share (self->code, module);
+  return result;
 }
 
 char *
@@ -439,7 +462,7 @@ us_loader_locate (UsLoader *self, UsTerm module, gboolean *is_library)
 
   if (path == NULL)
     return NULL;
-  *is_library = file != NULL ? file->package->kind == US_PACKAGE_LIBRARY : is_in_otp (self, path);
+  *is_library = file != NULL ? file->package->kind == US_PACKAGE_LIBRARY : is_in_library (self, path);
   return g_str_has_prefix (path, US_OWN_MODULES)
              ? g_steal_pointer (&path)
              : g_canonicalize_filename (path, self->working_dir);
@@ -451,7 +474,7 @@ us_loader_get_script (UsLoader *self)
   const char *path = self->named_paths[0];
   const UsSource *source = path != NULL ? us_loader_get_source (self, path) : NULL;
 
-  if (self->is_builder)
+  if (self->is_builder && !self->is_compiler)
     return "rebar3";
   return source != NULL && name_script (source) != US_NONE ? path : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "us-app-file.h"
 #include "us-error.h"
+#include "us-map.h"
 #include "us-source.h"
 #include "us-text.h"
 
@@ -73,6 +74,26 @@ package_at (const UsCatalog *self, guint index)
   return g_ptr_array_index (self->packages, index);
 }
 
+/* As on the BEAM, a module that two applications define is one of the two. */
+static void
+add_compiled (UsCatalog *self, const UsPackage *package)
+{
+  UsMapIter iter = { package->compiled };
+
+  for (const UsPair *module; (module = us_map_iter_next (&iter)) != NULL;)
+    if (!g_hash_table_contains (self->modules, us_atom_name (module->key)))
+      {
+        UsTerm source = us_tuple_get (module->value, 0);
+        UsModuleFile *file = g_new (UsModuleFile, 1);
+
+        *file = (UsModuleFile){ g_strndup ((const char *)us_binary_data (source), us_binary_size (source)),
+                                package, .code = us_tuple_get (module->value, 1) };
+        g_hash_table_insert (self->modules, g_strdup (us_atom_name (module->key)), file);
+        if (package->kind == US_PACKAGE_USER && *file->path != '\0')
+          g_ptr_array_add (self->user_modules, file);
+      }
+}
+
 static void
 add_source (UsCatalog *self, const UsPackage *package, const char *path)
 {
@@ -113,6 +134,7 @@ list_next_package (UsCatalog *self)
         }
       for (guint i = 0; i < package->sources->len; i++)
         add_source (self, package, g_ptr_array_index (package->sources, i));
+      add_compiled (self, package);
     }
   while (!us_rank_is_ordered (rank) && self->n_listed < self->packages->len
          && package_at (self, self->n_listed)->rank == rank);
@@ -169,7 +191,7 @@ GPtrArray *
 us_catalog_list_user_modules (UsCatalog *self)
 {
   for (guint i = self->n_listed; i < self->packages->len; i++)
-    while (package_at (self, i)->kind == US_PACKAGE_USER && package_at (self, i)->sources->len > 0
+    while (package_at (self, i)->kind == US_PACKAGE_USER && (package_at (self, i)->sources->len > 0 || us_map_size (package_at (self, i)->compiled) > 0)
            && self->n_listed <= i)
       list_next_package (self);
   return self->user_modules;

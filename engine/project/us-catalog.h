@@ -10,6 +10,7 @@ typedef struct
   char *path;
   const UsPackage *package;
   GPtrArray *twins; /* (nullable): the paths of the module's other files at that rank */
+  UsTerm code;      /* borrowed: its object code, if Elixir has compiled it; else US_NONE */
 } UsModuleFile;
 
 /* @files: outlives it. @packages: (transfer full), in any order of ranks. */
@@ -30,7 +31,8 @@ const UsModuleFile *us_catalog_find_renamed (UsCatalog *self, const char *module
 /* Returns: (transfer full) (nullable): a file that would give @module, but not as Erlang source. */
 char *us_catalog_find_compiled (UsCatalog *self, const char *module);
 
-/* Returns: (transfer none) (element-type UsModuleFile): the user's modules. */
+/* Returns: (transfer none) (element-type UsModuleFile): the user's modules. One Elixir file may
+ * have several. */
 GPtrArray *us_catalog_list_user_modules (UsCatalog *self);
 
 /* Returns: (transfer none) (element-type UsPackage): in the order of a search. */

@@ -73,7 +73,7 @@ add_file (UsFiles *self, const char *path, GBytes *contents)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *name = g_path_get_basename (path);
-  const char *suffix = strchrnul (name, '.');
+  const char *suffix = strrchr (name, '.') ?: "";
   const char *const *known = us_files_list (self, folder, suffix);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   GStrv names;
@@ -93,6 +93,12 @@ us_files_put (UsFiles *self, const char *path, GBytes *contents)
 {
   g_ptr_array_add (self->put, g_strdup (path));
   add_file (self, path, contents);
+}
+
+void
+us_files_keep (UsFiles *self, const char *path, GBytes *contents)
+{
+  g_hash_table_insert (self->contents, g_strdup (path), contents);
 }
 
 const GPtrArray *

@@ -23,6 +23,9 @@ GVariant *us_files_save (UsFiles *self);
 /* Has the file at @path hold @contents (transfer full), whatever is on the disk. */
 void us_files_put (UsFiles *self, const char *path, GBytes *contents);
 
+/* The same for what is of use only to Unsend: it is saved, but in no listing and not a put. */
+void us_files_keep (UsFiles *self, const char *path, GBytes *contents);
+
 /* Returns: (transfer none) (element-type filename): the paths that were put. */
 const GPtrArray *us_files_list_put (UsFiles *self);
 

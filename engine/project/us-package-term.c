@@ -31,6 +31,7 @@ static const struct
   { "yecc_options", FIELD_TERM, G_STRUCT_OFFSET (UsPackage, yecc_options) },
   { "leex_options", FIELD_TERM, G_STRUCT_OFFSET (UsPackage, leex_options) },
   { "application", FIELD_TERM, G_STRUCT_OFFSET (UsPackage, application) },
+  { "compiled", FIELD_TERM, G_STRUCT_OFFSET (UsPackage, compiled) },
   { "fault", FIELD_STRING, G_STRUCT_OFFSET (UsPackage, fault) },
 };
 
@@ -107,6 +108,19 @@ read_field (FieldType type, gpointer field, UsTerm value)
   return TRUE;
 }
 
+static gboolean
+check_compiled (UsTerm compiled)
+{
+  UsMapIter iter = { compiled };
+
+  for (const UsPair *each; us_is_map (compiled) && (each = us_map_iter_next (&iter)) != NULL;)
+    if (!us_is_atom (each->key) || !us_is_tuple_of (each->value, 2)
+        || !us_is_binary (us_tuple_get (each->value, 0))
+        || !us_is_binary (us_tuple_get (each->value, 1)))
+      return FALSE;
+  return us_is_map (compiled);
+}
+
 UsPackage *
 us_package_new_from_term (UsTerm term)
 {
@@ -127,5 +141,5 @@ us_package_new_from_term (UsTerm term)
           && !read_field (fields[i].type, G_STRUCT_MEMBER_P (self, fields[i].offset), value))
         return NULL;
     }
-  return us_list_length (self->options) >= 0 ? g_steal_pointer (&self) : NULL;
+  return us_list_length (self->options) >= 0 && check_compiled (self->compiled) ? g_steal_pointer (&self) : NULL;
 }

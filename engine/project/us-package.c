@@ -1,6 +1,8 @@
 #include "us-package.h"
 
+#include "us-bits.h"
 #include "us-list.h"
+#include "us-map.h"
 #include "us-print.h"
 
 #include <stdint.h>
@@ -32,6 +34,7 @@ us_package_new (UsPackageKind kind, UsRank rank, const char *root, const char *n
   self->include_dirs = g_ptr_array_new_with_free_func (g_free);
   self->defines = g_ptr_array_new_with_free_func (g_free);
   self->options = self->yecc_options = self->leex_options = self->application = US_NIL;
+  self->compiled = us_map_new (0, NULL);
   return self;
 }
 
@@ -69,6 +72,7 @@ us_package_free (UsPackage *self)
   us_term_unref (self->yecc_options);
   us_term_unref (self->leex_options);
   us_term_unref (self->application);
+  us_term_unref (self->compiled);
   g_free (self->fault);
   g_free (self);
 }
@@ -114,6 +118,15 @@ gboolean
 us_source_path_is_grammar (const char *path)
 {
   return g_str_has_suffix (path, ".yrl") || g_str_has_suffix (path, ".xrl");
+}
+
+void
+us_package_add_compiled (UsPackage *self, UsTerm module, const char *source, UsTerm code)
+{
+  g_auto (UsTerm) entry = US_TUPLE (us_binary_new (source, strlen (source)), us_term_ref (code));
+
+  if (us_is_atom (module) && us_is_binary (code))
+    us_term_replace (&self->compiled, us_map_put (self->compiled, module, entry));
 }
 
 gboolean

@@ -54,6 +54,7 @@ typedef struct
   UsTerm yecc_options;
   UsTerm leex_options;
   UsTerm application; /* {application, Name, Keys}; a string that says why not; or [] */
+  UsTerm compiled;    /* #{Module => {Source, ObjectCode}}, from Elixir. A source may be empty */
   char *fault;        /* (nullable): why its modules cannot be compiled */
 } UsPackage;
 
@@ -80,6 +81,9 @@ typedef enum
 
 /* Adds the sources in @folder. Of a grammar and the module made from it, the newer stays. */
 void us_package_scan (UsPackage *self, UsFiles *files, const char *folder, UsScan scan);
+
+/* Adds a module that Elixir has compiled, unless the terms are not an atom and a binary. */
+void us_package_add_compiled (UsPackage *self, UsTerm module, const char *source, UsTerm code);
 
 /* Returns: whether @path was among the sources. */
 gboolean us_package_remove_source (UsPackage *self, const char *path);

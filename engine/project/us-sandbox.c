@@ -27,6 +27,8 @@ struct _UsSandbox
   UsTerm answers;     /* a map */
   char *first_hidden; /* (nullable): of the files that it wanted */
   gboolean told_of_hidden;
+  UsSandboxWatch watch; /* (nullable): then the environment is its parent's */
+  gpointer watch_data;
 };
 
 static void
@@ -51,9 +53,26 @@ us_sandbox_new (const char *const *variables)
   return self;
 }
 
+UsSandbox *
+us_sandbox_new_watched (UsSandbox *parent, UsSandboxWatch watch, gpointer data)
+{
+  UsSandbox *self = us_sandbox_new (NULL);
+
+  us_environment_free (self->environment);
+  self->environment = parent->environment;
+  g_free (self->working_dir);
+  self->working_dir = g_strdup (parent->working_dir);
+  self->mounts = parent->mounts != NULL ? g_ptr_array_ref (parent->mounts) : NULL;
+  self->is_sealed = parent->is_sealed;
+  self->watch = watch;
+  self->watch_data = data;
+  return self;
+}
+
 void
 us_sandbox_free (UsSandbox *self)
 {
+  if (self->watch == NULL)
   us_environment_free (self->environment);
   g_clear_pointer (&self->mounts, g_ptr_array_unref);
   g_hash_table_unref (self->private_paths);
@@ -77,6 +96,12 @@ us_sandbox_confine (UsSandbox *self, const char *working_dir)
   g_free (self->working_dir);
   self->working_dir = g_strdup (working_dir);
   self->mounts = g_ptr_array_new_with_free_func (mount_free);
+}
+
+gboolean
+us_sandbox_is_confined (UsSandbox *self)
+{
+  return self->mounts != NULL;
 }
 
 void
@@ -221,6 +246,8 @@ us_sandbox_locate (UsSandbox *self, const char *path)
   g_autofree char *located = self->mounts != NULL ? locate_confined (self, path) : g_strdup (path);
   GStatBuf status;
 
+  if (self->watch != NULL)
+    self->watch (path, FALSE, self->watch_data);
   if (located == NULL)
     return fail (ENOENT);
   if (g_stat (located, &status) == 0 && S_ISREG (status.st_mode) && !(status.st_mode & S_IROTH))
@@ -303,6 +330,8 @@ us_sandbox_list (UsSandbox *self, const char *folder)
   GStrv sorted;
   guint n_names;
 
+  if (self->watch != NULL)
+    self->watch (folder, TRUE, self->watch_data);
   if (self->mounts != NULL)
     list_mounts (self, absolute, names);
   if (dir == NULL && g_hash_table_size (names) == 0)

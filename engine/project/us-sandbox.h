@@ -11,11 +11,19 @@ typedef struct _UsSandbox UsSandbox;
 UsSandbox *us_sandbox_new (const char *const *variables);
 void us_sandbox_free (UsSandbox *self);
 
+/* Is told of each path before it is located or, if @is_listing, listed. */
+typedef void (*UsSandboxWatch) (const char *path, gboolean is_listing, gpointer data);
+
+/* One that shows what @parent does, and remembers nothing of what that was asked.
+ * @parent: outlives it */
+UsSandbox *us_sandbox_new_watched (UsSandbox *parent, UsSandboxWatch watch, gpointer data);
+
 /* Returns: (transfer none) */
 UsEnvironment *us_sandbox_get_environment (UsSandbox *self);
 
 /* Hides the whole disk. Relative paths start at @working_dir, which is absolute. */
 void us_sandbox_confine (UsSandbox *self, const char *working_dir);
+gboolean us_sandbox_is_confined (UsSandbox *self);
 
 /* The same for a saved session, which knows nothing of what is hidden: a program that asks for that
  * cannot be told that it is missing. */

@@ -8,6 +8,8 @@ engine_sources += files(
   'us-error.c',
   'us-hash.c',
   'us-heap.c',
+  'us-inspect-leaf.c',
+  'us-inspect.c',
   'us-jenkins.c',
   'us-key-hash.c',
   'us-list.c',

@@ -1,4 +1,5 @@
 #include "us-print.h"
+#include "us-inspect.h"
 #include "us-map-order.h"
 #include "us-number.h"
 #include "us-text.h"
@@ -347,10 +348,13 @@ static gboolean
 print (GString *out, UsTerm term, UsPrintStyle style, const UsPrintNames *names, gsize limit)
 {
   gsize start = out->len;
-  Printer self = { out, style == US_PRINT_READABLE, MIN (limit, G_MAXSSIZE), start, names };
+  Printer self = { out, style != US_PRINT_EXACT, MIN (limit, G_MAXSSIZE), start, names };
 
   us_walk_init (&self.walk);
-  print_top (&self, term);
+  if (style == US_PRINT_SHOWN && us_current_inspector != NULL)
+    us_term_inspect (out, term, names, limit);
+  else
+    print_top (&self, term);
   while (self.walk.depth > 0 && room (&self) > 0)
     print_next (&self);
   us_walk_clear (&self.walk);
@@ -372,7 +376,7 @@ us_term_print (GString *out, UsTerm term, UsPrintStyle style, gsize limit)
 gboolean
 us_term_print_named (GString *out, UsTerm term, const UsPrintNames *names, gsize limit)
 {
-  return print (out, term, US_PRINT_READABLE, names, limit);
+  return print (out, term, US_PRINT_SHOWN, names, limit);
 }
 
 static char *
@@ -393,5 +397,5 @@ us_term_to_string (UsTerm term)
 char *
 us_term_describe (UsTerm term, gsize limit)
 {
-  return print_new (term, US_PRINT_READABLE, limit);
+  return print_new (term, US_PRINT_SHOWN, limit);
 }

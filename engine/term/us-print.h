@@ -6,6 +6,7 @@ typedef enum
 {
   US_PRINT_EXACT,    /* as ~w */
   US_PRINT_READABLE, /* as ~tp on an endless line: strings as strings */
+  US_PRINT_SHOWN,    /* the same, or in an Elixir program as inspect/1; see us-inspect.h */
 } UsPrintStyle;
 
 /* A limit for when the whole term is wanted. Sharing lets a small term have an endless text. */
@@ -26,13 +27,13 @@ typedef struct
   gpointer data;
 } UsPrintNames;
 
-/* As us_term_print(), readably, and with @names (nullable). */
+/* As us_term_print(), with US_PRINT_SHOWN and with @names (nullable). */
 gboolean us_term_print_named (GString *out, UsTerm term, const UsPrintNames *names, gsize limit);
 
 /* Returns: (transfer full): the exact text, up to US_PRINT_MAX. */
 char *us_term_to_string (UsTerm term);
 
-/* Returns: (transfer full): the readable text, up to @limit characters. */
+/* Returns: (transfer full): the text to show, up to @limit characters. */
 char *us_term_describe (UsTerm term, gsize limit);
 
 /* Appends a pid, port, reference or fun, as ~w has it. */

@@ -15,10 +15,20 @@ load_and_call(Module, Function, Args) ->
         ok ->
             apply(Module, Function, Args);
         {error, _} ->
-            try error(undef)
-            catch error:undef:Stack ->
-                    erlang:raise(error, undef, [{Module, Function, Args, []} | tl(Stack)])
-            end
+            call_missing(Module, Function, Args, get(elixir_compiler_info) =/= undefined
+                         andalso Function =/= module_info
+                         andalso process_info(self(), error_handler))
+    end.
+
+%% A worker of Elixir's compiler waits until another has compiled the module. code:ensure_loaded/1
+%% calls module_info, and must not wait.
+-spec call_missing(module(), atom(), list(), false | {error_handler, module()}) -> term().
+call_missing(Module, Function, Args, {error_handler, Handler}) when Handler =/= error_handler ->
+    Handler:undefined_function(Module, Function, Args);
+call_missing(Module, Function, Args, _Usual) ->
+    try error(undef)
+    catch error:undef:Stack ->
+            erlang:raise(error, undef, [{Module, Function, Args, []} | tl(Stack)])
     end.
 
 %% Searching the path takes these modules, so they cannot wait for it.

@@ -128,10 +128,12 @@ object_code(Module) ->
             end
     end.
 
--spec assemble(module(), string(), error | [erl_parse:abstract_form()]) ->
+-spec assemble(module(), string(), error | binary() | [erl_parse:abstract_form()]) ->
           {module(), binary(), string()} | error.
 assemble(_Module, _File, error) ->
     error;
+assemble(Module, File, Code) when is_binary(Code) ->
+    {Module, Code, File};
 assemble(Module, File, Forms) ->
     Options = lists:flatten([Value || {attribute, _, compile, Value} <- Forms]),
     Debug = term_to_binary({debug_info_v1, erl_abstract_code, {Forms, []}}),

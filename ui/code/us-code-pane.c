@@ -153,8 +153,7 @@ source_shown (gpointer pane, UsReply *reply)
 
   if (--self->n_sources_awaited > 0)
     return;
-  us_source_view_set_language (self->view,
-                               us_debugger_get_status (us_pane_get_debugger (self))->language);
+  us_source_view_set_language (self->view, self->file != NULL ? self->file : "");
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self->view)),
                             reply->ok ? reply->text : reply->error, -1);
   us_source_view_go_to (self->view, 1);

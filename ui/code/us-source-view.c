@@ -1,5 +1,7 @@
 #include "us-source-view.h"
 
+#include "us-elixir.h"
+#include "us-file-name.h"
 #include "us-callbacks.h"
 #include "us-install.h"
 
@@ -125,9 +127,11 @@ us_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSna
 }
 
 void
-us_source_view_set_language (UsSourceView *self, const char *language)
+us_source_view_set_language (UsSourceView *self, const char *path)
 {
-  g_autofree char *id = g_strconcat ("unsend-", language, NULL);
+  const char *id = us_elixir_is_source (path)            ? "unsend-elixir"
+                   : us_path_has_suffix (path, ".while") ? "unsend-while"
+                                                         : "unsend-erlang";
 
   g_object_set (
       get_buffer (self), "language",

@@ -21,8 +21,8 @@ typedef enum
  * @place: (nullable): NULL takes the mark away */
 void us_source_view_set_mark (UsSourceView *self, UsMark mark, UsReply *place);
 
-/* @language: as "show status" names it */
-void us_source_view_set_language (UsSourceView *self, const char *language);
+/* Highlights it as the file at @path. One program may have files in several languages. */
+void us_source_view_set_language (UsSourceView *self, const char *path);
 
 void us_source_view_clear_breakpoints (UsSourceView *self);
 void us_source_view_add_breakpoint (UsSourceView *self, UsBreakpointItem *breakpoint);

@@ -345,7 +345,7 @@ us_editor_start (UsEditor *self, UsDebugger *debugger, const char *path, int lin
       notify (self, error->message);
       return;
     }
-  us_source_view_set_language (self->view, status->language);
+  us_source_view_set_language (self->view, path);
   gtk_text_buffer_begin_irreversible_action (get_buffer (self));
   gtk_text_buffer_set_text (get_buffer (self), text, -1);
   gtk_text_buffer_end_irreversible_action (get_buffer (self));

@@ -15,7 +15,8 @@ static const UsExample examples[] = {
   { "pool", N_ ("Worker Pool"), N_ ("Two clients are given the same worker, which crashes"),
     FALSE },
   { "seats", N_ ("Airline, with Shared Memory"),
-    N_ ("In the while-language: step two agents into selling the same seat"), FALSE, TRUE },
+    N_ ("In the while-language: step two agents into selling the same seat"), FALSE, "while" },
+  { "rooms", N_ ("Chat Rooms"), N_ ("In Elixir: two guests open the same room, and one crashes"), FALSE, "exs" },
 };
 
 const UsExample *
@@ -29,7 +30,7 @@ char *
 us_example_get_source (const UsExample *self)
 {
   g_autofree char *path = g_strdup_printf ("unsend/examples/%s/%s.%s", self->name, self->name,
-                                           self->is_while ? "while" : "erl");
+                                           self->suffix != NULL ? self->suffix : "erl");
 
   return us_install_get_path (path);
 }

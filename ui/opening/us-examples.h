@@ -9,7 +9,7 @@ typedef struct
   const char *title;   /* untranslated: show it through _() */
   const char *summary; /* likewise */
   gboolean has_log;
-  gboolean is_while;
+  const char *suffix; /* of its source; NULL for "erl" */
 } UsExample;
 
 /* Returns: (transfer none): all the examples, in the order to offer them. */

@@ -190,7 +190,7 @@ log_chosen (UsOpener *self, int response)
 static void
 add_filter (GtkFileChooserNative *chooser)
 {
-  static const char *const suffixes[] = { "erl", "escript", "while", "unsend", "lesson" };
+  static const char *const suffixes[] = { "erl", "escript", "ex", "exs", "while", "unsend", "lesson" };
   g_autoptr (GtkFileFilter) programs =
       g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Programs, Sessions and Lessons"), NULL);
   g_autoptr (GtkFileFilter) all =

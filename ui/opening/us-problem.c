@@ -2,7 +2,6 @@
 
 #include "us-banner.h"
 #include "us-describe.h"
-#include "us-file-name.h"
 #include "us-printable.h"
 #include "us-source-view.h"
 #include "us-widgets.h"
@@ -29,8 +28,7 @@ source_loaded (GObject *loader, GAsyncResult *result, gpointer data)
   if (!gtk_source_file_loader_load_finish (GTK_SOURCE_FILE_LOADER (loader), result, NULL)
       || self->loading == NULL)
     return;
-  us_source_view_set_language (
-      self->view, us_path_has_suffix (self->place->file, ".while") ? "while" : "erlang");
+  us_source_view_set_language (self->view, self->place->file);
   gtk_widget_set_visible (self->excerpt, TRUE);
   us_source_view_set_mark (self->view, US_MARK_ERROR, self->place);
   us_source_view_go_to (self->view, (int)us_count (self->place->line));

@@ -127,7 +127,7 @@ static void
 update (UsRecordButton *self)
 {
   UsStatusReply *status = us_debugger_get_status (self->debugger);
-  gboolean can_record = g_str_equal (status->language, "erlang") && !status->sealed;
+  gboolean can_record = !g_str_equal (status->language, "while") && !status->sealed;
   gboolean is_busy = us_debugger_is_recording (self->debugger)
                      || us_debugger_get_progress (self->debugger) != NULL;
 

@@ -178,8 +178,8 @@ us_outline_new (const char *text)
   return definitions;
 }
 
-static const char *
-find_position (const char *text, guint32 line, guint32 column)
+const char *
+us_text_find_position (const char *text, guint32 line, guint32 column)
 {
   for (; line > 1 && *text != '\0'; text++)
     line -= *text == '\n';
@@ -201,7 +201,7 @@ gboolean
 us_outline_read_reference (const char *text, guint32 line, guint32 column, UsDefinition *wanted,
                            UsWord *module)
 {
-  const char *start = find_word_start (text, find_position (text, line, column));
+  const char *start = find_word_start (text, us_text_find_position (text, line, column));
   const char *next = start;
   int before = start > text ? (guchar)start[-1] : ' ';
 

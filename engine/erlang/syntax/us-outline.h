@@ -28,6 +28,7 @@ typedef struct
   UsWord name;
   guint arity; /* of a function or a type */
   guint32 line;
+  UsWord module; /* in Elixir, where a file may have several; else empty */
 } UsDefinition;
 
 /* Returns: (transfer full) (element-type UsDefinition): in order. They point into @text. */
@@ -38,5 +39,8 @@ GArray *us_outline_new (const char *text);
  * Returns: FALSE if there is no such name. */
 gboolean us_outline_read_reference (const char *text, guint32 line, guint32 column,
                                     UsDefinition *wanted, UsWord *module);
+
+/* Returns: where that is in @text, or the end of the line or of the text. */
+const char *us_text_find_position (const char *text, guint32 line, guint32 column);
 
 gboolean us_word_equal (UsWord a, UsWord b);

@@ -1,10 +1,9 @@
 #include "us-saved-edit.h"
 
-#include "us-compiler.h"
 #include "us-list.h"
-#include "us-parse.h"
 #include "us-run.h"
 #include "us-text.h"
+#include "us-typed.h"
 
 #define MAX_EDIT_STEPS 20000000
 
@@ -15,7 +14,6 @@ us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm 
   UsMachine *machine = us_world_get_machine (world, process);
   UsFrame frame = us_machine_get_top_frame (machine);
   g_autoptr (GString) source = g_string_new (NULL);
-  g_autoptr (UsForms) forms = NULL;
   g_auto (UsListBuilder) names = { 0 };
   g_auto (UsListBuilder) values = { 0 };
   g_auto (UsTerm) bindings = US_NONE;
@@ -35,10 +33,7 @@ us_saved_edit_evaluate (UsWorld *world, UsProcess *process, guint level, UsTerm 
     }
   name_list = us_list_builder_end (&names, US_NIL);
   if (!us_chardata_append (source, text)
-      || (forms = us_parse_expressions (source->str, "edit", NULL)) == NULL
-      || (fun = us_compile_expressions (us_world_get_code (world), forms,
-                                        frame.site->function->module, name_list, NULL))
-             == US_NONE)
+      || (fun = us_typed_compile_at (frame.site, name_list, source->str, "edit", NULL)) == US_NONE)
     return US_NONE;
 
   call = US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),

@@ -1,6 +1,9 @@
 /* Finding code: definitions by name or from a use, outlines, and text in all files. */
 #include "us-code-index.h"
 #include "us-dispatch.h"
+#include "us-elixir-outline.h"
+#include "us-elixir.h"
+#include "us-inspect.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -49,8 +52,10 @@ fill_definition (JsonObject *item, Found found)
                                                               : found.file->name);
   gboolean has_arity = kind == US_DEFINITION_FUNCTION || kind == US_DEFINITION_TYPE;
 
-  if (own != NULL)
-    g_string_append_printf (name, "%s%.*s", has_arity ? ":" : "", (int)own->name.length,
+  if (own != NULL && own->module.length > 0)
+    g_string_printf (name, "%.*s", (int)own->module.length, own->module.start);
+  if (own != NULL && kind != US_DEFINITION_MODULE)
+    g_string_append_printf (name, "%s%.*s", !has_arity ? "" : own->module.length > 0 ? "." : ":", (int)own->name.length,
                             own->name.start);
   if (has_arity)
     g_string_append_printf (name, "/%u", own->arity);
@@ -83,7 +88,7 @@ fit (UsWord name, const char *wanted)
   return FIT_NOT;
 }
 
-/* What was typed: [module:][#?]name[/arity]. */
+/* What was typed: [module:][#?]name[/arity]. In Elixir the module ends at the last dot. */
 typedef struct
 {
   const char *module; /* (nullable) */
@@ -96,7 +101,7 @@ typedef struct
 static Query
 parse_query (char *text)
 {
-  char *colon = strchr (text, ':');
+  char *colon = strchr (text, ':') ?: us_current_inspector != NULL && !us_elixir_is_source (text) ? strrchr (text, '.') : NULL;
   char *slash = strrchr (text, '/');
   Query query = { colon != NULL ? text : NULL, colon != NULL ? colon + 1 : text,
                   .arity = US_UNKNOWN_ARITY };
@@ -136,15 +141,14 @@ search_file (const Query *query, const UsIndexedFile *file, gboolean is_outline,
 
   if (own != FIT_NOT)
     g_array_append_vals (by_fit[2 * (gsize)own], &(Found){ file }, 1);
-  if ((query->module != NULL && fit (name, query->module) == FIT_NOT)
-      || (is_plain && !is_outline && *query->name == '\0'))
+  if (is_plain && !is_outline && *query->name == '\0')
     return;
   for (guint i = 0; i < file->outline->len; i++)
     {
       const UsDefinition *definition = &g_array_index (file->outline, UsDefinition, i);
       Fit each = fit_definition (query, definition);
 
-      if (each != FIT_NOT)
+      if (each != FIT_NOT && (query->module == NULL || fit (definition->module.length > 0 ? definition->module : name, query->module) != FIT_NOT))
         g_array_append_vals (by_fit[2 * (gsize)each + 1], &(Found){ file, definition }, 1);
     }
 }
@@ -252,6 +256,30 @@ resolve (UsSession *session, const GPtrArray *files, const UsIndexedFile *home,
          && find_in (find_module (session, (UsWord){ "erlang", strlen ("erlang") }), wanted, found);
 }
 
+/* A pipe or a default changes the arity that is written, so that only breaks a tie. */
+static gboolean
+resolve_elixir (const GPtrArray *files, const UsIndexedFile *home, const UsDefinition *wanted, Found *found)
+{
+  guint best = 0;
+
+  for (guint i = 0; i < files->len; i++)
+    for (guint k = 0; k < ((UsIndexedFile *)files->pdata[i])->outline->len; k++)
+      {
+        const UsIndexedFile *file = files->pdata[i];
+        const UsDefinition *each = &g_array_index (file->outline, UsDefinition, k);
+        guint rating = 1 + 2 * (file == home) + (each->arity == wanted->arity);
+
+        if (each->kind != wanted->kind || rating <= best
+            || (each->kind == US_DEFINITION_MODULE ? !us_elixir_alias_fits (each->name, wanted->name)
+                                                   : !us_word_equal (each->name, wanted->name))
+            || (wanted->module.length > 0 && !us_elixir_alias_fits (each->module, wanted->module)))
+          continue;
+        *found = (Found){ file, each };
+        best = rating;
+      }
+  return best > 0;
+}
+
 static gboolean
 show_definition (UsSession *session, UsRequest *request, GError **error)
 {
@@ -261,15 +289,18 @@ show_definition (UsSession *session, UsRequest *request, GError **error)
   guint64 column = 0;
   Found found = { 0 };
   UsDefinition wanted;
-  UsWord module;
+  UsWord module = { 0 };
+  gboolean is_elixir = file != NULL && us_elixir_is_source (file->source->path);
 
   if (file == NULL || !us_request_get_number (request, 1, &line, error)
       || !us_request_get_number (request, 2, &column, error))
     return FALSE;
-  if (!us_outline_read_reference (file->source->text, MIN (line, G_MAXINT32),
-                                  MIN (column, G_MAXINT32), &wanted, &module))
+  line = MIN (line, G_MAXINT32);
+  column = MIN (column, G_MAXINT32);
+  if (is_elixir ? !us_elixir_outline_read_reference (file->source->text, line, column, &wanted)
+                : !us_outline_read_reference (file->source->text, line, column, &wanted, &module))
     return us_refuse (error, _ ("No function, module, record, macro or type is named there."));
-  if (!resolve (session, files, file, &wanted, module, &found))
+  if (is_elixir ? !resolve_elixir (files, file, &wanted, &found) : !resolve (session, files, file, &wanted, module, &found))
     return us_refuse (error, _ ("No definition of “%.*s” was found."), (int)wanted.name.length,
                       wanted.name.start);
   fill_definition (request->reply, found);

@@ -152,37 +152,25 @@ reload (UsSession *session, UsRequest *request, GError **error)
   return us_status_show (session, request, error);
 }
 
-static char *
-make_call (UsTerm module, UsTerm name, gint64 arity)
-{
-  GString *call = g_string_new (NULL);
-
-  us_term_print (call, module, US_PRINT_READABLE, US_PRINT_MAX);
-  g_string_append_c (call, ':');
-  us_term_print (call, name, US_PRINT_READABLE, US_PRINT_MAX);
-  g_string_append_c (call, '(');
-  for (gint64 i = 1; i <= arity; i++)
-    g_string_append_printf (call, "%sArg%" G_GINT64_FORMAT, i > 1 ? ", " : "", i);
-  g_string_append_c (call, ')');
-  return g_string_free (call, FALSE);
-}
-
 static void
 add_exports (JsonArray *items, const UsModule *module)
 {
+  const UsLanguage *language = us_code_get_language (module->code);
+
   US_FOR_EACH (export, module->exports)
     {
       UsTerm name = us_tuple_get (export, 0);
       gint64 arity = us_small_value (us_tuple_get (export, 1));
+      char *call = language->suggest_call != NULL ? language->suggest_call (module->name, name, arity) : NULL;
       JsonObject *item;
 
-      if (name == US_ATOM ("module_info"))
+      if (call == NULL)
         continue;
       item = us_json_append (items);
       us_json_set_atom (item, "module", module->name);
       us_json_set_atom (item, "name", name);
       json_object_set_int_member (item, "arity", arity);
-      us_json_take (item, "call", make_call (module->name, name, arity));
+      us_json_take (item, "call", call);
     }
 }
 

@@ -3,6 +3,7 @@ engine_sources += files(
   'us-install.c',
   'us-options.c',
   'us-program-builder.c',
+  'us-program-compiler.c',
   'us-program-entry.c',
   'us-program-sources.c',
   'us-program-worlds.c',

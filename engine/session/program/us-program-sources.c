@@ -1,6 +1,8 @@
 /* Finding a program's source files by the names that users give them. */
 #include "us-program.h"
 
+#include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-request.h"
 
 #include <glib/gi18n-lib.h>
@@ -44,6 +46,10 @@ us_program_load_file (UsProgram *self, const char *path, GError **error)
   UsTerm module = g_str_has_suffix (name, ".erl")
                       ? us_atom_try (name, strlen (name) - strlen (".erl"))
                       : US_NONE;
+  g_auto (UsTerm) compiled = us_loader_list_compiled (self->loader, path);
 
+  US_FOR_EACH (each, compiled)
+    if (!us_world_ensure_loaded (self->world, each, error))
+      return FALSE;
   return module == US_NONE || us_world_ensure_loaded (self->world, module, error);
 }

@@ -6,6 +6,7 @@
 #include "us-languages.h"
 #include "us-legacy.h"
 #include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-recorded-calls.h"
 #include "us-recorded.h"
 #include "us-refusals.h"
@@ -78,6 +79,7 @@ create_loader (UsProgram *self, GError **error)
     .allowed = (const char *const *)self->options.allowed,
     .get_builder = us_program_get_builder,
     .builder_data = self,
+    .host = &us_program_compiler_host,
   };
 
   if (self->options.copy != NULL)
@@ -143,11 +145,13 @@ us_program_new_recorded (const UsOptions *options, UsTerm outside_functions, GEr
     return NULL;
   self->memory_budget = MIN (megabytes, G_MAXUINT32) << 20;
   self->code = us_code_new ();
+  us_current_inspector = NULL;
   us_code_set_legacy (self->code, options->legacy);
   us_world_install_bifs (self->code);
   if (!create_loader (self, error) || !set_linger (self, error))
     return NULL;
   us_refusals_install_former (self->code);
+  us_loader_set_host (self->loader, &us_program_compiler_host);
   us_code_set_language (self->code, self->language);
   self->otp_release = us_otp_release;
   self->map_order_release = us_map_order_release;
@@ -172,6 +176,7 @@ us_program_make_current (const UsProgram *self)
   us_otp_release = self->otp_release;
   us_map_order_release = self->map_order_release;
   us_current_ranks = self->ranks;
+  us_current_inspector = us_loader_get_inspector (self->loader);
 }
 
 void

@@ -74,6 +74,8 @@ void us_program_create_first_world (UsProgram *self);
 /* A UsLoaderGetBuilder, whose data is the program. */
 UsLoader *us_program_get_builder (UsLoader *loader, gpointer program, GError **error);
 
+extern const UsCompilerHost us_program_compiler_host;
+
 /* Another world for the same code, with no process yet. */
 UsWorld *us_program_create_world (UsProgram *self);
 

@@ -88,7 +88,7 @@ set_marks (JsonObject *row, JsonObject *reply)
 static gboolean
 is_program (const char *path)
 {
-  static const char *const suffixes[] = { ".erl", ".escript", ".while", ".unsend" };
+  static const char *const suffixes[] = { ".erl", ".escript", ".ex", ".exs", ".while", ".unsend" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
     if (us_path_has_suffix (path, suffixes[i]))

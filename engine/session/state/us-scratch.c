@@ -1,10 +1,12 @@
 #include "us-scratch.h"
 
+#include "us-compiler.h"
 #include "us-crash.h"
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-future.h"
 #include "us-language.h"
+#include "us-parse.h"
 #include "us-phrase.h"
 #include "us-print.h"
 #include "us-probe.h"
@@ -48,19 +50,18 @@ copy_past (UsSession *session, UsRequest *request, GError **error)
 static UsTerm
 compile_start (const char *text, const UsFrame *frame, GError **error)
 {
-  g_autofree char *body = g_strchomp (g_strdup (text));
   g_auto (UsTerm) names = us_site_list_variables (frame->site);
   g_auto (UsTerm) fun = us_probe_compile_at (frame->site, text, error);
-  g_autofree char *wrapped =
-      g_strdup_printf ("erlang:exit({'" ANSWER "', begin %.*s\nend})",
-                       (int)strlen (body) - g_str_has_suffix (body, "."), body);
+  g_auto (UsTerm) parameters = US_LIST (US_ATOM ("F"), US_ATOM ("Args"));
+  g_autoptr (UsForms) forms =
+      us_parse_expressions ("erlang:exit({'" ANSWER "', erlang:apply(F, Args)})", "expression", NULL);
 
-  if (fun != US_NONE)
-    us_term_replace (&fun, us_probe_compile_at (frame->site, wrapped, error));
   if (fun == US_NONE)
     return US_NONE;
-  return US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
-                   US_LIST (us_term_ref (fun), us_frame_list_values (frame, names)));
+  return US_TUPLE (
+      US_ATOM ("erlang"), US_ATOM ("apply"),
+      US_LIST (us_compile_expressions (frame->site->function->module->code, forms, NULL, parameters, NULL),
+               US_LIST (us_term_ref (fun), us_frame_list_values (frame, names))));
 }
 
 static gboolean

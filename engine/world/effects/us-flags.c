@@ -1,6 +1,7 @@
 /* Process flags and group leaders. Only trap_exit changes what Unsend does; the rest tune the BEAM,
  * and are kept so that a program reads back what it set. */
 #include "us-effects.h"
+#include "us-loader-elixir.h"
 #include "us-map.h"
 
 #include <glib/gi18n-lib.h>
@@ -84,7 +85,8 @@ process_flag (UsAction *action, const UsTerm *args)
     }
   if (!us_flag_accepts (args[0], args[1]))
     return us_action_badarg (action);
-  if (args[0] == US_ATOM ("error_handler") && args[1] != args[0])
+  if (args[0] == US_ATOM ("error_handler") && args[1] != args[0]
+      && !us_loader_is_compiler (us_loader_for_code (action->world->code)))
     return us_action_refuse (action, _ ("Unsend does not support changing the error_handler."));
   old = us_action_read_flag (action, process, args[0]);
   us_action_write (action, us_table_cell (&process->flags, args[0]), us_term_ref (args[1]));

@@ -1,0 +1,310 @@
+%% Works out what an Elixir program is built from, by Mix's rules, for us-mix.c. Mix itself only
+%% reads each mix.exs: its tasks would ask for Hex, and look at what earlier builds left.
+-module(unsend_mix).
+
+-export([plan/3, within/2]).
+-export_type([project/0]).
+
+-type project() :: {Root :: binary(), Env :: atom()}.
+
+%% A unit is one package. Only Unsend's rules for rebar3 can build one that has no job.
+-type unit() :: #{name := binary(), root := binary(),
+                  rank := neighbour | test | project | dependency,
+                  job => unsend_elixir_build:job(),
+                  erlang => {Folders :: [binary()], Include :: binary(), Options :: list()}}.
+
+-record(app, {name :: atom(), root :: binary(), env :: atom(), is_own :: boolean(),
+              settings = none :: none | list(), % from its mix.exs, if it has one
+              keys = [] :: list(),              % from application/0 there
+              needs = [] :: [{atom(), binary(), list()}]}).
+
+%% Paths are absolute. The facts become the keys of an application, unsend_project.
+-spec plan([binary()], atom(), boolean()) ->
+          {ok, {[unit()], Facts :: list(), Unbuilt :: [{binary(), binary()}]}}
+          | {missing, MixFile :: binary(), Name :: binary(), Folder :: binary()}
+          | unsend_elixir_build:fault().
+plan(Paths, Env, IsTesting) ->
+    try
+        case lists:usort(lists:flatmap(fun find_root/1, Paths)) of
+            [] -> plan_loose(Paths, IsTesting);
+            [Root | _] -> plan_project(Root, Paths, Env, IsTesting)
+        end
+    catch
+        throw:{?MODULE, Fault} -> Fault
+    end.
+
+-spec find_root(binary()) -> [binary()].
+find_root(Path) ->
+    case {filelib:is_regular(filename:join(Path, "mix.exs")), filename:dirname(Path)} of
+        {true, _} -> [Path];
+        {false, Path} -> [];
+        {false, Parent} -> find_root(Parent)
+    end.
+
+-spec plan_loose([binary()], boolean()) -> {ok, tuple()}.
+plan_loose([First | _] = Paths, IsTesting) ->
+    Root = case filelib:is_dir(First) of true -> First; false -> filename:dirname(First) end,
+    Found = [find(Path, "*.ex") ++ [Test || IsTesting, Test <- find_tests(Path, "*_test.exs")]
+             || Path <- Paths, filelib:is_dir(Path)],
+    Job = #{project => none, config => [], load => [], application => []},
+    Unit = plan_named(Root, lists:append(Found) ++ Paths, Job),
+    {ok, {[Unit], list_facts(Root, [], [], [Unit], Paths), []}}.
+
+-spec plan_named(binary(), [binary()], map()) -> unit().
+plan_named(Root, Paths, Job) ->
+    Files = [Path || Path <- lists:usort(Paths), filename:extension(Path) =:= <<".ex">>],
+    Scripts = [Path || Path <- Paths, filename:extension(Path) =:= <<".exs">>,
+                       filename:basename(Path) =/= <<"mix.exs">>],
+    #{name => <<>>, root => Root, rank => neighbour,
+      job => Job#{files => Files, scripts => name_scripts(Root, Scripts)}}.
+
+-spec name_scripts(binary(), [binary()]) -> #{binary() => module()}.
+name_scripts(Root, Paths) ->
+    maps:from_list([{Path, binary_to_atom(case string:prefix(Path, [Root, "/"]) of
+                                              nomatch -> filename:basename(Path);
+                                              Inside -> Inside
+                                          end)}
+                    || Path <- Paths]).
+
+%% scripts: all of them, each with the folder that it runs in. named: the files that the user named
+-spec list_facts(binary(), [#app{}], list(), [unit()], [binary()]) -> list().
+list_facts(Root, Apps, Config, Units, Paths) ->
+    [{root, Root},
+     {config, Config},
+     {applications, [Name || #app{name = Name, is_own = true} <- Apps]},
+     {scripts, [{Module, Path, Folder} || #{job := #{scripts := Scripts}, root := Folder} <- Units,
+                                          {Path, Module} <- maps:to_list(Scripts)]},
+     {named, Paths}].
+
+-spec plan_project(binary(), [binary()], atom(), boolean()) -> {ok, tuple()}.
+plan_project(Root, Paths, Env, IsTesting) ->
+    unsend_elixir_build:boot(),
+    #app{settings = Settings} = Top = read(#app{root = Root, env = Env, is_own = true}, none),
+    Store = expand(get(deps_path, Settings), Root),
+    Members = [read(#app{root = Folder, env = Env, is_own = true}, Store)
+               || Folder <- list_members(Top)],
+    Own = [App || #app{name = Name} = App <- [Top | Members], Name =/= undefined],
+    Needs = [Need || #app{needs = Some} <- [Top | Members], Need <- Some],
+    Apps = sort(add_dependencies(Needs, Own, Env, Store)),
+    Config = read_config(Top, []),
+    Job = #{config => Config, load => [Name || #app{name = Name} <- Apps], application => []},
+    Built = [plan_application(App, Apps, Job) || App <- Apps]
+        ++ [plan_tests(App, Root, Job) || IsTesting, App <- Own],
+    Done = [File || #{job := #{files := Files, scripts := Scripts}} <- Built,
+                    File <- Files ++ maps:keys(Scripts)],
+    Units = Built ++ [plan_named(Root, Paths -- Done, Job#{project => {Root, Env}})],
+    {ok, {Units, list_facts(Root, Apps, read_config(Top, ["runtime.exs"]), Units, Paths),
+          lists:flatmap(fun list_unbuilt/1, Apps)}}.
+
+%% Reading mix.exs
+
+-spec within(project(), fun((module()) -> Result)) -> Result | unsend_elixir_build:fault().
+within({Root, Env}, Fun) ->
+    ok = 'Elixir.Mix':start(),
+    ok = 'Elixir.Mix':env(Env),
+    unsend_elixir_build:attempt(
+      filename:join(Root, "mix.exs"),
+      fun() -> 'Elixir.Mix.Project':in_project(binary_to_atom(erlang_name(Root)), Root, Fun) end).
+
+%% Mix knows a project by this until it has read its name.
+-spec erlang_name(binary()) -> binary().
+erlang_name(Root) -> integer_to_binary(erlang:phash2(Root)).
+
+-spec or_throw({ok, Value} | unsend_elixir_build:fault()) -> Value.
+or_throw({ok, Value}) -> Value;
+or_throw(Fault) -> throw({?MODULE, Fault}).
+
+%% Store is the folder of the fetched dependencies, or none for that of this project.
+-spec read(#app{}, binary() | none) -> #app{}.
+read(#app{root = Root, env = Env} = App, Store) ->
+    Read = fun(Module) ->
+                   Settings = 'Elixir.Mix.Project':config(),
+                   Keys = [Key || erlang:function_exported(Module, application, 0),
+                                  Key <- Module:application()],
+                   Folder = if Store =:= none -> expand(get(deps_path, Settings), Root);
+                               true -> Store
+                            end,
+                   Needs = [locate(Need, Root, Folder) || Need <- get(deps, Settings)],
+                   {ok, App#app{name = get(app, Settings), settings = Settings, keys = Keys,
+                                needs = [Need || {_, _, Options} = Need <- Needs,
+                                                 applies(Options, Env)]}}
+           end,
+    or_throw(within({Root, Env}, Read)).
+
+-spec get(atom(), list()) -> term().
+get(Key, Settings) -> proplists:get_value(Key, Settings).
+
+-spec expand(unicode:chardata(), binary()) -> binary().
+expand(Path, Root) -> 'Elixir.Path':expand(Path, Root).
+
+-spec list_members(#app{}) -> [binary()].
+list_members(#app{root = Root, settings = Settings}) ->
+    [filename:dirname(File)
+     || Apps <- [get(apps_path, Settings)], is_binary(Apps),
+        File <- wildcard(expand(Apps, Root), "*/mix.exs"),
+        Chosen <- [get(apps, Settings)],
+        not is_list(Chosen)
+            orelse lists:member(binary_to_atom(filename:basename(filename:dirname(File))), Chosen)].
+
+%% The files that Mix reads beside the configuration come after it.
+-spec read_config(#app{}, [string()]) -> [{atom(), list()}].
+read_config(#app{root = Root, env = Env, settings = Settings}, Others) ->
+    Main = expand(get(config_path, Settings), Root),
+    Add = fun(File, Config) ->
+                  Read = fun() ->
+                                 ok = application:set_env(Config, [{persistent, true}]),
+                                 {ok, 'Elixir.Config.Reader':'read!'(File, [{env, Env},
+                                                                            {target, host}])}
+                         end,
+                  Attempt = fun(_) -> unsend_elixir_build:attempt(File, Read) end,
+                  'Elixir.Config.Reader':merge(Config, or_throw(within({Root, Env}, Attempt)))
+          end,
+    Files = [Main | [filename:join(filename:dirname(Main), Name) || Name <- Others]],
+    lists:foldl(Add, [], lists:filter(fun filelib:is_regular/1, Files)).
+
+%% Dependencies
+
+-spec locate(tuple(), binary(), binary()) -> {atom(), binary(), list()}.
+locate({Name, Options}, Root, Store) when is_list(Options) ->
+    Folder = case maps:from_list(Options) of
+                 #{path := Path} -> expand(Path, Root);
+                 #{in_umbrella := true} -> expand(["../", atom_to_list(Name)], Root);
+                 #{sparse := Inside} -> filename:join([Store, atom_to_list(Name), Inside]);
+                 #{subdir := Inside} -> filename:join([Store, atom_to_list(Name), Inside]);
+                 #{} -> filename:join(Store, atom_to_list(Name))
+             end,
+    {Name, Folder, [{from, Root} | Options]};
+locate({Name, _Requirement}, Root, Store) ->
+    locate({Name, []}, Root, Store);
+locate({Name, _Requirement, Options}, Root, Store) ->
+    locate({Name, Options}, Root, Store).
+
+-spec applies(list(), atom()) -> boolean().
+applies(Options, Env) ->
+    lists:member(Env, lists:flatten([proplists:get_value(only, Options, Env)]))
+        andalso lists:member(host, lists:flatten([proplists:get_value(targets, Options, host)])).
+
+%% The nearest mention of a name counts. An optional one counts only in the user's own project.
+-spec add_dependencies([tuple()], [#app{}], atom(), binary()) -> [#app{}].
+add_dependencies([], Apps, _Env, _Store) ->
+    Apps;
+add_dependencies([{Name, _, _} = Need | Needs], Apps, Env, Store) ->
+    case lists:keymember(Name, #app.name, Apps) of
+        true ->
+            add_dependencies(Needs, Apps, Env, Store);
+        false ->
+            App = read_dependency(Need, Env, Store),
+            More = [Next || {_, _, Options} = Next <- App#app.needs, get(optional, Options) =/= true],
+            add_dependencies(Needs ++ More, Apps ++ [App], Env, Store)
+    end.
+
+-spec read_dependency(tuple(), atom(), binary()) -> #app{}.
+read_dependency({Name, Folder, Options}, Env, Store) ->
+    IsSibling = get(in_umbrella, Options) =:= true,
+    App = #app{name = Name, root = Folder, is_own = false,
+               env = proplists:get_value(env, Options, if IsSibling -> Env; true -> prod end)},
+    IsMix = filelib:is_regular(filename:join(Folder, "mix.exs"))
+        andalso proplists:get_value(manager, Options, mix) =:= mix,
+    case filelib:is_dir(Folder) of
+        true when IsMix ->
+            (read(App, Store))#app{name = Name};
+        true ->
+            App#app{needs = [{Other, filename:join(Store, atom_to_list(Other)), [{from, Folder}]}
+                             || Other <- list_rebar_needs(Folder),
+                                filelib:is_dir(filename:join(Store, atom_to_list(Other)))]};
+        false ->
+            throw({?MODULE, {missing, filename:join(get(from, Options), "mix.exs"),
+                             atom_to_binary(Name), Folder}})
+    end.
+
+-spec list_rebar_needs(binary()) -> [atom()].
+list_rebar_needs(Folder) ->
+    [if is_tuple(Need) -> element(1, Need); true -> Need end
+     || {ok, Terms} <- [file:consult(filename:join(Folder, "rebar.config"))],
+        {deps, Needs} <- Terms, Need <- Needs].
+
+%% Each comes after those that it needs.
+-spec sort([#app{}]) -> [#app{}].
+sort(Apps) ->
+    Visit = fun Visit(Name, {Left, Sorted}) ->
+                    case lists:keytake(Name, #app.name, Left) of
+                        {value, #app{needs = Needs} = App, Others} ->
+                            {Rest, Before} =
+                                lists:foldl(Visit, {Others, Sorted}, [N || {N, _, _} <- Needs]),
+                            {Rest, [App | Before]};
+                        false ->
+                            {Left, Sorted}
+                    end
+            end,
+    {Own, Others} = lists:partition(fun(App) -> App#app.is_own end, Apps),
+    {[], Sorted} = lists:foldl(Visit, {Apps, []}, [Name || #app{name = Name} <- Others ++ Own]),
+    lists:reverse(Sorted).
+
+%% Units
+
+-spec plan_application(#app{}, [#app{}], map()) -> unit().
+plan_application(#app{name = Name, root = Root, settings = none}, _Apps, _Job) ->
+    #{name => atom_to_binary(Name), root => Root, rank => dependency};
+plan_application(#app{name = Name, root = Root, settings = Settings} = App, Apps, Job) ->
+    Folders = [expand(Path, Root) || Path <- get(erlc_paths, Settings)],
+    Modules = [binary_to_atom(filename:rootname(filename:basename(File)))
+               || Folder <- Folders, File <- find(Folder, "*.{erl,yrl,xrl}")],
+    Files = [File || Path <- get(elixirc_paths, Settings), File <- find(expand(Path, Root), "*.ex")],
+    #{name => atom_to_binary(Name), root => Root,
+      rank => if App#app.is_own -> project; true -> dependency end,
+      erlang => {Folders, expand(get(erlc_include_path, Settings), Root),
+                 get(erlc_options, Settings)},
+      job => Job#{files => lists:usort(Files), scripts => #{}, project => {Root, App#app.env},
+                  application => {application, Name, describe(App, Apps, lists:usort(Modules))}}}.
+
+-spec describe(#app{}, [#app{}], [module()]) -> list().
+describe(#app{name = Name, settings = Settings, keys = Keys, needs = Needs}, Apps, Modules) ->
+    Running = [Other || {Other, _, Options} <- Needs, lists:keymember(Other, #app.name, Apps),
+                        get(runtime, Options) =/= false, get(app, Options) =/= false],
+    Extra = [Other || Other <- proplists:get_value(extra_applications, Keys, []), is_atom(Other)],
+    Needed = [kernel, stdlib] ++ [elixir || get(language, Settings) =/= erlang] ++ Extra
+        ++ proplists:get_value(applications, Keys,
+                               Running -- proplists:get_value(included_applications, Keys, [])),
+    Text = case get(description, Settings) of
+               Given when is_binary(Given); is_list(Given) -> Given;
+               _ -> atom_to_binary(Name)
+           end,
+    Version = proplists:get_value(version, Settings, <<"0.0.0">>),
+    lists:ukeysort(1, [{applications, lists:uniq(Needed)}]
+                   ++ lists:keydelete(extra_applications, 1, Keys)
+                   ++ [{description, unicode:characters_to_list(Text)}, {modules, Modules},
+                       {registered, []}, {vsn, unicode:characters_to_list(Version)}]).
+
+-spec plan_tests(#app{}, binary(), map()) -> unit().
+plan_tests(#app{root = Root, env = Env, settings = Settings}, Top, Job) ->
+    Pattern = proplists:get_value(test_pattern, Settings, <<"*_test.exs">>),
+    Scripts = [File || Path <- proplists:get_value(test_paths, Settings, [<<"test">>]),
+                       File <- find_tests(expand(Path, Root), unicode:characters_to_list(Pattern))],
+    #{name => <<>>, root => Root, rank => test,
+      job => Job#{files => [], scripts => name_scripts(Top, Scripts), project => {Root, Env}}}.
+
+-spec find_tests(binary(), string()) -> [binary()].
+find_tests(Folder, Pattern) -> wildcard(Folder, "test_helper.exs") ++ find(Folder, Pattern).
+
+%% Path may be a file.
+-spec find(binary(), string()) -> [binary()].
+find(Path, Pattern) ->
+    case filelib:is_regular(Path) of
+        true -> [Path];
+        false -> wildcard(Path, "**/" ++ Pattern)
+    end.
+
+-spec wildcard(binary(), string()) -> [binary()].
+wildcard(Folder, Pattern) ->
+    [filename:join(Folder, unicode:characters_to_binary(Name))
+     || Name <- filelib:wildcard(Pattern, unicode:characters_to_list(Folder)),
+        not lists:any(fun(Part) -> hd(Part) =:= $. end, filename:split(Name))].
+
+%% The compilers of its own that an application asks for.
+-spec list_unbuilt(#app{}) -> [{binary(), binary()}].
+list_unbuilt(#app{settings = none}) ->
+    [];
+list_unbuilt(#app{name = Name, settings = Settings}) ->
+    [{atom_to_binary(Name), atom_to_binary(Compiler)}
+     || Compiler <- proplists:get_value(compilers, Settings, []),
+        not lists:member(Compiler, [yecc, leex, erlang, elixir, app])].

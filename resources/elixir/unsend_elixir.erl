@@ -1,0 +1,61 @@
+%% What the commands elixir and mix do around a program: they configure and start its applications.
+-module(unsend_elixir).
+
+-export([unsend_setup/0, start/0, run_script/1, fact/1]).
+
+%% All that runs none of the user's code is started before the run.
+-spec unsend_setup() -> ok.
+unsend_setup() ->
+    ok = application:set_env([{elixir, [{ansi_enabled, false}]} | fact(config)],
+                             [{persistent, true}]),
+    lists:foreach(fun start_passive/1, [elixir, logger | fact(applications)]).
+
+%% Whether it could be started.
+-spec start_passive(atom()) -> boolean().
+start_passive(Name) ->
+    _ = application:load(Name),
+    case application:get_key(Name, applications) of
+        {ok, Needed} ->
+            [Other || Other <- Needed, not start_passive(Other)] =:= []
+                andalso is_passive(application:get_key(Name, mod))
+                andalso lists:member(application:start(Name),
+                                     [ok, {error, {already_started, Name}}]);
+        undefined ->
+            false
+    end.
+
+-spec is_passive({ok, [] | {module(), term()}}) -> boolean().
+is_passive({ok, []}) -> true;
+is_passive({ok, {Module, _}}) -> element(1, {_, _} = locate(Module)) =:= library.
+
+-spec locate(module()) -> {user | library | error, string()}.
+locate(Module) ->
+    case unsend:find_module(Module) of
+        error -> {error, ""};
+        Found -> Found
+    end.
+
+%% Starts the rest.
+-spec start() -> ok.
+start() ->
+    lists:foreach(fun(Name) -> check_started(application:ensure_all_started(Name)) end,
+                  fact(applications)).
+
+-spec check_started({ok, [atom()]} | {error, {atom(), term()}}) -> ok.
+check_started({ok, _}) ->
+    ok;
+check_started({error, {Name, Reason}}) ->
+    Text = <<"Could not start application ", (atom_to_binary(Name))/binary, ": ",
+             ('Elixir.Application':format_error(Reason))/binary>>,
+    error('Elixir.RuntimeError':exception(Text)).
+
+-spec run_script(module()) -> term().
+run_script(Module) ->
+    start(),
+    Module:'__FILE__'().
+
+%% unsend_mix.erl says what the facts are.
+-spec fact(atom()) -> term().
+fact(Key) ->
+    {ok, {application, _, Facts}} = unsend:application(unsend_project),
+    proplists:get_value(Key, Facts).
