@@ -1,6 +1,7 @@
 #include "us-phrase.h"
 
 #include "us-compare.h"
+#include "us-inspect.h"
 #include "us-labels.h"
 #include "us-list.h"
 #include "us-map.h"
@@ -59,8 +60,8 @@ print_closure (GString *out, const UsFunction *function)
 
   if (function->parent == NULL && !function->module->typed)
     {
-      g_string_append (out, "fun ");
-      us_term_print (out, function->name, US_PRINT_READABLE, US_TEXT_LIMIT);
+      g_string_append (out, us_current_inspector != NULL ? "&" : "fun ");
+      us_phrase_add_function (out, US_ATOM ("erlang"), function->name);
       g_string_append_printf (out, "/%u", function->arity);
       return TRUE;
     }
@@ -156,15 +157,38 @@ us_phrase_number (guint32 number)
   return g_strdup_printf ("%s%u", number >= US_SYSTEM_BASE ? "s" : "", number % US_SYSTEM_BASE);
 }
 
+char *
+us_phrase_error (UsTerm reason, UsTerm stack)
+{
+  const UsInspector *inspector = us_current_inspector;
+  g_autofree char *text =
+      inspector != NULL ? inspector->describe_error (reason, stack, inspector->data) : NULL;
+
+  return text != NULL ? us_phrase_finish (g_string_new (text)) : NULL;
+}
+
+UsTerm
+us_phrase_read_module (const char *text)
+{
+  g_autofree char *name = us_current_inspector == NULL ? g_strdup (text)
+                          : *text == ':'               ? g_strdup (text + 1)
+                                                       : g_strconcat ("Elixir.", text, NULL);
+
+  return us_atom_try (name, strlen (name));
+}
+
 void
 us_phrase_add_function (GString *out, UsTerm module, UsTerm name)
 {
   if (module != US_ATOM ("erlang"))
     {
       us_phrase_add_term (out, module);
-      g_string_append_c (out, ':');
+      g_string_append_c (out, us_current_inspector != NULL ? '.' : ':');
     }
-  us_phrase_add_term (out, name);
+  if (us_current_inspector != NULL && us_is_atom (name))
+    us_function_name_inspect (out, name);
+  else
+    us_phrase_add_term (out, name);
 }
 
 void

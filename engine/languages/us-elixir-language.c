@@ -15,7 +15,7 @@
 
 #include <glib/gi18n-lib.h>
 
-/* It starts Elixir and the applications, in its set-up and in start/0. */
+/* It starts Elixir and the applications, in its on_load and in start/0. */
 #define RUNTIME US_ATOM ("unsend_elixir")
 
 /* Returns: (transfer full): the modules that were made of the files that the user named. */
@@ -26,7 +26,10 @@ list_named_modules (UsLoader *loader)
 
   US_FOR_EACH (named, us_loader_get_fact (loader, US_ATOM ("named")))
     {
-      g_autofree char *path = us_is_binary (named) ? g_strndup ((const char *)us_binary_data (named), us_binary_size (named)) : NULL;
+      g_autofree char *path =
+          us_is_binary (named)
+              ? g_strndup ((const char *)us_binary_data (named), us_binary_size (named))
+              : NULL;
       g_auto (UsTerm) some = path != NULL ? us_loader_list_compiled (loader, path) : US_NIL;
 
       US_FOR_EACH (module, some)

@@ -9,7 +9,8 @@
  * of a module that it lacks goes to the caller's error_handler.
  * @sandbox: outlives it */
 UsLoader *us_loader_new_compiler (UsCode *code, UsLoader *parent, UsSandbox *sandbox,
-                                  const GPtrArray *packages);
+                                  const GPtrArray *packages, UsLoaderGetBuilder get_builder,
+                                  gpointer data);
 gboolean us_loader_is_compiler (UsLoader *self);
 
 /* Returns: (transfer none): the value of a key of US_MIX_FACTS, or [] if there is none. */

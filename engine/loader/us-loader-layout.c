@@ -12,7 +12,7 @@ static UsTerm
 call_builder (UsTerm function, UsTerm arguments, gpointer data, GError **error)
 {
   UsLoader *self = data;
-  UsLoader *builder = self->is_compiler ? self : self->get_builder (self, self->builder_data, error);
+  UsLoader *builder = self->get_builder (self, self->builder_data, error);
 
   if (builder == NULL)
     return US_NONE;
@@ -22,7 +22,7 @@ call_builder (UsTerm function, UsTerm arguments, gpointer data, GError **error)
 static UsBuildTools
 get_tools (UsLoader *self)
 {
-  return (UsBuildTools){ self->get_builder != NULL || self->is_compiler ? call_builder : NULL, self };
+  return (UsBuildTools){ self->get_builder != NULL ? call_builder : NULL, self };
 }
 
 /* It is installed without sources, so its modules are found as .beam files. */

@@ -1,10 +1,18 @@
 #pragma once
 #include "us-catalog.h"
 #include "us-compiler.h"
+#include "us-elixir.h"
+#include "us-inspect.h"
 #include "us-loader.h"
-#include "us-otp.h"
+#include "us-project-search.h"
 
 /* What the loader's files share. */
+
+/* The compiled-in folders of Unsend's own modules: for any program, for one in Elixir, and for
+ * Elixir's compiler. */
+#define US_ERLANG_MODULES "/org/unsend/erlang"
+#define US_ELIXIR_MODULES "/org/unsend/elixir"
+#define US_COMPILER_MODULES "/org/unsend/elixir-build"
 
 /* A path that the user gave, if it is not a folder. */
 typedef struct
@@ -42,6 +50,16 @@ struct _UsLoader
   GPtrArray *previews; /* UsSource, of files shown but not loaded */
   GHashTable *loading; /* the modules whose parse transforms are running */
 
+  /* For us-loader-elixir.c and us-loader-inspector.c. */
+  UsElixir elixir;
+  GStrv elixir_paths; /* (nullable): those of the user's paths that are Elixir's */
+  const UsCompilerHost *host;
+  UsLoader *compiler;   /* (nullable): the one that lasts */
+  gboolean is_compiler; /* and so a builder */
+  UsTerm build_key;     /* stands for all that the build read; US_NONE if it was saved */
+  UsInspector inspector;
+  UsTerm struct_fields; /* #{Module => [Field] | false} */
+
   /* For us-loader-atoms.c. */
   GHashTable *mentions; /* atom: the UsModules that have it, among the first @n_indexed */
   guint n_indexed;
@@ -68,6 +86,7 @@ typedef struct
   const char *path; /* (nullable): of the .beam file */
   gboolean library;
   UsTerm version;
+  const char *source; /* (nullable): the Elixir file in which its forms have their places */
 } UsObjectCode;
 
 /* @module: (inout): US_NONE takes whichever it holds
@@ -78,6 +97,21 @@ UsLoadResult us_loader_load_object (UsLoader *self, UsTerm *module, const UsObje
 /* Each of these two makes the catalog, and the list of named files. */
 gboolean us_loader_find_layout (UsLoader *self, GError **error);
 gboolean us_loader_restore_layout (UsLoader *self, GVariant *layout);
+
+/* Makes the catalog of a compiler, from copies of @packages. */
+void us_loader_copy_layout (UsLoader *self, const GPtrArray *packages);
+
+/* Adds the packages of the Elixir program at @paths. */
+gboolean us_loader_build_elixir (UsLoader *self, const UsProjectSearch *search,
+                                 const char *const *paths, GError **error);
+
+/* Takes up the Elixir that the saved @packages were built with, if any. */
+void us_loader_restore_elixir (UsLoader *self, const GPtrArray *packages);
+
+gboolean us_loader_is_in_elixir (const UsLoader *self, const char *path);
+
+/* If @path is a .beam file of Elixir's library, has the loader's files hold its forms there. */
+gboolean us_loader_convert_library (UsLoader *self, const char *path, GError **error);
 
 /* Returns: (transfer floating): bytes. */
 GVariant *us_loader_save_layout (UsLoader *self);

@@ -1,11 +1,11 @@
 /* Makes a loader from the user's options or from a saved one, and saves it. */
 #include "us-legacy.h"
+#include "us-loader-elixir.h"
 #include "us-loader-private.h"
 
 #include <glib/gi18n.h>
 
 #define LOADER_KEY "us-loader"
-#define OWN_MODULES "/org/unsend/erlang"
 #define BUILD_MODULES "/org/unsend/build"
 
 /* Named files, folders, -I, -D, ERL_LIBS; the working folder, OTP's root and its version. */
@@ -39,6 +39,14 @@ void
 us_loader_free (UsLoader *self)
 {
   g_dataset_remove_data (self->code, LOADER_KEY);
+  if (us_current_inspector == &self->inspector)
+    us_current_inspector = NULL;
+  if (self->compiler != NULL)
+    self->host->close (self->compiler->call_data);
+  us_term_unref (self->build_key);
+  us_term_unref (self->struct_fields);
+  us_elixir_clear (&self->elixir);
+  g_strfreev (self->elixir_paths);
   g_hash_table_unref (self->loading);
   g_hash_table_unref (self->mentions);
   g_clear_pointer (&self->boot_atoms, g_hash_table_unref);
@@ -110,7 +118,7 @@ adopt_release (UsLoader *self)
                              : us_otp_release;
   remove_later_bifs (self->code);
   if (us_legacy_applies (self->code, US_LEGACY_MODULES_OF_0_2))
-    us_files_add_own_modules (self->files, OWN_MODULES "-0.2");
+    us_files_add_own_modules (self->files, US_ERLANG_MODULES "-0.2");
 }
 
 static GStrv
@@ -124,9 +132,14 @@ sort_paths (UsLoader *self, const char *const *paths)
 {
   g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) elixir = g_strv_builder_new ();
 
   for (; paths != NULL && *paths != NULL; paths++)
-    g_strv_builder_add (g_file_test (*paths, G_FILE_TEST_IS_DIR) ? folders : files, *paths);
+    if (us_elixir_is_program (*paths))
+      g_strv_builder_add (elixir, *paths);
+    else
+      g_strv_builder_add (g_file_test (*paths, G_FILE_TEST_IS_DIR) ? folders : files, *paths);
+  self->elixir_paths = g_strv_builder_end (elixir);
   self->named_paths = g_strv_builder_end (files);
   self->folders = g_strv_builder_end (folders);
 }
@@ -142,6 +155,26 @@ confine (UsLoader *self, const UsLoaderOptions *options)
     us_sandbox_allow (self->sandbox, *path);
 }
 
+static gboolean
+adopt_elixir (UsLoader *self, const UsLoaderOptions *options, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (self->elixir_paths[0]);
+
+  if (!us_elixir_find (&self->elixir, &self->otp, options->otp_root != NULL))
+    {
+      g_set_error (
+          error, US_ERROR, US_ERROR_NOT_FOUND,
+          _ ("“%s” is an Elixir program, and Unsend cannot find Elixir. Install it (Debian: "
+             "elixir), and put its command on the PATH or its lib folder in ERL_LIBS."),
+          shown);
+      return FALSE;
+    }
+  if (options->confined_to != NULL)
+    us_sandbox_map (self->sandbox, self->elixir.libraries, self->elixir.libraries);
+  us_files_add_own_modules (self->files, US_ELIXIR_MODULES);
+  return TRUE;
+}
+
 UsLoader *
 us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error)
 {
@@ -155,24 +188,27 @@ us_loader_new (UsCode *code, const UsLoaderOptions *options, GError **error)
       g_strsplit (library_path != NULL ? library_path : "", G_SEARCHPATH_SEPARATOR_S, 0);
   self->get_builder = options->get_builder;
   self->builder_data = options->builder_data;
+  self->host = options->host;
   self->sandbox = us_sandbox_new (options->variables);
   self->files = us_files_new (self->sandbox);
   if (!us_legacy_applies (code, US_LEGACY_MODULES_OF_0_2))
-    us_files_add_own_modules (self->files, OWN_MODULES);
+    us_files_add_own_modules (self->files, US_ERLANG_MODULES);
 
   if (!us_otp_find (&self->otp, options->otp_root, error))
     return NULL;
   if (options->confined_to != NULL)
     confine (self, options);
+  if (self->elixir_paths[0] != NULL && !adopt_elixir (self, options, error))
+    return NULL;
   self->working_dir = g_strdup (us_sandbox_get_working_dir (self->sandbox));
   adopt_release (self);
   return us_loader_find_layout (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
-UsLoader *
-us_loader_new_builder (UsCode *code, UsLoader *parent, GError **error)
+static UsLoader *
+builder_new (UsCode *code, UsLoader *parent, UsSandbox *sandbox)
 {
-  g_autoptr (UsLoader) self = loader_new (code);
+  UsLoader *self = loader_new (code);
 
   sort_paths (self, NULL);
   self->include_dirs = copy_strings (NULL);
@@ -181,12 +217,37 @@ us_loader_new_builder (UsCode *code, UsLoader *parent, GError **error)
   self->working_dir = g_strdup (parent->working_dir);
   self->otp = (UsOtp){ g_strdup (parent->otp.root), g_strdup (parent->otp.version) };
   self->is_builder = TRUE;
-  self->sandbox = parent->sandbox;
+  self->sandbox = sandbox;
   self->files = us_files_new (self->sandbox);
-  us_files_add_own_modules (self->files, OWN_MODULES);
-  us_files_add_own_modules (self->files, BUILD_MODULES);
+  us_files_add_own_modules (self->files, US_ERLANG_MODULES);
   adopt_release (self);
+  return self;
+}
+
+UsLoader *
+us_loader_new_builder (UsCode *code, UsLoader *parent, GError **error)
+{
+  g_autoptr (UsLoader) self = builder_new (code, parent, parent->sandbox);
+
+  us_files_add_own_modules (self->files, BUILD_MODULES);
   return us_loader_find_layout (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+UsLoader *
+us_loader_new_compiler (UsCode *code, UsLoader *parent, UsSandbox *sandbox,
+                        const GPtrArray *packages, UsLoaderGetBuilder get_builder, gpointer data)
+{
+  UsLoader *self = builder_new (code, parent, sandbox);
+
+  self->is_compiler = TRUE;
+  self->get_builder = get_builder;
+  self->builder_data = data;
+  self->elixir =
+      (UsElixir){ g_strdup (parent->elixir.libraries), g_strdup (parent->elixir.version) };
+  us_files_add_own_modules (self->files, US_ELIXIR_MODULES);
+  us_files_add_own_modules (self->files, US_COMPILER_MODULES);
+  us_loader_copy_layout (self, packages);
+  return self;
 }
 
 static UsLoader *
@@ -293,6 +354,12 @@ us_loader_set_call (UsLoader *self, UsLoaderCall call, gpointer data)
 {
   self->call = call;
   self->call_data = data;
+}
+
+void
+us_loader_set_host (UsLoader *self, const UsCompilerHost *host)
+{
+  self->host = host;
 }
 
 const char *

@@ -13,10 +13,20 @@ typedef struct _UsLoader UsLoader;
  * or NULL. */
 typedef UsLoader *(*UsLoaderGetBuilder) (UsLoader *loader, gpointer data, GError **error);
 
+/* Makes and ends the programs in which Elixir's compiler runs. */
+typedef struct
+{
+  /* Returns: a loader from us_loader_new_compiler(), whose call is set. */
+  UsLoader *(*open) (UsLoader *parent, UsSandbox *sandbox, const GPtrArray *packages);
+
+  /* Takes the data of that loader's call. */
+  GDestroyNotify close;
+} UsCompilerHost;
+
 /* Everything is copied; anything may be NULL. */
 typedef struct
 {
-  const char *const *paths;        /* .erl files, escripts, folders and projects */
+  const char *const *paths;        /* source files, folders and projects */
   const char *const *include_dirs; /* -I */
   const char *const *defines;      /* -D: "NAME" or "NAME=VALUE" */
   const char *otp_root;            /* --otp */
@@ -29,6 +39,8 @@ typedef struct
   /* Without it, no configuration script and no grammar can be run. */
   UsLoaderGetBuilder get_builder;
   gpointer builder_data;
+
+  const UsCompilerHost *host; /* static; without it, no Elixir can be compiled */
 } UsLoaderOptions;
 
 typedef enum
@@ -77,6 +89,9 @@ UsFiles *us_loader_get_files (UsLoader *self);
 
 /* How parse transforms are run. Until it is set, a module that needs one fails to load. */
 void us_loader_set_call (UsLoader *self, UsLoaderCall call, gpointer data);
+
+/* For a saved loader, which has no options. */
+void us_loader_set_host (UsLoader *self, const UsCompilerHost *host);
 
 /* Loads the files that the paths name one by one, so that their faults are reported at once. */
 gboolean us_loader_load_named (UsLoader *self, GError **error);

@@ -47,12 +47,6 @@ us_elixir_clear (UsElixir *self)
   g_clear_pointer (&self->version, g_free);
 }
 
-gboolean
-us_elixir_is_source (const char *path)
-{
-  return g_str_has_suffix (path, ".ex") || g_str_has_suffix (path, ".exs");
-}
-
 static gboolean
 has (const char *folder, const char *name)
 {
@@ -68,7 +62,7 @@ us_elixir_is_program (const char *path)
   gboolean has_elixir = FALSE;
 
   if (folder == NULL)
-    return us_elixir_is_source (path);
+    return us_path_is_elixir (path);
   if (has (path, "rebar.config") || has (path, "erlang.mk"))
     return FALSE;
   if (has (path, "src") && !has (path, "lib"))
@@ -79,7 +73,7 @@ us_elixir_is_program (const char *path)
     {
       if (us_path_has_suffix (name, ".erl"))
         return FALSE;
-      has_elixir |= us_elixir_is_source (name);
+      has_elixir |= us_path_is_elixir (name);
     }
   return has_elixir;
 }

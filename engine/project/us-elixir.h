@@ -13,10 +13,7 @@ typedef struct
 gboolean us_elixir_find (UsElixir *self, const UsOtp *otp, gboolean prefers_otp);
 void us_elixir_clear (UsElixir *self);
 
-/* Whether @path ends in .ex or .exs. */
-gboolean us_elixir_is_source (const char *path);
-
-/* Whether @path is such a file, a mix project, or a folder of such files. A folder that Erlang's
+/* Whether @path is an Elixir file, a mix project, or a folder of such files. A folder that Erlang's
  * tools can build too is not: its mix.exs can be named instead. */
 gboolean us_elixir_is_program (const char *path);
 

@@ -9,6 +9,12 @@ us_path_has_suffix (const char *path, const char *suffix)
          && g_ascii_strcasecmp (path + strlen (path) - strlen (suffix), suffix) == 0;
 }
 
+gboolean
+us_path_is_elixir (const char *path)
+{
+  return g_str_has_suffix (path, ".ex") || g_str_has_suffix (path, ".exs");
+}
+
 const char *
 us_path_skip_folder (const char *path, const char *folder)
 {

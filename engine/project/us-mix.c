@@ -21,7 +21,8 @@ typedef struct
 static UsTerm
 get_part (UsTerm tuple, guint index)
 {
-  return us_is_tuple (tuple) && index < us_tuple_size (tuple) ? us_tuple_get (tuple, index) : US_NIL;
+  return us_is_tuple (tuple) && index < us_tuple_size (tuple) ? us_tuple_get (tuple, index)
+                                                              : US_NIL;
 }
 
 static UsTerm
@@ -149,7 +150,8 @@ add_unit (const Build *self, UsTerm unit, GError **error)
       return TRUE;
     }
   package = us_project_search_add (
-      self->search, rank == US_RANK_DEPENDENCY ? US_PACKAGE_DEPENDENCY : US_PACKAGE_USER, rank, root);
+      self->search, rank == US_RANK_DEPENDENCY ? US_PACKAGE_DEPENDENCY : US_PACKAGE_USER, rank,
+      root);
   g_free (package->name);
   package->name = get_text (get_field (unit, "name"));
   if (get_field (unit, "erlang") != US_NONE)
@@ -183,7 +185,8 @@ static UsTerm
 choose_env (const UsProjectSearch *search)
 {
   const char *given = us_files_get_variable (search->files, "MIX_ENV");
-  UsTerm env = given != NULL && g_str_is_ascii (given) ? us_atom_try (given, strlen (given)) : US_NONE;
+  UsTerm env =
+      given != NULL && g_str_is_ascii (given) ? us_atom_try (given, strlen (given)) : US_NONE;
 
   return env ?: us_project_search_is_testing (search) ? US_ATOM ("test") : US_ATOM ("dev");
 }
@@ -204,8 +207,7 @@ us_mix_add_program (const UsProjectSearch *search, const char *const *paths, UsM
 
       if (!g_utf8_validate (path, -1, NULL))
         return us_refuse (error, _ ("Elixir cannot read a path that is not valid UTF-8."));
-      if (!us_project_search_has_folder (search, *paths, ".")
-          && (text = us_files_peek (search->files, *paths, error)) == NULL)
+      if (us_path_is_elixir (path) && (text = us_files_peek (search->files, *paths, error)) == NULL)
         return FALSE;
       us_list_builder_add (&absolute, us_binary_new (path, strlen (path)));
     }
@@ -220,7 +222,7 @@ us_mix_add_program (const UsProjectSearch *search, const char *const *paths, UsM
       return FALSE;
   note_unbuilt (&self, get_part (plan, 2));
   facts = us_project_search_add (search, US_PACKAGE_DEPENDENCY, US_RANK_UNUSED, US_MIX_FACTS);
-  facts->application = US_TUPLE (US_ATOM ("application"), US_ATOM (US_MIX_FACTS),
-                                 us_term_ref (get_part (plan, 1)));
+  facts->application =
+      US_TUPLE (US_ATOM ("application"), US_ATOM (US_MIX_FACTS), us_term_ref (get_part (plan, 1)));
   return TRUE;
 }

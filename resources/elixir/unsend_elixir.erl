@@ -1,11 +1,15 @@
 %% What the commands elixir and mix do around a program: they configure and start its applications.
 -module(unsend_elixir).
 
--export([unsend_setup/0, start/0, run_script/1, fact/1]).
+-export([start/0, run_script/1, fact/1]).
+
+-on_load(boot/0).
 
 %% All that runs none of the user's code is started before the run.
--spec unsend_setup() -> ok.
-unsend_setup() ->
+-spec boot() -> ok.
+boot() ->
+    %% Elixir's logger lowers the level, which would show the reports of these as they start.
+    _ = whereis(logger_sup),
     ok = application:set_env([{elixir, [{ansi_enabled, false}]} | fact(config)],
                              [{persistent, true}]),
     lists:foreach(fun start_passive/1, [elixir, logger | fact(applications)]).

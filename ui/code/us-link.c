@@ -9,7 +9,7 @@ us_link_find (const char *text, int *start, int *end)
   g_autofree char *line = NULL;
 
   if (pattern == NULL)
-    pattern = g_regex_new ("(?<![\\w@./-])([\\w@./-]+\\.(?:erl|hrl|escript|while))"
+    pattern = g_regex_new ("(?<![\\w@./-])([\\w@./-]+\\.(?:erl|hrl|escript|exs?|while))"
                            "(?::|\"?, line |\"\\},\\s*\\{line,)(\\d{1,9})",
                            0, 0, NULL);
   if (!g_utf8_validate (text, -1, NULL)

@@ -1,8 +1,7 @@
 #include "us-source-view.h"
 
-#include "us-elixir.h"
-#include "us-file-name.h"
 #include "us-callbacks.h"
+#include "us-file-name.h"
 #include "us-install.h"
 
 #include <adwaita.h>
@@ -129,7 +128,7 @@ us_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSna
 void
 us_source_view_set_language (UsSourceView *self, const char *path)
 {
-  const char *id = us_elixir_is_source (path)            ? "unsend-elixir"
+  const char *id = us_path_is_elixir (path)              ? "unsend-elixir"
                    : us_path_has_suffix (path, ".while") ? "unsend-while"
                                                          : "unsend-erlang";
 

@@ -2,7 +2,7 @@
 #include "us-code-index.h"
 #include "us-dispatch.h"
 #include "us-elixir-outline.h"
-#include "us-elixir.h"
+#include "us-file-name.h"
 #include "us-inspect.h"
 
 #include <glib/gi18n-lib.h>
@@ -55,8 +55,11 @@ fill_definition (JsonObject *item, Found found)
   if (own != NULL && own->module.length > 0)
     g_string_printf (name, "%.*s", (int)own->module.length, own->module.start);
   if (own != NULL && kind != US_DEFINITION_MODULE)
-    g_string_append_printf (name, "%s%.*s", !has_arity ? "" : own->module.length > 0 ? "." : ":", (int)own->name.length,
-                            own->name.start);
+    g_string_append_printf (name, "%s%.*s",
+                            !has_arity               ? ""
+                            : own->module.length > 0 ? "."
+                                                     : ":",
+                            (int)own->name.length, own->name.start);
   if (has_arity)
     g_string_append_printf (name, "/%u", own->arity);
   us_json_take (item, "name", g_string_free (name, FALSE));
@@ -101,7 +104,10 @@ typedef struct
 static Query
 parse_query (char *text)
 {
-  char *colon = strchr (text, ':') ?: us_current_inspector != NULL && !us_elixir_is_source (text) ? strrchr (text, '.') : NULL;
+  char *colon = strchr (text, ':')
+                    ?: us_current_inspector != NULL && !us_path_is_elixir (text)
+                       ? strrchr (text, '.')
+                       : NULL;
   char *slash = strrchr (text, '/');
   Query query = { colon != NULL ? text : NULL, colon != NULL ? colon + 1 : text,
                   .arity = US_UNKNOWN_ARITY };
@@ -148,7 +154,10 @@ search_file (const Query *query, const UsIndexedFile *file, gboolean is_outline,
       const UsDefinition *definition = &g_array_index (file->outline, UsDefinition, i);
       Fit each = fit_definition (query, definition);
 
-      if (each != FIT_NOT && (query->module == NULL || fit (definition->module.length > 0 ? definition->module : name, query->module) != FIT_NOT))
+      if (each != FIT_NOT
+          && (query->module == NULL
+              || fit (definition->module.length > 0 ? definition->module : name, query->module)
+                     != FIT_NOT))
         g_array_append_vals (by_fit[2 * (gsize)each + 1], &(Found){ file, definition }, 1);
     }
 }
@@ -258,7 +267,8 @@ resolve (UsSession *session, const GPtrArray *files, const UsIndexedFile *home,
 
 /* A pipe or a default changes the arity that is written, so that only breaks a tie. */
 static gboolean
-resolve_elixir (const GPtrArray *files, const UsIndexedFile *home, const UsDefinition *wanted, Found *found)
+resolve_elixir (const GPtrArray *files, const UsIndexedFile *home, const UsDefinition *wanted,
+                Found *found)
 {
   guint best = 0;
 
@@ -270,8 +280,9 @@ resolve_elixir (const GPtrArray *files, const UsIndexedFile *home, const UsDefin
         guint rating = 1 + 2 * (file == home) + (each->arity == wanted->arity);
 
         if (each->kind != wanted->kind || rating <= best
-            || (each->kind == US_DEFINITION_MODULE ? !us_elixir_alias_fits (each->name, wanted->name)
-                                                   : !us_word_equal (each->name, wanted->name))
+            || (each->kind == US_DEFINITION_MODULE
+                    ? !us_elixir_alias_fits (each->name, wanted->name)
+                    : !us_word_equal (each->name, wanted->name))
             || (wanted->module.length > 0 && !us_elixir_alias_fits (each->module, wanted->module)))
           continue;
         *found = (Found){ file, each };
@@ -290,7 +301,7 @@ show_definition (UsSession *session, UsRequest *request, GError **error)
   Found found = { 0 };
   UsDefinition wanted;
   UsWord module = { 0 };
-  gboolean is_elixir = file != NULL && us_elixir_is_source (file->source->path);
+  gboolean is_elixir = file != NULL && us_path_is_elixir (file->source->path);
 
   if (file == NULL || !us_request_get_number (request, 1, &line, error)
       || !us_request_get_number (request, 2, &column, error))
@@ -300,7 +311,8 @@ show_definition (UsSession *session, UsRequest *request, GError **error)
   if (is_elixir ? !us_elixir_outline_read_reference (file->source->text, line, column, &wanted)
                 : !us_outline_read_reference (file->source->text, line, column, &wanted, &module))
     return us_refuse (error, _ ("No function, module, record, macro or type is named there."));
-  if (is_elixir ? !resolve_elixir (files, file, &wanted, &found) : !resolve (session, files, file, &wanted, module, &found))
+  if (is_elixir ? !resolve_elixir (files, file, &wanted, &found)
+                : !resolve (session, files, file, &wanted, module, &found))
     return us_refuse (error, _ ("No definition of “%.*s” was found."), (int)wanted.name.length,
                       wanted.name.start);
   fill_definition (request->reply, found);

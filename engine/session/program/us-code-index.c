@@ -1,7 +1,7 @@
 #include "us-code-index.h"
 
 #include "us-elixir-outline.h"
-#include "us-elixir.h"
+#include "us-file-name.h"
 
 #include <string.h>
 
@@ -97,7 +97,8 @@ us_code_index_get (UsCodeIndex *self, const char *path)
   file = g_new (UsIndexedFile, 1);
   *file = (UsIndexedFile){ source,
                            g_filename_display_basename (path),
-                           us_elixir_is_source (path) ? us_elixir_outline_new (source->text) : us_outline_new (source->text),
+                           us_path_is_elixir (path) ? us_elixir_outline_new (source->text)
+                                                    : us_outline_new (source->text),
                            g_str_has_suffix (path, ".hrl"),
                            compiled != NULL,
                            stamp };

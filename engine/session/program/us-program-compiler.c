@@ -11,7 +11,8 @@ open_compiler (UsLoader *parent, UsSandbox *sandbox, const GPtrArray *packages)
 
   self->code = us_code_new ();
   us_world_install_bifs (self->code);
-  self->loader = us_loader_new_compiler (self->code, parent, sandbox, packages);
+  self->loader =
+      us_loader_new_compiler (self->code, parent, sandbox, packages, us_program_get_builder, self);
   us_program_create_first_world (self);
   return self->loader;
 }

@@ -2,7 +2,7 @@
 #include "us-compiler.h"
 #include "us-input.h"
 #include "us-list.h"
-#include "us-loader.h"
+#include "us-loader-elixir.h"
 #include "us-test-report.h"
 #include "us-text.h"
 #include "us-transform.h"
@@ -64,6 +64,8 @@ module_forms (UsAction *action, const UsTerm *args)
 
   if (!us_is_atom (args[0]))
     return us_action_badarg (action);
+  if (us_loader_find_compiled (get_loader (action), args[0]) != US_NONE)
+    return us_term_ref (us_loader_find_compiled (get_loader (action), args[0]));
   if (!us_action_set_up (action, args[0]))
     return US_NONE;
   module = us_code_find_module (get_code (action), args[0]);
