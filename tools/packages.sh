@@ -3,9 +3,10 @@
 
 build_packages=(
   gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils shared-mime-info python3
-  libglib2.0-dev libjson-glib-dev libgmp-dev libpcre2-dev zlib1g-dev libpango1.0-dev
+  libglib2.0-dev libjson-glib-dev libgmp-dev libpcre2-dev zlib1g-dev libssl-dev libpango1.0-dev
   libmd4c-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   erlang-base erlang-dev erlang-src erlang-eunit
+  erlang-crypto erlang-asn1 erlang-public-key erlang-runtime-tools
   adwaita-icon-theme librsvg2-common fonts-dejavu-core
 )
 test_packages=(

@@ -73,6 +73,10 @@ classify_reading (UsPath *self, const UsPathPoint *point, const UsEvent *event)
 
   if (event->kind != US_KIND_INPUT || us_event_is_system (self->world, event))
     return US_READING_NONE;
+
+  /* crypto's random bytes are never varied. */
+  if (us_tuple_get (event->detail, 0) == US_ATOM ("unsend_native"))
+    self->gaps |= US_GAP_RANDOM;
   reader = find_reader (self, point, event);
 
   /* In a recording or an old session, rand has its seed from the clock. */

@@ -9,18 +9,26 @@
     <file>unsend_code_loader.erl</file>
     <file>unsend_code_path.erl</file>
     <file>unsend_console.erl</file>
-    <file>unsend_file.erl</file>
+    <file>unsend_crypto.erl</file>
+    <file>unsend_crypto_cipher.erl</file>
+    <file>unsend_crypto_hash.erl</file>
+    <file>unsend_crypto_key.erl</file>
+    <file>unsend_crypto_sign.erl</file>
     <file>unsend_fault.erl</file>
+    <file>unsend_file.erl</file>
     <file>unsend_global.erl</file>
     <file>unsend_kernel.erl</file>
     <file>unsend_logger.erl</file>
+    <file>unsend_native.erl</file>
     <file>unsend_node.erl</file>
     <file>unsend_node_options.erl</file>
     <file>unsend_patch_application_controller.erl</file>
     <file>unsend_patch_application_master.erl</file>
+    <file>unsend_patch_asn1rt_nif.erl</file>
     <file>unsend_patch_beam_lib.erl</file>
     <file>unsend_patch_code.erl</file>
     <file>unsend_patch_compile.erl</file>
+    <file>unsend_patch_crypto.erl</file>
     <file>unsend_patch_erl_features.erl</file>
     <file>unsend_patch_erl_prim_loader.erl</file>
     <file>unsend_patch_erlang.erl</file>
@@ -48,6 +56,7 @@
     <file>unsend_patch_rpc.erl</file>
     <file>unsend_patch_slave.erl</file>
     <file>unsend_patch_timer.erl</file>
+    <file>unsend_patch_zlib.erl</file>
     <file>unsend_records.erl</file>
     <file>unsend_spawn.erl</file>
     <file>unsend_stand_in.erl</file>

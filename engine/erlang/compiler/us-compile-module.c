@@ -159,6 +159,8 @@ apply_attribute (UsUnit *unit, UsTerm name, UsTerm value)
     g_hash_table_foreach (unit->functions, export_function, NULL);
   else if (name == US_ATOM ("on_load") && unit->outer == NULL)
     unit->module->on_load = find_function (unit, value);
+  else if (name == US_ATOM ("unsend_without_on_load") && unit->outer != NULL)
+    unit->module->on_load = NULL; /* it would load the native functions that the patch has */
   else if (name == US_ATOM ("import") && us_is_atom (first))
     US_FOR_EACH (signature, us_node_get (value, 1))
       put (&unit->imports, signature, first);

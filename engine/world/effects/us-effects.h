@@ -73,6 +73,13 @@ void us_console_install (UsCode *code);
 
 void us_random_install (UsCode *code);
 
+/* Returns: a large number that follows from the run's seed and the caller's position. */
+guint64 us_action_draw_seed (UsAction *self);
+
+/* us-native-calls.c */
+
+void us_native_install (UsCode *code);
+
 /* us-exit.c */
 
 /* Works out the exit that @process stands at. */
