@@ -12,7 +12,7 @@
 #define US_RIGHT_MARGIN 48
 
 /* Lanes are narrowed or widened by up to this much, to fit a window. */
-#define US_MIN_STRETCH 0.8
+#define US_MIN_STRETCH 0.7
 #define US_MAX_STRETCH 2.0
 
 #define US_TEXT_SIZE 11.5

@@ -127,10 +127,10 @@ us_why_query_add_reason (UsWhyQuery *self, GError **error)
   for (guint i = 0; i < self->stages->len; i++)
     {
       const UsStage *stage = stage_at (self, i);
-      UsReversal reversal = {
-        stage->world, *us_races_get (stage->races, stage->index),
-        us_races_find_named (self->asked, us_races_get_name (stage->races, stage->index).event)
-      };
+      UsRaceName name = us_races_get_name (stage->races, stage->index);
+      UsReversal reversal = { stage->world, *us_races_get (stage->races, stage->index),
+                              us_races_find_named (self->asked, name.event),
+                              us_races_find_named (self->asked, name.other) };
 
       if (!follows_from_next (self, i))
         g_array_append_val (reason.reversals, reversal);

@@ -8,7 +8,8 @@ typedef struct
 {
   UsWorld *world; /* (transfer none): the run in which @race is */
   UsRace race;
-  UsEventId asked; /* its event in the run that was asked about, or US_NO_EVENT */
+  UsEventId asked;       /* its event in the run that was asked about, or US_NO_EVENT */
+  UsEventId asked_other; /* the same for its other side */
 } UsReversal;
 
 /* Reversals that together change the outcome. Each is of the run that those before it lead to, and

@@ -28,8 +28,8 @@ def module_of(call: str) -> str:
 class Session:
     """`unsend-cli debug`, with a program open and before its first step."""
 
-    def __init__(self, cli: Path, call: str) -> None:
-        source = PROGRAMS / f"{module_of(call)}.erl"
+    def __init__(self, cli: Path, call: str, source: Path | None = None) -> None:
+        source = source or PROGRAMS / f"{module_of(call)}.erl"
         self._process = subprocess.Popen([cli, "debug", source, "--call", call, "--json"],
                                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self._clock = ctypes.c_int()

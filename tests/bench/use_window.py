@@ -7,12 +7,11 @@ import json
 import re
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import harness
 from harness import xdotool
+from turns import Turns
 
 VIEW = "Space-Time Diagram"
 UNGROUP = "Give Each Its Own Lane"
@@ -26,37 +25,18 @@ def sweep(dx: int, dy: int) -> None:
             "mouseup", 1)
 
 
-class User:
+class User(Turns):
     def __init__(self, app: harness.App, log: Path) -> None:
+        super().__init__(log)
         self.app = app
-        self.log = log
         self.view = app.find(VIEW)
         self.width, self.height = self.view.box.width, self.view.box.height
 
     def point_at(self, x: int, y: int) -> None:
         self.app.hover(self.view, at=(x, y))
 
-    def read_turns(self) -> list[tuple[int, int]]:
-        """The turns that did some work, in microseconds of CPU time and by the clock."""
-        turns = re.findall(r"(\d+) (\d+)\n", self.log.read_text(encoding="ascii"))
-        return [(int(cpu), int(clock)) for cpu, clock in turns if int(cpu) > 1000]
-
-    def settle(self) -> None:
-        """Wait until the main loop has been idle for a second."""
-        count = -1
-        while count != (count := len(self.read_turns())):
-            time.sleep(1)
-
-    def measure(self, activity: Callable[[], None]) -> tuple[int, int, int]:
-        self.settle()
-        before = len(self.read_turns())
-        activity()
-        self.settle()
-        turns = self.read_turns()[before:]
-        return max(cpu for cpu, _ in turns), max(clock for _, clock in turns), len(turns)
-
     def ungroup(self) -> None:
-        """A lane for each process is the most to draw, and only such a lane can be dragged."""
+        """A lane for each process is the most to draw."""
         for x in 650, 450:
             self.app.right_click(self.view, at=(x, HEADER // 2))
             self.settle()

@@ -78,6 +78,8 @@ describe_selection (UsDiagramPane *self)
   us_row_begin (self->row);
   if (event != NULL)
     {
+      if (!g_str_equal (us_debugger_get_status (debugger)->language, "while"))
+        us_row_use_labels (self->row, us_debugger_get_labels (debugger));
       us_row_set_process (self->row, event->process);
       us_describe_event (self->row, event, debugger);
     }

@@ -356,7 +356,7 @@ ask_place (UsDiagramView *self)
 
   self->needs_place = FALSE;
   self->is_busy = TRUE;
-  self->centres = deciding != US_ABSENT && deciding != self->deciding;
+  self->centres = deciding != US_ABSENT && (deciding != self->deciding || deciding == event);
   self->deciding = deciding;
   if (self->centres)
     event = deciding;

@@ -3,14 +3,16 @@
 #include "us-describe.h"
 #include "us-palette.h"
 
-#define MAX_CHARS 12
+/* A long label is cut to the first where room is short, and to the second in any case. */
+#define LEAST_CHARS 12
+#define MOST_CHARS 22
 
 void
 us_process_chip_set_named (GtkLabel *label, gint64 process, const char *name)
 {
   g_autofree char *text = *name != '\0' ? g_strdup (name) : us_format_number (process);
   g_autofree char *colour = g_strdup_printf ("colour" US_ID, process % US_N_PROCESS_COLOURS);
-  gboolean is_long = g_utf8_strlen (text, -1) > MAX_CHARS + 1;
+  gboolean is_long = g_utf8_strlen (text, -1) > LEAST_CHARS + 2;
 
   gtk_widget_set_visible (GTK_WIDGET (label), process != US_ABSENT);
   if (process == US_ABSENT
@@ -21,8 +23,8 @@ us_process_chip_set_named (GtkLabel *label, gint64 process, const char *name)
 
   /* A long label keeps both its ends, for the ordinal. */
   g_object_set (label, "ellipsize", is_long ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
-                "width-chars", is_long ? MAX_CHARS : -1, "max-width-chars",
-                is_long ? MAX_CHARS : -1, "tooltip-text", is_long ? text : NULL, NULL);
+                "width-chars", is_long ? LEAST_CHARS : -1, "max-width-chars",
+                is_long ? MOST_CHARS : -1, "tooltip-text", is_long ? text : NULL, NULL);
   gtk_widget_set_css_classes (GTK_WIDGET (label), (const char *[]){ "chip", colour, NULL });
 }
 

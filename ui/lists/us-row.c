@@ -338,14 +338,17 @@ find_links (UsRow *self)
     }
 }
 
-/* A row that starts with the label has the number in its chip. */
+/* A row that starts with the label has the number in its chip. So has the rest of a crash's report,
+ * to line up with that. */
 static void
 show_process (UsRow *self)
 {
   const char *label = self->labels != NULL ? us_label_table_get (self->labels, self->process) : "";
+  gboolean is_in_report = (self->flags & US_ROW_FAILED) && (self->flags & US_ROW_CONTINUED);
 
   us_process_chip_set_named (GTK_LABEL (self->chip), self->process,
-                             g_str_has_prefix (self->text->str, label) ? "" : label);
+                             is_in_report || g_str_has_prefix (self->text->str, label) ? ""
+                                                                                       : label);
 }
 
 gboolean

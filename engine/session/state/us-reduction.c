@@ -87,12 +87,13 @@ us_session_reduce_to_failure (UsSession *session)
   else
     us_world_list_waiting_events (world, failure.process, &targets);
   deciding = find_deciding (session, &failure, &explanation);
-  us_session_set_only (
-      session,
-      us_causal_past_new (world, &targets, deciding != NULL ? deciding->asked : US_NO_EVENT,
-                          deciding != NULL && deciding->world == world ? deciding->race.other
-                                                                       : US_NO_EVENT),
-      describe_failure (world, &failure, deciding));
+  us_session_set_only (session,
+                       us_causal_past_new (world, &targets,
+                                           deciding != NULL ? deciding->asked : US_NO_EVENT,
+                                           deciding == NULL           ? US_NO_EVENT
+                                           : deciding->world == world ? deciding->race.other
+                                                                      : deciding->asked_other),
+                       describe_failure (world, &failure, deciding));
   return TRUE;
 }
 
