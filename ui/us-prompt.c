@@ -47,6 +47,10 @@ static const Wording wordings[] = {
     N_ ("Replay what is known to happen in this much of the run’s time: a number with ms, s or "
         "min."),
     N_ ("_Go Forward"), "1500ms", TRUE },
+  { "answer", N_ ("Answer a Command"),
+    N_ ("Nothing is run. After “=>”, give what the command prints, and end with “=> exit 1” if it "
+        "fails. The run goes back to before its first call."),
+    N_ ("_Answer"), "uname -s => Linux" },
   { "bookmark add", N_ ("Add Bookmark"), N_ ("A note on this moment of the run."), N_ ("_Add") },
   { "bookmark note ", N_ ("Edit Bookmark"), N_ ("A note on this moment of the run."),
     N_ ("_Change") },

@@ -3,6 +3,7 @@ engine_sources += files(
   'us-causal-past.c',
   'us-changes.c',
   'us-crash.c',
+  'us-disk-text.c',
   'us-divergence.c',
   'us-event-text.c',
   'us-events.c',

@@ -1,6 +1,7 @@
 #include "us-event-text.h"
 
 #include "us-crash.h"
+#include "us-disk-text.h"
 #include "us-events.h"
 #include "us-fault-text.h"
 #include "us-frames.h"
@@ -165,6 +166,11 @@ add_call (GString *out, const UsEvent *event)
   guint n_args = us_tuple_size (event->detail) - 2;
 
   g_string_truncate (out, 0);
+  if (us_event_is_disk_call (event))
+    {
+      us_disk_call_add_text (out, event);
+      return;
+    }
   if (module != US_ATOM ("erlang") && module != US_ATOM ("unsend"))
     g_string_append_printf (out, "%s:", us_atom_name (module));
 

@@ -1,4 +1,5 @@
 #include "us-events.h"
+#include "us-disk-text.h"
 #include "us-failure.h"
 #include "us-output.h"
 #include "us-while.h"
@@ -94,6 +95,8 @@ us_event_get_term (const UsEvent *event)
 {
   if (event->kind == US_KIND_OUTPUT)
     return us_output_get_text (event->detail);
+  if (us_disk_call_get_bytes (event) != US_NONE)
+    return us_disk_call_get_bytes (event);
   if (event->kind == US_KIND_WRITE && us_event_get_argument (event, 1) != US_NONE
       && us_tuple_get (event->detail, 0) != US_ATOM (US_WHILE_BIFS))
     return us_event_get_argument (event, 1);

@@ -8,10 +8,12 @@
   X (UsBindingsPane, us_bindings_pane, BINDINGS_PANE)                                              \
   X (UsBookmarksPane, us_bookmarks_pane, BOOKMARKS_PANE)                                           \
   X (UsBreakpointsPane, us_breakpoints_pane, BREAKPOINTS_PANE)                                     \
+  X (UsCommandsPane, us_commands_pane, COMMANDS_PANE)                                              \
   X (UsConsolePane, us_console_pane, CONSOLE_PANE)                                                 \
   X (UsDeltaPane, us_delta_pane, DELTA_PANE)                                                       \
   X (UsDetailsPane, us_details_pane, DETAILS_PANE)                                                 \
   X (UsEvaluatePane, us_evaluate_pane, EVALUATE_PANE)                                              \
+  X (UsFilesPane, us_files_pane, FILES_PANE)                                                       \
   X (UsHistoryPane, us_history_pane, HISTORY_PANE)                                                 \
   X (UsLoopsPane, us_loops_pane, LOOPS_PANE)                                                       \
   X (UsMailboxPane, us_mailbox_pane, MAILBOX_PANE)                                                 \

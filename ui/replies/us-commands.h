@@ -36,6 +36,8 @@
   X (take, "take", (gint64 process, gint64 message), NUMBER (process) NUMBER (message)) \
   X (edit, "edit", (UsFrameChoice frame, const char *name), FRAME (frame) WORD (name)) \
   X (input, "input", (const char *line), REST (line)) \
+  X (answer, "answer", (void), ) \
+  X (unanswer, "unanswer", (const char *command), REST (command)) \
   X (eof, "eof", (void), ) \
   /* Events and processes */ \
   X (show_event, "show event", (gint64 event), NUMBER (event)) \
@@ -61,6 +63,8 @@
   X (show_variables, "show variables", (UsFrameChoice frame), FRAME (frame)) \
   X (show_stack, "show stack", (gint64 process, gboolean tail_calls), \
      NUMBER (process) FLAG ("tail-calls", tail_calls)) \
+  X (show_file, "show file", (const char *path), WORD (path)) \
+  X (show_contents, "show contents", (const char *path), WORD (path)) \
   X (show_term, "show term", (const char *handle), WORD (handle)) \
   X (show_text, "show text", (const char *handle), WORD (handle)) \
   X (eval, "eval", (UsFrameChoice frame, gboolean is_live, const char *expression), \

@@ -9,6 +9,7 @@
 
 /* "show status" */
 #define US_STATUS_REPLY_FIELDS(F) \
+  F (COUNT, changed_files) F (COUNT, shell_commands) \
   F (COUNT, timers) F (COUNT, nodes) F (COUNT, signals) F (COUNT, tables) F (TEXTS, files) \
   F (TEXTS, paths) F (OBJECT, crash, UsCrashItem) F (OBJECT, input, UsInputItem) F (INT, entry) \
   F (FLAG, system) F (INT, seed) F (TEXT, language) F (COUNT, ready) F (COUNT, blocked) \
@@ -115,8 +116,9 @@
 #define US_CLASS_REPLY_FIELDS(F) \
   F (LIST, submissions, UsSubmissionItem)
 
-/* An event of any list; in the Roll Log, also the heading of a rollback. */
+/* An event of any list; in the Roll Log, also the heading of a rollback; in Files, also a file. */
 #define US_EVENT_ITEM_FIELDS(F) \
+  F (TEXT, path) F (TEXT, type) F (TEXT, state) F (INT, size) F (FLAG, synced) \
   F (INT, index) F (INT, roll) F (FLAG, heading) F (TEXT, why) F (FLAG, dropped) \
   F (COUNT, folded) F (TEXT, action) F (FLAG, done) F (TEXT, race) F (TEXT, kind) \
   F (INT, partner) F (INT, from) F (FLAG, crashed) F (FLAG, decides)
@@ -187,6 +189,10 @@
 /* A statement in a loop's body. */
 #define US_LOOP_LINE_ITEM_FIELDS(F) \
   F (COUNT, depth) F (FLAG, next)
+
+/* A row of "show commands". */
+#define US_ANSWERED_ITEM_FIELDS(F) \
+  F (TEXT, answer) F (COUNT, calls)
 
 #define US_BOOKMARK_ITEM_FIELDS(F) \
   F (COUNT, done) F (TEXT, note)
@@ -280,6 +286,7 @@
   X (UsStoreItem, us_store_item, US_STORE_ITEM_FIELDS) \
   X (UsDeltaItem, us_delta_item, US_DELTA_ITEM_FIELDS) \
   X (UsLoopLineItem, us_loop_line_item, US_LOOP_LINE_ITEM_FIELDS) \
+  X (UsAnsweredItem, us_answered_item, US_ANSWERED_ITEM_FIELDS) \
   X (UsBookmarkItem, us_bookmark_item, US_BOOKMARK_ITEM_FIELDS) \
   X (UsBranchItem, us_branch_item, US_BRANCH_ITEM_FIELDS) \
   X (UsCrashItem, us_crash_item, US_CRASH_ITEM_FIELDS) \
