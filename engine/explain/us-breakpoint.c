@@ -165,7 +165,7 @@ bind_function (UsBreakpoint *self, GError **error)
 
   if (g_strv_length (parts) >= 4)
     {
-      self->module = us_phrase_read_module (parts[1]);
+      self->module = us_phrase_read_name (parts[1]);
       self->name = us_atom_try (parts[2], strlen (parts[2]));
       self->arity = *parts[3] != '\0' ? g_ascii_strtoull (parts[3], NULL, 10) : ANY_ARITY;
     }
@@ -174,8 +174,8 @@ bind_function (UsBreakpoint *self, GError **error)
   if (self->module != US_NONE && self->name != US_NONE
       && has_function (us_code_find_module (us_world_get_code (self->world), self->module), self))
     return TRUE;
-  g_set_error (error, US_ERROR, US_ERROR_REFUSED,
-               _ ("There is no function “%s”. Write it as %s."), self->text, language->function_example);
+  g_set_error (error, US_ERROR, US_ERROR_REFUSED, _ ("There is no function “%s”. Write it as %s."),
+               self->text, language->function_example);
   return FALSE;
 }
 
@@ -195,7 +195,8 @@ bind (UsBreakpoint *self, GError **error)
                                                 *self->text != '\0' ? self->text : "_", error);
       return self->pattern != US_NONE;
     default:
-      self->name = us_atom_try (self->text, strlen (self->text));
+      self->name = self->kind == US_BREAK_NAME ? us_phrase_read_name (self->text)
+                                               : us_atom_try (self->text, strlen (self->text));
       if (self->name == US_NONE)
         g_set_error_literal (error, US_ERROR, US_ERROR_REFUSED, _ ("That name is too long."));
       return self->name != US_NONE;

@@ -3,6 +3,7 @@
 #include "us-events.h"
 #include "us-failure.h"
 #include "us-frames.h"
+#include "us-inspect.h"
 #include "us-list.h"
 #include "us-phrase.h"
 #include "us-print.h"
@@ -56,9 +57,22 @@ get_reason (const UsEvent *exit)
 }
 
 char *
+us_exit_describe_error (const UsEvent *exit)
+{
+  UsTerm ending = us_event_get_ending (exit);
+  UsTerm reason = us_tuple_get (ending, 1);
+
+  if (us_tuple_get (ending, 0) == US_ATOM ("error"))
+    return us_phrase_error (reason, us_exit_get_stack (exit));
+  if (us_tuple_get (ending, 0) == US_ATOM ("return") || strip_stack (reason) == reason)
+    return NULL;
+  return us_phrase_error (us_tuple_get (reason, 0), us_tuple_get (reason, 1));
+}
+
+char *
 us_exit_describe_reason (const UsEvent *exit)
 {
-  return us_phrase_term (get_reason (exit), US_MESSAGE_LIMIT);
+  return us_exit_describe_error (exit) ?: us_phrase_term (get_reason (exit), US_MESSAGE_LIMIT);
 }
 
 char *
@@ -75,7 +89,7 @@ char *
 us_exit_print_reason (const UsEvent *exit, gboolean with_labels)
 {
   return with_labels ? us_exit_describe_reason (exit)
-                     : us_term_describe (get_reason (exit), US_MESSAGE_LIMIT);
+                     : us_exit_describe_error (exit) ?: us_term_describe (get_reason (exit), US_MESSAGE_LIMIT);
 }
 
 UsTerm
@@ -228,11 +242,12 @@ us_stack_entry_describe (UsTerm entry)
   g_string_printf (out, "%s ", _ ("in"));
   if (us_is_tuple_of (entry, 4) && us_is_small (us_tuple_get (entry, 2)))
     {
-      for (guint i = 0; i < 3; i++)
-        {
-          g_string_append (out, i == 1 ? ":" : i == 2 ? "/" : "");
-          us_phrase_add_term (out, us_tuple_get (entry, i));
-        }
+      g_string_append (out,
+                       us_tuple_get (entry, 0) == US_ATOM ("erlang") && us_current_inspector == NULL
+                           ? "erlang:"
+                           : "");
+      us_phrase_add_function (out, us_tuple_get (entry, 0), us_tuple_get (entry, 1));
+      us_phrase_add_term (g_string_append_c (out, '/'), us_tuple_get (entry, 2));
     }
   else
     {

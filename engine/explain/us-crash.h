@@ -13,6 +13,9 @@ gboolean us_exit_is_by_signal (const UsEvent *exit);
 /* Returns: (transfer full): {Class, Reason} of an exit that is not a return. */
 UsTerm us_exit_get_exception (const UsEvent *exit);
 
+/* Returns: (transfer full) (nullable): as us_phrase_error(), if an error is its reason. */
+char *us_exit_describe_error (const UsEvent *exit);
+
 /* Returns: (transfer full): its reason on one line, without the stack trace. */
 char *us_exit_describe_reason (const UsEvent *exit);
 

@@ -6,7 +6,7 @@
 #include "us-list.h"
 #include "us-locator.h"
 #include "us-map.h"
-#include "us-print.h"
+#include "us-phrase.h"
 #include "us-start-name.h"
 
 #include <glib/gi18n-lib.h>
@@ -42,6 +42,7 @@ typedef struct
   GStringChunk *names;
   GHashTable *counts[2]; /* of the user's processes and of the system's: name → how many have it */
   UsIds mentioned;
+  UsIds tasks; /* the processes that have yet to receive their order */
   guint32 n_counted;
 
   /* How far the run was known. */
@@ -62,6 +63,7 @@ labels_free (gpointer data)
   g_hash_table_unref (self->counts[FALSE]);
   g_hash_table_unref (self->counts[TRUE]);
   us_ids_clear (&self->mentioned);
+  us_ids_clear (&self->tasks);
   g_free (self);
 }
 
@@ -132,17 +134,50 @@ name_by_start (Labels *self, UsWorld *world, UsLocator *locator, const UsProcess
   UsBehaviour behaviour = us_process_get_behaviour (process);
   UsTerm name = behaviour.registered;
 
+  if (us_process_awaits_order (process))
+    us_ids_append (&self->tasks, process->index);
+
   /* What a set-up registers is no event. */
   if (name == US_NONE && us_process_is_system (process))
     name = process->name.value;
   if (name != US_NONE)
-    give_name (self, process, FROM_REGISTRATION, us_term_describe (name, MAX_NAME));
+    give_name (self, process, FROM_REGISTRATION, us_phrase_name (name, MAX_NAME));
   else if ((name = find_child_id (world, locator, process)) != US_NONE
            || (name = behaviour.module) != US_NONE)
-    give_name (self, process, FROM_START, us_term_describe (name, MAX_NAME));
+    give_name (self, process, FROM_START, us_phrase_name (name, MAX_NAME));
   else
     give_name (self, process, FROM_START,
                us_process_name_function (us_world_get_code (world), process));
+}
+
+/* Returns: whether @process, a task, has received anything. */
+static gboolean
+name_by_order (Labels *self, UsWorld *world, const UsProcess *process)
+{
+  for (guint32 i = 0; i < process->track.events.length; i++)
+    {
+      const UsEvent *event = us_event_get (world, process->track.events.items[i]);
+
+      if (event->kind != US_KIND_RECEIVE)
+        continue;
+      if (us_task_read_order (event->value) != US_NONE)
+        give_name (
+            self, process, FROM_START,
+            us_start_name_function (us_world_get_code (world), us_task_read_order (event->value)));
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+name_tasks (Labels *self, UsWorld *world)
+{
+  guint32 n_kept = 0;
+
+  for (guint32 i = 0; i < self->tasks.length; i++)
+    if (!name_by_order (self, world, us_world_get_process (world, self->tasks.items[i])))
+      self->tasks.items[n_kept++] = self->tasks.items[i];
+  self->tasks.length = n_kept;
 }
 
 /* Library functions are compiled when they are first called. */
@@ -171,8 +206,7 @@ name_by_dictionary (Labels *self, UsLocator *locator, UsProcess *process)
   dictionary = us_machine_get_dictionary (machine);
   US_FOR_EACH (pair, dictionary)
     if (us_tuple_get (pair, 0) == US_ATOM ("$process_label"))
-      give_name (self, process, FROM_SET_LABEL,
-                 us_term_describe (us_tuple_get (pair, 1), MAX_NAME));
+      give_name (self, process, FROM_SET_LABEL, us_phrase_name (us_tuple_get (pair, 1), MAX_NAME));
 }
 
 static void
@@ -184,7 +218,7 @@ name_by_registration (Labels *self, UsWorld *world, const UsEvent *event)
 
   if (process != NULL)
     give_name (self, process, FROM_REGISTRATION,
-               us_term_describe (us_event_get_argument (event, 0), MAX_NAME));
+               us_phrase_name (us_event_get_argument (event, 0), MAX_NAME));
 }
 
 static void
@@ -237,7 +271,8 @@ update (Labels *self, UsWorld *world)
 
   if (note_modules (self, world) || has_lost_events (self, history)
       || n_processes < self->labels->len)
-    self->labels->len = self->n_events = self->n_counted = self->mentioned.length = 0;
+    self->labels->len = self->n_events = self->n_counted = self->mentioned.length =
+        self->tasks.length = 0;
   if (self->n_events == history->n_events && self->labels->len == n_processes)
     return;
   locator = us_locator_new (world, BUDGET);
@@ -245,6 +280,7 @@ update (Labels *self, UsWorld *world)
   g_array_set_size (self->labels, n_processes);
   for (guint32 i = n_named; i < n_processes; i++)
     name_by_start (self, world, locator, us_world_get_process (world, i));
+  name_tasks (self, world);
   for (UsEventId id = self->n_events; id < us_world_get_registrations_end (world); id++)
     {
       const UsEvent *event = us_history_event (history, id);

@@ -1,6 +1,7 @@
 #include "us-mismatch.h"
 
 #include "us-compare.h"
+#include "us-compiler.h"
 #include "us-event-text.h"
 #include "us-frames.h"
 #include "us-list.h"
@@ -44,6 +45,13 @@ miss (Fitting *self, char *wanted, UsTerm found)
 }
 
 static UsTerm
+get_shown_name (const Fitting *self, UsTerm name)
+{
+  return us_forms_show_variable (us_module_get_forms (self->frame->site->function->module), name)
+             ?: name;
+}
+
+static UsTerm
 get_variable (Fitting *self, UsTerm name)
 {
   UsTerm value = us_map_get (self->bound, name);
@@ -81,9 +89,11 @@ fit_constant (Fitting *self, UsTerm pattern, UsTerm constant, UsTerm term)
   text = us_phrase_term (constant, TERM_LIMIT);
   if (us_tuple_get (pattern, 0) != US_ATOM ("var"))
     return miss (self, g_steal_pointer (&text), term);
-  return miss (
-      self, g_strdup_printf (_ ("%s, which is %s"), us_atom_name (us_tuple_get (pattern, 2)), text),
-      term);
+  return miss (self,
+               g_strdup_printf (_ ("%s, which is %s"),
+                                us_atom_name (get_shown_name (self, us_tuple_get (pattern, 2))),
+                                text),
+               term);
 }
 
 static gboolean

@@ -167,12 +167,23 @@ us_phrase_error (UsTerm reason, UsTerm stack)
   return text != NULL ? us_phrase_finish (g_string_new (text)) : NULL;
 }
 
-UsTerm
-us_phrase_read_module (const char *text)
+char *
+us_phrase_name (UsTerm name, gsize limit)
 {
-  g_autofree char *name = us_current_inspector == NULL ? g_strdup (text)
-                          : *text == ':'               ? g_strdup (text + 1)
-                                                       : g_strconcat ("Elixir.", text, NULL);
+  char *text = us_term_describe (name, limit);
+
+  if (us_current_inspector != NULL && *text == ':')
+    memmove (text, text + 1, strlen (text));
+  return text;
+}
+
+UsTerm
+us_phrase_read_name (const char *text)
+{
+  gboolean is_elixir = us_current_inspector != NULL;
+  gboolean is_alias = is_elixir && g_ascii_isupper (*text) && !g_str_has_prefix (text, "Elixir.");
+  g_autofree char *name =
+      g_strconcat (is_alias ? "Elixir." : "", text + (is_elixir && *text == ':'), NULL);
 
   return us_atom_try (name, strlen (name));
 }

@@ -36,8 +36,11 @@ char *us_phrase_number (guint32 number);
 /* Returns: (transfer full): an error as Elixir tells it; NULL in a program of another language. */
 char *us_phrase_error (UsTerm reason, UsTerm stack);
 
-/* Returns: the module that the user means by @text, such as lists, :lists or Enum; or US_NONE. */
-UsTerm us_phrase_read_module (const char *text);
+/* Returns: (transfer full): a name, up to @limit characters. In Elixir an atom has no colon. */
+char *us_phrase_name (UsTerm name, gsize limit);
+
+/* Returns: the atom that the user means by a name, such as lists, :lists or Enum; or US_NONE. */
+UsTerm us_phrase_read_name (const char *text);
 
 /* "lists:sort" or "Enum.sort"; a function of the module erlang has only its name. */
 void us_phrase_add_function (GString *out, UsTerm module, UsTerm name);

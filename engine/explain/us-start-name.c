@@ -1,9 +1,11 @@
 #include "us-start-name.h"
 
 #include "us-builtins.h"
+#include "us-inspect.h"
 #include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-node.h"
-#include "us-print.h"
+#include "us-phrase.h"
 #include "us-walk.h"
 
 #include <glib/gi18n-lib.h>
@@ -39,6 +41,50 @@ unwrap (UsTerm start, UsTerm target[3])
     target[0] = us_head (arguments), target[1] = target[2] = US_NONE;
 }
 
+gboolean
+us_process_awaits_order (const UsProcess *process)
+{
+  UsTerm target[3];
+
+  unwrap (process->start, target);
+  return target[0] == US_TASK_MODULE && target[1] == US_ATOM ("reply");
+}
+
+/* {Owner, Tag, ReplyTo, Callers, Call} */
+UsTerm
+us_task_read_order (UsTerm message)
+{
+  if (us_current_inspector == NULL || !us_is_tuple_of (message, 5)
+      || !us_is_pid (us_tuple_get (message, 0)) || !us_is_list (us_tuple_get (message, 3))
+      || !us_is_tuple_of (us_tuple_get (message, 4), 3)
+      || !(us_is_reference (us_tuple_get (message, 2)) || us_is_pid (us_tuple_get (message, 2))))
+    return US_NONE;
+  return us_tuple_get (message, 4);
+}
+
+/* Elixir's library has the callbacks of these. @argument: that of init/1 */
+static void
+see_through_elixir (UsBehaviour *behaviour, UsTerm argument)
+{
+  const UsFunction *function = us_function_of_fun (argument);
+
+  if (behaviour->module == US_ATOM ("Elixir.DynamicSupervisor") && us_is_tuple_of (argument, 3))
+    {
+      behaviour->is_supervisor = TRUE;
+      if (us_tuple_get (argument, 0) != US_ATOM ("Elixir.Supervisor.Default")
+          && us_is_atom (us_tuple_get (argument, 0)))
+        behaviour->module = us_tuple_get (argument, 0);
+    }
+  else if (behaviour->module == US_ATOM ("Elixir.Supervisor.Default"))
+    behaviour->module = US_ATOM ("Elixir.Supervisor");
+  else if (behaviour->module == US_ATOM ("Elixir.Agent.Server"))
+    behaviour->module =
+        function != NULL
+                && us_module_find_function (function->module, US_ATOM ("child_spec"), 1) != NULL
+            ? function->module->name
+            : US_ATOM ("Elixir.Agent");
+}
+
 /* gen:init_it(Behaviour, Starter, Parent, [Name,] Module, Args, Options) */
 UsBehaviour
 us_process_get_behaviour (const UsProcess *process)
@@ -62,6 +108,7 @@ us_process_get_behaviour (const UsProcess *process)
     behaviour.module = us_tuple_get (arguments, 1);
   if (us_head (target[2]) == US_ATOM ("gen_event") || !us_is_atom (behaviour.module))
     behaviour.module = us_head (target[2]);
+  see_through_elixir (&behaviour, arguments);
   return behaviour;
 }
 
@@ -98,27 +145,42 @@ name_fun (const UsFunction *function)
 
   us_walk_init (&walk);
   if (function->parent == NULL && !function->module->typed)
-    return us_term_describe (function->name, MAX_NAME);
+    return us_phrase_name (function->name, MAX_NAME);
   for (guint i = 0; !function->module->library && node != US_NONE && i < MAX_SEARCHED_NODES;
        i++, node = us_walk_next (&walk, node))
     if (get_own_callee (function, node) != US_NONE)
-      return us_term_describe (get_own_callee (function, node), MAX_NAME);
+      return us_phrase_name (get_own_callee (function, node), MAX_NAME);
   if (function->module->typed)
     return g_strdup (function->parent == NULL ? "main" : "fun");
   while (named->parent != NULL)
     named = named->parent;
   if (function->module->library)
-    return us_term_describe (function->module->name, MAX_NAME);
-  return g_strdup_printf (_ ("fun in %.40s"), us_atom_name (named->name));
+    return us_phrase_name (function->module->name, MAX_NAME);
+  if (us_current_inspector == NULL)
+    return g_strdup_printf (_ ("fun in %.40s"), us_atom_name (named->name));
+  return g_strdup_printf (_ ("fn in %.40s"),
+                          named->name == US_ELIXIR_SCRIPT ? "main" : us_atom_name (named->name));
 }
 
 char *
 us_process_name_function (UsCode *code, const UsProcess *process)
 {
+  return us_start_name_function (code, process->start);
+}
+
+char *
+us_start_name_function (UsCode *code, UsTerm start)
+{
   UsTerm target[3];
   const UsModule *module;
 
-  unwrap (process->start, target);
+  unwrap (start, target);
+  if (target[0] == US_TASK_MODULE && target[1] == US_ATOM ("noreply"))
+    unwrap (get_nth (target[2], us_list_length (target[2]) - 1), target);
+  if (target[0] == US_TASK_MODULE)
+    return g_strdup ("Task");
+  if (target[1] == US_ELIXIR_SCRIPT || target[0] == US_ELIXIR_RUNTIME)
+    return g_strdup ("main");
   if (us_function_of_fun (target[0]) != NULL)
     return name_fun (us_function_of_fun (target[0]));
   if (us_is_fun (target[0]))
@@ -130,5 +192,5 @@ us_process_name_function (UsCode *code, const UsProcess *process)
   module = us_code_find_module (code, target[0]);
   if (target[1] == US_ATOM ("test") || target[0] == US_ATOM ("unsend_test"))
     return g_strdup (target[1] == US_ATOM ("test") ? "test" : "runner");
-  return us_term_describe (module != NULL && module->library ? target[0] : target[1], MAX_NAME);
+  return us_phrase_name (module != NULL && module->library ? target[0] : target[1], MAX_NAME);
 }

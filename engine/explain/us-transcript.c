@@ -95,7 +95,8 @@ get_report_line (UsWorld *world, const UsEvent *exit, guint line)
       return g_strconcat ("    ", what, NULL);
     }
   who = us_process_label (world, us_event_get_process (world, exit));
-  what = us_phrase_term (us_tuple_get (exit->detail, 1), US_TEXT_LIMIT);
+  what = us_exit_describe_error (exit)
+             ?: us_phrase_term (us_tuple_get (exit->detail, 1), US_TEXT_LIMIT);
   return g_strdup_printf (_ ("%s crashed: %s %s"), who,
                           us_atom_name (us_tuple_get (exit->detail, 0)), what);
 }

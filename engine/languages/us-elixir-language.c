@@ -15,9 +15,6 @@
 
 #include <glib/gi18n-lib.h>
 
-/* It starts Elixir and the applications, in its on_load and in start/0. */
-#define RUNTIME US_ATOM ("unsend_elixir")
-
 /* Returns: (transfer full): the modules that were made of the files that the user named. */
 static UsTerm
 list_named_modules (UsLoader *loader)
@@ -41,7 +38,7 @@ list_named_modules (UsLoader *loader)
 static gboolean
 load (UsLoader *loader, UsCode *code, const char *file, GError **error)
 {
-  g_auto (UsTerm) modules = us_cons (RUNTIME, list_named_modules (loader));
+  g_auto (UsTerm) modules = us_cons (US_ELIXIR_RUNTIME, list_named_modules (loader));
 
   US_FOR_EACH (module, modules)
     {
@@ -140,7 +137,8 @@ make_start_node (void)
   UsTerm line = US_SMALL (1);
 
   return US_TUPLE (US_ATOM ("call"), line,
-                   US_TUPLE (US_ATOM ("remote"), line, US_TUPLE (US_ATOM ("atom"), line, RUNTIME),
+                   US_TUPLE (US_ATOM ("remote"), line,
+                             US_TUPLE (US_ATOM ("atom"), line, US_ELIXIR_RUNTIME),
                              US_TUPLE (US_ATOM ("atom"), line, US_ATOM ("start"))),
                    US_NIL);
 }
@@ -158,7 +156,7 @@ compile_call (UsWorld *world, const char *call, GError **error)
 
   if (script != US_NONE && us_loader_find_compiled (loader, script) != US_NONE
       && exports (loader, script, US_ELIXIR_SCRIPT))
-    return must_start ? US_TUPLE (RUNTIME, US_ATOM ("run_script"), US_LIST (script))
+    return must_start ? US_TUPLE (US_ELIXIR_RUNTIME, US_ATOM ("run_script"), US_LIST (script))
                       : US_TUPLE (script, US_ELIXIR_SCRIPT, US_NIL);
   if ((expressions = us_typed_read_elixir_call (code, call, error)) == NULL)
     {

@@ -2,6 +2,7 @@
 
 #include "us-erlang-naming.h"
 #include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-phrase.h"
 
 #include <glib/gi18n-lib.h>
@@ -46,7 +47,7 @@ static const char *
 spell_operator (UsTerm operator)
 {
   static const char *const spellings[][2] = {
-    { "=:=", "===" }, { "=/=", "!==" }, { "/=", "!=" },   { "=<", "<=" },
+    { "=:=", "===" },  { "=/=", "!==" }, { "/=", "!=" },   { "=<", "<=" },
     { "band", "&&&" }, { "bor", "|||" }, { "bsl", "<<<" }, { "bsr", ">>>" },
   };
 
@@ -60,7 +61,7 @@ spell_operator (UsTerm operator)
 static void
 add_operation (GString *out, UsTerm operator, UsTerm operands)
 {
-  const char *spelling = operator == US_ATOM ("!") ? "send" : spell_operator (operator);
+  const char *spelling = operator== US_ATOM ("!") ? "send" : spell_operator (operator);
 
   if (us_list_length (operands) != 2 || g_ascii_isalpha (*spelling))
     {

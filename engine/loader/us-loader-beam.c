@@ -269,6 +269,7 @@ us_loader_load_object (UsLoader *self, UsTerm *name, const UsObjectCode *code, G
       object = { self, .path = code->path, *name ?: US_ATOM ("undefined"), .options = US_NIL };
   g_autoptr (UsForms) forms = NULL;
   g_autofree char *file_name = NULL;
+  UsTerm trace_file = US_NONE;
 
   if (!us_beam_read (&object.beam, code->bytes))
     return US_LOAD_MISSING;
@@ -281,14 +282,20 @@ us_loader_load_object (UsLoader *self, UsTerm *name, const UsObjectCode *code, G
 
   file_name = name_source (&object);
   if (find_property (object.beam.compile_info, US_ATOM ("language")) == US_ATOM ("elixir"))
-    forms = take_from_elixir (&object, code);
+    {
+      UsTerm file = find_attribute (object.tree, US_ATOM ("file"));
+
+      forms = take_from_elixir (&object, code);
+      trace_file = file != US_NONE ? us_tuple_get (file, 0) : US_NONE;
+    }
   else
-  forms = find_source (&object, file_name) ?: print_source (&object, file_name, code->library);
+    forms = find_source (&object, file_name) ?: print_source (&object, file_name, code->library);
   if (us_is_cons (object.options))
     us_forms_insert_attribute (forms, US_ATOM ("compile"), us_term_ref (object.options));
   return us_loader_compile (self, forms,
                             &(UsModuleOrigin){ code->version, object.beam.attributes,
-                                               object.beam.compile_info, object.beam.md5 },
+                                               object.beam.compile_info, object.beam.md5,
+                                               trace_file },
                             error)
              ? US_LOAD_DONE
              : US_LOAD_FAILED;

@@ -5,6 +5,12 @@
 #include "us-inspect.h"
 #include "us-loader.h"
 
+/* Our module that starts Elixir and the applications. */
+#define US_ELIXIR_RUNTIME US_ATOM ("unsend_elixir")
+
+/* The function that holds a script's own code. Its module is named after the file. */
+#define US_ELIXIR_SCRIPT US_ATOM ("__FILE__")
+
 /* A loader of OTP, Elixir, resources/elixir and copies of @packages, for Elixir's compiler. A call
  * of a module that it lacks goes to the caller's error_handler.
  * @sandbox: outlives it */

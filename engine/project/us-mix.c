@@ -63,17 +63,11 @@ static void
 report (const Build *self, UsTerm result, GError **error)
 {
   g_autofree char *file = get_path (self, get_part (result, 1));
-  g_autofree char *name = get_text (get_part (result, 2));
-  g_autofree char *folder = get_path (self, get_part (result, 3));
   g_autofree char *message = get_text (get_part (result, 4));
 
   if (us_mix_is_fault (result))
     us_set_error_at (error, US_ERROR_SYNTAX, file, us_small_value (us_tuple_get (result, 2)),
                      us_small_value (us_tuple_get (result, 3)), "%s", message);
-  else if (get_part (result, 0) == US_ATOM ("missing"))
-    us_set_error_at (error, US_ERROR_NOT_FOUND, file, 1, 0,
-                     _ ("the dependency %s is not in “%s”. Fetch it with “mix deps.get”"), name,
-                     folder);
   else
     g_set_error_literal (error, US_ERROR, US_ERROR_SYNTAX, _ ("Elixir’s compiler gave no result."));
 }
@@ -168,17 +162,33 @@ add_unit (const Build *self, UsTerm unit, GError **error)
 }
 
 static void
-note_unbuilt (const Build *self, UsTerm unbuilt)
+notify (const Build *self, UsTerm notice)
 {
-  US_FOR_EACH (pair, unbuilt)
-    {
-      g_autofree char *application = get_text (get_part (pair, 0));
-      g_autofree char *compiler = get_text (get_part (pair, 1));
+  g_autofree char *name = get_text (get_part (notice, 1));
+  g_autofree char *detail = get_path (self, get_part (notice, 2));
 
-      us_project_search_notify (self->search,
-                                _ ("The Mix compiler “%s”, which %s asks for, was not run."),
-                                compiler, application);
-    }
+  if (get_part (notice, 0) == US_ATOM ("missing"))
+    us_project_search_notify (self->search,
+                              _ ("The dependency %s is not in “%s”. Fetch it with “mix deps.get”."),
+                              name, detail);
+  else
+    us_project_search_notify (
+        self->search, _ ("The Mix compiler “%s”, which %s asks for, was not run."), detail, name);
+}
+
+/* What the build lacked may be why it failed. */
+static gboolean
+add_notices_to_error (const Build *self, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  const UsErrorPlace *place = error != NULL ? us_error_get_place (*error) : NULL;
+
+  if (place == NULL || self->search->notice->len == 0)
+    return FALSE;
+  fault = g_steal_pointer (error);
+  return us_set_error_at (error, fault->code, place->file, place->line, place->column, "%s%s %s",
+                          place->cause, g_str_has_suffix (place->cause, ".") ? "" : ".",
+                          self->search->notice->str);
 }
 
 static UsTerm
@@ -217,10 +227,11 @@ us_mix_add_program (const UsProjectSearch *search, const char *const *paths, UsM
               error);
   if (plan == US_NONE)
     return FALSE;
+  US_FOR_EACH (notice, get_part (plan, 2))
+    notify (&self, notice);
   US_FOR_EACH (unit, get_part (plan, 0))
     if (!add_unit (&self, unit, error))
-      return FALSE;
-  note_unbuilt (&self, get_part (plan, 2));
+      return add_notices_to_error (&self, error);
   facts = us_project_search_add (search, US_PACKAGE_DEPENDENCY, US_RANK_UNUSED, US_MIX_FACTS);
   facts->application =
       US_TUPLE (US_ATOM ("application"), US_ATOM (US_MIX_FACTS), us_term_ref (get_part (plan, 1)));

@@ -28,6 +28,7 @@ struct _UsModule
   UsTerm exports;      /* [{Name,Arity}] */
   UsTerm attributes;   /* as module_info(attributes) gives them */
   UsTerm records;      /* #{Name => [FieldName]} */
+  UsTerm trace_file;   /* borrowed: what stack traces call its file, if not its name; or US_NONE */
   UsFunction *on_load; /* or NULL */
   UsTerm version;      /* US_NONE if it is typed, or did not compile */
   UsLinkage *linkage;  /* NULL likewise */

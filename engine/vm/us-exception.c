@@ -20,7 +20,8 @@ make_trace_entry (const UsSite *site)
   /* On the BEAM a fun takes what it captured as more arguments. */
   return US_TUPLE (function->module->name, function->name,
                    us_small (function->arity + function->n_captured),
-                   US_LIST (US_TUPLE (US_ATOM ("file"), us_string_new (file, -1)),
+                   US_LIST (US_TUPLE (US_ATOM ("file"), us_term_ref (function->module->trace_file)
+                                                            ?: us_string_new (file, -1)),
                             US_TUPLE (US_ATOM ("line"), us_small (site->line))));
 }
 

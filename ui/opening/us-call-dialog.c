@@ -158,10 +158,12 @@ inspected (gpointer dialog, UsInspectReply *program)
   for (guint i = 0; i < program->functions.length; i++)
     {
       UsFunctionItem *function = program->functions.items[i];
-      g_autofree char *start = g_strdup_printf ("%s:%s(", function->module, function->name);
+      g_autofree char *start = g_strndup (function->call, strcspn (function->call, "(") + 1);
 
-      gtk_string_list_take (
-          names, g_strdup_printf ("%.*s/%u", (int)strlen (start) - 1, start, function->arity));
+      /* A script is called by its name alone. */
+      gtk_string_list_take (names, g_str_has_suffix (start, "(") ? g_strdup_printf (
+                                       "%.*s/%u", (int)strlen (start) - 1, start, function->arity)
+                                                                 : g_strdup (start));
       if (g_str_has_prefix (call, start))
         current = i;
     }

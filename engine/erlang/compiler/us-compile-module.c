@@ -274,6 +274,7 @@ us_compile_version (UsCode *code, UsForms *forms, UsForms *patch, const UsModule
   UsUnit *unit = add_unit (module, forms, NULL);
 
   module->n_functions = choose_first_index (origin->version);
+  module->trace_file = us_code_keep (code, us_term_ref (origin->trace_file));
 
   g_autoptr (GPtrArray) functions = declare_functions (unit);
   guint n_written = functions->len;

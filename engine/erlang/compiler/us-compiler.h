@@ -16,6 +16,8 @@ typedef struct
   UsTerm attributes;
   UsTerm compile_info;
   UsTerm md5;
+
+  UsTerm trace_file; /* see UsModule */
 } UsModuleOrigin;
 
 /* Adds a module to @code. A library's functions are compiled when they are first called.

@@ -211,6 +211,7 @@ us_dispatch (UsSession *session, const char *line)
   g_auto (UsRequest) request;
 
   us_request_init (&request, line);
+  request.inspects = session->inspects;
   session->next_report = 0;
   us_phrase_use_world (session->program != NULL ? session->world : NULL);
   if (!serve (session, &request, &error))

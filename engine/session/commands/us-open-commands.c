@@ -161,7 +161,9 @@ add_exports (JsonArray *items, const UsModule *module)
     {
       UsTerm name = us_tuple_get (export, 0);
       gint64 arity = us_small_value (us_tuple_get (export, 1));
-      char *call = language->suggest_call != NULL ? language->suggest_call (module->name, name, arity) : NULL;
+      char *call = language->suggest_call != NULL
+                       ? language->suggest_call (module->name, name, arity)
+                       : NULL;
       JsonObject *item;
 
       if (call == NULL)
@@ -320,6 +322,12 @@ set_labels (UsSession *session, UsRequest *request, GError **error)
   return us_request_get_switch (request, 0, &session->labels, error);
 }
 
+static gboolean
+set_inspect (UsSession *session, UsRequest *request, GError **error)
+{
+  return us_request_get_switch (request, 0, &session->inspects, error);
+}
+
 const UsCommand us_open_commands[] = {
   { "open", "PATH… [OPTIONS]", N_ ("Open a program"), open_paths,
     .flags = US_COMMAND_STANDALONE | US_COMMAND_OPENS_FAILURE },
@@ -335,6 +343,8 @@ const UsCommand us_open_commands[] = {
     .flags = US_COMMAND_STANDALONE },
   { "set system", "on|off", N_ ("Show system processes"), set_system,
     .flags = US_COMMAND_STANDALONE },
+  { "set inspect", "on|off", N_ ("Give the values of an Elixir program as inspect does"),
+    set_inspect, .flags = US_COMMAND_STANDALONE },
   { "set labels", "on|off", N_ ("Add to each reply the labels of its processes"), set_labels,
     .flags = US_COMMAND_STANDALONE },
   { NULL },

@@ -23,13 +23,17 @@ static gboolean
 add_fault (UsWorld *world, JsonObject *item, const UsProcess *process)
 {
   UsEventId exit = us_process_get_exit (world, process);
+  const UsFunction *function;
   UsCrashSite fault;
 
   if (exit == US_NO_EVENT || !us_event_is_crash (us_event_get (world, exit))
       || !us_exit_find_fault (world, us_event_get (world, exit), &fault))
     return FALSE;
+  function = us_module_find_function (fault.module, fault.function, fault.arity);
   us_json_take (item, "function",
-                g_strdup_printf ("%s/%u", us_atom_name (fault.function), fault.arity));
+                function != NULL
+                    ? us_function_describe (function)
+                    : g_strdup_printf ("%s/%u", us_atom_name (fault.function), fault.arity));
   us_json_set_atom (item, "module", fault.module->name);
   us_json_set_place (item, fault.module->path, fault.line);
   return TRUE;

@@ -6,6 +6,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-language.h"
+#include "us-phrase.h"
 #include "us-roll-log-json.h"
 #include "us-roll-log.h"
 #include "us-scan.h"
@@ -92,7 +93,7 @@ plan_named (UsSession *session, UsRequest *request, UsMove *move, GError **error
   const UsHistory *history = us_world_get_history (session->world);
   const char *kind_name = strchr (request->name, ' ') + 1;
   const char *word = us_request_get_word (request, 0);
-  UsTerm name = us_atom_find (word, strlen (word));
+  UsTerm name = us_phrase_read_name (word);
   gboolean forwards = is_replay (request);
   UsEventKind kind = 0;
 

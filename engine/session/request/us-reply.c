@@ -1,5 +1,6 @@
 #include "us-reply.h"
 #include "us-bits.h"
+#include "us-inspect.h"
 #include "us-list.h"
 #include "us-output.h"
 
@@ -27,8 +28,12 @@ us_json_take (JsonObject *object, const char *name, char *text)
 void
 us_json_set_atom (JsonObject *object, const char *name, UsTerm atom)
 {
-  if (atom != US_NONE)
-    json_object_set_string_member (object, name, us_atom_name (atom));
+  const char *text = atom != US_NONE ? us_atom_name (atom) : NULL;
+
+  if (text != NULL && us_current_inspector != NULL && g_str_has_prefix (text, "Elixir."))
+    text += strlen ("Elixir.");
+  if (text != NULL)
+    json_object_set_string_member (object, name, text);
 }
 
 void

@@ -1,6 +1,7 @@
 #include "us-request.h"
 
 #include "us-error.h"
+#include "us-inspect.h"
 #include "us-phrase.h"
 #include "us-print.h"
 
@@ -271,9 +272,9 @@ us_request_set_value (UsRequest *self, JsonObject *object, const char *name, UsT
 {
   GString *out = g_string_new (NULL);
 
-  us_term_print (out, term, US_PRINT_EXACT,
-                 us_request_is_paged (self) ? US_TEXT_LIMIT
-                                            : MAX (self->text_budget, US_TEXT_LIMIT));
+  us_term_print (
+      out, term, self->inspects && us_current_inspector != NULL ? US_PRINT_SHOWN : US_PRINT_EXACT,
+      us_request_is_paged (self) ? US_TEXT_LIMIT : MAX (self->text_budget, US_TEXT_LIMIT));
   self->text_budget -= MIN (self->text_budget, out->len);
   us_json_take (object, name, g_string_free (out, FALSE));
 }

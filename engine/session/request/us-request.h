@@ -11,6 +11,7 @@ typedef struct
   char *text;          /* the rest of the line, if the usage ends in one; else "" */
   guint from;          /* the page of a list */
   guint count;         /* G_MAXUINT unless given */
+  gboolean inspects;   /* the values of an Elixir program are not as ~w has them */
   gsize text_budget;   /* what is left for values at full length */
   JsonObject *reply;
 } UsRequest;

@@ -74,10 +74,22 @@ us_outcome_add_globals (UsSession *session, UsRequest *request)
   json_object_set_object_member (request->reply, "variables", variables);
 }
 
+/* @value: of the outcome, or US_NONE */
 static char *
-phrase_status (const char *status, UsTerm value)
+describe_value (UsWorld *world, const char *status, UsTerm value, gsize limit)
 {
-  g_autofree char *text = value != US_NONE ? us_term_describe (value, US_MESSAGE_LIMIT) : NULL;
+  UsEventId exit = us_process_get_exit (world, us_world_get_entry (world));
+  char *text = exit != US_NO_EVENT && g_str_equal (status, "crashed")
+                   ? us_exit_describe_error (us_event_get (world, exit))
+                   : NULL;
+
+  return text != NULL || value == US_NONE ? text : us_term_describe (value, limit);
+}
+
+static char *
+phrase_status (UsWorld *world, const char *status, UsTerm value)
+{
+  g_autofree char *text = describe_value (world, status, value, US_MESSAGE_LIMIT);
 
   if (g_str_equal (status, "returned"))
     return g_strdup_printf (_ ("returned %s"), text);
@@ -102,7 +114,7 @@ us_outcome_add_final (UsWorld *world, JsonObject *object)
       us_term_print (exact, value, US_PRINT_EXACT, MAX_TOLD_VALUE);
       us_json_take (object, "value", g_string_free (exact, FALSE));
     }
-  us_json_take (object, "outcome", phrase_status (status, value));
+  us_json_take (object, "outcome", phrase_status (world, status, value));
 }
 
 void
@@ -251,7 +263,7 @@ describe_status (UsSession *session, const char *status)
   g_autofree char *text = NULL;
 
   us_outcome_get (session->world, &value);
-  text = value != US_NONE ? us_term_describe (value, MAX_TOLD_VALUE) : NULL;
+  text = describe_value (session->world, status, value, MAX_TOLD_VALUE);
   describe_crashes (session->world, out);
   if (g_str_equal (status, "returned"))
     g_string_append_printf (out, _ ("Returned %s\n"), text);

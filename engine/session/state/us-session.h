@@ -23,6 +23,7 @@ typedef struct
   UsProgress progress; /* reports progress, and gives up when the client pauses */
   gboolean library;
   gboolean system;
+  gboolean inspects;         /* see UsRequest */
   gboolean labels;           /* each reply has those of the processes that it mentions */
   gboolean reduces_failures; /* a failure opens with only what led to it */
 

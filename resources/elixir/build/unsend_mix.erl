@@ -13,6 +13,9 @@
                   job => unsend_elixir_build:job(),
                   erlang => {Folders :: [binary()], Include :: binary(), Options :: list()}}.
 
+-type notice() :: {missing, Name :: binary(), Folder :: binary()}
+                | {compiler, Application :: binary(), Compiler :: binary()}.
+
 -record(app, {name :: atom(), root :: binary(), env :: atom(), is_own :: boolean(),
               settings = none :: none | list(), % from its mix.exs, if it has one
               keys = [] :: list(),              % from application/0 there
@@ -20,8 +23,7 @@
 
 %% Paths are absolute. The facts become the keys of an application, unsend_project.
 -spec plan([binary()], atom(), boolean()) ->
-          {ok, {[unit()], Facts :: list(), Unbuilt :: [{binary(), binary()}]}}
-          | {missing, MixFile :: binary(), Name :: binary(), Folder :: binary()}
+          {ok, {[unit()], Facts :: list(), Notices :: [notice()]}}
           | unsend_elixir_build:fault().
 plan(Paths, Env, IsTesting) ->
     try
@@ -84,8 +86,10 @@ plan_project(Root, Paths, Env, IsTesting) ->
     Members = [read(#app{root = Folder, env = Env, is_own = true}, Store)
                || Folder <- list_members(Top)],
     Own = [App || #app{name = Name} = App <- [Top | Members], Name =/= undefined],
-    Needs = [Need || #app{needs = Some} <- [Top | Members], Need <- Some],
-    Apps = sort(add_dependencies(Needs, Own, Env, Store)),
+    Needs = drop_tools([Need || #app{needs = Some} <- [Top | Members], Need <- Some],
+                       [Top | Members], Paths),
+    {Apps, Missing} = lists:partition(fun(App) -> filelib:is_dir(App#app.root) end,
+                                      sort(add_dependencies(Needs, Own, Env, Store))),
     Config = read_config(Top, []),
     Job = #{config => Config, load => [Name || #app{name = Name} <- Apps], application => []},
     Built = [plan_application(App, Apps, Job) || App <- Apps]
@@ -94,7 +98,8 @@ plan_project(Root, Paths, Env, IsTesting) ->
                     File <- Files ++ maps:keys(Scripts)],
     Units = Built ++ [plan_named(Root, Paths -- Done, Job#{project => {Root, Env}})],
     {ok, {Units, list_facts(Root, Apps, read_config(Top, ["runtime.exs"]), Units, Paths),
-          lists:flatmap(fun list_unbuilt/1, Apps)}}.
+          [{missing, atom_to_binary(Name), Folder} || #app{name = Name, root = Folder} <- Missing]
+          ++ lists:flatmap(fun list_unbuilt/1, Apps)}}.
 
 %% Reading mix.exs
 
@@ -104,11 +109,11 @@ within({Root, Env}, Fun) ->
     ok = 'Elixir.Mix':env(Env),
     unsend_elixir_build:attempt(
       filename:join(Root, "mix.exs"),
-      fun() -> 'Elixir.Mix.Project':in_project(binary_to_atom(erlang_name(Root)), Root, Fun) end).
+      fun() -> 'Elixir.Mix.Project':in_project(key(Root), Root, Fun) end).
 
 %% Mix knows a project by this until it has read its name.
--spec erlang_name(binary()) -> binary().
-erlang_name(Root) -> integer_to_binary(erlang:phash2(Root)).
+-spec key(binary()) -> atom().
+key(Root) -> binary_to_atom(binary:encode_hex(erlang:md5(Root))).
 
 -spec or_throw({ok, Value} | unsend_elixir_build:fault()) -> Value.
 or_throw({ok, Value}) -> Value;
@@ -173,7 +178,7 @@ locate({Name, Options}, Root, Store) when is_list(Options) ->
                  #{subdir := Inside} -> filename:join([Store, atom_to_list(Name), Inside]);
                  #{} -> filename:join(Store, atom_to_list(Name))
              end,
-    {Name, Folder, [{from, Root} | Options]};
+    {Name, Folder, Options};
 locate({Name, _Requirement}, Root, Store) ->
     locate({Name, []}, Root, Store);
 locate({Name, _Requirement, Options}, Root, Store) ->
@@ -183,6 +188,34 @@ locate({Name, _Requirement, Options}, Root, Store) ->
 applies(Options, Env) ->
     lists:member(Env, lists:flatten([proplists:get_value(only, Options, Env)]))
         andalso lists:member(host, lists:flatten([proplists:get_value(targets, Options, host)])).
+
+%% A dependency that is not for production is often a tool, such as ex_doc, that would take longer to
+%% compile than all the rest. It is left out unless the user's code has its name or its modules'.
+-spec drop_tools([tuple()], [#app{}], [binary()]) -> [tuple()].
+drop_tools(Needs, Own, Named) ->
+    Folders = [expand(Path, Root)
+               || #app{root = Root, settings = Settings} <- Own,
+                  Path <- [<<"config">> | get(elixirc_paths, Settings)] ++ test_paths(Settings)],
+    Files = lists:append([find(Folder, "*.{ex,exs,eex,heex}") || Folder <- Folders])
+        ++ [Path || Path <- Named, filename:basename(Path) =/= <<"mix.exs">>],
+    Texts = [Text || File <- Files, {ok, Text} <- [file:read_file(File)]],
+    Started = [Name || #app{keys = Keys} <- Own, Key <- [applications, extra_applications],
+                       Name <- proplists:get_value(Key, Keys, [])],
+    [Need || {Name, Folder, Options} = Need <- Needs,
+             applies(Options, prod) orelse lists:member(Name, Started)
+                 orelse mentions(Texts, list_words(Name, Folder))].
+
+-spec list_words(atom(), binary()) -> [binary()].
+list_words(Name, Folder) ->
+    Defined = [Word || File <- find(filename:join(Folder, "lib"), "*.ex"),
+                       {ok, Text} <- [file:read_file(File)],
+                       {match, [Word]} <- [re:run(Text, "^defmodule (?!Mix\\.)(\\w+)",
+                                                  [multiline, {capture, [1], binary}])]],
+    Alias = 'Elixir.Macro':camelize(atom_to_binary(Name)),
+    lists:usort([<<":", (atom_to_binary(Name))/binary>>, Alias | Defined]).
+
+-spec mentions([binary()], [binary()]) -> boolean().
+mentions(Texts, Words) -> lists:any(fun(Text) -> binary:match(Text, Words) =/= nomatch end, Texts).
 
 %% The nearest mention of a name counts. An optional one counts only in the user's own project.
 -spec add_dependencies([tuple()], [#app{}], atom(), binary()) -> [#app{}].
@@ -205,16 +238,13 @@ read_dependency({Name, Folder, Options}, Env, Store) ->
                env = proplists:get_value(env, Options, if IsSibling -> Env; true -> prod end)},
     IsMix = filelib:is_regular(filename:join(Folder, "mix.exs"))
         andalso proplists:get_value(manager, Options, mix) =:= mix,
-    case filelib:is_dir(Folder) of
-        true when IsMix ->
-            (read(App, Store))#app{name = Name};
+    case IsMix of
         true ->
-            App#app{needs = [{Other, filename:join(Store, atom_to_list(Other)), [{from, Folder}]}
-                             || Other <- list_rebar_needs(Folder),
-                                filelib:is_dir(filename:join(Store, atom_to_list(Other)))]};
+            (read(App, Store))#app{name = Name};
         false ->
-            throw({?MODULE, {missing, filename:join(get(from, Options), "mix.exs"),
-                             atom_to_binary(Name), Folder}})
+            App#app{needs = [{Other, filename:join(Store, atom_to_list(Other)), []}
+                             || Other <- list_rebar_needs(Folder),
+                                filelib:is_dir(filename:join(Store, atom_to_list(Other)))]}
     end.
 
 -spec list_rebar_needs(binary()) -> [atom()].
@@ -278,10 +308,13 @@ describe(#app{name = Name, settings = Settings, keys = Keys, needs = Needs}, App
 -spec plan_tests(#app{}, binary(), map()) -> unit().
 plan_tests(#app{root = Root, env = Env, settings = Settings}, Top, Job) ->
     Pattern = proplists:get_value(test_pattern, Settings, <<"*_test.exs">>),
-    Scripts = [File || Path <- proplists:get_value(test_paths, Settings, [<<"test">>]),
+    Scripts = [File || Path <- test_paths(Settings),
                        File <- find_tests(expand(Path, Root), unicode:characters_to_list(Pattern))],
     #{name => <<>>, root => Root, rank => test,
       job => Job#{files => [], scripts => name_scripts(Top, Scripts), project => {Root, Env}}}.
+
+-spec test_paths(list()) -> [binary()].
+test_paths(Settings) -> proplists:get_value(test_paths, Settings, [<<"test">>]).
 
 -spec find_tests(binary(), string()) -> [binary()].
 find_tests(Folder, Pattern) -> wildcard(Folder, "test_helper.exs") ++ find(Folder, Pattern).
@@ -301,10 +334,10 @@ wildcard(Folder, Pattern) ->
         not lists:any(fun(Part) -> hd(Part) =:= $. end, filename:split(Name))].
 
 %% The compilers of its own that an application asks for.
--spec list_unbuilt(#app{}) -> [{binary(), binary()}].
+-spec list_unbuilt(#app{}) -> [notice()].
 list_unbuilt(#app{settings = none}) ->
     [];
 list_unbuilt(#app{name = Name, settings = Settings}) ->
-    [{atom_to_binary(Name), atom_to_binary(Compiler)}
+    [{compiler, atom_to_binary(Name), atom_to_binary(Compiler)}
      || Compiler <- proplists:get_value(compilers, Settings, []),
         not lists:member(Compiler, [yecc, leex, erlang, elixir, app])].
