@@ -25,9 +25,10 @@ static void
 stroke_shaft (const Shaft *shaft, const UsSceneArrow *arrow)
 {
   static const double dashes[][2] = {
-    [US_ARROW_MESSAGE] = { 0, 0 },   [US_ARROW_EXCHANGE] = { 0, 0 },
-    [US_ARROW_SPAWN] = { 3, 3 },     [US_ARROW_SIGNAL] = { 6, 2.5 },
-    [US_ARROW_TIMER] = { 1.5, 2.5 }, [US_ARROW_CONFLICT] = { 0.1, 2.6 }
+    [US_ARROW_MESSAGE] = { 0, 0 },    [US_ARROW_EXCHANGE] = { 0, 0 },
+    [US_ARROW_SPAWN] = { 3, 3 },      [US_ARROW_SIGNAL] = { 6, 2.5 },
+    [US_ARROW_TIMER] = { 1.5, 2.5 },  [US_ARROW_CONFLICT] = { 0.1, 2.6 },
+    [US_ARROW_TRAFFIC] = { 10, 1.5 },
   };
 
   us_canvas_dash (shaft->canvas, shaft->colour, shaft->width,

@@ -68,7 +68,7 @@ find_signal_source (const UsLayout *layout, UsEventId id)
   if (number == US_NO_SIGNAL)
     return US_NO_EVENT;
   signal = us_world_get_signal (layout->world, number);
-  return us_signal_is_send (signal) ? US_NO_EVENT : signal->sent;
+  return us_signal_is_send (signal) || signal->kind == US_SIGNAL_PORT ? US_NO_EVENT : signal->sent;
 }
 
 static gboolean
@@ -126,6 +126,23 @@ end_at_birth (const UsLayout *layout, guint32 child, UsFigureArrow *arrow)
   return TRUE;
 }
 
+static gboolean
+get_traffic (const UsLayout *layout, UsEventId id, UsFigureArrow *arrow)
+{
+  gpointer found;
+  UsEventId taker;
+  const UsEvent *event;
+
+  if (!g_hash_table_lookup_extended (layout->takers, GUINT_TO_POINTER (id), NULL, &found))
+    return FALSE;
+  taker = GPOINTER_TO_UINT (found);
+  event = us_history_event (layout->history, taker);
+  arrow->kind = US_ARROW_TRAFFIC;
+  return start_at (layout, id, arrow)
+         && (event->track != US_NO_TRACK ? end_at (layout, taker, arrow)
+                                         : end_at_taker (layout, taker, event->target, arrow));
+}
+
 gboolean
 us_figure_get_arrow (const UsLayout *layout, UsEventId id, UsFigureArrow *arrow)
 {
@@ -151,7 +168,11 @@ us_figure_get_arrow (const UsLayout *layout, UsEventId id, UsFigureArrow *arrow)
     case US_KIND_EXIT:
       arrow->kind = US_ARROW_SIGNAL;
       return start_at (layout, find_signal_source (layout, id), arrow)
-             && end_at (layout, id, arrow);
+                 ? end_at (layout, id, arrow)
+                 : get_traffic (layout, id, arrow);
+    case US_KIND_TRANSMIT:
+    case US_KIND_PORT:
+      return get_traffic (layout, id, arrow);
     case US_KIND_FIRE:
       arrow->kind = US_ARROW_TIMER;
       return start_at (layout, find_cause (layout, id, note_timer), arrow)

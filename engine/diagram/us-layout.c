@@ -5,6 +5,7 @@
 #include "us-events.h"
 #include "us-fold.h"
 #include "us-metrics.h"
+#include "us-traffic.h"
 
 /* In `shown`: the receive of a call whose reply is folded into it. */
 #define SHOWN_WITH_REPLY 2
@@ -102,7 +103,8 @@ static gboolean
 concerns_another (const UsEvent *event)
 {
   return event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE
-         || event->kind == US_KIND_SPAWN || event->kind == US_KIND_SIGNAL;
+         || event->kind == US_KIND_SPAWN || event->kind == US_KIND_SIGNAL
+         || event->kind == US_KIND_TRANSMIT || event->kind == US_KIND_RECV;
 }
 
 static gboolean
@@ -278,6 +280,7 @@ us_layout_new (UsWorld *world, const UsSelection *selection)
   self->n_events = self->history->n_events;
   self->n_dropped = self->history->n_dropped;
   self->rows_used = g_new0 (guint32, self->n_events);
+  self->takers = us_traffic_find_takers (world);
   self->shown = g_new0 (guint8, self->n_events);
 
   concerned = apply_filter (self, selection);
@@ -297,6 +300,7 @@ us_layout_free (UsLayout *self)
   g_free (self->lane_of_track);
   g_free (self->rows_used);
   g_free (self->shown);
+  g_hash_table_unref (self->takers);
   g_free (self);
 }
 

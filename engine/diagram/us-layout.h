@@ -66,6 +66,7 @@ typedef struct
   guint32 n_dropped;
   guint32 *lane_of_track;
   guint32 *rows_used; /* by event: how many rows it and its causes fill */
+  GHashTable *takers; /* see us-traffic.h */
   guint8 *shown;      /* by event */
 } UsLayout;
 

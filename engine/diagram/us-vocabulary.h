@@ -21,6 +21,8 @@
   X (MESSAGE, "message")                                                                           \
   /* A call, and its reply back. */                                                                \
   X (EXCHANGE, "exchange")                                                                         \
+  /* Through a socket: bytes, a datagram, a new connection or its end. */                          \
+  X (TRAFFIC, "traffic")                                                                           \
   X (SPAWN, "spawn")                                                                               \
   X (SIGNAL, "signal")                                                                             \
   X (TIMER, "timer")                                                                               \

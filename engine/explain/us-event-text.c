@@ -10,6 +10,7 @@
 #include "us-linkage.h"
 #include "us-output.h"
 #include "us-phrase.h"
+#include "us-socket-text.h"
 #include "us-test-report.h"
 #include "us-text.h"
 #include "us-variants.h"
@@ -113,6 +114,7 @@ describe_signal (const Teller *self, const UsSignal *signal)
     [US_SIGNAL_NODE_STOP] = N_ ("node stopped"),
     [US_SIGNAL_NODEUP] = N_ ("system message"),
     [US_SIGNAL_EXIT_STEP] = N_ ("step of an exit"),
+    [US_SIGNAL_PORT] = N_ ("message from a port"),
     [US_SIGNAL_UNDER_WAY] = N_ ("message to another node"),
     [US_SIGNAL_WATCH] = N_ ("link or monitor from another node"),
     [US_SIGNAL_JOIN] = N_ ("connection to another node of the cluster"),
@@ -287,6 +289,8 @@ describe (const Teller *self, UsEventId id)
   if (language->describe_event != NULL
       && (own_words = language->describe_event (world, id)) != NULL)
     return own_words;
+  if ((own_words = us_socket_describe_event (event)) != NULL)
+    return own_words;
   if (event->kind == US_KIND_DELIVER && !(event->flags & US_EVENT_POSTS))
     return describe_idle_delivery (self, id);
   out = g_string_new (us_event_kind_name (event->kind));
@@ -383,7 +387,7 @@ us_message_unwrap (UsTerm *message)
 
   if (word != NULL)
     *message = us_tuple_get (*message, us_tuple_size (*message) - 1);
-  return word;
+  return word != NULL ? word : us_socket_unwrap (message);
 }
 
 /* A reply is also known by where it is sent, as its tag may be any term. */

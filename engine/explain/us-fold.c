@@ -3,6 +3,7 @@
 #include "us-event-text.h"
 #include "us-events.h"
 #include "us-frames.h"
+#include "us-socket-text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -38,6 +39,8 @@ us_event_is_chore (UsWorld *world, const UsEvent *event)
 {
   const UsIds *events;
 
+  if (us_socket_is_chore (world, event))
+    return TRUE;
   switch (event->kind)
     {
     case US_KIND_INSPECTED:
@@ -102,6 +105,10 @@ is_bookkeeping (const Stretch *self, guint32 position)
       return event->number >= US_SYSTEM_BASE;
     case US_KIND_TIMEOUT:
       return is_flush (event);
+    case US_KIND_PORT:
+    case US_KIND_TIMER:
+    case US_KIND_CANCEL:
+      return us_socket_is_chore (self->world, event);
     case US_KIND_SPAWN:
       return us_process_is_system (us_event_get_target (self->world, event));
     case US_KIND_READ:

@@ -1,9 +1,12 @@
 #include "us-variant-text.h"
 
+#include "us-bits.h"
 #include "us-event-text.h"
 #include "us-events.h"
 #include "us-labels.h"
+#include "us-phrase.h"
 #include "us-print.h"
+#include "us-traffic.h"
 #include "us-variants.h"
 
 #include <glib/gi18n-lib.h>
@@ -60,7 +63,7 @@ us_variant_name_kind (UsWorld *world, UsEventId id)
     [US_VARIATION_RANDOM] = "random",       [US_VARIATION_CLOCK] = "clock",
     [US_VARIATION_EXIT] = "exit",           [US_VARIATION_TRAVERSAL] = "traversal",
     [US_VARIATION_LATE_SEND] = "late_send", [US_VARIATION_LATE_WATCH] = "late_watch",
-    [US_VARIATION_LATE_JOIN] = "late_join",
+    [US_VARIATION_LATE_JOIN] = "late_join", [US_VARIATION_STREAM] = "stream",
   };
 
   return names[us_world_get_variation (world, id)];
@@ -90,6 +93,32 @@ describe_random (UsWorld *world, UsEventId id, guint32 variant, UsVariantPhrase 
   return g_strdup_printf (phrase == US_VARIANT_ACTION ? _ ("Draw %s") : _ ("with %s"), text);
 }
 
+static char *
+describe_read (UsWorld *world, UsEventId id, guint32 variant, UsVariantPhrase phrase,
+               const char *actor)
+{
+  UsStreamRead read = us_traffic_get_read (world, id);
+  gsize size = variant > 0                             ? variant
+               : us_world_get_variant (world, id) == 0 ? read.n_taken
+                                                       : us_binary_size (read.unread);
+  g_auto (UsTerm) taken = us_binary_slice (read.unread, 0, size);
+  g_autofree char *part = us_phrase_term (taken, MAX_TERM_TEXT);
+  g_autofree char *all = us_phrase_term (read.unread, MAX_TERM_TEXT);
+
+  if (phrase == US_VARIANT_NOUN)
+    return g_strdup_printf (_ ("a read of %s"), part);
+  if (phrase != US_VARIANT_FACT)
+    return g_strdup_printf (phrase == US_VARIANT_ACTION ? _ ("Read %s") : _ ("if it reads %s,"),
+                            part);
+  if (variant > 0)
+    return g_strdup_printf (_ ("%s read only %s of %s, as TCP may split what was sent"), actor,
+                            part, all);
+  return g_strdup_printf (read.n_sent_first > 0 && read.n_sent_first < size
+                              ? _ ("%s read several sends as one, %s, as TCP may join them")
+                              : _ ("%s read %s in one piece"),
+                          actor, part);
+}
+
 static UsTerm
 get_subject (UsWorld *world, UsEventId id, UsVariation variation)
 {
@@ -114,6 +143,8 @@ us_variant_describe (UsWorld *world, UsEventId id, guint32 variant, UsVariantPhr
 
   if (variation == US_VARIATION_RANDOM)
     return describe_random (world, id, variant, phrase, actor);
+  if (variation == US_VARIATION_STREAM)
+    return describe_read (world, id, variant, phrase, actor);
   if (phrase != US_VARIANT_FACT)
     return g_strdup (_ (phrases[variation][variant][phrase]));
   subject = us_term_describe (get_subject (world, id, variation), MAX_TERM_TEXT);

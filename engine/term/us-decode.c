@@ -155,7 +155,7 @@ read_port (Decoder *self, gsize number_size, gsize creation_size)
   guint32 number = take_number (self, number_size);
 
   take_bytes (self, creation_size);
-  return node != US_NONE ? us_port_new (number) : US_NONE;
+  return node != US_NONE ? us_port_new (node, number) : US_NONE;
 }
 
 static UsTerm

@@ -221,7 +221,7 @@ put_port (Encoder *self, UsTerm port)
   gboolean wide = us_otp_release >= 26;
 
   put_number (self, wide ? US_EXT_WIDE_PORT : US_EXT_PORT, 1);
-  put_atom (self, US_ATOM ("nonode@nohost"));
+  put_atom (self, us_port_node (port));
   put_number (self, us_port_number (port), wide ? 8 : 4);
   put_number (self, 0, 4);
 }

@@ -517,7 +517,6 @@ us_pid_node (UsTerm pid)
   return (pid & 0xfffffff0U) | US_TAG_ATOM;
 }
 
-/* A port is only ever a value here: Unsend opens none. */
 static inline gboolean
 us_is_port (UsTerm term)
 {
@@ -525,9 +524,15 @@ us_is_port (UsTerm term)
 }
 
 static inline UsTerm
-us_port_new (guint32 number)
+us_port_new (UsTerm node, guint32 number)
 {
-  return (UsTerm)number << 32 | US_TAG_PORT;
+  return (UsTerm)number << 32 | (node - US_TAG_ATOM) << 1 | US_TAG_PORT;
+}
+
+static inline UsTerm
+us_port_node (UsTerm port)
+{
+  return (port & 0xffffffe0U) >> 1 | US_TAG_ATOM;
 }
 
 static inline guint32

@@ -28,7 +28,7 @@ erlang_node_of (UsCall *call, const UsTerm *args)
   if (us_is_reference (args[0]))
     return us_pid_node (us_reference (args[0])->creator);
   if (us_is_port (args[0]))
-    return erlang_node (call, args);
+    return us_port_node (args[0]);
   return us_is_pid (args[0]) ? us_pid_node (args[0]) : us_call_badarg (call);
 }
 

@@ -40,6 +40,7 @@
     <file>unsend_patch_global.erl</file>
     <file>unsend_patch_global_group.erl</file>
     <file>unsend_patch_inet.erl</file>
+    <file>unsend_patch_inet_gethost_native.erl</file>
     <file>unsend_patch_init.erl</file>
     <file>unsend_patch_io.erl</file>
     <file>unsend_patch_logger.erl</file>
@@ -51,13 +52,17 @@
     <file>unsend_patch_net_kernel.erl</file>
     <file>unsend_patch_os.erl</file>
     <file>unsend_patch_peer.erl</file>
+    <file>unsend_patch_prim_inet.erl</file>
     <file>unsend_patch_rand.erl</file>
     <file>unsend_patch_records.erl</file>
     <file>unsend_patch_rpc.erl</file>
     <file>unsend_patch_slave.erl</file>
     <file>unsend_patch_timer.erl</file>
     <file>unsend_patch_zlib.erl</file>
+    <file>unsend_port.erl</file>
     <file>unsend_records.erl</file>
+    <file>unsend_socket.erl</file>
+    <file>unsend_socket_options.erl</file>
     <file>unsend_spawn.erl</file>
     <file>unsend_stand_in.erl</file>
     <file>unsend_standard_error.erl</file>

@@ -279,8 +279,8 @@ check_old_code(Module) -> unsend:has_old_code(Module).
 pre_loaded() ->
     [Module || Module <- erlang:loaded(), unsend_code_path:original_file(Module) =:= preloaded].
 
--spec ports() -> [].
-ports() -> [].
+-spec ports() -> [port()].
+ports() -> unsend_port:list().
 
 -spec statistics(atom()) -> {integer(), integer()}.
 statistics(Clock) when Clock =:= wall_clock; Clock =:= runtime ->
@@ -313,7 +313,7 @@ system_info(atom_limit) -> 1048576;
 system_info(process_limit) -> 1048576;
 system_info(process_count) -> erlang:length(erlang:processes());
 system_info(ets_count) -> erlang:length(ets:all());
-system_info(port_count) -> 0;
+system_info(port_count) -> erlang:length(ports());
 system_info(creation) -> 0;
 system_info(system_logger) ->
     case unsend:system_logger() of

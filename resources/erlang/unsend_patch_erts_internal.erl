@@ -4,6 +4,8 @@
 -export([check_process_code/3]).
 -export([time_unit/0, perf_counter_unit/0, dynamic_node_name/0]).
 -export([counters_new/1, counters_get/2, counters_add/3, counters_put/3, counters_info/1]).
+-export([port_command/3, port_connect/2, port_close/1, port_info/1, port_info/2]).
+-export([port_control/3, port_call/3]).
 
 -spec check_process_code(pid(), module(), list()) -> boolean() | async.
 check_process_code(Pid, Module, Options) ->
@@ -38,3 +40,26 @@ counters_put(Counters, Index, Value) -> atomics:put(Counters, Index, Value).
 
 -spec counters_info(atomics:atomics_ref()) -> map().
 counters_info(Counters) -> maps:with([size, memory], atomics:info(Counters)).
+
+%% Ports
+
+-spec port_command(term(), term(), term()) -> atom().
+port_command(Port, Data, Flags) -> unsend_port:command(Port, Data, Flags).
+
+-spec port_connect(term(), term()) -> true | badarg.
+port_connect(Port, Owner) -> unsend_port:connect(Port, Owner).
+
+-spec port_close(term()) -> true | badarg.
+port_close(Port) -> unsend_port:close(Port).
+
+-spec port_info(term()) -> list() | atom().
+port_info(Port) -> unsend_port:info(Port).
+
+-spec port_info(term(), term()) -> tuple() | [] | atom().
+port_info(Port, Item) -> unsend_port:info(Port, Item).
+
+-spec port_control(term(), term(), term()) -> no_return().
+port_control(_Port, _Operation, _Data) -> unsend:refuse(native, "erlang:port_control/3").
+
+-spec port_call(term(), term(), term()) -> badarg.
+port_call(_Port, _Operation, _Data) -> badarg.

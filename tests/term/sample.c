@@ -26,7 +26,7 @@ sample_leaf (GRand *random)
     case 4:
       return us_atom (number > 0 ? "é" : "ωmega");
     case 5:
-      return number > 0 ? pid : us_port_new (-number);
+      return number > 0 ? pid : us_port_new (US_ATOM ("nonode@nohost"), -number);
     case 6:
       return us_reference_new (pid, (guint64)number);
     case 7:

@@ -17,6 +17,8 @@ engine_sources += files(
   'us-bif-tuple.c',
   'us-bif-type.c',
   'us-bif-unicode.c',
+  'us-packet-http.c',
+  'us-packet.c',
   'us-pure.c',
   'us-regex-error.c',
   'us-regex-options.c',

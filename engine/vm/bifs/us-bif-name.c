@@ -178,7 +178,7 @@ bif_list_to_port (UsCall *call, const UsTerm *args)
 {
   guint64 number;
 
-  return parse_identifier (args[0], "#Port<0.", &number, 1) ? us_port_new (number)
+  return parse_identifier (args[0], "#Port<0.", &number, 1) ? us_port_new (own_node (call), number)
                                                             : us_call_badarg (call);
 }
 

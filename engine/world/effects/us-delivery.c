@@ -5,6 +5,7 @@
 #include "us-mailbox.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 #include "us-run-queue.h"
 #include "us-signals.h"
 
@@ -63,6 +64,8 @@ take_signal (UsAction *action, const UsSignal *signal)
     case US_SIGNAL_JOIN:
       us_action_take_join (action, signal);
       return US_NONE;
+    case US_SIGNAL_PORT:
+      return us_action_take_port_signal (action, signal);
     default:
       return take_exit (action, signal);
     }
@@ -131,7 +134,7 @@ deliver_first (UsWorld *self, guint32 index, const UsChoice *choice)
 
   id = us_action_commit (action);
   us_world_note_delivery (self, index, id);
-  if (message != US_NONE)
+  if (message != US_NONE && !us_signal_is_from_port (us_world_signal (self, index)))
     place_held_messages (self, us_world_signal (self, index));
   us_scheduler_wake (self, receiver);
   return id;

@@ -4,6 +4,7 @@
 #include "us-input.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 #include "us-real-disk.h"
 #include "us-refusals.h"
 #include "us-services.h"
@@ -31,6 +32,7 @@ us_world_install_bifs (UsCode *code)
   us_ets_install (code);
   us_persistent_term_install (code);
   us_atomics_install (code);
+  us_ports_install (code);
   us_while_install (code);
   us_environment_install (code);
   us_real_disk_install (code);

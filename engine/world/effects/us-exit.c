@@ -11,6 +11,7 @@
 #include "us-interventions.h"
 #include "us-machines.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 #include "us-services.h"
 #include "us-signals.h"
 
@@ -91,6 +92,7 @@ release_all (UsAction *self)
   release_name (self);
   US_TABLE_FOREACH (cell, &self->process->owned)
     us_ets_release (self, self->process, cell);
+  us_action_signal_ports (self, self->value);
 }
 
 /* In the BEAM's order. */
@@ -174,6 +176,7 @@ us_action_take_exit_step (UsAction *self, const UsSignal *step)
     {
       us_action_write (self, get_phase (process), US_ATOM ("gone"));
       release_name (self);
+      us_action_signal_ports (self, step->value);
       signal_end (self, step->value);
     }
   else if (us_action_read (self, us_table_cell (&process->owned, step->ref)) != US_NONE)

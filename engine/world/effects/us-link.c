@@ -2,6 +2,7 @@
 #include "us-effects.h"
 #include "us-list.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 #include "us-refusals.h"
 
 void
@@ -42,11 +43,40 @@ link_to_nobody (UsAction *action, const UsProcess *dead, UsTerm pid)
 }
 
 static UsTerm
+link_port (UsAction *action, UsTerm id)
+{
+  UsPort port;
+
+  if (us_port_find (&port, action, id))
+    us_port_set_link (&port, action->process, TRUE);
+  else if (us_action_read (action, &action->process->trap_exit) == US_NONE)
+    return us_action_raise (action, US_ATOM ("noproc"));
+  else if (us_action_read (action, us_table_cell (&action->process->links, id)) == US_NONE)
+    us_action_signal (action, action->process, action->process,
+                      (UsSignal){ US_SIGNAL_EXIT, .origin = id, .value = US_ATOM ("noproc") });
+  return US_TRUE;
+}
+
+static UsTerm
+unlink_port (UsAction *action, UsTerm id)
+{
+  UsPort port;
+
+  if (us_port_find (&port, action, id))
+    us_port_set_link (&port, action->process, FALSE);
+  else
+    us_action_write (action, us_table_cell (&action->process->links, id), US_NONE);
+  return US_TRUE;
+}
+
+static UsTerm
 link_process (UsAction *action, const UsTerm *args)
 {
   UsProcess *other = us_is_pid (args[0]) ? us_world_find_pid (action->world, args[0]) : NULL;
   UsTerm phase;
 
+  if (us_action_takes_port (action, args[0]))
+    return link_port (action, args[0]);
   if (!us_is_pid (args[0]))
     return us_action_badarg (action);
   if (other == action->process || (other != NULL && us_action_await (action, other))
@@ -73,6 +103,8 @@ unlink_process (UsAction *action, const UsTerm *args)
   UsProcess *other;
   UsCell *own;
 
+  if (us_action_takes_port (action, args[0]))
+    return unlink_port (action, args[0]);
   if (!us_is_pid (args[0]))
     return us_action_badarg (action);
   other = us_world_find_pid (action->world, args[0]);
@@ -89,7 +121,14 @@ static UsTerm
 send_exit (UsAction *action, const UsTerm *args)
 {
   UsProcess *target;
+  UsPort port;
 
+  if (us_action_takes_port (action, args[0]))
+    {
+      if (us_port_find (&port, action, args[0]))
+        us_port_take_exit (&port, args[1], NULL);
+      return US_TRUE;
+    }
   if (us_is_reference (args[0]) && us_otp_release >= 28)
     return us_refuse_call (action, "alias");
   if (!us_is_pid (args[0]))

@@ -3,6 +3,7 @@
 #include "us-legacy.h"
 #include "us-list.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 #include "us-refusals.h"
 
 static UsCell *
@@ -141,6 +142,22 @@ monitor_item (UsAction *action, UsTerm type, UsTerm item, const UsMonitorOptions
   return ref;
 }
 
+static UsTerm
+monitor_port (UsAction *action, UsTerm id, const UsMonitorOptions *options)
+{
+  UsPort port;
+  gboolean is_open = us_port_find (&port, action, id);
+  UsTerm ref = add_watch (action, is_open ? id : US_ATOM ("gone"), US_ATOM ("port"), id, options);
+
+  if (is_open)
+    us_port_put (&port, US_PORT_MONITORS, ref, action->process->pid);
+  else
+    us_action_signal (action, action->process, action->process,
+                      (UsSignal){ US_SIGNAL_DOWN, .origin = id, .ref = us_term_ref (ref),
+                                  .value = US_ATOM ("noproc") });
+  return ref;
+}
+
 /* OTP 29's global asks for priority only to keep up under load. */
 static gboolean
 is_priority_of_otp (UsAction *action, UsTerm options)
@@ -165,6 +182,8 @@ monitor (UsAction *action, const UsTerm *args)
   if (args[0] == US_ATOM ("time_offset") && args[1] == US_ATOM ("clock_service"))
     return add_watch (action, US_ATOM ("gone"), args[0], args[1], &options);
 
+  if (args[0] == US_ATOM ("port") && us_action_takes_port (action, args[1]))
+    return monitor_port (action, args[1], &options);
   item = fits_type ? complete_item (action->process, args[1]) : US_NONE;
   if (item == US_NONE)
     return us_action_badarg (action);
@@ -186,9 +205,12 @@ remove_monitor (UsAction *action, UsCell *cell, UsTerm watch)
 {
   UsTerm pid = us_tuple_get (watch, US_WATCH_TARGET);
   UsProcess *target = us_is_pid (pid) ? us_world_find_pid (action->world, pid) : NULL;
+  UsPort port;
 
   if (target != NULL)
     us_action_write (action, us_table_cell (&target->watchers, cell->key), US_NONE);
+  else if (us_port_find (&port, action, pid))
+    us_port_put (&port, US_PORT_MONITORS, cell->key, US_NONE);
   end_watch (action, cell, watch);
 }
 

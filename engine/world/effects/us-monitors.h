@@ -4,7 +4,8 @@
 /* Monitors and aliases. A process's `watching` has, for each reference, a tuple of these: */
 typedef enum
 {
-  US_WATCH_TARGET, /* a pid; `gone` if there was nobody to watch; `none` for a mere alias */
+  US_WATCH_TARGET, /* a pid or a port; `gone` if there was nobody to watch; `none` for a mere alias
+                    */
   US_WATCH_TYPE,   /* process, port or time_offset */
   US_WATCH_ITEM,   /* what the message calls the target */
   US_WATCH_TAG,

@@ -8,6 +8,7 @@
 #include "us-effects.h"
 #include "us-mailbox.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 
 /* A process of a set-up that the run has left alone may as well not have been made yet. It is let
  * be, and us_action_is_cut_off() hides it. */
@@ -123,6 +124,7 @@ stop_node (UsAction *action, const UsTerm *args)
       send_nodedown (action, node);
       return US_TRUE;
     }
+  us_ports_close_node (action, node);
   us_action_write (action, us_action_get_lives_cell (action, args[0]),
                    US_TUPLE (US_ATOM ("stopping"), us_term_ref (us_node_get_key (node))));
   us_action_write (action, get_stopping (action->process), US_TRUE);

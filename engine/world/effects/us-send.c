@@ -2,6 +2,7 @@
 #include "us-list.h"
 #include "us-mailbox.h"
 #include "us-nodes.h"
+#include "us-ports.h"
 #include "us-services.h"
 
 static void
@@ -33,6 +34,12 @@ us_action_address (UsAction *self, UsNode *node, UsTerm destination, UsTerm mess
   if (us_is_reference (destination))
     {
       address_alias (self, destination, message);
+      return TRUE;
+    }
+  if (us_action_takes_port (self, destination))
+    {
+      us_action_send_to_port (self, destination, message);
+      us_action_post (self, NULL);
       return TRUE;
     }
   if (is_name_on_node (destination))

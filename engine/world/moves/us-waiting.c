@@ -96,7 +96,7 @@ get_sender (UsWorld *self, UsEventId posting, UsEventId *sent)
   if (signal != US_NO_SIGNAL)
     {
       *sent = us_world_signal (self, signal)->sent;
-      track = us_world_signal (self, signal)->from;
+      track = us_signal_get_sender (us_world_signal (self, signal));
     }
   return track != US_NO_TRACK ? us_world_track (self, track) : NULL;
 }

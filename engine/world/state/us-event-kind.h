@@ -58,6 +58,10 @@
   /* Calls on the disk. One that may change it is a write, even if it fails. */                    \
   X (FILE_READ, "file_read", ACTION, TABLE_READ, CALL)                                             \
   X (FILE_WRITE, "file_write", ACTION, TABLE_WRITE, CALL)                                          \
+  /* A port is opened, closed or changed; a socket sends or connects; one reads or accepts. */     \
+  X (PORT, "port", ACTION, OTHER, CALL)                                                            \
+  X (TRANSMIT, "transmit", ACTION, SEND, CALL)                                                     \
+  X (RECV, "recv", ACTION, RECEIVE, CALL)                                                          \
   /* A step of the while-language that touches no variable. */                                     \
   X (CONTROL, "control", ACTION, OTHER, CALL)                                                      \
   X (START, "start", ACTION, OTHER, CALL)                                                          \

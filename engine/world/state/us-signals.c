@@ -92,10 +92,14 @@ us_world_add_signal (UsWorld *self, UsEventId sent, UsSignal signal)
 
   signal.sent = sent;
   signal.delivered = US_NO_EVENT;
-  signal.previous = channel->length > 0 ? channel->items[channel->length - 1] : US_NO_SIGNAL;
+  signal.previous = US_NO_SIGNAL;
+  if (!us_signal_is_from_port (&signal))
+    {
+      signal.previous = channel->length > 0 ? channel->items[channel->length - 1] : US_NO_SIGNAL;
+      us_ids_append (channel, index);
+    }
   g_array_append_val (self->signals.all, signal);
   us_ids_append (&self->signals.sends, sent);
-  us_ids_append (channel, index);
   us_world_event (self, sent)->flags |= US_EVENT_SIGNALS;
   set_pending (self, index, TRUE);
 }
@@ -162,8 +166,9 @@ gboolean
 us_world_exit_is_told (UsWorld *self, UsEventId exit)
 {
   for (guint32 i = us_world_find_sent_signal (self, exit); is_sent_by (self, i, exit); i++)
-    if (us_world_signal (self, i)->kind != US_SIGNAL_EXIT_STEP
-        || us_world_signal (self, i)->ref == US_TRUE)
+    if (us_world_signal (self, i)->kind == US_SIGNAL_EXIT_STEP
+            ? us_world_signal (self, i)->ref == US_TRUE
+            : us_world_signal (self, i)->kind != US_SIGNAL_PORT)
       return TRUE;
   return FALSE;
 }
@@ -191,7 +196,8 @@ us_world_drop_signals (UsWorld *self, UsEventId id)
       UsSignal *signal = us_world_signal (self, i);
 
       /* The later signals of its channel are this event's, or were its consequences. */
-      get_channel (us_world_track (self, signal->to), signal->from)->length--;
+      if (!us_signal_is_from_port (signal))
+        get_channel (us_world_track (self, signal->to), signal->from)->length--;
       signal->sent = US_NO_EVENT;
       clear_signal (signal);
     }

@@ -28,6 +28,9 @@ us_world_get_variation (UsWorld *self, UsEventId id)
     return US_VARIATION_NONE;
   switch (event->kind)
     {
+    case US_KIND_RECV:
+    case US_KIND_DELIVER:
+      return US_VARIATION_STREAM;
     case US_KIND_SEND:
       return US_VARIATION_LATE_SEND;
     case US_KIND_LINK:

@@ -15,6 +15,7 @@ typedef enum
   US_VARIATION_LATE_SEND,  /* 1: a name on another node is looked up on arrival; us-late-send.c */
   US_VARIATION_LATE_WATCH, /* 1: a link or a monitor reaches its node later; us-late-watch.c */
   US_VARIATION_LATE_JOIN,  /* 1: the rest of a cluster is connected later; us-node-joins.c */
+  US_VARIATION_STREAM,     /* N: a read from a socket takes only N bytes; us-socket-input.c */
 } UsVariation;
 
 /* What the variants of the event @id are about. */

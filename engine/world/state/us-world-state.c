@@ -195,7 +195,8 @@ UsProcess *
 us_world_get_sender (UsWorld *self, UsEventId posting)
 {
   const UsSignal *signal = find_posted_signal (self, posting);
-  guint32 track = signal != NULL ? signal->from : us_world_event (self, posting)->track;
+  guint32 track =
+      signal != NULL ? us_signal_get_sender (signal) : us_world_event (self, posting)->track;
 
   return track != US_NO_TRACK ? us_world_track (self, track) : NULL;
 }

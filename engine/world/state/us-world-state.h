@@ -115,6 +115,7 @@ typedef enum
   US_SIGNAL_UNDER_WAY, /* to itself: @value is a message to another node; see us-late-send.c */
   US_SIGNAL_WATCH,     /* a link or a monitor reaches another node; see us-late-watch.c */
   US_SIGNAL_JOIN,      /* to the console: two more nodes connect; see us-node-joins.c */
+  US_SIGNAL_PORT,      /* the port @origin posts @value, or else whatever it has; see us-ports.h */
 } UsSignalKind;
 
 typedef struct
@@ -139,6 +140,20 @@ static inline gboolean
 us_signal_is_send (const UsSignal *self)
 {
   return self->kind == US_SIGNAL_ALIAS || self->kind == US_SIGNAL_UNDER_WAY;
+}
+
+/* Such a signal is in no channel: it follows no other, and holds none back. */
+static inline gboolean
+us_signal_is_from_port (const UsSignal *self)
+{
+  return us_is_port (self->origin);
+}
+
+/* Returns: the track whose messages it keeps its order with, or US_NO_TRACK. */
+static inline guint32
+us_signal_get_sender (const UsSignal *self)
+{
+  return us_signal_is_from_port (self) ? US_NO_TRACK : self->from;
 }
 
 /* Signals are numbered from 0 in the order of their @sent events. */
