@@ -70,12 +70,15 @@ repeat_shrunk_run (const UsExploration *exploration, UsFailureKind *kind, UsSear
 
       if (trials == NULL)
         return NULL;
+      us_path_allow_for (trials, kind->hangs ? 0 : us_plan_get_length (kind->plan));
       named = us_plan_shrink (&kind->plan, kind->key, exploration->plain, trials);
     }
   search.max_steps = 0;
   path = us_path_new (&search, error);
   if (path == NULL || !us_path_realize (path, kind->plan, error))
     return NULL;
+  if (kind->hangs)
+    us_path_shorten_hang (path);
   if (named != NULL)
     find_deviations (path, named, example->deviations);
   for (guint32 i = 0; i < path->stalls.length; i++)
@@ -94,6 +97,11 @@ locate_failure (UsExample *self, const UsFailureKind *kind, gboolean strict)
 {
   UsSeverity wanted = kind->verdict == US_VERDICT_OK ? US_SEVERITY_ABSORBED : US_SEVERITY_FAILURE;
 
+  if (kind->hangs)
+    {
+      self->failure = (UsFailure){ kind->verdict, us_world_get_entry (self->world), US_NO_EVENT };
+      return us_world_get_status (self->world, self->failure.process) == US_PROCESS_BLOCKED;
+    }
   if (kind->verdict == US_VERDICT_DEADLOCK)
     {
       self->failure = us_world_find_failure (self->world, strict);

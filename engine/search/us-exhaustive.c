@@ -17,7 +17,7 @@ typedef struct
 /* What is to be tried at one point of the path. */
 typedef struct
 {
-  GArray *tasks;
+  GArray *tasks; /* NULL until it has had one */
   guint n_untried;
   guint n_deviations; /* on the way to it */
   gboolean is_shared; /* every shard tries its common tasks */
@@ -48,7 +48,7 @@ struct _UsExhaustive
 static gboolean
 has_task (const UsExhaustive *self, const UsFork *fork, UsTransition transition)
 {
-  for (guint i = 0; i < fork->tasks->len; i++)
+  for (guint i = 0; fork->tasks != NULL && i < fork->tasks->len; i++)
     if (us_transition_equal (task_at (fork, i)->transition, transition)
         && (task_at (fork, i)->is_common || !self->is_common))
       return TRUE;
@@ -62,6 +62,8 @@ add_task (UsExhaustive *self, UsFork *fork, UsTransition transition)
 
   if (has_task (self, fork, transition))
     return;
+  if (fork->tasks == NULL)
+    fork->tasks = g_array_new (FALSE, FALSE, sizeof (UsTask));
   g_array_append_val (fork->tasks, task);
   fork->n_untried++;
 }
@@ -107,7 +109,7 @@ note_race (UsPath *path, const UsPathRace *race, gpointer data)
 static void
 clear_fork (gpointer fork)
 {
-  g_array_unref (((UsFork *)fork)->tasks);
+  g_clear_pointer (&((UsFork *)fork)->tasks, g_array_unref);
 }
 
 UsExhaustive *
@@ -157,9 +159,10 @@ open_fork (UsExhaustive *self)
   UsFork *fork;
 
   if (self->forks->len == self->path->length)
-    g_array_append_val (self->forks, ((UsFork){ g_array_new (FALSE, FALSE, sizeof (UsTask)) }));
+    g_array_append_val (self->forks, ((UsFork){ 0 }));
   fork = fork_at (self, self->path->length);
-  g_array_set_size (fork->tasks, 0);
+  if (fork->tasks != NULL && fork->tasks->len > 0)
+    g_array_set_size (fork->tasks, 0);
   fork->n_untried = 0;
   fork->n_deviations = self->n_deviations;
   fork->is_shared = self->is_common && self->n_deviations < COMMON_DEVIATIONS;
@@ -200,8 +203,6 @@ retrace (UsExhaustive *self, const GArray *candidates, GError **error)
   for (guint i = 0; i < candidates->len && result == US_PUSH_IMPOSSIBLE; i++)
     if (us_path_name (self->path, g_array_index (candidates, UsCandidate, i).transition) == name)
       result = try_candidate (self, &g_array_index (candidates, UsCandidate, i), error);
-  if (result == US_PUSH_IMPOSSIBLE)
-    self->retracing = NULL;
   return result;
 }
 
@@ -226,6 +227,41 @@ try_next_move (UsExhaustive *self, GError **error)
   return try_candidate (self, &candidate, error);
 }
 
+static gint64
+rank_by_plan (UsPath *path, const UsCandidate *candidate, gconstpointer plan)
+{
+  return us_plan_find (plan, us_path_name (path, candidate->transition));
+}
+
+static gint64
+rank_by_sleep (UsPath *path, const UsCandidate *candidate, gconstpointer asleep)
+{
+  return us_sleep_set_contains (asleep, candidate->transition);
+}
+
+static UsPush
+try_first (UsExhaustive *self, const GArray *candidates, GError **error)
+{
+  UsPush result = US_PUSH_IMPOSSIBLE;
+
+  for (guint i = 0; i < candidates->len && result == US_PUSH_IMPOSSIBLE; i++)
+    result = try_candidate (self, &g_array_index (candidates, UsCandidate, i), error);
+  return result;
+}
+
+static UsPush
+try_front (UsExhaustive *self, GError **error)
+{
+  UsPreference preference = is_retracing (self) ? (UsPreference){ rank_by_plan, self->retracing }
+                                                : (UsPreference){ rank_by_sleep, &self->asleep };
+  const GArray *candidates = us_path_list_front (self->path, &preference, error);
+
+  if (candidates == NULL)
+    return US_PUSH_FAILED;
+  open_fork (self);
+  return (is_retracing (self) ? retrace : try_first) (self, candidates, error);
+}
+
 /* Returns: US_PUSH_IMPOSSIBLE if every way on is one that was tried before. */
 static UsPush
 run_to_end (UsExhaustive *self, GError **error)
@@ -235,6 +271,8 @@ run_to_end (UsExhaustive *self, GError **error)
       UsPush result = try_next_move (self, error);
       GArray *candidates;
 
+      if (result == US_PUSH_IMPOSSIBLE && us_path_has_front (self->path))
+        result = try_front (self, error);
       if (result == US_PUSH_DONE)
         continue;
       candidates =
@@ -242,10 +280,10 @@ run_to_end (UsExhaustive *self, GError **error)
       if (candidates == NULL || candidates->len == 0)
         return candidates != NULL ? US_PUSH_DONE : US_PUSH_FAILED;
       open_fork (self);
-      if (is_retracing (self))
-        result = retrace (self, candidates, error);
-      for (guint i = 0; i < candidates->len && result == US_PUSH_IMPOSSIBLE; i++)
-        result = try_candidate (self, &g_array_index (candidates, UsCandidate, i), error);
+      if (is_retracing (self) && (result = retrace (self, candidates, error)) == US_PUSH_IMPOSSIBLE)
+        self->retracing = NULL;
+      if (result == US_PUSH_IMPOSSIBLE)
+        result = try_first (self, candidates, error);
       if (result != US_PUSH_DONE)
         return result;
     }

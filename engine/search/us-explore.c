@@ -32,7 +32,12 @@ typedef struct
   GHashTable *seen_values;
   gboolean is_called_off;
   gboolean plain_has_failed;
-  guint n_shared; /* modules, when the runs began */
+  guint n_shared;       /* modules, when the runs began */
+  guint32 usual_length; /* of the plain run, if that ended */
+
+  /* A run that hangs fails only once another has shown that the program can end far sooner. */
+  gboolean has_ended_soon;
+  UsFailureKind hang; /* the first one before that */
 } UsExplorer;
 
 static void
@@ -40,6 +45,7 @@ us_explorer_clear (UsExplorer *self)
 {
   g_clear_pointer (&self->path, us_path_free);
   g_clear_pointer (&self->random_path, us_path_free);
+  g_clear_pointer (&self->hang.plan, us_plan_free);
   g_rand_free (self->random);
   g_hash_table_unref (self->seen_values);
 }
@@ -132,12 +138,39 @@ keep_run (UsFailureKind *kind, const UsPath *path, guint32 length)
 {
   kind->plan = us_plan_new_prefix (path, length);
   kind->n_stalls = path->stalls.length;
+  kind->hangs = kind->verdict == US_VERDICT_DEADLOCK && path->is_cut;
+}
+
+/* Returns: @failure, unless it is a hang that has to wait for proof. */
+static UsFailure
+weigh_hang (UsExplorer *self, UsPath *path, UsFailure failure)
+{
+  UsExploration *exploration = self->exploration;
+
+  self->has_ended_soon |= path->entry_end != US_NO_POINT
+                          && path->n_barriers - path->n_late_barriers < US_MIN_HANG_BARRIERS / 10;
+  if (self->has_ended_soon && self->hang.plan != NULL)
+    {
+      if (exploration->n_failures++ == 0)
+        exploration->verdict = US_VERDICT_DEADLOCK;
+      g_array_append_val (exploration->kinds, self->hang);
+      self->hang.plan = NULL;
+    }
+  if (self->has_ended_soon || failure.verdict != US_VERDICT_DEADLOCK || !path->is_cut)
+    return failure;
+  if (self->hang.plan == NULL)
+    {
+      self->hang =
+          (UsFailureKind){ us_failure_get_key (&failure, path->world), failure.verdict, 1 };
+      keep_run (&self->hang, path, path->length);
+    }
+  return (UsFailure){ US_VERDICT_OK, NULL, US_NO_EVENT };
 }
 
 static void
 note_run (UsExplorer *self, UsPath *path)
 {
-  UsFailure failure = us_path_judge (path);
+  UsFailure failure = weigh_hang (self, path, us_path_judge (path));
   UsFailureKind *kind = note_end (self, path->world, &failure, !path->is_cut);
 
   if (kind != NULL)
@@ -207,11 +240,21 @@ may_go_on (const UsExplorer *self)
          && (self->random_path == NULL || !self->random_path->is_paused);
 }
 
+static UsPath *
+create_path (UsExplorer *self, GError **error)
+{
+  UsPath *path = us_path_new (&self->timed_search, error);
+
+  if (path != NULL)
+    us_path_allow_for (path, self->usual_length);
+  return path;
+}
+
 static gboolean
 run_at_random (UsExplorer *self, GError **error)
 {
   if (self->random_path == NULL)
-    self->random_path = us_path_new (&self->timed_search, error);
+    self->random_path = create_path (self, error);
   if (self->random_path == NULL || !us_path_sample (self->random_path, self->random, error))
     return FALSE;
   if (!self->random_path->is_paused && !self->random_path->is_void)
@@ -363,8 +406,11 @@ make_plain_run (UsExplorer *self, GError **error)
     exploration->endless = us_plain_run_explain_cut (&run);
   exploration->gaps |= run.is_cut ? US_GAP_LONG_RUN : 0;
   self->is_called_off |= run.is_paused;
-  if (may_go_on (self))
-    exploration->plain = us_plan_read (run.world, &self->timed_search);
+  self->usual_length = run.is_cut ? 0 : us_world_get_history (run.world)->n_events;
+  if (!may_go_on (self))
+    return TRUE;
+  exploration->plain = us_plan_read (run.world, !run.is_cut, &self->timed_search);
+  self->is_called_off |= exploration->plain == NULL;
   return TRUE;
 }
 
@@ -385,7 +431,7 @@ explore_until (UsExploration *self, const UsSearch *search, gint64 deadline, gbo
 
   if (!make_plain_run (&explorer, error))
     return FALSE;
-  explorer.path = us_path_new (&explorer.timed_search, error);
+  explorer.path = create_path (&explorer, error);
   if (explorer.path == NULL || !search_runs (&explorer, error))
     return FALSE;
   if (!search_stalls (&explorer, error))

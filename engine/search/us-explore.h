@@ -17,6 +17,7 @@ typedef struct
   UsFailureKey key;
   UsVerdict verdict; /* US_VERDICT_OK for an absorbed crash */
   guint64 n_runs;
+  gboolean hangs; /* a deadlock of the entry in which timers keep others running */
 
   /* private: the first of those runs */
   UsPlan *plan; /* NULL for the plain run */

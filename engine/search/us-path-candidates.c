@@ -7,7 +7,11 @@
 #define TURN_POINTS 200
 #define MAX_PUT_OFF 1000
 
-#define MAX_BARRIERS 10000
+/* Of candidates or messages: so many are quicker to go through one by one. */
+#define FEW 16
+
+/* A list of so many takes as long as the pushes between two beats. */
+#define SOURCES_PER_BEAT 1000
 
 #define candidate_at(all, i) (&g_array_index (all, UsCandidate, i))
 
@@ -122,7 +126,21 @@ static void
 add (UsPath *self, UsCandidate candidate)
 {
   g_array_append_val (self->candidates, candidate);
-  settle (self->candidates, self->candidates->len - 1, candidate);
+}
+
+static int
+compare_candidates (gconstpointer a, gconstpointer b)
+{
+  return is_preferred (b, a) - is_preferred (a, b);
+}
+
+static void
+sort (GArray *all)
+{
+  if (all->len > FEW)
+    g_array_sort (all, compare_candidates);
+  for (guint i = 1; i < all->len; i++)
+    settle (all, i, *candidate_at (all, i));
 }
 
 /* @ready: the point since which it could have moved, or US_NO_POINT */
@@ -177,6 +195,30 @@ add_move (UsTransition transition, gint64 ms, gpointer data)
   mover->state->only_acts = transition.kind == US_TRANSITION_ACT;
 }
 
+/* The world would go through the whole mailbox, where the path looks at the first of each sender.
+ * Returns: FALSE if that does not pay. */
+static gboolean
+add_takes (UsPath *self, UsPathProcess *state)
+{
+  UsProcess *process = state->process;
+  UsMover mover = { self, state };
+  UsMachine *machine;
+  gint64 ms;
+
+  if (state->next != US_NEXT_RECEIVE || process->mailbox.queue.length - process->mailbox.head <= FEW
+      || us_world_find_match (self->world, process) == US_NO_EVENT)
+    return FALSE;
+  machine = us_world_get_machine (self->world, process);
+  ms = us_stop_get_timeout (us_machine_run (machine, process->track.step));
+  us_path_list_matches (self, state, machine);
+  for (guint32 i = 0; i < self->matches.length; i++)
+    if (!us_path_is_held (self, self->matches.items[i]))
+      add_move (us_transition_take (self->points[self->matches.items[i]].event), -1, &mover);
+  if (ms >= 0)
+    add_move (us_transition_time_out (process), ms, &mover);
+  return TRUE;
+}
+
 static gboolean
 add_process (UsPath *self, UsProcess *process, GError **error)
 {
@@ -189,7 +231,7 @@ add_process (UsPath *self, UsProcess *process, GError **error)
     return FALSE;
   if (state->only_acts && !us_world_may_await (self->world, process))
     add_turn (self, state, us_transition_act (process), US_NO_POINT);
-  else if (state->is_at_event)
+  else if (state->is_at_event && !add_takes (self, state))
     us_world_list_moves (self->world, process, add_move, &(UsMover){ self, state });
   return TRUE;
 }
@@ -220,6 +262,77 @@ add_firing (UsTransition transition, gint64 ms, gpointer data)
   add_wait (self, us_path_get_timer_owner (self, start), transition, start, ms);
 }
 
+gboolean
+us_path_add_process_candidates (UsPath *self, guint32 track, gboolean *is_blocked, GError **error)
+{
+  UsProcess *process = us_world_get_process (self->world, track);
+  guint first = self->candidates->len;
+
+  if (self->is_cut || process->dropped)
+    return TRUE;
+  if (!add_process (self, process, error))
+    return FALSE;
+  *is_blocked = self->candidates->len == first && !us_process_has_exited (process)
+                && (process->n_urgent > 0
+                    || (us_world_may_await (self->world, process)
+                        && us_path_get_state (self, track)->next != US_NEXT_RECEIVE));
+  return TRUE;
+}
+
+gboolean
+us_path_add_signal_candidate (UsPath *self, guint32 signal, gboolean with_long_waits)
+{
+  if (!us_world_may_deliver (self->world, signal))
+    return TRUE;
+  if (!with_long_waits && us_path_is_signal_behind (self, signal))
+    return FALSE;
+  add_delivery (us_transition_deliver (signal), -1, self);
+  return TRUE;
+}
+
+static void
+add_early_firing (UsTransition transition, gint64 ms, gpointer path)
+{
+  if (transition.subject == US_NO_EVENT)
+    add_firing (transition, ms, path);
+}
+
+static gboolean
+is_timer_live (UsPath *self, guint32 start)
+{
+  return us_table_peek (us_world_get_table (self->world, US_ATOM ("timers")),
+                        us_path_get_event (self, start)->value)
+         != US_NONE;
+}
+
+void
+us_path_add_timer_candidates (UsPath *self, guint32 start)
+{
+  if (start == US_NO_POINT)
+    us_world_list_firings (self->world, add_early_firing, self);
+  else if (is_timer_live (self, start))
+    add_firing (us_transition_fire (self->world, us_path_get_event (self, start)->value),
+                us_path_get_timer_ms (self, start), self);
+}
+
+gboolean
+us_path_is_timer_behind (UsPath *self, guint32 start)
+{
+  if (start == US_NO_POINT)
+    return FALSE;
+  US_FOREACH_PRECEDING_TIMER (earlier, self, start)
+  if (is_timer_live (self, earlier))
+    return TRUE;
+  return FALSE;
+}
+
+static int
+compare_dueness (gconstpointer a, gconstpointer b)
+{
+  return (((const UsCandidate *)b)->priority == US_PRIORITY_DUE_WAIT)
+         - (((const UsCandidate *)a)->priority == US_PRIORITY_DUE_WAIT);
+}
+
 /* As in a run, the clock jumps to a long wait only when all processes wait and no short wait is due
  * sooner. Any that has the same deadline may then end first. */
 static void
@@ -242,14 +355,9 @@ advance_due_waits (UsPath *self)
               : candidate_at (all, first_long)->since >= candidate_at (all, 0)->since))
     return;
   for (guint i = first_long; i < all->len && candidate_at (all, i)->deadline == due; i++)
-    {
-      UsCandidate wait = *candidate_at (all, i);
-
-      wait.priority = US_PRIORITY_DUE_WAIT;
-      for (guint place = i; place > i - first_long; place--)
-        *candidate_at (all, place) = *candidate_at (all, place - 1);
-      *candidate_at (all, i - first_long) = wait;
-    }
+    candidate_at (all, i)->priority = US_PRIORITY_DUE_WAIT;
+  if (first_long > 0)
+    g_array_sort (all, compare_dueness);
 }
 
 /* After the entry's end, only a message that is there shows that the process was still needed. */
@@ -293,8 +401,6 @@ keep_enabled (UsPath *self)
          && (jumps ? candidate_at (all, n_enabled)->priority == US_PRIORITY_DUE_WAIT
                    : candidate_at (all, n_enabled)->priority != US_PRIORITY_LONG_WAIT))
     n_enabled++;
-  if (jumps && self->n_barriers >= MAX_BARRIERS)
-    give_up_run (self);
   g_array_set_size (all, n_enabled);
 }
 
@@ -334,15 +440,26 @@ us_path_find_next_move (UsPath *self, UsCandidate *candidate)
 GArray *
 us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error)
 {
-  GArray *all = g_array_set_size (self->candidates, 0);
-
+  g_array_set_size (self->candidates, 0);
+  self->n_full_lists++;
+  if (self->history->tracks->len + self->timers.length > SOURCES_PER_BEAT)
+    us_path_beat (self);
   for (guint32 i = 0; i < self->history->tracks->len && !self->is_cut; i++)
     if (!add_process (self, (UsProcess *)us_history_track (self->history, i), error))
       return NULL;
-  self->n_listed = self->history->tracks->len;
   us_world_list_deliveries (self->world, with_long_waits ? add_delivery : add_delivery_in_turn,
                             self);
   us_world_list_firings (self->world, add_firing, self);
+  return us_path_finish_candidates (self, with_long_waits);
+}
+
+GArray *
+us_path_finish_candidates (UsPath *self, gboolean with_long_waits)
+{
+  GArray *all = self->candidates;
+
+  self->n_listed = self->history->tracks->len;
+  sort (all);
   advance_due_waits (self);
   if (self->search->stalls > 0)
     enable_stalls (self);

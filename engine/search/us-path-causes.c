@@ -71,7 +71,8 @@ gather_causes (UsPath *self, const UsPathPoint *point)
 
   add_cause (self, point->prior);
   add_cause (self, point->source);
-  if (point->transition.kind == US_TRANSITION_FIRE && point->source != US_NO_POINT)
+  if (point->transition.kind == US_TRANSITION_FIRE && point->source != US_NO_POINT
+      && !point->is_barrier)
     gather_timer_causes (self, point->source);
   if (point->transition.kind == US_TRANSITION_DELIVER)
     gather_signal_causes (self, point->transition.subject);
@@ -124,63 +125,6 @@ us_path_sort_from (UsIds *ids, guint32 first)
       ids->items[place] = item;
     }
   ids->length = n_kept;
-}
-
-static gboolean
-clock_covers (const UsPath *self, const UsPathPoint *point, guint32 other)
-{
-  const UsPathPoint *cause = &self->points[other];
-
-  return self->clocks.items[point->clock + cause->chain] >= cause->link;
-}
-
-static void
-join_clock (UsPath *self, const UsPathPoint *point, guint32 other)
-{
-  const UsPathPoint *cause = &self->points[other];
-  guint32 *own = self->clocks.items + point->clock;
-  const guint32 *theirs = self->clocks.items + cause->clock;
-
-  if (!clock_covers (self, point, other))
-    for (guint32 i = 0; i < cause->clock_length; i++)
-      own[i] = MAX (own[i], theirs[i]);
-}
-
-/* It covers the points below the floor. */
-static void
-start_clock (UsPath *self, UsPathPoint *point)
-{
-  point->clock_length = self->chains.length + 1;
-  for (guint32 i = 0; i < point->clock_length; i++)
-    us_ids_append (&self->clocks,
-                   point->is_barrier && i < self->chains.length ? self->chains.items[i] : 0);
-  if (point->floor > 0 && !point->is_barrier)
-    {
-      join_clock (self, point, point->floor);
-      self->clocks.items[point->clock + self->points[point->floor].chain]--;
-    }
-}
-
-/* It goes on a chain whose whole happens before it: its own process's if possible. */
-static void
-join_chain (UsPath *self, UsPathPoint *point)
-{
-  guint32 *clock = self->clocks.items + point->clock;
-  const guint32 *lengths = self->chains.items;
-  guint32 chain = point->prior != US_NO_POINT ? self->points[point->prior].chain : 0;
-
-  if (chain == self->chains.length || clock[chain] != lengths[chain])
-    for (chain = 0; chain < self->chains.length && clock[chain] != lengths[chain]; chain++)
-      ;
-  if (chain == self->chains.length)
-    us_path_append (self, &self->chains, 0);
-  us_path_change (self, &self->chains.items[chain], lengths[chain] + 1);
-  point->chain = chain;
-  point->link = clock[chain] = lengths[chain];
-
-  while (clock[point->clock_length - 1] == 0)
-    point->clock_length--;
-  self->clocks.length = point->clock + point->clock_length;
 }
 
 /* A jump of the clock follows all since the last jump, and all those messages' arrivals. */
@@ -263,6 +207,7 @@ us_path_add_causes (UsPath *self)
 {
   UsPathPoint *point = &self->points[self->length - 1];
   UsIds *movable = &self->movable_causes;
+  UsClockBuilder clock;
   guint32 first_movable;
 
   gather_causes (self, point);
@@ -271,19 +216,16 @@ us_path_add_causes (UsPath *self)
   us_path_sort_from (&self->causes, point->first_cause);
   us_path_sort_from (movable, 0);
 
-  start_clock (self, point);
+  us_path_start_clock (self, &clock);
   for (guint32 i = self->causes.length; i-- > point->first_cause;)
-    join_clock (self, point, self->causes.items[i]);
+    us_path_join_clock (self, &clock, self->causes.items[i]);
 
   /* Latest first: one that is covered by then happens before another cause, and is no race. */
   first_movable = self->causes.length;
   for (guint32 i = movable->length; i-- > 0;)
-    if (!clock_covers (self, point, movable->items[i]))
-      {
-        join_clock (self, point, movable->items[i]);
-        us_ids_append (&self->causes, movable->items[i]);
-      }
-  join_chain (self, point);
+    if (us_path_join_clock (self, &clock, movable->items[i]))
+      us_ids_append (&self->causes, movable->items[i]);
+  us_path_finish_clock (self, &clock);
   add_vertex (self, point);
   for (guint32 i = first_movable; self->on_race != NULL && i < self->causes.length; i++)
     if (!us_path_skips_race (self, self->causes.items[i]))

@@ -140,15 +140,36 @@ static gboolean
 offer (UsPath *self, guint32 wait, guint32 posting)
 {
   guint32 rival = find_senders_rival (self, wait, posting);
+  guint32 taken = self->points[wait].source;
 
   if (rival != US_NO_POINT && self->points[rival].sent <= self->points[posting].sent)
     return TRUE;
   if (!would_have_matched (self, wait, posting))
     return rival != US_NO_POINT;
+  if (taken < self->channels[self->points[posting].channel].block)
+    {
+      self->gaps |= us_path_precedes (self, taken, posting) ? 0 : US_GAP_CROWD;
+      return TRUE;
+    }
   add_rival (self, wait, posting);
   make_lose (self, wait, posting);
   report_take (self, wait, posting);
   return TRUE;
+}
+
+static void
+audit_earlier_blocks (UsPath *self, const UsPathProcess *receiver, guint32 posting)
+{
+  for (guint32 i = receiver->block.first_wait;
+       i-- > 0 && !us_path_precedes (self, receiver->waits.items[i], posting)
+       && us_path_may_audit (self);)
+    {
+      guint32 taken = self->points[receiver->waits.items[i]].source;
+
+      if ((taken == US_NO_POINT || !us_path_precedes (self, taken, posting))
+          && would_have_matched (self, receiver->waits.items[i], posting))
+        self->gaps |= US_GAP_CROWD;
+    }
 }
 
 /* A sender that never waits for an answer would otherwise meet all earlier waits each time. */
@@ -160,11 +181,13 @@ offer_to_earlier_waits (UsPath *self, const UsPathProcess *receiver, guint32 pos
   gboolean is_settled = is_last;
   guint32 n_left = receiver->waits.length;
 
-  while (n_left > 0 && !us_path_precedes (self, receiver->waits.items[n_left - 1], posting))
+  while (n_left > receiver->block.first_wait
+         && !us_path_precedes (self, receiver->waits.items[n_left - 1], posting))
     if (is_last && n_left == channel->end_settled)
       n_left = channel->first_settled;
     else
       is_settled &= offer (self, receiver->waits.items[--n_left], posting);
+  audit_earlier_blocks (self, receiver, posting);
   if (is_settled && n_left < receiver->waits.length)
     {
       us_path_change (self, &channel->first_settled, n_left);
@@ -223,6 +246,7 @@ us_path_add_posting (UsPath *self)
   if (point->previous != US_NO_POINT)
     us_order_try_edge (self->order, self->points[point->previous].arrival, point->arrival, posting);
   offer_to_earlier_waits (self, receiver, posting);
+  us_path_add_to_block (self, receiver);
 }
 
 static gboolean
@@ -305,6 +329,8 @@ us_path_allows (UsPath *self, const UsPathRace *race)
           && us_path_race_needs (self, race, rival))
         us_ids_append (&losers, self->points[rival].arrival);
     }
-  return !us_order_reaches (self->order, &losers, winner, is_needed_edge,
-                            &(UsNeeded){ self, race });
+  if (!us_order_reaches (self->order, &losers, winner, is_needed_edge, &(UsNeeded){ self, race }))
+    return TRUE;
+  us_path_note_refusal (self);
+  return FALSE;
 }

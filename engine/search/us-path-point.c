@@ -10,9 +10,6 @@
 /* Periodic timers that race would multiply the runs at each tick, for as long as a run lingers. */
 #define MAX_LATE_BARRIERS 3
 
-/* About 256 MB. */
-#define MAX_CLOCK_ENTRIES (64U << 20)
-
 static guint32
 get_track (const UsPath *self, UsTransition transition)
 {
@@ -40,14 +37,15 @@ us_path_open_point (UsPath *self, UsTransition transition, UsEventId first_event
     .prior = track != US_NO_TRACK ? us_path_get_state (self, track)->last : US_NO_POINT,
     .ms = -1,
     .time = self->length > 1 ? point[-1].time : 0,
-    .clock = self->clocks.length,
     .receiver = US_NO_TRACK,
     .ended = US_NO_POINT,
     .first_rival = US_NO_POINT,
     .n_events = first_event,
     .n_edges = us_order_count_edges (self->order),
     .n_changes = self->n_changes,
+    .n_clocks = self->clocks.length,
   };
+  point->trail = us_name_mix (self->length > 1 ? point[-1].trail : 0, point->name);
   return point;
 }
 
@@ -72,7 +70,7 @@ us_path_begin_wait (UsPath *self, UsPathProcess *state, UsMachine *machine)
     machine = NULL;
   else
     us_path_note_stalling (self, state, machine);
-  us_path_list_matches (self, state, machine);
+  us_path_audit_matches (self, us_path_list_matches (self, state, machine), machine);
   return us_path_add_wait (self, state, machine);
 }
 
@@ -154,6 +152,23 @@ add_child (UsPath *self, UsPathProcess *parent, guint32 track)
 }
 
 static void
+add_timer (UsPath *self, UsPathProcess *owner)
+{
+  guint32 start = self->length - 1;
+  UsPathPoint *point = &self->points[start];
+
+  point->shortest_ms = point->longest_ms = us_path_get_timer_ms (self, start);
+  point->previous_timer = owner->last_timer;
+  if (owner->last_timer != US_NO_POINT)
+    {
+      point->shortest_ms = MIN (point->shortest_ms, self->points[owner->last_timer].shortest_ms);
+      point->longest_ms = MAX (point->longest_ms, self->points[owner->last_timer].longest_ms);
+    }
+  us_path_change (self, &owner->last_timer, start);
+  us_path_append (self, &self->timers, start);
+}
+
+static void
 add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
 {
   UsPathProcess *state = us_path_get_state (self, point->track);
@@ -167,7 +182,7 @@ add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
   if (event->kind == US_KIND_TIMEOUT)
     us_path_change (self, &state->n_timeouts, state->n_timeouts + 1);
   if (event->kind == US_KIND_TIMER)
-    us_path_append (self, &self->timers, self->length - 1);
+    add_timer (self, state);
   if (event->kind == US_KIND_RECEIVE)
     us_path_take_from_channel (self, point->source);
   if (event->kind == US_KIND_WAKE && point->source != US_NO_POINT)
@@ -179,20 +194,24 @@ add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
                     US_NO_POINT);
 }
 
-/* One of the same length that has fired has followed all that precede @start before it. */
+/* One that has fired has followed all the earlier ones that are no longer. */
 guint32
 us_path_find_preceding_timer (const UsPath *self, guint32 start, guint32 before)
 {
   guint32 ended = self->points[before].ended;
+  gint64 ms = us_path_get_timer_ms (self, start);
+  gint64 implied_ms = before != start && ended != US_NO_POINT
+                              && self->points[ended].transition.kind == US_TRANSITION_FIRE
+                          ? us_path_get_timer_ms (self, before)
+                          : -1;
 
-  if (before != start && ended != US_NO_POINT
-      && self->points[ended].transition.kind == US_TRANSITION_FIRE
-      && us_path_get_timer_ms (self, before) == us_path_get_timer_ms (self, start))
-    return US_NO_POINT;
-  for (guint32 i = us_ids_count_below (&self->timers, before); i-- > 0;)
-    if (us_world_timer_precedes (self->world, self->points[self->timers.items[i]].event,
-                                 self->points[start].event))
-      return self->timers.items[i];
+  for (guint32 i = self->points[before].previous_timer;
+       i != US_NO_POINT && self->points[i].shortest_ms <= ms
+       && MIN (self->points[i].longest_ms, ms) > implied_ms;
+       i = self->points[i].previous_timer)
+    if (us_path_get_timer_ms (self, i) > implied_ms
+        && us_world_timer_precedes (self->world, self->points[i].event, self->points[start].event))
+      return i;
   return US_NO_POINT;
 }
 
@@ -304,7 +323,7 @@ us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
     judge_point (self, id);
   if (lists_mailbox (event) || (id > point->n_events && event[-1].kind == US_KIND_INSPECTED))
     self->gaps |= US_GAP_INSPECTION;
-  if (self->length == US_SEARCH_MAX_EVENTS || self->clocks.length > MAX_CLOCK_ENTRIES)
+  if (us_path_is_too_long (self))
     us_path_change (self, &self->is_cut, TRUE);
   if (++self->n_pushes % PUSHES_PER_BEAT == 0)
     us_path_beat (self);

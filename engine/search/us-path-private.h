@@ -9,6 +9,10 @@
 /* The jump of the clock just before a barrier. A timer's message is never late, so this is free. */
 #define US_JUMP_VERTEX(barrier) (US_VERTEX (barrier) + 1)
 
+#define US_FIRST_BLOCK_WIDTH 128
+#define US_BLOCK_WIDTH 16
+#define US_FRONT_WIDTH 64
+
 /* us-path.c */
 
 UsPathProcess *us_path_add_state (UsPath *self, guint32 track);
@@ -80,9 +84,6 @@ us_path_get_timer_owner (UsPath *self, guint32 start)
 /* Reports a race at @point that needs what its process had done, and up to two other points. */
 void us_path_report (UsPath *self, guint32 point, UsTransition other, guint32 need1, guint32 need2);
 
-/* Returns: FALSE if the search is to stop. */
-gboolean us_path_beat (UsPath *self);
-
 /* How many signals went by the channel of @signal before it. */
 guint32 us_path_count_earlier_signals (UsPath *self, const UsSignal *signal);
 
@@ -105,6 +106,47 @@ us_transition_is_wait (UsTransition self)
 {
   return self.kind == US_TRANSITION_TAKE || self.kind == US_TRANSITION_TIME_OUT;
 }
+
+/* us-path-clocks.c: the clock of the newest point is started, joins its causes, and is finished. */
+
+#define US_NO_CHAIN G_MAXUINT32
+
+typedef struct
+{
+  guint32 base;       /* the first cause that it joined */
+  guint32 free_chain; /* one that ends with a cause */
+} UsClockBuilder;
+
+void us_path_init_clocks (UsPath *self);
+void us_path_start_clock (UsPath *self, UsClockBuilder *builder);
+
+/* Returns: FALSE if @cause happened before it already. */
+gboolean us_path_join_clock (UsPath *self, UsClockBuilder *builder, guint32 cause);
+void us_path_finish_clock (UsPath *self, const UsClockBuilder *builder);
+
+/* us-path-limits.c */
+
+void us_path_reserve (UsPath *self);
+void us_path_release (UsPath *self);
+gboolean us_path_is_too_long (const UsPath *self);
+
+/* For a run that was cut: whether its entry has long been waiting while timers kept it going. */
+gboolean us_path_hangs (UsPath *self);
+
+/* us-path-crowds.c */
+
+/* For a newest point that posts a message, once that is in its channel and in the order. */
+void us_path_add_to_block (UsPath *self, UsPathProcess *receiver);
+
+/* Whether it is still worth looking at one more message that the blocks keep from a wait. */
+gboolean us_path_may_audit (UsPath *self);
+
+/* For something that the order refused, which without blocks it might have allowed. */
+void us_path_note_refusal (UsPath *self);
+
+/* us-path-front.c */
+
+void us_front_free (UsFront *self);
 
 /* us-path-causes.c */
 
@@ -140,8 +182,12 @@ void us_path_take_from_channel (UsPath *self, guint32 posting);
 guint32 us_path_find_last_sent (const UsPath *self, guint32 sender, guint32 receiver);
 
 /* Leaves in self->matches the first untaken message of each channel that @machine would take, held
- * ones included, in the order of their points. With no @machine, any message matches. */
-void us_path_list_matches (UsPath *self, const UsPathProcess *state, UsMachine *machine);
+ * ones included, in the order of their points. With no @machine, any message matches.
+ * Returns: the first channel of the later blocks, which it did not look at, or US_NO_CHANNEL. */
+guint32 us_path_list_matches (UsPath *self, const UsPathProcess *state, UsMachine *machine);
+
+/* Notes the gap if a message in those blocks could have come before the first match. */
+void us_path_audit_matches (UsPath *self, guint32 channel, UsMachine *machine);
 
 /* us-path-messages.c */
 
@@ -174,6 +220,21 @@ void us_path_add_stall (UsPath *self, UsPathProcess *state);
 gboolean us_path_gives_up (UsPath *self, const UsPathPoint *point, const UsEvent *end);
 
 /* us-path-candidates.c */
+
+/* These add to self->candidates what one source has.
+ * @is_blocked: (out): it can move once some signal has been delivered */
+gboolean us_path_add_process_candidates (UsPath *self, guint32 track, gboolean *is_blocked,
+                                         GError **error);
+
+/* Returns: FALSE if it is blocked by the signal of another channel. */
+gboolean us_path_add_signal_candidate (UsPath *self, guint32 signal, gboolean with_long_waits);
+
+/* @start: US_NO_POINT for all that were started before the run. It adds one that is behind too. */
+void us_path_add_timer_candidates (UsPath *self, guint32 start);
+gboolean us_path_is_timer_behind (UsPath *self, guint32 start);
+
+/* Sorts them, and enables what may be done now. Returns: as us_path_list_candidates(). */
+GArray *us_path_finish_candidates (UsPath *self, gboolean with_long_waits);
 
 /* Of a wait that began at the point @start, or at US_NO_POINT with its process. */
 gint64 us_path_get_deadline (const UsPath *self, guint32 start, gint64 ms);

@@ -44,7 +44,7 @@ pop_points (UsPath *self, guint32 length)
     }
   us_order_shrink (self->order, first->n_edges, US_VERTEX (length));
   self->causes.length = first->first_cause;
-  self->clocks.length = first->clock;
+  self->clocks.length = first->n_clocks;
   self->event_points.length = MIN (self->event_points.length, first->n_events);
   return has_events;
 }
@@ -53,6 +53,8 @@ void
 us_path_pop_to (UsPath *self, guint32 length)
 {
   g_assert (!self->is_reading);
+  us_path_forget_front (self);
+  self->n_audits = 0;
   if (length < self->length && pop_points (self, length))
     us_world_truncate (self->world, self->points[length].n_events);
 }
@@ -85,6 +87,7 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
       && !us_path_begin_wait (self, state, us_path_get_machine (self, state, 0)))
     {
       pop_points (self, self->length - 1);
+      us_path_note_refusal (self);
       return US_PUSH_IMPOSSIBLE;
     }
   id = execute (self, point->transition, choice, error);

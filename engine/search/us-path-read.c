@@ -52,5 +52,6 @@ us_path_read_event (UsPath *self)
   if (transition.kind == US_TRANSITION_FIRE || transition.kind == US_TRANSITION_TIME_OUT)
     end_wait (self, point, id);
   us_path_close_point (self, point, id);
+  self->n_changes = 0; /* It is never popped. */
   return TRUE;
 }

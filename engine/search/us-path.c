@@ -3,6 +3,7 @@
 #include "us-error.h"
 #include "us-failure-kind.h"
 #include "us-path-private.h"
+#include "us-run.h"
 #include "us-world.h"
 
 #include <glib/gi18n-lib.h>
@@ -29,13 +30,13 @@ create (UsWorld *world, const UsSearch *search)
   self->processes = g_ptr_array_new_with_free_func (free_state);
   self->change_capacity = 1024;
   self->changes = g_new (UsPathUndo, self->change_capacity);
-  self->channel_indices = g_hash_table_new (NULL, NULL);
+  self->channel_indices = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->candidates = g_array_new (FALSE, FALSE, sizeof (UsCandidate));
-
-  /* At full size from the start, so that they never move. Pages that are not used cost nothing. */
-  self->points = g_new (UsPathPoint, US_SEARCH_MAX_EVENTS + 1);
-  self->channels = g_new (UsPathChannel, US_SEARCH_MAX_EVENTS + 1);
-  self->chains = (UsIds){ g_new (guint32, US_SEARCH_MAX_EVENTS + 1), 0, US_SEARCH_MAX_EVENTS + 1 };
+  self->first_block_width = US_FIRST_BLOCK_WIDTH;
+  self->block_width = US_BLOCK_WIDTH;
+  self->front_width = US_FRONT_WIDTH;
+  us_path_reserve (self);
+  us_path_init_clocks (self);
   self->order = us_order_new (us_path_list_vertex_causes, self);
   return self;
 }
@@ -57,15 +58,20 @@ us_path_new_reading (UsWorld *world, const UsSearch *search)
   UsPath *self = create (world, search);
 
   self->is_reading = TRUE;
+
+  /* Blocks keep messages in the order of their sending. */
+  for (UsEventId id = 0; id < self->history->n_events; id++)
+    if (us_history_event (self->history, id)->flags & US_EVENT_REORDERED)
+      self->first_block_width = G_MAXUINT32;
   return self;
 }
 
 void
 us_path_free (UsPath *self)
 {
-  UsIds *lists[] = { &self->causes,  &self->event_points, &self->clocks,         &self->chains,
-                     &self->timers,  &self->rivals,       &self->movable_causes, &self->matches,
-                     &self->scratch, &self->absorbed,     &self->stalls };
+  UsIds *lists[] = { &self->causes,   &self->event_points,   &self->clocks,  &self->timers,
+                     &self->rivals,   &self->movable_causes, &self->matches, &self->scratch,
+                     &self->absorbed, &self->stalls };
 
   for (guint32 i = 0; i < self->length; i++)
     g_clear_pointer (&self->points[i].waiting, us_snapshot_free);
@@ -73,11 +79,11 @@ us_path_free (UsPath *self)
     us_ids_clear (lists[i]);
   g_ptr_array_unref (self->processes);
   g_free (self->changes);
-  g_free (self->channels);
+  g_clear_pointer (&self->front, us_front_free);
   g_hash_table_unref (self->channel_indices);
   g_array_unref (self->candidates);
   us_order_free (self->order);
-  g_free (self->points);
+  us_path_release (self);
   if (!self->is_reading)
     g_clear_pointer (&self->world, us_world_free);
   g_free (self);
@@ -86,6 +92,7 @@ us_path_free (UsPath *self)
 UsWorld *
 us_path_steal_world (UsPath *self)
 {
+  us_world_forget_woken (self->world);
   return g_steal_pointer (&self->world);
 }
 
@@ -109,7 +116,8 @@ us_path_add_state (UsPath *self, guint32 track)
   state = g_ptr_array_index (self->processes, track);
   state->process = process;
   state->last = US_NO_POINT;
-  state->first_channel = US_NO_CHANNEL;
+  state->first_channel = state->last_channel = state->block.last_channel = US_NO_CHANNEL;
+  state->last_timer = US_NO_POINT;
   state->name = us_name_mix (1, us_process_is_system (process) ? process->number : 0);
   state->is_at_event = FALSE;
   return state;
@@ -210,5 +218,7 @@ us_path_judge (UsPath *self)
     return us_failure_from_event (self->world, self->points[self->failure].event, US_VERDICT_CRASH);
   if (!self->is_cut && !self->is_paused)
     waiting = us_world_find_deadlocked (self->world, self->search->strict);
+  else if (!self->is_paused && us_path_hangs (self))
+    waiting = us_world_get_entry (self->world);
   return (UsFailure){ waiting != NULL ? US_VERDICT_DEADLOCK : US_VERDICT_OK, waiting, US_NO_EVENT };
 }

@@ -58,6 +58,19 @@ typedef struct
   guint64 actor;   /* the name of its process if it is that one's plain next move; else 0 */
 } UsCandidate;
 
+#define US_CLOCK_BITS 4
+#define US_CLOCK_WIDTH (1U << US_CLOCK_BITS)
+
+/* What happened before a point: see us-path-clocks.c. */
+typedef struct
+{
+  guint32 since; /* all points below this did */
+  guint32 chain;
+  guint32 link;  /* its place in that, from 1 */
+  guint32 root;  /* a trie in the path's @clocks: by chain, how many links did */
+  guint32 shift; /* the bits of a chain that the root does not look at */
+} UsPathClock;
+
 typedef struct
 {
   UsTransition transition;
@@ -78,12 +91,8 @@ typedef struct
    * starving one process would make others time out. */
   gint64 time;
 
-  /* Points are dealt to chains, in which each happens before the next. Its clock says how much of
-   * each chain happened before it. */
-  guint32 chain;
-  guint32 link;
-  guint32 clock;
-  guint32 clock_length;
+  UsPathClock clock;
+  guint64 trail; /* a hash of the names up to its own, in their order */
 
   /* If it posts a message. */
   guint32 receiver; /* US_NO_TRACK if it does not */
@@ -100,7 +109,12 @@ typedef struct
 
   guint32 signal_ordinal;
   guint32 n_wakes; /* how many hibernations its message has ended */
-  guint32 ended;   /* the point that ended its timer */
+
+  /* If it starts a timer. */
+  guint32 ended;          /* the point that ended that */
+  guint32 previous_timer; /* of the same process */
+  gint64 shortest_ms;     /* of those up to its own */
+  gint64 longest_ms;
 
   /* If its process was waiting for a message. */
   gboolean is_wait;
@@ -115,22 +129,35 @@ typedef struct
   guint32 n_events;
   guint32 n_edges;
   guint32 n_changes;
+  guint32 n_clocks;
 } UsPathPoint;
 
-/* The messages from one sender to one process, which arrive in order. */
+/* Some messages for one process, which arrive before those of its next: us-path-crowds.c. */
+typedef struct
+{
+  guint32 start;      /* the point after the last block's pivot, or 0 */
+  guint32 first_wait; /* how many waits its receiver had made by then */
+  guint32 last_channel;
+  guint32 n_channels;
+  guint32 has_late; /* a message that may arrive later than it is sent */
+} UsPathBlock;
+
+/* The messages of one block from one sender, which arrive in order. */
 typedef struct
 {
   guint32 receiver;
   guint32 sender;  /* or who started the timers */
   gint64 ms;       /* of the timers; else -1 */
-  guint32 n_plain; /* its messages that are no signal's */
+  guint32 n_plain; /* its messages that are no signal's, those of earlier blocks included */
+  guint32 block;   /* the start of that */
+  guint32 previous_in_block;
 
   /* Points. */
   guint32 last;
   guint32 first_untaken;
   guint32 last_untaken;
 
-  /* Among the receiver's channels that have an untaken message. */
+  /* Among the receiver's channels that have an untaken message, by block. */
   guint32 next;
   guint32 previous;
 
@@ -151,7 +178,10 @@ typedef struct
   guint32 n_timeouts;
   guint32 is_stalled;    /* its last wait ended in a stall */
   guint32 first_channel; /* of those with an untaken message */
-  UsIds waits;           /* points */
+  guint32 last_channel;
+  guint32 last_timer; /* the point that started it */
+  UsPathBlock block;  /* the one that new messages for it join */
+  UsIds waits;        /* points */
 
   /* Until its next event is added or its last is popped. */
   gboolean is_at_event;
@@ -175,6 +205,7 @@ typedef struct
 } UsPathRace;
 
 typedef struct _UsPath UsPath;
+typedef struct _UsFront UsFront;
 typedef void (*UsRaceFunc) (UsPath *path, const UsPathRace *race, gpointer data);
 
 typedef struct
@@ -217,14 +248,28 @@ struct _UsPath
 
   gboolean is_reading; /* it follows events that are there, and makes none */
 
+  guint32 n_barriers;
+  guint32 max_length;   /* a run is cut there... */
+  guint32 max_barriers; /* ...or once its clock has jumped so often */
+
+  /* Only tests change these: see us-path-crowds.c and us-path-front.c. */
+  guint32 first_block_width;
+  guint32 block_width;
+  guint32 front_width;
+
   /* private */
+  guint32 capacity;
+  guint32 has_blocks;
+  guint64 n_audits;
+  UsFront *front;       /* nullable */
+  guint32 n_full_lists; /* since the last pop */
   GPtrArray *processes;
   UsIds event_points;
   UsIds clocks;
-  UsIds chains; /* the length of each */
+  guint32 *chains; /* the length of each */
+  guint32 n_chains;
   UsIds timers; /* the points that started one */
   UsIds rivals; /* in pairs: a posting, and the next rival of the same wait */
-  guint32 n_barriers;
   UsPathChannel *channels;
   guint32 n_channels;
   GHashTable *channel_indices;
@@ -249,8 +294,14 @@ gboolean us_path_read_event (UsPath *self);
 
 void us_path_free (UsPath *self);
 
+/* Raises its limits to suit a program that has a run of @length events. */
+void us_path_allow_for (UsPath *self, guint32 length);
+
 /* Returns: (transfer full): its world. After this it can only be freed. */
 UsWorld *us_path_steal_world (UsPath *self);
+
+/* Calls the progress callback. Returns: FALSE if the search is to stop. */
+gboolean us_path_beat (UsPath *self);
 
 /* Returns: FALSE, with @error, if the progress callback has given up. */
 gboolean us_path_check_pause (const UsPath *self, GError **error);
@@ -261,7 +312,26 @@ gboolean us_path_check_pause (const UsPath *self, GError **error);
  * @with_long_waits: also those that are not enabled */
 GArray *us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error);
 
-/* A quick way to the first of those, if that is the next move of the process that moved last.
+/* The order in which a chooser wants candidates. */
+typedef struct
+{
+  /* Nullable. The lowest comes first, and of equals the one that a search prefers. */
+  gint64 (*func) (UsPath *path, const UsCandidate *candidate, gconstpointer data);
+  gconstpointer data;
+  gboolean with_long_waits;
+} UsPreference;
+
+/* Whether the run is so wide that us_path_list_front() pays. */
+gboolean us_path_has_front (UsPath *self);
+
+/* As us_path_list_candidates(), but only a few, the best by @preference among them. If none will
+ * do, list them all. A candidate is not always ranked again when its rank falls. */
+GArray *us_path_list_front (UsPath *self, const UsPreference *preference, GError **error);
+
+/* For a preference that has changed. */
+void us_path_forget_front (UsPath *self);
+
+/* A quick way to the first candidate, if that is the next move of the process that moved last.
  * Returns: FALSE if they have to be listed. */
 gboolean us_path_find_next_move (UsPath *self, UsCandidate *candidate);
 
@@ -286,8 +356,15 @@ void us_path_pop_to (UsPath *self, guint32 length);
 /* Lets the lookup at which the process of @track stands go on as a plain call. */
 void us_path_pass_call (UsPath *self, guint32 track);
 
-/* For a path that has no candidate, or has a failure. */
+/* For a path that has no candidate, or has a failure. A run that was cut is a deadlock if it
+ * *hangs*: its entry waited with no timeout through nearly all of it, while periodic timers made
+ * the clock jump at least US_MIN_HANG_BARRIERS times. */
 UsFailure us_path_judge (UsPath *self);
+
+#define US_MIN_HANG_BARRIERS 1000
+
+/* Pops a run that hangs to a few jumps after its entry began to wait. */
+void us_path_shorten_hang (UsPath *self);
 
 /* Returns: (transfer none): the detail of the entry's exit, or US_NONE. */
 UsTerm us_path_get_ending (UsPath *self);
@@ -295,15 +372,29 @@ UsTerm us_path_get_ending (UsPath *self);
 /* Whether the other side of @race can be had with just the points that it needs. */
 gboolean us_path_allows (UsPath *self, const UsPathRace *race);
 
+static inline gboolean
+us_path_clock_covers (const UsPath *self, const UsPathClock *clock, guint32 chain, guint32 link)
+{
+  guint32 item = clock->root;
+
+  if (chain == clock->chain && link <= clock->link)
+    return TRUE;
+  if (chain >> clock->shift >= US_CLOCK_WIDTH)
+    return FALSE;
+  for (int shift = (int)clock->shift; shift >= 0; shift -= US_CLOCK_BITS)
+    item = self->clocks.items[item + 1 + (chain >> shift) % US_CLOCK_WIDTH];
+  return link <= item;
+}
+
 /* Whether @earlier is @later, or happens before it. */
 static inline gboolean
 us_path_precedes (const UsPath *self, guint32 earlier, guint32 later)
 {
-  const UsPathPoint *cause = &self->points[earlier];
-  const UsPathPoint *effect = &self->points[later];
+  const UsPathClock *cause = &self->points[earlier].clock;
+  const UsPathClock *effect = &self->points[later].clock;
 
-  return cause->chain < effect->clock_length
-         && self->clocks.items[effect->clock + cause->chain] >= cause->link;
+  return earlier < effect->since
+         || (earlier <= later && us_path_clock_covers (self, effect, cause->chain, cause->link));
 }
 
 static inline gboolean

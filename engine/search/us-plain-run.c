@@ -7,13 +7,11 @@
 
 #include <glib/gi18n-lib.h>
 
-/* It is much quicker than a path's runs, so it is followed further. */
-#define MAX_EVENTS (10 * US_SEARCH_MAX_EVENTS)
-
 /* Long enough for a process that spins to let a gen_server:call time out. */
 #define MAX_STEPS G_GUINT64_CONSTANT (6000000000)
 
 #define LONG_MAILBOX 1000
+#define IDLE_NS_PER_STEP 1000
 
 typedef struct
 {
@@ -60,7 +58,7 @@ is_too_long (const UsPlainRunner *self)
   UsWorld *world = self->result->world;
   guint64 steps = us_world_count_steps (world);
 
-  return self->n_judged >= MAX_EVENTS || steps >= MAX_STEPS
+  return self->n_judged >= us_search_get_max_events (world) || steps >= MAX_STEPS
          || (steps - self->steps_at_event >= US_SEARCH_MAX_STEPS
              && find_shortest_wait (world) == G_MAXINT64);
 }
@@ -119,10 +117,25 @@ us_plain_run_clear (UsPlainRun *self)
   g_clear_pointer (&self->world, us_world_free);
 }
 
+/* For a message, through most of a run in which much time has passed and little was computed. */
+static gboolean
+has_long_waited (UsWorld *world, UsProcess *process)
+{
+  const UsTrack *track = &process->track;
+
+  return us_world_get_status (world, process) == US_PROCESS_BLOCKED
+         && us_world_get_time_left (world, process) < 0
+         && (guint64)us_world_get_time (world) > IDLE_NS_PER_STEP * us_world_count_steps (world)
+         && (track->n_done == 0
+             || track->events.items[track->n_done - 1]
+                    < us_world_get_history (world)->n_events / 2);
+}
+
 char *
 us_plain_run_explain_cut (const UsPlainRun *self)
 {
-  UsProcess *busiest = us_world_get_entry (self->world);
+  UsProcess *entry = us_world_get_entry (self->world);
+  UsProcess *busiest = entry;
   UsProcess *fullest = NULL;
   guint32 most_messages = LONG_MAILBOX - 1;
   g_autofree char *function = NULL;
@@ -149,7 +162,12 @@ us_plain_run_explain_cut (const UsPlainRun *self)
                                       "The mailbox of process %u grows: it holds %'u messages.",
                                       most_messages),
                             fullest->number, most_messages);
+  if (has_long_waited (self->world, entry))
+    busiest = entry;
   us_machine_find_own_frame (us_world_get_machine (self->world, busiest), &frame);
   function = us_function_describe (frame.site->function);
+  if (has_long_waited (self->world, entry))
+    return g_strdup_printf (_ ("Process %u waits in %s, while others keep running."), entry->number,
+                            function);
   return g_strdup_printf (_ ("Process %u keeps running, in %s."), busiest->number, function);
 }

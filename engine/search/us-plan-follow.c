@@ -139,12 +139,21 @@ push (UsPath *path, const UsGuide *guide, const UsCandidate *planned, GError **e
 static gboolean
 has_retraced (const UsPath *path, const UsPlan *plan, gint64 length)
 {
-  if (length != path->length)
-    return FALSE;
-  for (guint32 i = path->length; i-- > 0;)
-    if (path->points[i].name != plan->decisions[i].name)
-      return FALSE;
-  return TRUE;
+  return length == path->length
+         && (length == 0 || path->points[length - 1].trail == plan->decisions[length - 1].trail);
+}
+
+/* The part of get_priority() that holds for as long as the candidate does. */
+static gint64
+rank_by_plan (UsPath *path, const UsCandidate *candidate, gconstpointer data)
+{
+  const UsGuide *guide = data;
+  guint32 position = us_plan_find (guide->plan, us_path_name (path, candidate->transition));
+
+  if (position == G_MAXUINT32 || (guide->only != NULL && !guide->only[position])
+      || (guide->is_loose && candidate->priority == US_PRIORITY_LATER_MESSAGE))
+    return G_MAXUINT32;
+  return position;
 }
 
 /* Lower goes first. @place is the candidate's in the search's own order. */
@@ -188,11 +197,16 @@ was_plain_call (UsPath *path, const UsGuide *guide, const UsCandidate *candidate
          && forecast.value == US_LOOKUP_ORDINARY;
 }
 
+static gboolean
+may_pass_calls (UsPath *path, const UsGuide *guide)
+{
+  return guide->repeats && us_code_list_shared (us_world_get_code (path->world))->len > 0;
+}
+
 static const GArray *
 list_candidates (UsPath *path, const UsGuide *guide, GError **error)
 {
-  gboolean may_pass =
-      guide->repeats && us_code_list_shared (us_world_get_code (path->world))->len > 0;
+  gboolean may_pass = may_pass_calls (path, guide);
   const GArray *all = us_path_list_candidates (path, guide->plan != NULL, error);
 
   for (guint i = 0; may_pass && all != NULL && i < all->len;)
@@ -209,15 +223,11 @@ list_candidates (UsPath *path, const UsGuide *guide, GError **error)
   return all;
 }
 
-UsPush
-us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
+static UsPush
+push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, GError **error)
 {
-  const GArray *candidates;
   gint64 tried = -1;
 
-  if (guide->ends_at_failure && path->failure != US_NO_POINT)
-    return US_PUSH_IMPOSSIBLE;
-  candidates = list_candidates (path, guide, error);
   while (candidates != NULL)
     {
       const UsCandidate *best = NULL;
@@ -243,11 +253,28 @@ us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
   return US_PUSH_FAILED;
 }
 
+UsPush
+us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
+{
+  UsPreference preference = { guide->plan != NULL ? rank_by_plan : NULL, guide,
+                              guide->plan != NULL };
+  UsPush result = US_PUSH_IMPOSSIBLE;
+
+  if (guide->ends_at_failure && path->failure != US_NO_POINT)
+    return US_PUSH_IMPOSSIBLE;
+  if (us_path_has_front (path) && !may_pass_calls (path, guide))
+    result = push_best (path, guide, us_path_list_front (path, &preference, error), error);
+  if (result == US_PUSH_IMPOSSIBLE)
+    result = push_best (path, guide, list_candidates (path, guide, error), error);
+  return result;
+}
+
 gboolean
 us_path_follow (UsPath *path, const UsGuide *guide, GError **error)
 {
   UsPush result;
 
+  us_path_forget_front (path);
   do
     result = us_path_push_guided (path, guide, error);
   while (result == US_PUSH_DONE);
@@ -353,6 +380,7 @@ us_path_repeat (UsPath *path, const UsPlan *plan, const gboolean *only, GError *
   gboolean is_checked = !plan->is_recorded;
 
   us_path_pop_to (path, 0);
+  us_path_allow_for (path, plan->length);
   while ((result = repeat_next (path, &guide, next, error)) == US_PUSH_DONE)
     {
       const UsPathPoint *point = &path->points[path->length - 1];

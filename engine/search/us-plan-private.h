@@ -6,6 +6,7 @@
 typedef struct
 {
   guint64 name;
+  guint64 trail; /* that of a path which has made the decisions up to this one, in their order */
   guint32 point;
   UsChoice choice; /* its result is owned */
   UsTerm call;     /* owned: the call that the result is for */

@@ -4,6 +4,8 @@
 #include "us-fingerprint.h"
 #include "us-plan-private.h"
 
+#define DECISIONS_PER_BEAT 4096
+
 /* These see how far other processes or the clock happen to have got, which no event says. */
 static gboolean
 sees_timing (const UsEvent *event)
@@ -37,7 +39,7 @@ decide (const UsPath *path, guint32 point, UsHasher *hasher)
   const UsProcess *process = us_event_get_process (path->world, event);
   UsDecision decision = {
     path->points[point].name,
-    point,
+    .point = point,
     .variant = path->points[point].transition.variant,
     .reading = path->points[point].reading,
     .kind = event->kind,
@@ -69,8 +71,9 @@ decide (const UsPath *path, guint32 point, UsHasher *hasher)
   return decision;
 }
 
-UsPlan *
-us_plan_new_prefix (const UsPath *path, guint32 length)
+/* @pausable: (nullable): the same path, if its progress callback may stop this */
+static UsPlan *
+create (const UsPath *path, guint32 length, UsPath *pausable)
 {
   const UsIds *vertices = us_order_list (path->order);
   g_autoptr (UsHasher) hasher = us_hasher_new ();
@@ -86,7 +89,13 @@ us_plan_new_prefix (const UsPath *path, guint32 length)
         UsDecision *decision = &self->decisions[self->length++];
 
         *decision = decide (path, vertices->items[i] / 2, hasher);
+        decision->trail = us_name_mix (self->length > 1 ? decision[-1].trail : 0, decision->name);
         g_hash_table_insert (self->by_name, &decision->name, decision);
+        if (pausable != NULL && self->length % DECISIONS_PER_BEAT == 0 && !us_path_beat (pausable))
+          {
+            us_plan_free (self);
+            return NULL;
+          }
       }
   g_assert (self->length == length);
 
@@ -104,19 +113,41 @@ us_plan_new_prefix (const UsPath *path, guint32 length)
 }
 
 UsPlan *
+us_plan_new_prefix (const UsPath *path, guint32 length)
+{
+  return create (path, length, NULL);
+}
+
+UsPlan *
+us_plan_new_unless_paused (UsPath *path)
+{
+  return path->is_paused ? NULL : create (path, path->length, path);
+}
+
+UsPlan *
 us_plan_new (const UsPath *path)
 {
   return us_plan_new_prefix (path, path->length);
 }
 
 UsPlan *
-us_plan_read (UsWorld *world, const UsSearch *search)
+us_plan_read (UsWorld *world, gboolean has_ended, const UsSearch *search)
 {
   g_autoptr (UsPath) path = us_path_new_reading (world, search);
 
+  if (has_ended)
+    us_path_allow_for (path, path->history->n_events);
   while (us_path_read_event (path))
     continue;
-  return us_plan_new (path);
+  return us_plan_new_unless_paused (path);
+}
+
+guint32
+us_plan_find (const UsPlan *self, guint64 name)
+{
+  const UsDecision *decision = g_hash_table_lookup (self->by_name, &name);
+
+  return decision != NULL ? decision - self->decisions : G_MAXUINT32;
 }
 
 guint32

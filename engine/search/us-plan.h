@@ -7,11 +7,18 @@
 UsPlan *us_plan_new (const UsPath *path);
 UsPlan *us_plan_new_prefix (const UsPath *path, guint32 length);
 
-/* Of the run in @world, as far as the limits of a path allow. */
-UsPlan *us_plan_read (UsWorld *world, const UsSearch *search);
+/* Of the run in @world. If that has not ended, only of as much as a search would follow.
+ * Returns: NULL if the progress callback gives up. */
+UsPlan *us_plan_read (UsWorld *world, gboolean has_ended, const UsSearch *search);
+
+/* Of a path that was read. Returns: NULL if it is paused, also meanwhile. */
+UsPlan *us_plan_new_unless_paused (UsPath *path);
 
 guint32 us_plan_get_length (const UsPlan *self);
 guint64 us_plan_get_name (const UsPlan *self, guint32 position);
+
+/* Returns: the position of the decision called @name, or G_MAXUINT32. */
+guint32 us_plan_find (const UsPlan *self, guint64 name);
 
 /* Returns: (transfer full): for each position, whether it is, or is a cause of, one of @points
  * or of those below @floor. Points are those of the path that it was made from. */

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n-lib.h>
 
-/* One receive of a busy server has a rival for each client. */
-#define MAX_RACES 1000000
+/* For each event that memory has room for. A receive of a server has a rival for each client. */
+#define MAX_RACES_PER_EVENT 4
 
 typedef struct
 {
@@ -27,6 +27,7 @@ struct _UsRaces
   UsIds events; /* by point */
   UsPlan *plan;
   UsEventId horizon;
+  gboolean is_crowded;
   gboolean delayed_delivery;
 };
 
@@ -111,15 +112,17 @@ us_races_find (UsWorld *world, const UsSearch *search, GError **error)
   self->delayed_delivery = adapted.delayed_delivery;
   path->on_race = note_race;
   path->race_data = self;
+  us_path_allow_for (path, path->history->n_events);
   while (us_path_read_event (path))
-    path->is_cut |= self->entries->len >= MAX_RACES;
+    path->is_cut |= self->entries->len / MAX_RACES_PER_EVENT >= us_search_get_max_events (world);
+  self->plan = us_plan_new_unless_paused (path);
   if (!us_path_check_pause (path, error))
     return NULL;
 
   self->horizon = US_NO_EVENT;
   if (path->is_cut)
     self->horizon = path->length > 0 ? path->points[path->length - 1].event + 1 : 0;
-  self->plan = us_plan_new (path);
+  self->is_crowded = (path->gaps & US_GAP_CROWD) != 0;
   for (guint32 i = 0; i < path->length; i++)
     us_ids_append (&self->events, path->points[i].event);
   g_array_sort (self->entries, compare_entries);
@@ -154,6 +157,12 @@ us_races_get_horizon (const UsRaces *self)
   return self->horizon;
 }
 
+gboolean
+us_races_is_crowded (const UsRaces *self)
+{
+  return self->is_crowded;
+}
+
 const UsPlan *
 us_races_get_plan (const UsRaces *self)
 {
@@ -176,20 +185,12 @@ us_races_find_named (const UsRaces *self, guint64 name)
   return decision != NULL ? self->events.items[decision->point] : US_NO_EVENT;
 }
 
-static guint32
-find_position (const UsPlan *plan, guint64 name)
-{
-  const UsDecision *decision = g_hash_table_lookup (plan->by_name, &name);
-
-  return decision != NULL ? decision - plan->decisions : G_MAXUINT32;
-}
-
 gboolean
 us_races_is_reversed (const UsRaces *self, guint index, const UsPlan *plan)
 {
   UsRaceName name = us_races_get_name (self, index);
 
-  return find_position (plan, name.other) < find_position (plan, name.event);
+  return us_plan_find (plan, name.other) < us_plan_find (plan, name.event);
 }
 
 /* A listed random number may be that of variant 0 as well. */
@@ -215,13 +216,13 @@ us_races_find_reversed (const UsRaces *self, const UsPlan *plan, guint from)
   for (guint i = from; i < self->entries->len; i++)
     {
       UsRaceName name = us_races_get_name (self, i);
-      guint32 position = find_position (plan, name.other);
+      guint32 position = us_plan_find (plan, name.other);
 
       if (found != G_MAXUINT && name.event != us_races_get_name (self, found).event)
         break;
       if (found == G_MAXUINT && has_variant (plan, &g_array_index (self->entries, UsRaceEntry, i)))
         return i;
-      if (position < MIN (earliest, find_position (plan, name.event)))
+      if (position < MIN (earliest, us_plan_find (plan, name.event)))
         {
           found = i;
           earliest = position;

@@ -36,6 +36,9 @@ const UsRace *us_races_get (const UsRaces *self, guint index);
 /* The first event that a limit kept it from looking at, or US_NO_EVENT. */
 UsEventId us_races_get_horizon (const UsRaces *self);
 
+/* Whether some receive had so many rivals that only the nearest are listed. */
+gboolean us_races_is_crowded (const UsRaces *self);
+
 /* Returns: (transfer full): the run in which race @index goes the other way, and all else stays as
  * near to this run as it can, to its end. Fails with US_ERROR_MISMATCH if this run cannot be made
  * again, as after an edit of a variable. */

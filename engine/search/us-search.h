@@ -21,10 +21,13 @@ typedef struct
 #define US_DEFAULT_RACE_TIMEOUTS 50
 #define US_DEFAULT_STALLS 1
 
-/* A run is followed for at most so many events, and a process for so many steps without one. */
-#ifndef US_SEARCH_MAX_EVENTS
-#define US_SEARCH_MAX_EVENTS 200000
-#endif
+/* A run is followed for at least so many events... */
+#define US_SEARCH_MIN_EVENTS 200000
+
+/* ...and for at most as many as the memory budget of @world allows. */
+guint32 us_search_get_max_events (UsWorld *world);
+
+/* A process is followed for so many steps without an event. */
 #define US_SEARCH_MAX_STEPS 200000000
 
 /* After so many short timeouts and timers of one process, its others wait until nothing can run.

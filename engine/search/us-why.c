@@ -199,6 +199,16 @@ narrow_down (UsWhyQuery *self, GError **error)
 
 /* Looking for another outcome */
 
+static UsPath *
+create_path (UsWhyQuery *self)
+{
+  UsPath *path = us_path_new (&self->timed_search, NULL);
+
+  if (path != NULL)
+    us_path_allow_for (path, us_plan_get_length (us_races_get_plan (self->asked)));
+  return path;
+}
+
 static UsPlan *
 try_plain_run (UsWhyQuery *self)
 {
@@ -209,8 +219,8 @@ try_plain_run (UsWhyQuery *self)
   if (!us_plain_run_make (&run, &self->timed_search, FALSE, NULL) || run.is_cut || run.is_paused
       || !us_why_query_world_differs (self, run.world, TRUE))
     return NULL;
-  plan = us_plan_read (run.world, &self->timed_search);
-  path = us_path_new (&self->timed_search, NULL);
+  plan = us_plan_read (run.world, TRUE, &self->timed_search);
+  path = plan != NULL ? create_path (self) : NULL;
   return path != NULL && us_path_follow (path, &(UsGuide){ plan }, NULL)
                  && us_why_query_path_differs (self, path)
              ? us_plan_new (path)
@@ -221,7 +231,7 @@ try_plain_run (UsWhyQuery *self)
 static UsPlan *
 search_all (UsWhyQuery *self)
 {
-  g_autoptr (UsPath) path = us_path_new (&self->timed_search, NULL);
+  g_autoptr (UsPath) path = create_path (self);
   g_autoptr (UsExhaustive) runs = path != NULL ? us_exhaustive_new (path, 0, 0) : NULL;
   g_autoptr (GError) error = NULL;
 
@@ -240,7 +250,7 @@ search_all (UsWhyQuery *self)
 static UsPlan *
 search_at_random (UsWhyQuery *self)
 {
-  g_autoptr (UsPath) path = us_path_new (&self->timed_search, NULL);
+  g_autoptr (UsPath) path = create_path (self);
   g_autoptr (GRand) random = g_rand_new_with_seed (0);
 
   while (path != NULL && !path->is_paused && us_path_sample (path, random, NULL))

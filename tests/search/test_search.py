@@ -55,6 +55,30 @@ class Explore(Scratch):
                 self.assertEqual(found["verdict"], bug.verdict)
                 self.assertRegex("\n".join(cause["text"] for cause in why["causes"]), bug.race)
 
+    def test_a_hang_under_a_periodic_timer(self):
+        ticker = "spawn(fun F() -> timer:sleep(1000), F() end), Me = self(), "
+        racy = ticker + ("[spawn(fun() -> Me ! X end) || X <- [%s]], "
+                         "receive a -> ok; b -> receive never -> ok end end")
+        for order in "a, b", "b, a":
+            found, why = debug(racy % order, "explore", "why")
+            self.assertEqual((found["verdict"], why["causes"][0]["value"]), ("deadlock", "ok"))
+        always = explore(ticker + "receive never -> ok end", "--memory", 100)
+        self.assertEqual(always["verdict"], "unknown")
+        self.assertIn("Process 0 waits", always["text"])
+        slow = racy.replace("spawn(fun F", "erlang:send_after(50000000, self(), never), spawn(fun F")
+        self.assertEqual(pick(explore(slow % "a, b"), "verdict", "gaps"), ("ok", ["long_run"]))
+
+    def test_a_crowd_is_a_gap_only_if_it_races(self):
+        call = ("Me = self(), All = lists:seq(1, 300), [spawn(fun() -> Me ! N end) || N <- All], "
+                "[receive %s -> ok end || N <- All], ok")
+        self.assertEqual(pick(explore(call % "N"), "runs", "gaps"), (1, []))
+        self.assertEqual(explore(call % "_", "--runs", 3)["gaps"], ["crowd", "stopped"])
+
+    def test_a_race_at_the_end_of_a_long_run(self):
+        call = ("[begin self() ! N, receive N -> ok end end || N <- lists:seq(1, 105000)], "
+                "[1, 2] = choices:senders(2)")
+        self.assertEqual(explore(call)["verdict"], "crash")
+
     def test_a_run_lingers(self):
         late = "spawn(fun() -> timer:sleep(%d), error(late) end), ok"
         self.assertEqual(explore(late % 10000)["verdict"], "crash")
@@ -271,8 +295,8 @@ class Explore(Scratch):
             (["--shard", "0/2"], "0/2"), (["--shard", "3/2"], "3/2"), (["--jobs", "0"], "--jobs"),
             (["--runs", "many"], "many"), (["--time", "-1"], "-1"), (["--strategy", "x"], "mixed"),
             (["--race-timeouts", "soon"], "soon"), (["--save", "absent/a.unsend"], "absent"),
-            (["--call", 'file:delete("x")'], "file:delete"),
-            (["--call", 'file:delete("x")', "--jobs", 2], "file:delete"),
+            (["--call", 'erlang:load_nif("x", 0)'], "file:delete"),
+            (["--call", 'erlang:load_nif("x", 0)', "--jobs", 2], "file:delete"),
         ]:
             with self.subTest(options):
                 done = cli("explore", "choices.erl", *options)

@@ -62,8 +62,17 @@ check_opening (const UsPath *path, const char *outcome)
   g_assert_no_error (error);
 }
 
+/* Makes it treat a small program as it would a wide one. */
 static void
-add_outcomes (const UsSearch *search, guint shard, guint n_shards, GHashTable *outcomes)
+narrow_limits (UsPath *path)
+{
+  path->front_width = 0;
+  path->first_block_width = path->block_width = 2;
+}
+
+static UsGaps
+add_outcomes (const UsSearch *search, guint shard, guint n_shards, gboolean is_wide,
+              GHashTable *outcomes)
 {
   g_autoptr (GHashTable) runs = g_hash_table_new (NULL, NULL);
   g_autoptr (GError) error = NULL;
@@ -71,19 +80,22 @@ add_outcomes (const UsSearch *search, guint shard, guint n_shards, GHashTable *o
   g_autoptr (UsExhaustive) all = us_exhaustive_new (path, shard, n_shards);
 
   path->skips_variants = TRUE;
+  if (is_wide)
+    narrow_limits (path);
   while (us_exhaustive_next (all, &error))
     {
       char *outcome = describe_outcome (path->world);
 
       g_assert_true (g_hash_table_add (runs, GSIZE_TO_POINTER (sign_run (path))));
-      if (n_shards == 1)
+      if (n_shards == 1 && !is_wide)
         check_opening (path, outcome);
       g_hash_table_add (outcomes, outcome);
     }
   g_assert_no_error (error);
 
   /* A purge looks inside processes for old code, in which these never stand. */
-  g_assert_cmpint (path->gaps & ~US_GAP_INSPECTION, ==, 0);
+  g_assert_cmpint (path->gaps & ~(US_GAP_INSPECTION | (is_wide ? US_GAP_CROWD : 0)), ==, 0);
+  return path->gaps;
 }
 
 static void
@@ -99,13 +111,15 @@ assert_subset (GHashTable *part, GHashTable *whole, const char *complaint)
 }
 
 static void
-check_outcomes (const UsSearch *search, guint n_shards, GHashTable *expected)
+check_outcomes (const UsSearch *search, guint n_shards, gboolean is_wide, GHashTable *expected)
 {
   g_autoptr (GHashTable) found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  UsGaps gaps = 0;
 
   for (guint shard = 0; shard < n_shards; shard++)
-    add_outcomes (search, shard, n_shards, found);
-  assert_subset (expected, found, "The search missed");
+    gaps |= add_outcomes (search, shard, n_shards, is_wide, found);
+  if (!(gaps & US_GAP_CROWD))
+    assert_subset (expected, found, "The search missed");
   if (!search->delayed_delivery)
     assert_subset (found, expected, "The search made up");
 }
@@ -138,7 +152,8 @@ check_plain_run (const UsSearch *search)
   g_autoptr (GError) error = NULL;
 
   g_assert_true (us_plain_run_make (&plain, search, FALSE, NULL));
-  plan = us_plan_read (plain.world, search);
+  plan = us_plan_read (plain.world, TRUE, search);
+  path->front_width = 0;
   us_exhaustive_begin_with (all, plan);
   g_assert_true (us_exhaustive_next (all, NULL));
   g_assert_true (us_exhaustive_has_retraced (all));
@@ -238,11 +253,12 @@ test_features (gconstpointer features)
         continue;
       n_compared++;
       n_outcomes += g_hash_table_size (expected) - 1;
-      check_outcomes (&search, 1, expected);
-      check_outcomes (&search, N_SHARDS, expected);
+      check_outcomes (&search, 1, FALSE, expected);
+      check_outcomes (&search, N_SHARDS, FALSE, expected);
+      check_outcomes (&search, 1, TRUE, expected);
       check_samples (&search, seed, expected);
       search.delayed_delivery = TRUE;
-      check_outcomes (&search, 1, expected);
+      check_outcomes (&search, 1, FALSE, expected);
     }
   g_test_message ("%u of %u seeds were small enough for brute force", n_compared, count_seeds (4));
   g_assert_cmpuint (n_compared, >=, (3 * count_seeds (4) + 3) / 4);

@@ -153,6 +153,10 @@ show_races (UsSession *session, UsRequest *request, GError **error)
     us_json_take (request->reply, "notice",
                   g_strdup_printf (_ ("Races from event %u on were not looked for."),
                                    us_races_get_horizon (races)));
+  else if (us_races_is_crowded (races))
+    json_object_set_string_member (
+        request->reply, "notice",
+        _ ("Where very many senders race, only the nearest messages are listed."));
   if (us_request_get_option (request, "each") != NULL)
     return list_each (session, request, races, error);
   list_by_receive (session, request, races);

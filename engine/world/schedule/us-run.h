@@ -47,6 +47,13 @@ UsRunStop us_world_step (UsWorld *self, UsProcess *process, UsRun *run, GError *
 gboolean us_world_take (UsWorld *self, UsProcess *process, UsEventId posting, UsIds *done,
                         gboolean *delayed, GError **error);
 
+/* For a chooser that takes the scheduler's place: appends the tracks of the processes that may have
+ * become able to move since the last call. At first, and after a move, those are all. */
+void us_world_take_woken (UsWorld *self, UsIds *tracks);
+
+/* Makes the next call as the first. It has to come before the scheduler runs again. */
+void us_world_forget_woken (UsWorld *self);
+
 /* Round robin, where a process runs until it blocks or has had its turn; or, @seeded, a random
  * choice of process or signal at each event. */
 void us_world_set_scheduler (UsWorld *self, gboolean seeded, guint32 seed);

@@ -31,6 +31,26 @@ us_scheduler_prepare (UsWorld *world)
     us_scheduler_add_timer (world, timer, us_world_find_timer_start (world, timer));
 }
 
+void
+us_world_take_woken (UsWorld *self, UsIds *tracks)
+{
+  UsIdQueue *queue = &self->scheduler.queue;
+
+  us_scheduler_prepare (self);
+  for (guint32 i = queue->head; i < queue->ids.length; i++)
+    {
+      us_world_track (self, queue->ids.items[i])->queued = FALSE;
+      us_ids_append (tracks, queue->ids.items[i]);
+    }
+  queue->head = queue->ids.length = 0;
+}
+
+void
+us_world_forget_woken (UsWorld *self)
+{
+  us_scheduler_invalidate (self);
+}
+
 /* Most timeouts never come. So a process keeps an alarm that is too early, and it is put right only
  * if it gets to the front. */
 void

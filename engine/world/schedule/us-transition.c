@@ -80,6 +80,13 @@ us_world_list_moves (UsWorld *self, UsProcess *process, UsTransitionFunc func, g
     }
 }
 
+gboolean
+us_world_may_deliver (UsWorld *self, guint32 signal)
+{
+  return us_world_is_pending (self, signal)
+         && !us_world_is_pending (self, us_world_signal (self, signal)->previous);
+}
+
 void
 us_world_list_deliveries (UsWorld *self, UsTransitionFunc func, gpointer data)
 {
@@ -89,7 +96,7 @@ us_world_list_deliveries (UsWorld *self, UsTransitionFunc func, gpointer data)
     return;
   us_world_tidy_pending (self);
   for (guint32 i = 0; i < pending->length; i++)
-    if (!us_world_is_pending (self, us_world_signal (self, pending->items[i])->previous))
+    if (us_world_may_deliver (self, pending->items[i]))
       func (us_transition_deliver (pending->items[i]), -1, data);
 }
 

@@ -104,6 +104,9 @@ void us_world_list_moves (UsWorld *self, UsProcess *process, UsTransitionFunc fu
 /* The first signal that is on its way from each process to each other, oldest first. */
 void us_world_list_deliveries (UsWorld *self, UsTransitionFunc func, gpointer data);
 
+/* Whether @signal is one of those, unless the program has halted. */
+gboolean us_world_may_deliver (UsWorld *self, guint32 signal);
+
 /* Each timer that no other has to fire before. */
 void us_world_list_firings (UsWorld *self, UsTransitionFunc func, gpointer data);
 
