@@ -276,7 +276,8 @@ us_loader_compile (UsLoader *self, UsForms *forms, const UsModuleOrigin *origin,
 {
   g_autoptr (UsForms) patch = NULL;
 
-  return (us_forms_is_library (forms) || us_forms_is_from_elixir (forms) || us_check_module (forms, error))
+  return (us_forms_is_library (forms) || us_forms_is_from_elixir (forms)
+          || us_check_module (forms, error))
          && read_patch (self, forms, &patch, error)
          && us_compile_version (self->code, forms, patch, origin, error) != NULL;
 }
@@ -292,7 +293,9 @@ compile (UsLoader *self, UsForms *forms, const UsPackage *package, UsTerm versio
 static UsLoadResult
 load_beam_file (UsLoader *self, const char *path, UsTerm *module, UsTerm version, GError **error)
 {
-  g_autoptr (GBytes) bytes = us_loader_convert_library (self, path, error) ? us_files_read (self->files, path, error) : NULL;
+  g_autoptr (GBytes) bytes = us_loader_convert_library (self, path, error)
+                                 ? us_files_read (self->files, path, error)
+                                 : NULL;
   UsObjectCode code = { bytes, path, is_in_library (self, path), version };
   UsLoadResult result =
       bytes != NULL ? us_loader_load_object (self, module, &code, error) : US_LOAD_FAILED;
@@ -390,19 +393,35 @@ load_compiled (UsLoader *self, const UsModuleFile *file, UsTerm module, UsTerm v
   return us_loader_load_object (self, &module, &code, error);
 }
 
+/* OTP does not install every header, such as those that public_key generates. */
+static gboolean
+needs_object_code (UsLoader *self, const UsModuleFile *file, UsTerm module, const GError *error)
+{
+  g_autofree char *compiled = file->package->kind == US_PACKAGE_LIBRARY
+                                      && g_error_matches (error, US_ERROR, US_ERROR_NOT_FOUND)
+                                  ? us_catalog_find_compiled (self->catalog, us_atom_name (module))
+                                  : NULL;
+
+  return compiled != NULL;
+}
+
 /* @file: (nullable). It is as good as missing if it holds another module. */
 static UsLoadResult
 load_file (UsLoader *self, const UsModuleFile *file, UsTerm module, UsTerm version, GError **error)
 {
   g_autoptr (UsForms) forms = NULL;
+  g_autoptr (GError) failure = NULL;
 
   if (file != NULL && file->code != US_NONE)
     return load_compiled (self, file, module, version, error);
   if (file != NULL && is_beam_file (file))
     return load_beam_file (self, file->path, &module, version, error);
-  forms = file != NULL ? read_forms (self, file, error) : NULL;
-  if (file == NULL || (forms != NULL && module_of (forms) != module))
+  forms = file != NULL ? read_forms (self, file, &failure) : NULL;
+  if (file == NULL || (forms != NULL && module_of (forms) != module)
+      || needs_object_code (self, file, module, failure))
     return US_LOAD_MISSING;
+  if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
   return forms != NULL && compile (self, forms, file->package, version, error) ? US_LOAD_DONE
                                                                                : US_LOAD_FAILED;
 }
@@ -462,7 +481,8 @@ us_loader_locate (UsLoader *self, UsTerm module, gboolean *is_library)
 
   if (path == NULL)
     return NULL;
-  *is_library = file != NULL ? file->package->kind == US_PACKAGE_LIBRARY : is_in_library (self, path);
+  *is_library =
+      file != NULL ? file->package->kind == US_PACKAGE_LIBRARY : is_in_library (self, path);
   return g_str_has_prefix (path, US_OWN_MODULES)
              ? g_steal_pointer (&path)
              : g_canonicalize_filename (path, self->working_dir);

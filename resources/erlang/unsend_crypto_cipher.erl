@@ -31,8 +31,8 @@ ciphers() ->
       blowfish_cbc => {'bf-cbc', any, plain}, blowfish_ecb => {'bf-ecb', any, plain},
       blowfish_cfb64 => {'bf-cfb', any, plain}, blowfish_ofb64 => {'bf-ofb', any, plain},
       des_cbc => {'des-cbc', any, plain}, des_ecb => {'des-ecb', any, plain},
-      des_cfb => {'des-cfb8', any, plain}, des_ede3_cbc => {'des-ede3-cbc', any, plain},
-      des_ede3_cfb => {'des-ede3-cfb8', any, plain},
+      des_cfb => {'des-cfb', any, plain}, des_ede3_cbc => {'des-ede3-cbc', any, plain},
+      des_ede3_cfb => {'des-ede3-cfb', any, plain},
       rc2_cbc => {'rc2-cbc', any, plain}, rc4 => {rc4, any, plain}}.
 
 -spec later_ciphers() -> #{atom() => {atom(), pos_integer(), mode()}}.

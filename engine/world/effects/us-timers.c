@@ -5,6 +5,8 @@
 #include "us-run-queue.h"
 #include "us-services.h"
 
+#define NS_PER_US 1000
+
 /* About 36 years: a deadline must be a small integer. */
 #define MAX_TIMER_MS (US_SMALL_MAX / US_NS_PER_MS / 2)
 
@@ -130,6 +132,16 @@ us_world_pass_time (UsWorld *self, gint64 time)
   us_clock_pass (&self->clock, time);
 }
 
+/* Programs take two timestamps for different, which on the BEAM they nearly always are. As an event
+ * takes time, no two readings fall on the same microsecond. */
+static gint64
+get_reading_time (UsClock *clock)
+{
+  gint64 now = us_clock_now (clock);
+
+  return clock->pace.has_ticks ? (now + NS_PER_US - 1) / NS_PER_US * NS_PER_US : now;
+}
+
 /* The event keeps the exact time, so that the clock never resumes from before what was read. */
 static UsTerm
 monotonic_time (UsAction *action, const UsTerm *args)
@@ -140,7 +152,7 @@ monotonic_time (UsAction *action, const UsTerm *args)
     return us_small (0);
   us_clock_pass (clock, us_action_choose_variant (action, 1) > 0
                             ? (us_clock_now (clock) / US_NS_PER_MS + 1) * US_NS_PER_MS
-                            : us_clock_now (clock));
+                            : get_reading_time (clock));
   return us_small (us_clock_now (clock));
 }
 
