@@ -151,7 +151,8 @@ static gboolean
 starts_reply (const Stretch *self, guint32 position)
 {
   return is_kind (self, position, US_KIND_RECEIVE) && !is_bookkeeping (self, position)
-         && is_in_module (self->world, get_part (self, position), US_ATOM ("gen"))
+         && (is_in_module (self->world, get_part (self, position), US_ATOM ("gen"))
+             || is_in_module (self->world, get_part (self, position), US_ATOM ("Elixir.Task")))
          && us_is_tuple_of (get_part (self, position)->value, 2)
          && is_kind (self, position + 1, US_KIND_DEMONITOR);
 }

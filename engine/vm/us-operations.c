@@ -147,7 +147,7 @@ static UsTerm
 make_bits (UsCall *call, guint count, const UsTerm *args)
 {
   g_auto (UsBitsBuilder) builder = { 0 };
-  gsize first_end = 0;
+  gsize first_size = 0;
 
   for (guint i = 0; i < count; i += 3)
     {
@@ -158,9 +158,9 @@ make_bits (UsCall *call, guint count, const UsTerm *args)
 
       /* A first segment is usually extended in place, which is no work. */
       if (i == 0 && segment.kind == US_SEGMENT_REST)
-        first_end = builder.end;
+        first_size = builder.end - builder.start;
     }
-  us_meter.work += (builder.end - first_end) / 128;
+  us_meter.work += (builder.end - builder.start - first_size) / 128;
   return us_bits_builder_end (&builder);
 }
 
