@@ -124,7 +124,12 @@ us_world_find_crash (UsWorld *world)
     }
   if (failure != US_NO_EVENT || us_world_runs_tests (world))
     return failure;
-  return latest[0] != US_NO_EVENT ? latest[0] : latest[1];
+  if (latest[0] != US_NO_EVENT)
+    return latest[0];
+
+  /* What is killed once the entry has ended is being cleared away. */
+  return latest[1] <= us_process_get_exit (world, us_world_get_entry (world)) ? latest[1]
+                                                                              : US_NO_EVENT;
 }
 
 /* A program may raise with any stack of its own making, so nothing about an entry is assumed. */

@@ -367,9 +367,19 @@ us_event_describe_plainly (UsWorld *world, UsEventId id)
 const char *
 us_message_name_request (UsTerm message)
 {
-  if (us_is_record (message, US_ATOM ("$gen_call"), 3))
+  UsTerm tag =
+      us_is_tuple (message) && us_tuple_size (message) > 1 ? us_tuple_get (message, 0) : US_NIL;
+
+  if (us_is_tuple_of (message, 3) && us_is_tuple_of (us_tuple_get (message, 1), 2)
+      && us_is_pid (us_tuple_get (us_tuple_get (message, 1), 0))
+      && (tag == US_ATOM ("system") || tag == US_ATOM ("$gen_sync_event")
+          || tag == US_ATOM ("$gen_sync_all_state_event")))
     return "call";
-  return us_is_record (message, US_ATOM ("$gen_cast"), 2) ? "cast" : NULL;
+  if (us_is_tuple_of (message, 2)
+      && (tag == US_ATOM ("$gen_cast") || tag == US_ATOM ("$gen_event")
+          || tag == US_ATOM ("$gen_all_state_event")))
+    return "cast";
+  return us_is_record (message, US_ATOM ("$gen_call"), 3) ? "call" : NULL;
 }
 
 static gboolean
@@ -401,6 +411,12 @@ us_event_unwrap (UsWorld *world, UsEventId id, UsTerm *message)
       send != US_NO_EVENT ? us_event_get_site (world, us_event_get (world, send)) : NULL;
 
   *message = event->value;
+  if (site != NULL && site->function->module->name == US_ATOM ("proc_lib")
+      && us_is_record (*message, US_ATOM ("ack"), 3))
+    {
+      *message = us_tuple_get (*message, 2);
+      return "ack";
+    }
   if (site == NULL || site->function->module->name != US_ATOM ("gen")
       || site->function->name != US_ATOM ("reply") || !us_is_tuple_of (*message, 2))
     return us_message_unwrap (message);

@@ -195,5 +195,72 @@ class States(Explaining):
         self.assertIn("us, ms, s, min or h", done.stdout + done.stderr)
 
 
+class Workings(Explaining):
+    """What OTP does for the program stays out of sight."""
+
+    def test_a_name_that_ends_in_a_digit_or_needs_quotes(self):
+        listing, = self.after("""main() -> [work(Name) || Name <- [w_1, w_1, 'a-b', 'a b']].
+        work(Name) -> register(Name, spawn(fun() -> timer:sleep(1) end)), timer:sleep(5).""",
+                              "show processes")
+        self.assertEqual(column(listing["processes"], "label"),
+                         ["main", "w_1 #1", "w_1 #2", "a-b", "'a b'"])
+
+    def test_a_folded_trace_has_no_book_keeping(self):
+        folded, found, full = self.after(
+            SERVER + "main() -> start(a), sys:get_state(a), gen_server:call(a, total).",
+            "show trace --fold", "search text --fold monitor", "search text monitor")
+        self.assertEqual(column(folded["events"], "text"), [
+            "spawn a", "register(a, <a>)", "ack {ok,<a>} → main", "ack {ok,<a>} ← a",
+            "call get_state → a", "call get_state ← main",
+            "reply #state{total = 0, visits = 0} → main",
+            "reply #state{total = 0, visits = 0} ← a",
+            "call total → a", "call total ← main", "reply 0 → main", "reply 0 ← a",
+            "exit, returning 0"])
+        self.assertEqual((found["total"], full["total"] > 0), (0, True))
+
+    def test_no_envelope_in_a_stack_or_a_reason(self):
+        stack, mailbox, _, whole = self.after(SERVER + """main() -> start(a), start(b),
+            register(plain, spawn(fun() -> receive {stop, _, _} -> ok end end)),
+            gen_server:cast(plain, x), gen_server:call(a, {ask, b, infinity}, infinity).""",
+                                              "show stack a", "show mailbox", "set library on",
+                                              "show stack a")
+        self.assertEqual(column(mailbox["messages"], "why"),
+                         ["the receiver is waiting for the reply to its own call",
+                          "clause 1 wants a tuple of 3 elements, not a cast"])
+        self.assertIn("gen_server:call(b, {ask,a,infinity}, infinity)",
+                      column(stack["frames"], "text"))
+        self.assertNotIn("$gen_call", str(stack))
+        self.assertIn("$gen_call", str(whole))
+
+    def test_a_gen_fsm(self):
+        states, = self.after("""-export([init/1, open/2]).
+        init(N) -> {ok, open, N}.
+        open(coin, N) -> {next_state, open, N + 1}.
+        main() -> {ok, P} = gen_fsm:start({local, gate}, m, 0, []), gen_fsm:send_event(P, coin),
+            timer:sleep(1).""", "show states gate")
+        self.assertEqual([(each["text"], each.get("cause")) for each in states["states"]],
+                         [("0", None), ("1", "cast coin ← main")])
+
+    def test_what_is_killed_after_the_end_is_no_crash_to_show(self):
+        body = """main() -> Me = self(), Idle = spawn(timer, sleep, [infinity]),
+            spawn(fun() -> monitor(process, Me), %s exit(Idle, kill) end), timer:sleep(5)."""
+        self.assertNotIn("crash", self.after(body % "receive _ -> ok end,", "show status")[0])
+        self.assertIn("crash", self.after(body % "", "show status")[0])
+
+    def test_a_failure_opens_reduced_only_when_asked(self):
+        program = self.module("""main() -> T = ets:new(t, [public]), Me = self(),
+            spawn(fun() -> ok end), spawn(fun() -> ets:insert(T, {k, 1}), Me ! done end),
+            [] = ets:lookup(T, k), receive done -> ok end.""")
+        saved = program.with_name("run.unsend")
+        plain, _, _, reduced, trace = self.debug(
+            [program], "explore", f"save '{saved}'", "set reduce-failures on", f"open '{saved}'",
+            "show trace")
+        self.assertNotIn("only", plain)
+        self.assertRegex(reduced["only"], "^Only what led to the end of main. The deciding race")
+        self.assertEqual([each["kind"] for each in trace["events"] if each.get("decides")],
+                         ["write", "read"])
+        self.assertIn("only", self.debug([program], "set reduce-failures on", "explore")[1])
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -46,7 +46,8 @@ us_label_set_linked_text (GtkLabel *label, const char *text)
       g_autofree char *before = g_markup_escape_text (text + done, start - done);
       g_autofree char *name = g_markup_escape_text (text + start, end - start);
 
-      g_string_append_printf (markup, "%s<a href='%s'>%s</a>", before, place, name);
+      g_string_append_printf (markup, "%s<a href='%s'><span allow_breaks='false'>%s</span></a>",
+                              before, place, name);
       g_free (place);
     }
   rest = g_markup_escape_text (text + done, -1);
