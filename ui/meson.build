@@ -36,6 +36,7 @@ ui_sources = files(
   'panes/us-delta-pane.c',
   'panes/us-details-pane.c',
   'panes/us-evaluate-pane.c',
+  'panes/us-faults-pane.c',
   'panes/us-files-pane.c',
   'panes/us-history-pane.c',
   'panes/us-loops-pane.c',

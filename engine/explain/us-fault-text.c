@@ -29,11 +29,12 @@ us_fault_append (GString *out, UsWorld *world, UsTerm fault)
     [US_FAULT_HEAL] = N_ ("the healing of the partition between %s and %s"),
     [US_FAULT_CRASH] = N_ ("a crash of the node %s"),
     [US_FAULT_KILL] = N_ ("a kill of %s"),
-    [US_FAULT_RESET] = N_ ("a reset of the connection of %s"),
+    [US_FAULT_RESET] = N_ ("a reset of the connection from port %s to port %s"),
     [US_FAULT_WRITE] = N_ ("a write that fails on %s"),
   };
-  UsTerm other = us_tuple_get (fault, us_tuple_size (fault) - 1);
-  g_autofree char *first = describe_subject (world, us_tuple_get (fault, 1));
+  UsTerm subjects = us_fault_get_kind (fault) == US_FAULT_RESET ? us_tuple_get (fault, 1) : fault;
+  UsTerm other = us_tuple_get (subjects, us_tuple_size (subjects) - 1);
+  g_autofree char *first = describe_subject (world, us_tuple_get (subjects, 1));
   g_autofree char *second =
       other == US_ATOM ("all") ? g_strdup (_ ("all other nodes")) : describe_subject (world, other);
 

@@ -11,6 +11,7 @@
     <file>icons/scalable/actions/us-breakpoint-symbolic.svg</file>
     <file>icons/scalable/actions/us-continue-back-symbolic.svg</file>
     <file>icons/scalable/actions/us-continue-symbolic.svg</file>
+    <file>icons/scalable/actions/us-fault-symbolic.svg</file>
     <file>icons/scalable/actions/us-filter-symbolic.svg</file>
     <file>icons/scalable/actions/us-step-into-symbolic.svg</file>
     <file>icons/scalable/actions/us-step-out-symbolic.svg</file>

@@ -48,6 +48,8 @@ typedef enum
   US_ROW_TAKE,
   US_ROW_BRANCH, /* the other side of a race */
   US_ROW_FIRE,
+  US_ROW_INJECT, /* a fault */
+  US_ROW_KILL,
   US_ROW_GO,
   US_ROW_REMOVE,
   US_ROW_TOGGLE,

@@ -13,6 +13,7 @@
   X (UsDeltaPane, us_delta_pane, DELTA_PANE)                                                       \
   X (UsDetailsPane, us_details_pane, DETAILS_PANE)                                                 \
   X (UsEvaluatePane, us_evaluate_pane, EVALUATE_PANE)                                              \
+  X (UsFaultsPane, us_faults_pane, FAULTS_PANE)                                                    \
   X (UsFilesPane, us_files_pane, FILES_PANE)                                                       \
   X (UsHistoryPane, us_history_pane, HISTORY_PANE)                                                 \
   X (UsLoopsPane, us_loops_pane, LOOPS_PANE)                                                       \

@@ -93,9 +93,10 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   gint64 number = process->process;
   g_autofree char *name = us_format_number (number);
   guint n_messages = process->mailbox;
+  gboolean is_erlang = !g_str_equal (us_debugger_get_status (debugger)->language, "while");
 
   us_row_set_process (row, number);
-  if (g_str_equal (us_debugger_get_status (debugger)->language, "while"))
+  if (!is_erlang)
     us_row_add_text (row, US_TEXT_PLAIN, "%s", process->function);
   else
     us_row_add_text (row, US_TEXT_STRONG, "%s",
@@ -115,6 +116,9 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
   if (us_debugger_is_process_previewed (debugger, number))
     us_row_add_flags (row, US_ROW_PREVIEWED);
   us_describe_rollback (row, process->spawn, "spawn %s", name);
+  if (is_erlang
+      && (g_str_equal (process->status, "ready") || g_str_equal (process->status, "blocked")))
+    us_row_add_action (row, US_ROW_KILL, _ ("Kill Process"), us_command_fault_kill (number));
 }
 
 static void

@@ -39,6 +39,7 @@
   X (answer, "answer", (void), ) \
   X (unanswer, "unanswer", (const char *command), REST (command)) \
   X (eof, "eof", (void), ) \
+  X (fault_kill, "fault kill", (gint64 process), NUMBER (process)) \
   /* Events and processes */ \
   X (show_event, "show event", (gint64 event), NUMBER (event)) \
   X (show_events, "show events", (gint64 process, gboolean folds), \

@@ -227,6 +227,9 @@
   F (LIST, statements, UsLoopLineItem) F (TEXT, next) F (COUNT, round) \
   F (TEXT_AS, loop_id, "id")
 
+#define US_FAULT_ITEM_FIELDS(F) \
+  F (FLAG, done)
+
 #define US_NODE_ITEM_FIELDS(F) \
   F (FLAG, alive)
 
@@ -297,6 +300,7 @@
   X (UsInputItem, us_input_item, US_INPUT_ITEM_FIELDS) \
   X (UsLogItem, us_log_item, US_LOG_ITEM_FIELDS) \
   X (UsLoopItem, us_loop_item, US_LOOP_ITEM_FIELDS) \
+  X (UsFaultItem, us_fault_item, US_FAULT_ITEM_FIELDS) \
   X (UsNodeItem, us_node_item, US_NODE_ITEM_FIELDS) \
   X (UsParagraphItem, us_paragraph_item, US_PARAGRAPH_ITEM_FIELDS) \
   X (UsRaceItem, us_race_item, US_RACE_ITEM_FIELDS) \

@@ -5,6 +5,7 @@
 #include "us-fault-text.h"
 #include "us-faults.h"
 #include "us-language.h"
+#include "us-print.h"
 #include "us-transition.h"
 
 #include <glib/gi18n-lib.h>
@@ -61,6 +62,8 @@ inject (UsUserMove *user_move, UsTerm fault, const char *refusal, GError **error
     return us_refuse (error, _ ("The program has halted."));
   if (listed == US_NONE)
     return us_refuse (error, "%s", refusal);
+  if (!us_world_would_feel (world, listed))
+    return us_refuse (error, _ ("That fault needs a node that is running."));
   id = us_world_do (world, us_transition_inject (listed), NULL, NULL);
   if (!carry_out (world, us_world_get_process (world, us_event_get (world, id)->target), error))
     {
@@ -99,13 +102,6 @@ get_node (UsUserMove *user_move, guint position, GError **error)
   if (found == US_NONE)
     us_refuse (error, _ ("There is no node “%s”."), word);
   return found;
-}
-
-static gboolean
-is_running (UsWorld *world, UsTerm node)
-{
-  return node == us_world_get_home_node (world)
-         || us_table_peek (us_world_get_table (world, US_ATOM ("nodes")), node) != US_NONE;
 }
 
 /* Returns: (transfer full): the listed fault of @kind between them, in whichever order. With only
@@ -161,8 +157,6 @@ crash (UsUserMove *user_move, GError **error)
 {
   UsTerm node = get_node (user_move, 0, error);
 
-  if (node != US_NONE && !is_running (user_move->session->world, node))
-    return us_refuse (error, _ ("The node %s is not running."), us_atom_name (node));
   return node != US_NONE
          && inject (user_move, US_TUPLE (US_ATOM ("crash"), node),
                     _ ("The first node cannot crash, as the run is its life. Start the system on "
@@ -182,6 +176,29 @@ kill_process (UsUserMove *user_move, GError **error)
 }
 
 static gboolean
+reset (UsUserMove *user_move, GError **error)
+{
+  UsWorld *world = user_move->session->world;
+  g_autoptr (GArray) faults = us_world_list_faults (world, 1 << US_FAULT_RESET);
+  UsTerm found = US_NIL;
+  guint64 port = 0;
+
+  if (!us_request_get_number (user_move->request, 0, &port, error))
+    return FALSE;
+  for (guint i = 0; i < faults->len; i++)
+    {
+      UsTerm fault = g_array_index (faults, UsTerm, i);
+
+      if (us_tuple_get (us_tuple_get (fault, 1), 1) == us_small ((gint64)MIN (port, G_MAXUINT32))
+          && us_world_would_feel (world, fault))
+        found = fault;
+    }
+  return inject (user_move, us_term_ref (found),
+                 _ ("No open connection comes from that port. “show faults” lists those that do."),
+                 error);
+}
+
+static gboolean
 fail_write (UsUserMove *user_move, GError **error)
 {
   UsTerm node = get_node (user_move, 0, error);
@@ -192,6 +209,15 @@ fail_write (UsUserMove *user_move, GError **error)
 /* Listing */
 
 static char *
+format_subject (UsTerm subject)
+{
+  if (us_is_pid (subject))
+    return g_strdup_printf ("%u", us_pid_number (subject));
+  return us_is_tuple (subject) ? us_term_to_string (us_tuple_get (subject, 1))
+                               : g_strdup (us_atom_name (subject));
+}
+
+static char *
 format_command (UsTerm fault)
 {
   GString *out = g_string_new ("fault");
@@ -199,8 +225,7 @@ format_command (UsTerm fault)
   for (guint i = 0; i < us_tuple_size (fault) && us_tuple_get (fault, i) != ALL; i++)
     {
       UsTerm part = us_tuple_get (fault, i);
-      g_autofree char *word = us_is_pid (part) ? g_strdup_printf ("%u", us_pid_number (part))
-                                               : g_strdup (us_atom_name (part));
+      g_autofree char *word = format_subject (part);
       g_autofree char *quoted = strpbrk (word, " \t\n'\"\\") != NULL ? g_shell_quote (word) : NULL;
 
       g_string_append_printf (out, " %s", quoted != NULL ? quoted : word);
@@ -218,17 +243,6 @@ append_fault (UsWorld *world, JsonArray *items, UsTerm fault)
   return item;
 }
 
-/* A partition can be healed even after one of its nodes has stopped. */
-static gboolean
-has_effect (UsWorld *world, UsTerm fault)
-{
-  for (guint i = 1; i < us_tuple_size (fault) && us_fault_get_kind (fault) != US_FAULT_HEAL; i++)
-    if (us_is_atom (us_tuple_get (fault, i)) && us_tuple_get (fault, i) != ALL
-        && !is_running (world, us_tuple_get (fault, i)))
-      return FALSE;
-  return TRUE;
-}
-
 static gboolean
 show_faults (UsSession *session, UsRequest *request, GError **error)
 {
@@ -237,9 +251,11 @@ show_faults (UsSession *session, UsRequest *request, GError **error)
   g_auto (UsIds) injected = { 0 };
   UsPage page;
 
+  if (!us_world_get_language (world)->has_messages)
+    g_array_set_size (possible, 0);
   us_world_list_injected (world, &injected);
   for (guint i = possible->len; i-- > 0;)
-    if (!has_effect (world, g_array_index (possible, UsTerm, i)))
+    if (!us_world_would_feel (world, g_array_index (possible, UsTerm, i)))
       g_array_remove_index (possible, i);
   page = us_request_add_page (request, "faults", injected.length + possible->len);
   for (guint i = page.first; i < page.end; i++)
@@ -269,6 +285,7 @@ const UsCommand us_fault_commands[] = {
   FAULT_COMMAND ("heal", "NODE [OTHER]", N_ ("End that partition"), heal),
   FAULT_COMMAND ("crash", "NODE", N_ ("Crash a node, which loses what it has not synced"), crash),
   FAULT_COMMAND ("kill", "P", N_ ("Kill a process"), kill_process),
+  FAULT_COMMAND ("reset", "PORT", N_ ("Reset the TCP connection that comes from a port"), reset),
   FAULT_COMMAND ("write", "[NODE]", N_ ("Have the next write to a file fail"), fail_write),
   { "show faults", "", N_ ("List the faults that were injected, and those that can be"),
     show_faults },

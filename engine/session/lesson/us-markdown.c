@@ -7,10 +7,10 @@
 
 /* Those that a lesson may point to, by their names in us-workspace.ui. */
 static const char *const panes[] = {
-  "annotated", "bindings", "bookmarks", "breakpoints", "code",      "console", "delta",
-  "details",   "diagram",  "files",     "commands",    "evaluate",  "history", "inverted",
-  "loops",     "mailbox",  "map",       "nodes",       "processes", "races",   "rolls",
-  "signals",   "stack",    "store",     "tables",      "timers",    "trace",   NULL,
+  "annotated", "bindings", "bookmarks", "breakpoints", "code",     "console", "delta",    "details",
+  "diagram",   "faults",   "files",     "commands",    "evaluate", "history", "inverted", "loops",
+  "mailbox",   "map",      "nodes",     "processes",   "races",    "rolls",   "signals",  "stack",
+  "store",     "tables",   "timers",    "trace",       NULL,
 };
 
 typedef struct

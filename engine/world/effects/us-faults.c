@@ -4,9 +4,13 @@
 #include "us-faults.h"
 #include "us-compare.h"
 #include "us-effects.h"
+#include "us-error.h"
+#include "us-future.h"
 #include "us-legacy.h"
 #include "us-nodes.h"
 #include "us-walk.h"
+
+#include <glib/gi18n-lib.h>
 
 #define INTERNED_KEY "us-faults"
 
@@ -45,6 +49,48 @@ us_fault_get_kind (UsTerm fault)
   while (!g_str_equal (names[kind], us_atom_name (us_tuple_get (fault, 0))))
     kind++;
   return kind;
+}
+
+static UsFaultKinds
+parse_kind (const char *name)
+{
+  UsFaultKinds kinds = g_str_equal (name, "all") ? US_ALL_FAULT_KINDS : 0;
+
+  for (UsFaultKind kind = 0; kind < US_N_FAULT_KINDS; kind++)
+    kinds |= (UsFaultKinds)g_str_equal (name, names[kind]) << kind;
+  return kinds & ~(1U << US_FAULT_HEAL);
+}
+
+gboolean
+us_fault_kinds_parse (const char *text, UsFaultKinds *kinds, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (*text != '\0' ? text : " ", ",", -1);
+
+  *kinds = 0;
+  for (char **word = words; *word != NULL; word++)
+    {
+      if (parse_kind (g_strstrip (*word)) == 0)
+        {
+          g_set_error (
+              error, US_ERROR, US_ERROR_REFUSED,
+              _ ("A kind of fault is partition, crash, kill, reset, write or all, not “%s”."),
+              *word);
+          return FALSE;
+        }
+      *kinds |= parse_kind (*word);
+    }
+  return TRUE;
+}
+
+char *
+us_fault_kinds_format (UsFaultKinds kinds)
+{
+  GString *out = g_string_new (NULL);
+
+  for (UsFaultKind kind = 0; kind < US_N_FAULT_KINDS; kind++)
+    if (kinds >> kind & 1)
+      g_string_append_printf (out, "%s%s", out->len > 0 ? "," : "", names[kind]);
+  return g_string_free (out, out->len == 0);
 }
 
 gboolean
@@ -167,6 +213,12 @@ add_kills (UsListing *self)
     }
 }
 
+static UsTable *
+get_connections (UsWorld *world)
+{
+  return us_world_get_table (world, US_ATOM ("socket_connections"));
+}
+
 GArray *
 us_world_list_faults (UsWorld *self, UsFaultKinds kinds)
 {
@@ -177,7 +229,37 @@ us_world_list_faults (UsWorld *self, UsFaultKinds kinds)
   add_node_faults (&listing);
   if (wants (&listing, US_FAULT_KILL))
     add_kills (&listing);
+  if (wants (&listing, US_FAULT_RESET))
+    US_TABLE_FOREACH (cell, get_connections (self))
+      add (&listing, US_FAULT_RESET, cell->key, US_NONE);
   return listing.faults;
+}
+
+static gboolean
+is_running (UsWorld *world, UsTerm node)
+{
+  return node == world->home->name || node == US_ATOM ("all")
+         || us_table_peek (world->shared.running_nodes, node) != US_NONE;
+}
+
+gboolean
+us_world_would_feel (UsWorld *self, UsTerm fault)
+{
+  UsTerm subject = us_tuple_get (fault, 1);
+
+  switch (us_fault_get_kind (fault))
+    {
+    case US_FAULT_HEAL:
+    case US_FAULT_KILL:
+      return TRUE;
+    case US_FAULT_RESET:
+      return us_table_peek (us_world_get_table (self, US_ATOM ("sockets")),
+                            us_tuple_get (subject, 0))
+             != US_NONE;
+    default:
+      return is_running (self, subject)
+             && is_running (self, us_tuple_get (fault, us_tuple_size (fault) - 1));
+    }
 }
 
 UsTerm
@@ -282,17 +364,34 @@ us_world_list_fault_causes (UsWorld *self, UsTerm fault, UsIds *causes)
     case US_FAULT_KILL:
       add_cause (causes, us_world_find_pid (self, subject)->track.spawn);
       break;
+    case US_FAULT_RESET:
+      add_cause (causes, find_writers (self, get_connections (self), subject).first);
+      break;
     default:
       add_start (self, subject, causes);
     }
 }
 
+static void
+drop_all_future (UsWorld *world)
+{
+  g_auto (UsIds) future = { 0 };
+
+  for (UsEventId id = us_world_find_first_future (world); id < world->history->n_events; id++)
+    if (!us_world_is_done (world, id) && !us_event_is_dropped (us_world_event (world, id)))
+      us_ids_append (&future, id);
+  if (future.length > 0)
+    us_world_drop (world, &future);
+}
+
 UsEventId
 us_world_inject (UsWorld *self, UsTerm fault, const UsChoice *choice)
 {
-  UsAction *action = us_world_begin_action (self, NULL, US_KIND_FAULT, choice);
   UsFaultKind kind = us_fault_get_kind (fault);
+  UsAction *action;
 
+  drop_all_future (self);
+  action = us_world_begin_action (self, NULL, US_KIND_FAULT, choice);
   action->value = us_term_ref (fault);
   action->child = us_process_new (
       self->home,

@@ -16,7 +16,7 @@
   X (CRASH, "crash")                                                                               \
   /* {kill, Pid} */                                                                                \
   X (KILL, "kill")                                                                                 \
-  /* {reset, Socket} */                                                                            \
+  /* {reset, {Socket, ClientPort, ServerPort}} */                                                  \
   X (RESET, "reset")                                                                               \
   /* {write, Node}: the next write to a file there fails. */                                       \
   X (WRITE, "write")
@@ -37,6 +37,12 @@ void us_faults_install (UsCode *code);
 const char *us_fault_kind_name (UsFaultKind kind);
 UsFaultKind us_fault_get_kind (UsTerm fault);
 
+/* @text: names of kinds with commas between, or `all`. A heal is not among them. */
+gboolean us_fault_kinds_parse (const char *text, UsFaultKinds *kinds, GError **error);
+
+/* Returns: (transfer full) (nullable): such a text; NULL for none. */
+char *us_fault_kinds_format (UsFaultKinds kinds);
+
 /* Whether @term has in it one of the reasons by which a process learns of such a fault. */
 gboolean us_fault_shows_in (UsTerm fault, UsTerm term);
 
@@ -47,8 +53,12 @@ gboolean us_world_has_faults (UsWorld *self);
 UsTerm us_world_intern_fault (UsWorld *self, UsTerm fault);
 
 /* Returns: (transfer container) (element-type UsTerm): those of @kinds that can be injected now,
- * interned. A node that has stopped is still listed. */
+ * interned. Nodes that have stopped and connections that are closed stay listed, so that a search
+ * can find that a fault races with that. */
 GArray *us_world_list_faults (UsWorld *self, UsFaultKinds kinds);
+
+/* FALSE for those. */
+gboolean us_world_would_feel (UsWorld *self, UsTerm fault);
 
 /* Returns: (transfer none): the listed fault that equals @term, or US_NONE. */
 UsTerm us_world_find_fault (UsWorld *self, UsTerm term);
@@ -59,7 +69,8 @@ void us_world_list_injected (UsWorld *self, UsIds *ids);
 /* Appends the events without which @fault could not be injected. */
 void us_world_list_fault_causes (UsWorld *self, UsTerm fault, UsIds *causes);
 
-/* For us_world_do(). @fault: a listed one */
+/* For us_world_do(). It drops the whole future, which would otherwise be replayed, and let time
+ * pass, before anybody could react. @fault: a listed one */
 UsEventId us_world_inject (UsWorld *self, UsTerm fault, const UsChoice *choice);
 
 /* Returns: whether the write to a file that the action makes is to fail. */

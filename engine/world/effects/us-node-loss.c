@@ -143,6 +143,7 @@ typedef struct
 {
   UsAction *action;
   UsListBuilder orphans; /* the names of the slaves that have lost their master */
+  UsListBuilder parted;  /* of those that a partition's first node is cut from */
 } UsLoss;
 
 static void
@@ -165,7 +166,7 @@ separate (UsLoss *self, UsNode *node, UsNode *other, gboolean is_partition)
   UsAction *action = self->action;
   gboolean was_connected = us_action_are_connected (action, node, other);
 
-  if (node == other || us_action_has_lost_connection (action, node, other))
+  if (us_action_has_lost_connection (action, node, other))
     return;
   us_action_set_connection (action, node, other, us_small (action->world->history->n_events));
   lose_sight (self, node, other, was_connected,
@@ -193,8 +194,10 @@ disconnect (UsAction *action, const UsTerm *args)
 static void
 cut_from (UsLoss *self, UsNode *node, UsNode *other)
 {
-  if (node != NULL && other != NULL && node != other)
-    separate (self, node, other, TRUE);
+  if (node == NULL || other == NULL || node == other)
+    return;
+  separate (self, node, other, TRUE);
+  us_list_builder_add (&self->parted, other->name);
 }
 
 static UsTerm
@@ -217,7 +220,8 @@ partition (UsAction *action, const UsTerm *args)
       US_TABLE_FOREACH (cell, world->shared.running_nodes)
         cut_from (&loss, node, us_world_get_node (world, cell->value));
     }
-  return us_list_builder_end (&loss.orphans, US_NIL);
+  return US_TUPLE (us_list_builder_end (&loss.parted, US_NIL),
+                   us_list_builder_end (&loss.orphans, US_NIL));
 }
 
 /* As on the BEAM, it is the next signal that connects them again. */
