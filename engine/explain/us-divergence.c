@@ -1,7 +1,7 @@
 #include "us-divergence.h"
 
-#include "us-compare.h"
 #include "us-events.h"
+#include "us-hasher.h"
 #include "us-print.h"
 
 #define MAX_COMPARED_TEXT 10000
@@ -12,6 +12,7 @@ typedef struct
   GPtrArray *pairs;     /* of UsProcess: one of the left, then its twin */
   guint32 *twins;       /* by left track: one more than the right one */
   guint32 *n_common[2]; /* by track: how many of its events both runs have */
+  UsHasher *hasher;     /* many events may hold one large term, which is then walked once */
   gboolean renumbered;
 } Comparison;
 
@@ -75,7 +76,7 @@ is_same_term (const Comparison *self, UsTerm left, UsTerm right)
 
   if (left == US_NONE || right == US_NONE)
     return left == right;
-  if (us_equal (left, right))
+  if (us_hasher_hash_term (self->hasher, left) == us_hasher_hash_term (self->hasher, right))
     return TRUE;
   if (!self->renumbered)
     return FALSE;
@@ -159,7 +160,8 @@ us_worlds_find_divergences (UsWorld *left, UsWorld *right)
   g_autofree guint32 *twins = g_new0 (guint32, us_world_get_n_processes (left));
   g_autofree guint32 *left_common = g_new0 (guint32, us_world_get_n_processes (left));
   g_autofree guint32 *right_common = g_new0 (guint32, us_world_get_n_processes (right));
-  Comparison self = { { left, right }, pairs, twins, { left_common, right_common } };
+  g_autoptr (UsHasher) hasher = us_hasher_new ();
+  Comparison self = { { left, right }, pairs, twins, { left_common, right_common }, hasher };
   GArray *divergences = g_array_new (FALSE, FALSE, sizeof (UsDivergence));
 
   pair_processes (&self);
