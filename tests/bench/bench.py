@@ -9,7 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-import window_rows  # noqa: F401  (adds its rows)
+import search_rows  # noqa: F401  (adds its rows)
+import wide_rows  # noqa: F401
+import window_rows  # noqa: F401
 from rows import ROWS, Figure
 from runners import Runners
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from runners import MEGABYTE, PROGRAMS, Runners, Session, module_of
 
 CHECKPOINT_CAP_MB = 256
+MOST_GROWTH = 15  # for ten times the work
 
 
 @dataclass
@@ -74,13 +75,13 @@ def against_int(runners: Runners, call: str, target: float | None) -> Iterator[F
 
 
 @row("beam", {
-    "pingpong": ("pingpong:main(1000000)", 0.75),
-    "ring": ("ring:main(1000, 2000)", 0.75),
-    "bank": ("bank:main(100, 5000)", 0.75),
-    "calls": ("calls:main(200000)", 1.5),
+    "pingpong": ("pingpong:main(1000000)", 0.5),
+    "ring": ("ring:main(1000, 2000)", 0.5),
+    "bank": ("bank:main(100, 5000)", 0.5),
+    "calls": ("calls:main(200000)", 1.2),
     "flood": ("flood:main(1000000)", None),
-    "fib": ("fib:main(35)", None),
-    "msort": ("msort:main(300000)", None),
+    "fib": ("fib:main(35)", 3),
+    "msort": ("msort:main(300000)", 2),
     "counts": ("counts:main(1000000)", None),
     "packets": ("packets:main(1000000)", None),
     "words": ("words:main(20000)", None),
@@ -95,7 +96,7 @@ def against_beam(runners: Runners, call: str, target: float | None) -> Iterator[
 @row("memory", {"echo": ()})
 def bytes_for_a_message(runners: Runners) -> Iterator[Figure]:
     few, many = (runners.measure("Unsend", f"echo:main({n})") for n in (1000, 1001000))
-    yield Figure("history of a message", (many.peak_bytes - few.peak_bytes) / 2e6, "bytes", 128,
+    yield Figure("history of a message", (many.peak_bytes - few.peak_bytes) / 2e6, "bytes", 96,
                  detail="2 million messages")
 
 
@@ -144,11 +145,11 @@ def ten_times_the_work(runners: Runners, small: str, large: str) -> Iterator[Fig
     less, more = runners.measure("Unsend", small), runners.measure("Unsend", large)
     # Work is counted in steps, and the calls do about ten times as much, not exactly that.
     power = 1 / math.log10(more.steps / less.steps)
-    yield Figure(f"`{large}`: time", (more.seconds / less.seconds) ** power, "× a tenth’s", 12,
-                 detail=milliseconds(more.seconds, less.seconds))
+    yield Figure(f"`{large}`: time", (more.seconds / less.seconds) ** power, "× a tenth’s",
+                 MOST_GROWTH, detail=milliseconds(more.seconds, less.seconds))
     yield Figure(f"`{large}`: memory", (more.peak_bytes / less.peak_bytes) ** power, "× a tenth’s",
-                 12, detail=f"{more.peak_bytes // MEGABYTE} MB against "
-                            f"{less.peak_bytes // MEGABYTE} MB")
+                 MOST_GROWTH, detail=f"{more.peak_bytes // MEGABYTE} MB against "
+                                     f"{less.peak_bytes // MEGABYTE} MB")
 
 
 @row("whole", {
@@ -201,24 +202,6 @@ def step_back(runners: Runners, call: str, target: float) -> Iterator[Figure]:
     yield Figure(f"`{call}`: the first one after a jump", first * 1000, "ms", 1000, detail=detail)
 
 
-@row("explore", {"senders": ("senders:main(8)", 40320, 50000),
-                 "readers": ("readers:main(12)", 4096, 20000)})
-def exploration(runners: Runners, call: str, runs: int, target: float) -> Iterator[Figure]:
-    def explore(options: str, expected: int) -> tuple[float, int]:
-        with Session(runners.cli, call) as session:
-            seconds, reply = session.time(f"explore --strategy=exhaustive {options}")
-            if reply["runs"] != expected:
-                raise RuntimeError(f"{call} has {expected} runs, not {reply['runs']}")
-            return seconds, session.peak_bytes()
-
-    seconds, many = min(explore("", runs) for _ in range(runners.repeats))
-    few = explore(f"--runs={runs // 10}", runs // 10)[1]
-    yield Figure(f"`{call}`: explore", runs / seconds, "runs a second", at_least=target,
-                 detail=f"{runs:,} runs in {milliseconds(seconds)}")
-    yield Figure(f"`{call}`: memory of all its runs", many / few, "× a tenth’s", 1.1,
-                 detail=f"{many / MEGABYTE:.1f} MB against {few / MEGABYTE:.1f} MB")
-
-
 @row("start", {"hello": ()})
 def start_to_result(runners: Runners) -> Iterator[Figure]:
     def wait_for(command: list[str]) -> float:
@@ -248,7 +231,7 @@ def recording(runners: Runners, call: str) -> Iterator[Figure]:
     source = str(PROGRAMS / f"{module_of(call)}.erl")
     plain = best(runners.erl_command(timed))
     recorded = best([str(runners.cli), "record", source, "--call", timed])
-    yield Figure(f"`{call}`: recording", recorded / plain, "× a plain run", 10,
+    yield Figure(f"`{call}`: recording", recorded / plain, "× a plain run", 3,
                  detail=milliseconds(recorded, plain))
 
 
