@@ -483,7 +483,7 @@ us_event_explain_undo (UsWorld *world, UsEventId id, const UsIds *undone)
   g_autofree char *who = NULL;
   const UsProcess *process;
 
-  us_history_foreach_cause (us_world_get_history (world), id, note_cause, &blame);
+  us_history_foreach_new_cause (us_world_get_history (world), id, note_cause, &blame);
   if (blame.other == US_NO_EVENT)
     return g_strdup (_ ("asked for"));
   process = us_event_get_process (world, us_event_get (world, blame.other));
