@@ -42,6 +42,7 @@ layers = [
   'session/program',
   'session/lesson',
   'session/state',
+  'session/testing',
   'session/commands',
   'session',
 ]

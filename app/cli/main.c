@@ -8,8 +8,8 @@
 #include <stdio.h>
 
 static const UsSubcommand *const subcommands[] = {
-  &us_run_subcommand,     &us_debug_subcommand, &us_record_subcommand,
-  &us_explore_subcommand, &us_mark_subcommand,  &us_check_subcommand,
+  &us_run_subcommand,  &us_debug_subcommand, &us_record_subcommand, &us_explore_subcommand,
+  &us_test_subcommand, &us_mark_subcommand,  &us_check_subcommand,
 };
 
 static void
@@ -38,10 +38,11 @@ parse_options (UsTerminal *terminal, const UsSubcommand *subcommand, char **argv
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (subcommand->summary));
   g_option_context_set_description (
-      context, _ ("A PATH is an .erl, .ex or .exs file, a folder of sources, a project, a .while file\n"
-                  "or an .unsend file.\n"
-                  "Exit status: 0 all is well; 1 the program or a command failed; "
-                  "2 the input could not be used.\n"));
+      context,
+      _ ("A PATH is an .erl, .ex or .exs file, a folder of sources, a project, a .while file\n"
+         "or an .unsend file.\n"
+         "Exit status: 0 all is well; 1 the program or a command failed; "
+         "2 the input could not be used.\n"));
   g_option_context_set_main_group (context, us_options_create_group (&terminal->options));
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (subcommand->entries != NULL)

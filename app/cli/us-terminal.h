@@ -31,6 +31,7 @@ extern const UsSubcommand us_run_subcommand;
 extern const UsSubcommand us_debug_subcommand;
 extern const UsSubcommand us_record_subcommand;
 extern const UsSubcommand us_explore_subcommand;
+extern const UsSubcommand us_test_subcommand;
 extern const UsSubcommand us_mark_subcommand;
 extern const UsSubcommand us_check_subcommand;
 

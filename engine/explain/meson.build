@@ -23,6 +23,7 @@ engine_sources += files(
   'us-source-step.c',
   'us-start-name.c',
   'us-states.c',
+  'us-test-failure.c',
   'us-traffic.c',
   'us-transcript.c',
   'us-wait-text.c',

@@ -8,6 +8,7 @@ engine_sources += files(
   'us-loader-layout.c',
   'us-loader-packages.c',
   'us-loader-setup.c',
+  'us-loader-tests.c',
   'us-loader.c',
   'us-transform.c',
   'us-typed.c',

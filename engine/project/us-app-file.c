@@ -7,17 +7,6 @@
 
 #include <glib/gi18n.h>
 
-UsTerm
-us_proplist_get (UsTerm list, const char *key, UsTerm missing)
-{
-  UsTerm tag = us_atom (key);
-
-  US_FOR_EACH (item, list)
-    if (us_is_record (item, tag, 2))
-      return us_tuple_get (item, 1);
-  return missing;
-}
-
 char *
 us_application_find_file (UsFiles *files, const char *folder, const char *suffix)
 {

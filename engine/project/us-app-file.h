@@ -1,9 +1,7 @@
 /* An application's resource file, as a build would write it. */
 #pragma once
 #include "us-package.h"
-
-/* Returns: (transfer none): the Value of the first {@key, Value} in @list; @missing if none. */
-UsTerm us_proplist_get (UsTerm list, const char *key, UsTerm missing);
+#include "us-proplist.h"
 
 /* Returns: (transfer full) (nullable): the path of the first file in @folder that ends in @suffix.
  */

@@ -222,6 +222,47 @@ add_resource_file (Application *self, UsPackage *package)
     us_package_fill_modules (package, self->search->files);
 }
 
+/* Tests */
+
+/* Returns: (transfer full): the flags of ct_run or erl in @reference, as rebar3's options. */
+static UsTerm
+read_test_flags (Application *self, const char *reference, gboolean are_for_erl)
+{
+  g_autofree char *line = expand (self, reference);
+  UsListBuilder options = { 0 };
+  g_auto (GStrv) words = NULL;
+  const char *flag = "";
+
+  if (g_utf8_validate (line, -1, NULL))
+    g_shell_parse_argv (line, NULL, &words, NULL);
+  for (char **word = words; word != NULL && *word != NULL; word++)
+    {
+      are_for_erl |= g_str_equal (*word, "-erl_args");
+      if (**word == '-')
+        flag = *word;
+      else if (g_str_equal (flag, "-config"))
+        us_list_builder_add (&options,
+                             US_TUPLE (are_for_erl ? US_ATOM ("sys_config") : US_ATOM ("config"),
+                                       us_string_new (*word, -1)));
+      else if (g_str_equal (flag, "-ct_hooks") && g_ascii_islower (**word)
+               && !g_str_equal (*word, "and") && us_atom_try (*word, strlen (*word)) != US_NONE)
+        us_list_builder_add (&options, US_TUPLE (US_ATOM ("ct_hooks"), US_LIST (us_atom (*word))));
+    }
+  return us_list_builder_end (&options, US_NIL);
+}
+
+static void
+keep_test_settings (Application *self, UsPackage *package)
+{
+  g_autofree char *node = expand (self, "ct_$(strip $(PROJECT))");
+
+  package->testing = US_LIST (
+      US_TUPLE (US_ATOM ("ct_opts"), read_test_flags (self, "$(CT_OPTS) $(CT_EXTRA)", FALSE)),
+      US_TUPLE (US_ATOM ("eunit_opts"), read_test_flags (self, "$(EUNIT_ERL_OPTS)", TRUE)),
+      US_TUPLE (US_ATOM ("ct_node"), us_string_new (node, -1)),
+      US_TUPLE (US_ATOM ("logs"), us_string_new ("logs", -1)));
+}
+
 /* Applications */
 
 static void
@@ -311,11 +352,13 @@ add_children (Application *self, const char *reference, UsPackageKind kind, GErr
 gboolean
 us_erlang_mk_add_project (const UsProjectSearch *search, const char *root, GError **error)
 {
+  UsPackage *top = us_project_search_add (search, US_PACKAGE_USER, US_RANK_PROJECT, root);
   g_auto (Application) self = { 0 };
+  gboolean built;
 
   application_init (&self, search, root, NULL, NULL);
-  return build (&self, us_project_search_add (search, US_PACKAGE_USER, US_RANK_PROJECT, root),
-                error)
-         && add_children (&self, "$(APPS_DIR)", US_PACKAGE_USER, error)
+  built = build (&self, top, error);
+  keep_test_settings (&self, top);
+  return built && add_children (&self, "$(APPS_DIR)", US_PACKAGE_USER, error)
          && add_children (&self, "$(DEPS_DIR)", US_PACKAGE_DEPENDENCY, error);
 }

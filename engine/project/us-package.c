@@ -34,6 +34,7 @@ us_package_new (UsPackageKind kind, UsRank rank, const char *root, const char *n
   self->include_dirs = g_ptr_array_new_with_free_func (g_free);
   self->defines = g_ptr_array_new_with_free_func (g_free);
   self->options = self->yecc_options = self->leex_options = self->application = US_NIL;
+  self->testing = US_NIL;
   self->compiled = us_map_new (0, NULL);
   return self;
 }
@@ -72,6 +73,7 @@ us_package_free (UsPackage *self)
   us_term_unref (self->yecc_options);
   us_term_unref (self->leex_options);
   us_term_unref (self->application);
+  us_term_unref (self->testing);
   us_term_unref (self->compiled);
   g_free (self->fault);
   g_free (self);

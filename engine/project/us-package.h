@@ -55,6 +55,7 @@ typedef struct
   UsTerm leex_options;
   UsTerm application; /* {application, Name, Keys}; a string that says why not; or [] */
   UsTerm compiled;    /* #{Module => {Source, ObjectCode}}, from Elixir. A source may be empty */
+  UsTerm testing;     /* of a project's root: [{Key, Value}] as in rebar.config. It is not saved */
   char *fault;        /* (nullable): why its modules cannot be compiled */
 } UsPackage;
 

@@ -142,6 +142,18 @@ list_members (const Project *self, gboolean *has_root)
   return members;
 }
 
+static void
+keep_test_settings (const Project *self, UsPackage *top)
+{
+  static const char *const keys[] = { "ct_opts", "eunit_opts", "eunit_tests", "dist_node" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (us_rebar_config_get (self->config, keys[i]) != US_NIL)
+      top->testing = us_cons (
+          US_TUPLE (us_atom (keys[i]), us_term_ref (us_rebar_config_get (self->config, keys[i]))),
+          top->testing);
+}
+
 static gboolean
 add_own_applications (Project *self, GError **error)
 {
@@ -151,6 +163,7 @@ add_own_applications (Project *self, GError **error)
                                           has_root ? US_RANK_PROJECT : US_RANK_UNBUILT, self->root);
 
   us_rebar_read_application (self->search, self->root, top, self->config);
+  keep_test_settings (self, top);
   build_own (self, top, self->config);
   for (guint i = 0; i < members->len; i++)
     if (!add_member (self, g_ptr_array_index (members, i), error))

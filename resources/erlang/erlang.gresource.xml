@@ -4,8 +4,10 @@
     <file>beam_asm.erl</file>
     <file>prim_eval.erl</file>
     <file>prim_file.erl</file>
+    <file>test_server.erl</file>
     <file>unsend.erl</file>
     <file>unsend_application.erl</file>
+    <file>unsend_capture.erl</file>
     <file>unsend_code_loader.erl</file>
     <file>unsend_code_path.erl</file>
     <file>unsend_console.erl</file>
@@ -14,6 +16,12 @@
     <file>unsend_crypto_hash.erl</file>
     <file>unsend_crypto_key.erl</file>
     <file>unsend_crypto_sign.erl</file>
+    <file>unsend_ct.erl</file>
+    <file>unsend_ct.hrl</file>
+    <file>unsend_ct_case.erl</file>
+    <file>unsend_ct_config.erl</file>
+    <file>unsend_ct_hooks.erl</file>
+    <file>unsend_eunit.erl</file>
     <file>unsend_fault.erl</file>
     <file>unsend_file.erl</file>
     <file>unsend_global.erl</file>
@@ -29,11 +37,13 @@
     <file>unsend_patch_code.erl</file>
     <file>unsend_patch_compile.erl</file>
     <file>unsend_patch_crypto.erl</file>
+    <file>unsend_patch_ct.erl</file>
     <file>unsend_patch_erl_features.erl</file>
     <file>unsend_patch_erl_prim_loader.erl</file>
     <file>unsend_patch_erlang.erl</file>
     <file>unsend_patch_error_logger.erl</file>
     <file>unsend_patch_erts_internal.erl</file>
+    <file>unsend_patch_eunit_proc.erl</file>
     <file>unsend_patch_file.erl</file>
     <file>unsend_patch_gen.erl</file>
     <file>unsend_patch_gen_server.erl</file>
@@ -66,5 +76,6 @@
     <file>unsend_spawn.erl</file>
     <file>unsend_stand_in.erl</file>
     <file>unsend_standard_error.erl</file>
+    <file>unsend_test.erl</file>
   </gresource>
 </gresources>

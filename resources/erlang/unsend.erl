@@ -13,6 +13,7 @@
 -export([otp_root/0, user_files/0, application/1, refuse/2]).
 -export([find_module/1, module_forms/1, loaded_file/1, load_code/5, finish_load/2, delete_code/1]).
 -export([has_old_code/1, old_code_suspects/1, runs_old_code/2, purge_code/1, reroute/1]).
+-export([config/0, test/1]).
 -export([code_setting/1, swap_code_setting/3]).
 
 -compile(no_auto_import).
@@ -212,6 +213,13 @@ code_setting(_Key) -> erlang:nif_error(undefined).
 %% False, and no change, if the setting is not the expected one.
 -spec swap_code_setting(term(), Expected :: term(), term()) -> boolean().
 swap_code_setting(_Key, _Expected, _Value) -> erlang:nif_error(undefined).
+
+%% What the program's sys.config files say, in the order of their reading.
+-spec config() -> [{atom(), [{atom(), term()}]}].
+config() -> erlang:nif_error(undefined).
+
+-spec test(unsend_test:report()) -> ok.
+test(_Report) -> erlang:nif_error(undefined).
 
 %% Stops the run with a message that names what was asked for.
 -spec refuse(files | network | ports | native | code | tracing | runtime, unicode:chardata()) ->

@@ -1,7 +1,7 @@
 %% The start and the end of a simulated node.
 -module(unsend_node).
 
--export([start/4, stop/1, disconnect/1, report_halt/1]).
+-export([start/4, stop/1, disconnect/1, report_halt/1, configure_kernel/1]).
 
 %% Flags, and parameters of kernel, that would change how nodes boot or find each other.
 -define(UNSUPPORTED_FLAGS, [args_file, configfd, proto_dist, epmd_module, dist_listen]).

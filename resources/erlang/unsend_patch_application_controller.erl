@@ -34,8 +34,17 @@ boot(Setup) ->
     {ok, Controller} = application_controller:start(Kernel),
     ok = application:start(kernel, permanent),
     ok = application:start(stdlib, permanent),
+    _ = unsend:node_options() =:= none andalso configure(unsend:config()),
     Setup ! {self(), booted},
     receive {'EXIT', Controller, _} -> halt(1) end.
+
+%% The first node has what --config gave.
+-spec configure([{atom(), [{atom(), term()}]}]) -> ok.
+configure(Config) ->
+    _ = [application:set_env(Name, Key, Value, [{persistent, true}])
+         || {Name, Env} <- Config, {Key, Value} <- Env],
+    _ = [unsend_node:configure_kernel(Env) || {kernel, Env} <- Config],
+    ok.
 
 %% Without this parameter global would set it, and its set-up must leave the controller alone.
 -spec connects_all() -> boolean().

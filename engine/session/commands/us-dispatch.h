@@ -45,6 +45,7 @@ typedef struct
   X (race)                                                                                         \
   X (why)                                                                                          \
   X (explore)                                                                                      \
+  X (test)                                                                                         \
   X (branch)                                                                                       \
   X (origin)                                                                                       \
   X (place)                                                                                        \

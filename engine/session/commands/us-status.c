@@ -4,12 +4,14 @@
 #include "us-crash.h"
 #include "us-event-json.h"
 #include "us-events.h"
+#include "us-failure-kind.h"
 #include "us-failure-report.h"
 #include "us-language.h"
 #include "us-navigation.h"
 #include "us-outcome.h"
 #include "us-perform.h"
 #include "us-shared-lists.h"
+#include "us-test-report.h"
 #include "us-trace.h"
 #include "us-transcript.h"
 
@@ -105,13 +107,18 @@ add_crash (UsSession *session, UsRequest *request)
   if (id == US_NO_EVENT)
     return;
   crash = json_object_new ();
-  process = us_event_get_process (session->world, us_event_get (session->world, id));
+  process = us_failure_from_event (session->world, id, US_VERDICT_CRASH).process;
   us_json_set_process (crash, "process", process);
   us_json_set_event (crash, "event", id);
   us_json_take (crash, "reason",
                 us_exit_print_reason (us_event_get (session->world, id), session->labels));
   us_event_json_set_place (session->world, locator, crash, id);
-  us_json_take (crash, "command", g_strdup_printf ("roll crash %u", process->number));
+  if (us_event_fails_test (us_event_get (session->world, id)))
+    us_json_take (crash, "test", us_event_get_test_name (us_event_get (session->world, id)));
+  us_json_take (crash, "command",
+                json_object_has_member (crash, "test")
+                    ? g_strdup ("roll failure")
+                    : g_strdup_printf ("roll crash %u", process->number));
   json_object_set_object_member (request->reply, "crash", crash);
 }
 

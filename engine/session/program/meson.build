@@ -6,6 +6,7 @@ engine_sources += files(
   'us-program-compiler.c',
   'us-program-entry.c',
   'us-program-sources.c',
+  'us-program-tests.c',
   'us-program-worlds.c',
   'us-program.c',
   'us-saved-program.c',

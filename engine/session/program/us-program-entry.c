@@ -4,6 +4,7 @@
 #include "us-cauder-follow.h"
 #include "us-error.h"
 #include "us-language.h"
+#include "us-program-tests.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -13,10 +14,17 @@ us_program_start_at (UsProgram *self, UsTerm node, guint32 number, GError **erro
   UsTerm start;
 
   g_assert (self->call != NULL);
-  start = self->language->compile_call (self->world, self->call, error);
+  start = us_is_test_call (self->call)
+              ? us_test_call_read (self->call, error)
+              : self->language->compile_call (self->world, self->call, error);
   if (start == US_NONE)
     return FALSE;
   us_world_start (self->world, node, number, start);
+
+  /* Its set-up takes in the configuration, of which the logger's matters even to a program that
+   * never asks for an application. */
+  if (us_loader_get_config (self->loader) != US_NIL)
+    return us_world_ensure_loaded (self->world, US_ATOM ("application_controller"), error);
   return us_world_prepare_modules (self->world, error);
 }
 
@@ -26,9 +34,14 @@ us_program_start (UsProgram *self, const UsProgress *progress, gboolean *needs_c
   g_autoptr (UsCauderLog) log = NULL;
   g_auto (UsIds) settled = { 0 };
   const char *chosen = self->options.call;
+  g_autofree char *test_call = NULL;
+  UsTerm node = self->framework != NULL ? us_program_get_test_node (self) : US_NONE;
   gboolean started;
 
   if (self->options.log != NULL && (log = us_cauder_log_read (self->options.log, error)) == NULL)
+    return FALSE;
+  if (self->options.tests != NULL
+      && (chosen = test_call = us_program_make_chosen_call (self, error)) == NULL)
     return FALSE;
   if (chosen == NULL && log != NULL)
     chosen = log->call;
@@ -37,7 +50,7 @@ us_program_start (UsProgram *self, const UsProgress *progress, gboolean *needs_c
     started =
         us_refuse (error, _ ("Choose the entry with --call, as in --call 'module:function()'."));
   else
-    started = us_program_start_at (self, log != NULL ? log->node : US_NONE,
+    started = us_program_start_at (self, log != NULL ? log->node : node,
                                    log != NULL ? log->first_process : 0, error);
   *needs_call = !started && chosen == NULL;
   if (started)

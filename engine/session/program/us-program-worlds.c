@@ -55,11 +55,12 @@ call_in_build_world (UsProgram *self, UsTerm start, GError **error)
   return result;
 }
 
-static UsTerm
-call_for_loader (UsTerm module, UsTerm function, UsTerm arguments, gpointer data, GError **error)
+UsTerm
+us_program_call_aside (UsProgram *self, UsTerm module, UsTerm function, UsTerm arguments,
+                       GError **error)
 {
   g_auto (UsTerm) start = US_TUPLE (module, function, us_term_ref (arguments));
-  g_auto (UsTerm) result = call_in_build_world (data, start, error);
+  g_auto (UsTerm) result = call_in_build_world (self, start, error);
   g_autofree char *exception = NULL;
 
   if (result == US_NONE)
@@ -70,6 +71,12 @@ call_for_loader (UsTerm module, UsTerm function, UsTerm arguments, gpointer data
   g_set_error (error, US_ERROR, US_ERROR_SYNTAX, _ ("%s:%s crashed: %s"), us_atom_name (module),
                us_atom_name (function), exception);
   return US_NONE;
+}
+
+static UsTerm
+call_for_loader (UsTerm module, UsTerm function, UsTerm arguments, gpointer data, GError **error)
+{
+  return us_program_call_aside (data, module, function, arguments, error);
 }
 
 UsWorld *

@@ -7,6 +7,7 @@
 #include "us-legacy.h"
 #include "us-list.h"
 #include "us-loader-elixir.h"
+#include "us-program-tests.h"
 #include "us-recorded-calls.h"
 #include "us-recorded.h"
 #include "us-refusals.h"
@@ -26,7 +27,10 @@ set_options (UsProgram *self, const UsOptions *options, GError **error)
       return FALSE;
     }
   self->max_steps = G_MAXUINT64;
-  return us_environment_check ((const char *const *)options->variables, error)
+  if (options->tests != NULL && (options->call != NULL || options->log != NULL))
+    return us_refuse (error, _ ("A test is the entry, so --test takes no --call or --log."));
+  return us_program_choose_framework (self, error)
+         && us_environment_check ((const char *const *)options->variables, error)
          && us_parse_number (self->options.max_steps, &self->max_steps, error);
 }
 
@@ -64,15 +68,28 @@ intercept_outside_functions (UsProgram *self)
                           us_small_value (us_tuple_get (function, 2)));
 }
 
+static GStrv
+list_defines (const UsProgram *self)
+{
+  g_autoptr (GStrvBuilder) defines = g_strv_builder_new ();
+
+  if (self->options.defines != NULL)
+    g_strv_builder_addv (defines, (const char **)self->options.defines);
+  if (self->framework != NULL && self->framework->define != NULL)
+    g_strv_builder_add (defines, self->framework->define);
+  return g_strv_builder_end (defines);
+}
+
 static gboolean
 create_loader (UsProgram *self, GError **error)
 {
   const char *single_file;
   const UsLanguage *language = us_languages_choose (self->options.paths, &single_file);
+  g_auto (GStrv) defines = list_defines (self);
   const UsLoaderOptions options = {
     .paths = single_file != NULL ? NULL : (const char *const *)self->options.paths,
     .include_dirs = (const char *const *)self->options.include_dirs,
-    .defines = (const char *const *)self->options.defines,
+    .defines = (const char *const *)defines,
     .otp_root = self->options.otp,
     .variables = (const char *const *)self->options.variables,
     .confined_to = self->options.confined_to,
@@ -104,7 +121,8 @@ load_named (UsProgram *self, GError **error)
     return us_refuse (error, _ ("“%s” is a whole program: it takes no other path."),
                       self->single_file);
   return (self->options.log == NULL || us_language_require (self->language, US_FEATURE_LOG, error))
-         && self->language->load (self->loader, self->code, self->single_file, error);
+         && self->language->load (self->loader, self->code, self->single_file, error)
+         && us_program_read_configs (self, error);
 }
 
 /* An include that starts with a hidden variable is not found. */
@@ -206,6 +224,7 @@ us_program_free (UsProgram *self)
   g_free (self->saved_as);
   g_free (self->caveat);
   g_clear_pointer (&self->unreplayed, json_object_unref);
+  g_strfreev (self->configs);
   g_free (self->single_file);
   g_free (self->call);
   g_free (self);

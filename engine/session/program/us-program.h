@@ -15,6 +15,8 @@ struct _UsProgram
   UsOptions options;
   char *call; /* the entry, as text */
   const UsLanguage *language;
+  const struct _UsFramework *framework; /* (nullable): the tests that it is built for */
+  char **configs;                       /* the sys.config files that it was given */
   char *single_file; /* (nullable): the source, in a language whose programs are one file */
   gboolean seeded;
   guint64 seed;
@@ -75,6 +77,10 @@ void us_program_create_first_world (UsProgram *self);
 UsLoader *us_program_get_builder (UsLoader *loader, gpointer program, GError **error);
 
 extern const UsCompilerHost us_program_compiler_host;
+
+/* Calls a function where no run can see it, as a parse transform is. Returns: (transfer full) */
+UsTerm us_program_call_aside (UsProgram *self, UsTerm module, UsTerm function, UsTerm arguments,
+                              GError **error);
 
 /* Another world for the same code, with no process yet. */
 UsWorld *us_program_create_world (UsProgram *self);

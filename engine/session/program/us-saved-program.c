@@ -12,6 +12,20 @@
 
 #include <glib/gi18n-lib.h>
 
+static JsonArray *
+list_configs (const UsProgram *program)
+{
+  JsonArray *paths = json_array_new ();
+
+  for (char **path = program->configs; *path != NULL; path++)
+    {
+      g_autofree char *valid = g_utf8_make_valid (*path, -1);
+
+      json_array_add_string_element (paths, valid);
+    }
+  return paths;
+}
+
 JsonObject *
 us_program_to_saved (UsProgram *program)
 {
@@ -23,6 +37,8 @@ us_program_to_saved (UsProgram *program)
   json_object_set_string_member (object, "language", program->language->name);
   us_json_take (object, "file", g_strdup (program->single_file));
   json_object_set_string_member (object, "call", program->call);
+  if (*program->configs != NULL)
+    json_object_set_array_member (object, "configs", list_configs (program));
   json_object_set_object_member (object, "sources", us_saved_sources_to_json (sources));
   if (inputs != NULL)
     json_object_set_member (object, "setup_inputs", inputs);
@@ -52,6 +68,17 @@ read_ranks (UsProgram *self, JsonObject *program)
 
   self->ranks = us_ranks_from_list (references);
   us_current_ranks = self->ranks;
+}
+
+static void
+read_configs (UsProgram *self, JsonArray *paths, GVariant *sources)
+{
+  self->configs = g_new0 (char *, us_saved_count (paths) + 1);
+  for (guint i = 0; i < us_saved_count (paths); i++)
+    {
+      self->configs[i] = g_strdup (us_saved_string_at (paths, i));
+      us_saved_sources_restore_path (sources, &self->configs[i]);
+    }
 }
 
 /* @options: used only if it is not sealed */
@@ -95,6 +122,7 @@ read_saved_program (UsProgram *self, const UsLoaderOptions *options, GError **er
   sources = us_saved_sources_from_json (us_saved_get_object (program, "sources"), error);
   if (sources == NULL)
     return FALSE;
+  read_configs (self, us_saved_get_array (program, "configs"), sources);
   if (self->single_file != NULL)
     us_saved_sources_restore_path (sources, &self->single_file);
   self->loader = self->is_sealed
@@ -127,10 +155,10 @@ us_program_read_saved (UsProgram *self, const char *path, GError **error)
 
   if (options->paths[1] != NULL || (options->call != NULL && options->given == NULL)
       || options->log != NULL || options->include_dirs != NULL || options->defines != NULL
-      || options->variables != NULL)
+      || options->variables != NULL || options->configs != NULL || options->tests != NULL)
     return us_refuse (error,
                       _ ("“%s” has its own sources and call: it takes no other path, and no "
-                         "--call, --log, --env, -I or -D."),
+                         "--call, --test, --log, --config, --env, -I or -D."),
                       shown);
   self->is_sealed = TRUE;
   self->saved_as = g_strdup (path);

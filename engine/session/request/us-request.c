@@ -143,6 +143,17 @@ take_trailing_page (UsRequest *self, const char *text)
   return g_strstrip (rest);
 }
 
+/* Those of the command itself may come before the options of `open`. */
+static gboolean
+starts_with_own_option (const char *usage, const char *text)
+{
+  gsize length = strcspn (text, "= \t");
+  g_autofree char *listed =
+      g_strdup_printf ("[%.*s%c", (int)length, text, text[length] == '=' ? '=' : ']');
+
+  return g_str_has_prefix (text, "--") && strstr (usage, listed) != NULL;
+}
+
 /* Reads words and options, and leaves @cursor at what follows them. */
 static gboolean
 read_arguments (UsRequest *self, const char *usage, const Shape *shape, const char **cursor,
@@ -150,7 +161,7 @@ read_arguments (UsRequest *self, const char *usage, const Shape *shape, const ch
 {
   gboolean options_ended = FALSE;
 
-  while (**cursor != '\0' && !shape->text_has_options)
+  while (**cursor != '\0' && (!shape->text_has_options || starts_with_own_option (usage, *cursor)))
     {
       gboolean dashed = !options_ended && g_str_has_prefix (*cursor, "--");
       gboolean is_option = dashed && g_ascii_isalpha ((*cursor)[2]);

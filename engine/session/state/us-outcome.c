@@ -12,6 +12,8 @@
 #include "us-phrase.h"
 #include "us-print.h"
 #include "us-roles.h"
+#include "us-test-failure.h"
+#include "us-test-report.h"
 #include "us-trace.h"
 #include "us-transcript.h"
 #include "us-wait-text.h"
@@ -255,6 +257,26 @@ describe_stack (UsWorld *world, GString *out)
     }
 }
 
+/* Returns: whether there are any. */
+static gboolean
+describe_failed_tests (UsWorld *world, GString *out)
+{
+  UsEventId first = us_world_find_failed_test (world);
+
+  for (UsEventId id = first; id < us_world_get_history (world)->n_events; id++)
+    if (us_event_is_done (us_event_get (world, id))
+        && us_event_fails_test (us_event_get (world, id)))
+      {
+        g_autofree char *name = us_event_get_test_name (us_event_get (world, id));
+        g_autofree char *reason = us_test_failure_summarize (us_event_get (world, id));
+        g_autofree char *details = us_test_failure_detail (us_event_get (world, id), "    ");
+
+        g_string_append_printf (out, _ ("%s failed: %s\n"), name, reason);
+        g_string_append (out, details);
+      }
+  return first != US_NO_EVENT;
+}
+
 static char *
 describe_status (UsSession *session, const char *status)
 {
@@ -264,6 +286,8 @@ describe_status (UsSession *session, const char *status)
 
   us_outcome_get (session->world, &value);
   text = describe_value (session->world, status, value, MAX_TOLD_VALUE);
+  if (us_world_runs_tests (session->world) && describe_failed_tests (session->world, out))
+    return g_string_free (out, FALSE);
   describe_crashes (session->world, out);
   if (g_str_equal (status, "returned"))
     g_string_append_printf (out, _ ("Returned %s\n"), text);
@@ -301,6 +325,13 @@ us_outcome_describe_failure (UsSession *session, const UsProcess *process, gbool
   g_autofree char *reason = NULL;
   g_autofree char *label = NULL;
 
+  if (!has_waits && us_world_find_failed_test (session->world) != US_NO_EVENT)
+    {
+      GString *out = g_string_new (NULL);
+
+      describe_failed_tests (session->world, out);
+      return g_string_free (out, FALSE);
+    }
   if (has_waits || exit == NULL || exit->track == us_world_get_entry (session->world)->index)
     return describe_status (session,
                             has_waits ? "blocked" : us_outcome_get (session->world, &value));

@@ -123,8 +123,8 @@ enter_world (UsSession *self)
   self->diagram = us_diagram_state_new (self->world);
 }
 
-static void
-close_program (UsSession *self)
+void
+us_session_close (UsSession *self)
 {
   leave_world (self);
   g_ptr_array_set_size (self->breakpoints, 0);
@@ -145,7 +145,8 @@ us_session_free (UsSession *self)
 {
   us_session_leave_lesson (self);
   g_clear_pointer (&self->proofs, json_object_unref);
-  close_program (self);
+  g_clear_pointer (&self->tests, json_object_unref);
+  us_session_close (self);
   g_ptr_array_unref (self->breakpoints);
   g_hash_table_unref (self->shown);
   g_array_unref (self->held);
@@ -158,7 +159,7 @@ void
 us_session_set_program (UsSession *self, UsProgram *program)
 {
   g_assert (us_world_get_entry (program->world) != NULL);
-  close_program (self);
+  us_session_close (self);
   self->program = program;
   self->branches = us_branches_new ();
   self->search_state = us_search_state_new ();

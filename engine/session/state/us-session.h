@@ -34,6 +34,8 @@ typedef struct
   gboolean keeps_lessons;              /* see us-lesson-store.h */
   gboolean has_new_proof;              /* since the last save */
 
+  JsonObject *tests; /* (nullable): the project and the results of us-test-commands.c */
+
   /* These go with the program, and are NULL or empty while none is open. */
   UsProgram *program;
   UsWorld *world;
@@ -77,6 +79,8 @@ void us_session_free (UsSession *self);
 
 /* Forgets the lesson, if one is open, but not its proofs. */
 void us_session_leave_lesson (UsSession *self);
+
+void us_session_close (UsSession *self);
 
 /* Puts @program (transfer full), which is started, in place of the one that is open. */
 void us_session_set_program (UsSession *self, UsProgram *program);

@@ -18,6 +18,8 @@ typedef struct
   GDataInputStream *lines;
   JsonObject *latest; /* (nullable): progress, or at last the reply */
   gboolean has_ended;
+  UsWorkers *owner;
+  guint index;
 } Worker;
 
 struct _UsWorkers
@@ -26,6 +28,8 @@ struct _UsWorkers
   GSource *ticker;
   GPtrArray *all;
   int file; /* or -1 */
+  UsWorkerFunc listener;
+  gpointer listener_data;
 };
 
 static void
@@ -90,6 +94,10 @@ on_line (GObject *source, GAsyncResult *result, gpointer data)
       worker->latest = json_node_dup_object (node);
     }
   worker->has_ended = line == NULL;
+  if (worker->owner->listener != NULL
+      && (line == NULL || (node != NULL && JSON_NODE_HOLDS_OBJECT (node))))
+    worker->owner->listener (worker->index, line != NULL ? worker->latest : NULL,
+                             worker->owner->listener_data);
   if (line != NULL)
     g_data_input_stream_read_line_async (worker->lines, G_PRIORITY_DEFAULT, NULL, on_line, worker);
   else
@@ -138,10 +146,27 @@ us_workers_start (UsWorkers *self, const char *command, const char *arguments, G
              == NULL)
     return FALSE;
   worker = g_new (Worker, 1);
-  *worker = (Worker){ process, g_data_input_stream_new (g_subprocess_get_stdout_pipe (process)) };
+  *worker = (Worker){ process, g_data_input_stream_new (g_subprocess_get_stdout_pipe (process)),
+                      .owner = self, .index = self->all->len };
   g_ptr_array_add (self->all, worker);
   g_data_input_stream_read_line_async (worker->lines, G_PRIORITY_DEFAULT, NULL, on_line, worker);
   return TRUE;
+}
+
+void
+us_workers_listen (UsWorkers *self, UsWorkerFunc func, gpointer data)
+{
+  self->listener = func;
+  self->listener_data = data;
+}
+
+/* If it has died, its listener hears of that. */
+void
+us_workers_send (UsWorkers *self, guint index, const char *line)
+{
+  g_output_stream_printf (
+      g_subprocess_get_stdin_pipe (((Worker *)self->all->pdata[index])->process), NULL, NULL, NULL,
+      "%s\n", line);
 }
 
 guint

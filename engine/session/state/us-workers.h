@@ -21,6 +21,14 @@ gboolean us_workers_give_file (UsWorkers *self, GBytes *bytes, GError **error);
 gboolean us_workers_start (UsWorkers *self, const char *command, const char *arguments,
                            GError **error);
 
+/* Gets each object that a worker prints, and then NULL when it has ended. */
+typedef void (*UsWorkerFunc) (guint index, JsonObject *news, gpointer data);
+
+void us_workers_listen (UsWorkers *self, UsWorkerFunc func, gpointer data);
+
+/* Gives a line to a worker that reads its work from standard input. */
+void us_workers_send (UsWorkers *self, guint index, const char *line);
+
 /* Waits a moment for news. Returns: whether any is still at work. */
 gboolean us_workers_poll (UsWorkers *self);
 

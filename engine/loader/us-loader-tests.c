@@ -1,0 +1,126 @@
+/* Tells a test framework what the loader knows of the project. */
+#include "us-app-file.h"
+#include "us-compare.h"
+#include "us-list.h"
+#include "us-loader-private.h"
+#include "us-map.h"
+#include "us-text.h"
+
+static UsTerm
+make_path (const UsLoader *self, const char *path)
+{
+  g_autofree char *absolute = g_canonicalize_filename (path, self->working_dir);
+  g_autofree char *text = g_filename_display_name (absolute);
+
+  return us_string_new (text, -1);
+}
+
+static gboolean
+lies_in (const UsLoader *self, const char *path, const char *folder)
+{
+  g_autofree char *file = g_canonicalize_filename (path, self->working_dir);
+  g_autofree char *top = g_canonicalize_filename (folder, self->working_dir);
+
+  return g_str_has_prefix (file, top) && (file[strlen (top)] == '/' || top[1] == '\0');
+}
+
+/* Opening one application of an umbrella opens the others too. */
+static gboolean
+was_asked_for (const UsLoader *self, const UsModuleFile *file)
+{
+  if (file->package->rank >= US_RANK_UNBUILT)
+    return FALSE;
+  for (GStrv folder = self->folders; *folder != NULL; folder++)
+    if (lies_in (self, file->path, *folder))
+      return TRUE;
+  return FALSE;
+}
+
+static UsTerm
+list_modules (UsLoader *self)
+{
+  GPtrArray *files = us_catalog_list_user_modules (self->catalog);
+  UsListBuilder modules = { 0 };
+
+  for (guint i = 0; i < self->named->len; i++)
+    {
+      const UsNamedFile *named = &g_array_index (self->named, UsNamedFile, i);
+
+      us_list_builder_add (&modules, US_TUPLE (named->module, make_path (self, named->file.path)));
+    }
+  for (guint i = 0; i < files->len; i++)
+    {
+      const UsModuleFile *file = files->pdata[i];
+      g_autofree char *name = us_source_path_get_module (file->path);
+      UsTerm module =
+          g_utf8_validate (name, -1, NULL) ? us_atom_try (name, strlen (name)) : US_NONE;
+
+      if (module != US_NONE && us_loader_find_file (self, module) == file
+          && was_asked_for (self, file))
+        us_list_builder_add (&modules, US_TUPLE (module, make_path (self, file->path)));
+    }
+  return us_list_builder_end (&modules, US_NIL);
+}
+
+static gboolean
+is_needed (const GPtrArray *packages, UsTerm name)
+{
+  for (guint i = 0; i < packages->len; i++)
+    {
+      const UsPackage *package = packages->pdata[i];
+
+      if (package->kind != US_PACKAGE_LIBRARY && package->rank != US_RANK_UNUSED
+          && us_is_tuple (package->application)
+          && us_list_contains (us_package_get_key (package, "applications"), name))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* rebar3 starts these for itself, and many tests rely on that. */
+static UsTerm
+list_running (const GPtrArray *packages)
+{
+  static const char *const names[] = { "crypto", "asn1", "public_key", "ssl", "inets" };
+  UsListBuilder running = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (is_needed (packages, us_atom (names[i])))
+      us_list_builder_add (&running, us_atom (names[i]));
+  return us_list_builder_end (&running, US_NIL);
+}
+
+/* Returns: (nullable): that with settings, or else that with the shortest root. */
+static const UsPackage *
+find_top (const UsLoader *self, const GPtrArray *packages)
+{
+  const UsPackage *top = NULL;
+
+  for (guint i = 0; i < packages->len; i++)
+    {
+      const UsPackage *package = packages->pdata[i];
+
+      if (package->testing != US_NIL)
+        return package;
+      if (package->kind == US_PACKAGE_USER
+          && (top == NULL || lies_in (self, top->root, package->root)))
+        top = package;
+    }
+  return top;
+}
+
+UsTerm
+us_loader_describe_tests (UsLoader *self)
+{
+  const GPtrArray *packages = us_catalog_get_packages (self->catalog);
+  const UsPackage *top = find_top (self, packages);
+  UsTerm settings =
+      us_map_new (3, (UsTerm[]){ US_ATOM ("modules"), list_modules (self), US_ATOM ("root"),
+                                 make_path (self, top != NULL ? top->root : "."), US_ATOM ("start"),
+                                 list_running (packages) });
+
+  US_FOR_EACH (pair, top != NULL ? top->testing : US_NIL)
+    us_term_replace (&settings,
+                     us_map_put (settings, us_tuple_get (pair, 0), us_tuple_get (pair, 1)));
+  return settings;
+}

@@ -1,0 +1,66 @@
+#pragma once
+#include "us-program.h"
+
+/* A program's tests: which frameworks there are, what they find, and the calls that run it.
+ * unsend_test.erl says what a framework, a unit and a test's name are. */
+
+typedef struct _UsFramework
+{
+  const char *name;
+  const char *module;  /* with the callbacks of unsend_test */
+  const char *define;  /* (nullable): the -D that builds a project for it */
+  const char *options; /* (nullable): the build tool's setting that may have a sys_config */
+  const char *units;   /* a regular expression; the first framework that it fits owns a unit */
+} UsFramework;
+
+/* It ends with an empty row. */
+extern const UsFramework us_frameworks[];
+
+/* Returns: (transfer full): the module or suite in a test's name. */
+char *us_test_name_get_unit (const char *name);
+
+/* Whether @name is @above, or one of the names that it stands for. */
+gboolean us_test_name_is_below (const char *name, const char *above);
+
+/* Refuses @name, and suggests the most similar of @known (element-type utf8). Returns: FALSE */
+gboolean us_refuse_test_name (const char *name, const GPtrArray *known, GError **error);
+
+/* Sets the framework that the options ask for, if any. Before the program has a loader. */
+gboolean us_program_choose_framework (UsProgram *self, GError **error);
+
+/* Reads --config, and the configuration that the project gives its tests. */
+gboolean us_program_read_configs (UsProgram *self, GError **error);
+
+/* The rest is for a program that has a framework. */
+
+/* Returns: (transfer full): a list of atoms. */
+UsTerm us_program_list_units (UsProgram *self, GError **error);
+
+/* Returns: (transfer full): of objects with `name`, `framework`, `unit`, `file` and `line`. */
+JsonArray *us_program_list_tests (UsProgram *self, const char *unit, GError **error);
+
+/* Sets `file` and `line` in @object from a map such as unsend_test:test(), if it tells them. */
+void us_program_locate_test (UsProgram *self, UsTerm test, JsonObject *object);
+
+/* Which of a unit's tests to run, as in unsend_test:settings(). Each list may be NULL. */
+typedef struct
+{
+  char **only;
+  char **first;
+  char **skip;
+  gboolean search;
+} UsTestChoice;
+
+/* Returns: (transfer full): the entry call. */
+char *us_program_make_test_call (UsProgram *self, const char *unit, const UsTestChoice *choice);
+
+/* Such a call is in Erlang, whatever the program's language. The second returns (transfer full) a
+ * start for us_world_start(). */
+gboolean us_is_test_call (const char *call);
+UsTerm us_test_call_read (const char *call, GError **error);
+
+/* The entry call for --test, which is checked. */
+char *us_program_make_chosen_call (UsProgram *self, GError **error);
+
+/* Returns: the name that the project's build tool gives the node of its tests, or US_NONE. */
+UsTerm us_program_get_test_node (UsProgram *self);

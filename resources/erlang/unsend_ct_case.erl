@@ -1,0 +1,297 @@
+%% Runs one function of a Common Test suite in a process of its own, under a timetrap: a test case
+%% with its init_per_testcase and end_per_testcase, or what sets up or cleans up a suite or a group.
+-module(unsend_ct_case).
+
+-export([info/3, set_up/1, clean_up/1, run/4, skip/3, test/2, set_timetrap/1, to_ms/1]).
+
+-include("unsend_ct.hrl").
+
+-type name() :: unsend_test:name().
+-type outcome() :: {ok, term()} | {failed, unsend_test:ending()}.
+-type status() :: ok | {failed, term()} | {skipped, term()}.
+
+%% How far a test case has got.
+-type stage() :: init | {body, Config :: list()} | {'end', status()}.
+
+%% What an optional function such as suite/0 says.
+-spec info(module(), atom(), list()) -> list().
+info(Module, Function, Args) ->
+    case is_defined(Module, Function, Args) of
+        true when Function =:= group -> try Module:group(hd(Args)) catch error:_ -> [] end;
+        true -> apply(Module, Function, Args);
+        false -> []
+    end.
+
+-spec is_defined(module(), atom(), list()) -> boolean().
+is_defined(Module, Function, Args) ->
+    lists:member({Function, length(Args)}, Module:module_info(exports)).
+
+-spec call(module(), atom(), list(), Default :: term()) -> outcome().
+call(Module, Function, Args, Default) ->
+    case is_defined(Module, Function, Args) of
+        true -> judge(try {ok, apply(Module, Function, Args)}
+                      catch Class:Reason:Stack -> {failed, {Class, Reason, Stack}}
+                      end);
+        false -> {ok, Default}
+    end.
+
+-spec judge(outcome()) -> outcome().
+judge({failed, {Class, {Skip, Why}, _}}) when Class =/= error, Skip =:= skip orelse Skip =:= skipped ->
+    {ok, {skip, Why}};
+judge({ok, {skipped, Why}}) -> {ok, {skip, Why}};
+judge({ok, {Tag, Why}}) when Tag =:= 'EXIT'; Tag =:= failed -> {failed, unsend_test:ending_of(Why)};
+judge(Outcome) -> Outcome.
+
+%% Takes in an information function's timetrap and requirements.
+-spec inform(list(), #scope{}) -> {ok, #scope{}} | {skip, term()}.
+inform(Info, #scope{timetrap = Timetrap, groups = Groups} = Scope) ->
+    Place = [{tc_group_properties, hd(Groups ++ [[]])},
+             {tc_group_path, lists:nthtail(min(length(Groups), 1), Groups)}],
+    Config = lists:foldl(fun(Pair, Old) -> lists:keystore(element(1, Pair), 1, Old, Pair) end,
+                         Scope#scope.config, Place),
+    Missing = [Folder || {Key, _} = Folder <- Scope#scope.folders, not lists:keymember(Key, 1, Config)],
+    case unsend_ct_config:require_all(Info) of
+        ok -> {ok, Scope#scope{timetrap = proplists:get_value(timetrap, Info, Timetrap),
+                               config = Config ++ Missing}};
+        {error, Why} -> {skip, {require_failed, Why}}
+    end.
+
+%% Suites and groups
+
+-spec set_up(#scope{}) -> {ok, #scope{}} | {skip, term()}.
+set_up(#scope{suite = Suite, groups = Groups, settings = Settings} = Outer) ->
+    {Function, Args, Info} =
+        case Groups of
+            [] -> {init_per_suite, [], info(Suite, suite, [])};
+            [[{name, Group} | _] | _] -> {init_per_group, [Group], info(Suite, group, [Group])}
+        end,
+    case inform(Info, Outer) of
+        {ok, Scope} ->
+            case configure(Function, Args, Scope) of
+                {_, {ok, Config}} when is_list(Config) ->
+                    Hooks = unsend_ct_hooks:install(proplists:get_value(ct_hooks, Config, []),
+                                                    Scope#scope.hooks),
+                    {ok, Scope#scope{config = proplists:delete(ct_hooks, Config), hooks = Hooks}};
+                {_, {ok, Skip}} when element(1, Skip) =:= skip; element(1, Skip) =:= skip_and_save ->
+                    {skip, element(2, Skip)};
+                {Pid, Outcome} ->
+                    Name = unsend_test:name(Scope#scope.name, Function),
+                    unsend_test:fail(Name, Pid, to_ending(Outcome), Settings),
+                    {skip, {failed, {Suite, Function}}}
+            end;
+        Skip ->
+            Skip
+    end.
+
+-spec to_ending(outcome()) -> unsend_test:ending().
+to_ending({failed, Ending}) -> Ending;
+to_ending({ok, {fail, Why}}) -> {exit, Why, []};
+to_ending({ok, Other}) -> {error, {bad_return, Other}, []}.
+
+%% A crash here fails nothing.
+-spec clean_up(#scope{}) -> term().
+clean_up(#scope{groups = Groups} = Outer) ->
+    {ok, Scope} = inform([], Outer),
+    {_, {_, Value}} = case Groups of
+                          [] -> configure(end_per_suite, [], Scope);
+                          [[{name, Group} | _] | _] -> configure(end_per_group, [Group], Scope)
+                      end,
+    Value.
+
+-spec configure(atom(), list(), #scope{}) -> {pid(), outcome()}.
+configure(Function, Args, #scope{suite = Suite, name = Name, config = Config} = Scope) ->
+    unsend_test:fixture(if is_atom(Name) -> atom_to_binary(Name); true -> Name end),
+    case supervise(fun() -> call_hooked(Suite, Function, Args, Config, Scope) end, Scope) of
+        {Pid, {done, Outcome}} -> {Pid, Outcome};
+        {Pid, {_Stage, Ending}} -> stop(Pid), {Pid, {failed, Ending}}
+    end.
+
+%% The hooks may stand in for the call, and change its outcome.
+-spec call_hooked(module(), atom(), list(), list(), #scope{}) -> outcome().
+call_hooked(Module, Function, Args, Given, Scope) ->
+    Outcome = case unsend_ct_hooks:pre(Scope, Function, Args, Given) of
+                  Config when is_list(Config) -> call(Module, Function, Args ++ [Config], Config);
+                  Verdict -> Config = Given, {ok, Verdict}
+              end,
+    Return = case Outcome of
+                 {ok, Returned} when is_list(Returned), Function =:= init_per_testcase -> ok;
+                 {ok, Returned} -> Returned;
+                 {failed, {_, Reason, Stack}} -> {'EXIT', {Reason, Stack}}
+             end,
+    case unsend_ct_hooks:post(Scope, Function, Args, Config, Return) of
+        Return -> Outcome;
+        Changed -> judge({ok, Changed})
+    end.
+
+%% Test cases
+
+%% Returns: also what it saves for the next one.
+-spec run(name(), module(), atom(), #scope{}) -> {ok | failed | skipped, Saved :: list()}.
+run(Name, Module, Case, #scope{settings = Settings} = Outer) ->
+    unsend_test:started(Name, #{function => {Module, Case, 1}}, Settings),
+    {Status, Saved} = case inform(info(Module, Case, []), Outer) of
+                          {ok, Scope} -> watch_case(Name, Module, Case, Scope);
+                          {skip, Missing} -> {{skipped, Missing}, []}
+                      end,
+    Result = case Status of
+                 ok ->
+                     unsend_test:finished(Name, passed, Settings);
+                 {failed, Why} ->
+                     unsend_test:finished(Name, failed, Settings),
+                     unsend_ct_hooks:notify(Outer, on_tc_fail, Case, Why),
+                     failed;
+                 {skipped, Why} ->
+                     skip(Name, Why, Settings),
+                     unsend_ct_hooks:notify(Outer, on_tc_skip, Case, {tc_user_skip, Why}),
+                     skipped
+             end,
+    {Result, [{saved_config, {Case, Config}} || Config <- lists:sublist(Saved, 1)]}.
+
+-spec skip(name(), term(), unsend_test:settings()) -> ok.
+skip(Name, Why, Settings) ->
+    Text = case io_lib:deep_char_list(Why) orelse is_binary(Why) of
+               true -> io_lib:format("~ts", [Why]);
+               false -> io_lib:format("~0tP", [Why, 20])
+           end,
+    unsend_test:finished(Name, {skipped, unicode:characters_to_binary(Text)}, Settings).
+
+-spec watch_case(name(), module(), atom(), #scope{}) -> {status(), list()}.
+watch_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
+    case supervise(fun() -> run_case(Name, Module, Case, Scope) end, Scope) of
+        {_, {done, Result}} ->
+            Result;
+        {Pid, {{'end', Status}, _}} ->
+            stop(Pid),
+            {Status, []};
+        {Pid, {init, Ending}} ->
+            Result = skip_unprepared(Name, Pid, Ending, Settings),
+            stop(Pid),
+            Result;
+        {Pid, {{body, Config}, {_, Reason, _} = Ending}} ->
+            unsend_test:failed(Name, Pid, Ending, Settings),
+            stop(Pid),
+            Failed = {failed, Reason},
+            {Ender, _} = supervise(fun() -> end_case(Name, Module, Case, Config, Failed, Scope) end,
+                                   Scope),
+            stop(Ender),
+            {Failed, []}
+    end.
+
+-spec skip_unprepared(name(), pid(), unsend_test:ending(), unsend_test:settings()) -> {status(), []}.
+skip_unprepared(Name, Pid, Ending, Settings) ->
+    unsend_test:fail(unsend_test:name(Name, init_per_testcase), Pid, Ending, Settings),
+    {{skipped, {failed, init_per_testcase}}, []}.
+
+-spec run_case(name(), module(), atom(), #scope{}) -> {status(), list()}.
+run_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
+    case call_hooked(Module, init_per_testcase, [Case], Scope#scope.config, Scope) of
+        {ok, Config} when is_list(Config) ->
+            enter({body, Config}),
+            Body = fun() -> Module:Case(Config) end,
+            {Status, Saved} = case unsend_test:body(Name, Body, fun judge/1, Settings) of
+                                  {ok, {skip, Why}} -> {{skipped, Why}, []};
+                                  {ok, {skip_and_save, Why, Kept}} -> {{skipped, Why}, [Kept]};
+                                  {ok, {save_config, Kept}} -> {ok, [Kept]};
+                                  {ok, _} -> {ok, []};
+                                  {failed, {error, Why, Stack}} -> {{failed, {Why, Stack}}, []};
+                                  {failed, {_, Why, _}} -> {{failed, Why}, []}
+                              end,
+            {Final, SavedLater} = end_case(Name, Module, Case, Config, Status, Scope),
+            {Final, SavedLater ++ Saved};
+        {ok, {skip, Why}} ->
+            {{skipped, Why}, []};
+        {ok, {skip_and_save, Why, Kept}} ->
+            {{skipped, Why}, [Kept]};
+        {ok, {fail, Why}} ->
+            {fail(Name, Why, Settings), []};
+        Outcome ->
+            skip_unprepared(Name, self(), to_ending(Outcome), Settings)
+    end.
+
+-spec fail(name(), term(), unsend_test:settings()) -> status().
+fail(Name, Why, Settings) ->
+    unsend_test:failed(Name, self(), unsend_test:ending_of(Why), Settings),
+    {failed, Why}.
+
+-spec end_case(name(), module(), atom(), list(), status(), #scope{}) -> {status(), list()}.
+end_case(Name, Module, Case, Given, Status, #scope{settings = Settings} = Scope) ->
+    enter({'end', Status}),
+    Told = [{tc_status, Status} | Given],
+    Hooked = unsend_ct_hooks:pre(Scope, end_per_testcase, [Case], Told),
+    Config = if is_list(Hooked) -> Hooked; true -> Told end,
+    {Ended, Saved} = case call(Module, end_per_testcase, [Case, Config], ok) of
+                         {ok, {fail, Why}} -> {fail(Name, Why, Settings), []};
+                         {ok, {save_config, Kept}} -> {Status, [Kept]};
+                         _ -> {Status, []}
+                     end,
+    Return = case Ended of
+                 ok -> ok;
+                 {failed, Reason} -> {error, Reason};
+                 {skipped, Reason} -> {skip, Reason}
+             end,
+    case unsend_ct_hooks:post(Scope, end_per_testcase, [Case], Config, Return) of
+        Return -> {Ended, Saved};
+        {skip, Other} -> {{skipped, Other}, Saved};
+        {Tag, Other} when Tag =:= fail; Tag =:= error -> {fail(Name, Other, Settings), Saved};
+        Changed when is_list(Changed) -> {proplists:get_value(tc_status, Changed, ok), Saved};
+        _ -> {ok, Saved}
+    end.
+
+%% The process
+
+%% Returns: what Fun returned; or where and how it was cut short. One that timed out is still there.
+-spec supervise(fun(() -> Value), #scope{}) ->
+          {pid(), {done, Value} | {stage(), unsend_test:ending()}}.
+supervise(Fun, #scope{timetrap = Timetrap}) ->
+    {Pid, Monitor} = spawn_monitor(?MODULE, test, [Fun, self()]),
+    {Pid, await(Pid, Monitor, init, to_ms(Timetrap), start_timer(to_ms(Timetrap)))}.
+
+%% As in Common Test, its end takes along the processes that are linked to it.
+-spec test(fun(() -> term()), pid()) -> no_return().
+test(Fun, Watcher) ->
+    put(?MODULE, Watcher),
+    exit({shutdown, {?MODULE, Fun()}}).
+
+-spec await(pid(), reference(), stage(), timeout(), reference()) ->
+          {done, term()} | {stage(), unsend_test:ending()}.
+await(Pid, Monitor, Stage, Ms, Timer) ->
+    receive
+        {Pid, {timetrap, Other}} ->
+            _ = erlang:cancel_timer(Timer),
+            await(Pid, Monitor, Stage, Other, start_timer(Other));
+        {Pid, Next} ->
+            await(Pid, Monitor, Next, Ms, Timer);
+        {timeout, Timer, timetrap} ->
+            demonitor(Monitor, [flush]),
+            {Stage, {exit, {timetrap_timeout, Ms}, unsend_test:find_stack(Pid)}};
+        {'DOWN', Monitor, process, Pid, Reason} ->
+            _ = erlang:cancel_timer(Timer),
+            case Reason of
+                {shutdown, {?MODULE, Value}} -> {done, Value};
+                _ -> {Stage, unsend_test:ending_of(Reason)}
+            end
+    end.
+
+-spec start_timer(timeout()) -> reference().
+start_timer(infinity) -> make_ref();
+start_timer(Ms) -> erlang:start_timer(Ms, self(), timetrap).
+
+-spec stop(pid()) -> true.
+stop(Pid) -> exit(Pid, kill).
+
+-spec enter(stage() | {timetrap, timeout()}) -> ok.
+enter(Stage) ->
+    _ = [Watcher ! {self(), Stage} || Watcher <- [get(?MODULE)], is_pid(Watcher)],
+    ok.
+
+-spec set_timetrap(term()) -> ok.
+set_timetrap(Time) -> enter({timetrap, to_ms(Time)}).
+
+-spec to_ms(term()) -> timeout().
+to_ms({seconds, N}) -> round(N * 1000);
+to_ms({minutes, N}) -> to_ms({seconds, N * 60});
+to_ms({hours, N}) -> to_ms({minutes, N * 60});
+to_ms({Module, Function, Args}) -> to_ms(apply(Module, Function, Args));
+to_ms(Fun) when is_function(Fun, 0) -> to_ms(Fun());
+to_ms(infinity) -> infinity;
+to_ms(Ms) when is_number(Ms) -> round(Ms).

@@ -1,0 +1,190 @@
+%% Runs the tests of one module or suite, a unit, and tells the engine how they go.
+%%
+%% A framework is a module with the callbacks below. A test's name is Unit:Part/Part/..., and a
+%% name also stands for all the names below it.
+-module(unsend_test).
+
+-export([run/3, wants/2, is_selected/2, is_below/2, name/2]).
+-export([fixture/1, started/3, body/3, body/4, failed/4, finished/3, fail/4]).
+-export([spawn_hidden/1, find_stack/1, ending_of/1]).
+
+-export_type([name/0, settings/0, test/0, ending/0, report/0]).
+
+-type name() :: binary().
+-type ending() :: {error | exit | throw, Reason :: term(), Stack :: list()}.
+-type result() :: passed | failed | {skipped, binary()}.
+-type test() :: #{name := name(), function => mfa(), file => string(), line => pos_integer()}.
+
+%% Beside these it has what us_loader_describe_tests() says.
+-type settings() :: #{only => [name()],  % the tests to run and report; by default all
+                      first => [name()], % to run too, unreported
+                      skip => [name()],
+                      search => true,    % the run ends with the body of the test
+                      atom() => term()}.
+
+%% What unsend:test/1 takes.
+-type report() :: {runner | fixture | body, name()} | {started, name(), map()}
+                | {failed, name(), pid(), ending()} | {finished, name(), result()}.
+
+%% The modules that may hold tests. It loads none of them.
+-callback units(settings()) -> [module()].
+
+%% One that yields further tests as it runs is listed as one.
+-callback tests(module(), settings()) -> [test()].
+
+%% Called in a hidden process.
+-callback run(module(), settings()) -> term().
+
+%% The entry call. The names in its settings are strings.
+-spec run(module(), module(), map()) -> ok.
+run(Framework, Unit, Given) ->
+    unsend:test({runner, atom_to_binary(Unit)}),
+    Names = maps:map(fun(_, Texts) -> lists:map(fun unicode:characters_to_binary/1, Texts) end,
+                     maps:with([only, first, skip], Given)),
+    Settings = maps:merge(Given, Names#{entry => self()}),
+    {_, Monitor} = spawn_hidden(fun() -> prepare(Settings), Framework:run(Unit, Settings) end),
+    await(Monitor, []).
+
+-spec prepare(settings()) -> ok.
+prepare(Settings) ->
+    _ = [application:ensure_all_started(Name) || Name <- maps:get(start, Settings, [])],
+    _ = [application:load(Name) || Name <- maps:get(load, Settings, [])],
+    ok.
+
+-spec await(reference(), [name()]) -> ok.
+await(Monitor, Failed) ->
+    receive
+        {?MODULE, failed, Name} -> await(Monitor, [Name | Failed]);
+        {?MODULE, searched} -> ok;
+        {'DOWN', Monitor, process, _, normal} when Failed =:= [] -> ok;
+        {'DOWN', Monitor, process, _, normal} -> exit({tests_failed, lists:reverse(Failed)});
+        {'DOWN', Monitor, process, _, Reason} -> exit(Reason)
+    end.
+
+%% The BEAM has no such processes.
+-spec spawn_hidden(fun(() -> term())) -> {pid(), reference()}.
+spawn_hidden(Fun) ->
+    case unsend:is_recorded() of
+        true -> spawn_monitor(Fun);
+        false -> {_, _} = unsend:spawn(node(), erlang, apply, [Fun, []], [monitor, unsend_system])
+    end.
+
+%% Names
+
+-spec name(module() | name(), atom() | integer()) -> name().
+name(Unit, Part) when is_atom(Unit) ->
+    <<(atom_to_binary(Unit))/binary, $:, (part(Part))/binary>>;
+name(Parent, Part) ->
+    <<Parent/binary, $/, (part(Part))/binary>>.
+
+-spec part(atom() | integer()) -> binary().
+part(Part) when is_atom(Part) -> atom_to_binary(Part);
+part(Part) -> integer_to_binary(Part).
+
+%% Or the same.
+-spec is_below(name(), name()) -> boolean().
+is_below(Name, Above) ->
+    Size = byte_size(Above),
+    case Name of
+        Above -> true;
+        <<Above:Size/binary, Next, _/binary>> -> Next =:= $/ orelse Next =:= $:;
+        _ -> false
+    end.
+
+-spec is_below_any(name(), [name()]) -> boolean().
+is_below_any(Name, Names) ->
+    lists:any(fun(Above) -> is_below(Name, Above) end, Names).
+
+%% Whether to run a test, or enter a group.
+-spec wants(name(), settings()) -> boolean().
+wants(Name, Settings) ->
+    Wanted = maps:get(only, Settings, [Name]) ++ maps:get(first, Settings, []),
+    lists:any(fun(Other) -> is_below(Name, Other) orelse is_below(Other, Name) end, Wanted)
+        andalso not is_below_any(Name, maps:get(skip, Settings, [])).
+
+%% Whether it is reported. So is a group that holds such a test.
+-spec is_selected(name(), settings()) -> boolean().
+is_selected(Name, Settings) ->
+    wants(Name, maps:remove(first, Settings)).
+
+%% Reports
+
+%% What follows sets up, or cleans up after, the tests below Name.
+-spec fixture(name()) -> ok.
+fixture(Name) ->
+    unsend:test({fixture, Name}).
+
+%% Info may have a title, and a place as in test().
+-spec started(name(), map(), settings()) -> ok.
+started(Name, Info, Settings) ->
+    report({started, Name, Info}, Settings).
+
+-spec body(name(), fun(() -> term()), settings()) -> {ok, term()} | {failed, ending()}.
+body(Name, Fun, Settings) ->
+    body(Name, Fun, fun(Outcome) -> Outcome end, Settings).
+
+%% Runs a test's own code, in its own process. Judge has the last word on whether that failed.
+-spec body(name(), fun(() -> term()), fun((Outcome) -> Outcome), settings()) -> Outcome
+              when Outcome :: {ok, term()} | {failed, ending()}.
+body(Name, Fun, Judge, Settings) ->
+    report({body, Name}, Settings),
+    Outcome = Judge(try {ok, Fun()}
+                    catch Class:Reason:Stack -> {failed, {Class, Reason, prune(Stack)}}
+                    end),
+    _ = [report({failed, Name, self(), Ending}, Settings) || {failed, Ending} <- [Outcome]],
+    _ = ends_search(Name, Settings) andalso outlast_search(Settings),
+    Outcome.
+
+-spec prune(list()) -> list().
+prune(Stack) ->
+    Runners = [?MODULE, unsend_eunit, unsend_ct_case, eunit_test, eunit_data],
+    [Entry || Entry <- Stack, not lists:member(element(1, Entry), Runners)].
+
+-spec ends_search(name(), settings()) -> boolean().
+ends_search(Name, Settings) ->
+    is_map_key(search, Settings) andalso is_selected(Name, Settings).
+
+%% The other processes go on, since what they have yet to do may race with the test.
+-spec outlast_search(settings()) -> no_return().
+outlast_search(#{entry := Entry}) ->
+    process_flag(trap_exit, true),
+    Entry ! {?MODULE, searched},
+    receive after infinity -> exit(normal) end.
+
+%% For a failure that body/3 does not see. Pid is the process to look at.
+-spec failed(name(), pid(), ending(), settings()) -> ok.
+failed(Name, Pid, {Class, Reason, Stack}, Settings) ->
+    report({failed, Name, Pid, {Class, Reason, prune(Stack)}}, Settings).
+
+-spec finished(name(), result(), settings()) -> ok.
+finished(Name, Result, #{entry := Entry} = Settings) ->
+    report({finished, Name, Result}, Settings),
+    _ = Result =:= failed andalso is_selected(Name, Settings)
+        andalso (Entry ! {?MODULE, failed, Name}),
+    _ = ends_search(Name, Settings) andalso outlast_search(Settings),
+    ok.
+
+%% A fixture that fails is reported as a test of that name.
+-spec fail(name(), pid(), ending(), settings()) -> ok.
+fail(Name, Pid, Ending, Settings) ->
+    All = maps:remove(only, Settings),
+    failed(Name, Pid, Ending, All),
+    finished(Name, failed, All).
+
+-spec report(report(), settings()) -> ok.
+report(Report, Settings) ->
+    _ = is_selected(element(2, Report), Settings) andalso unsend:test(Report),
+    ok.
+
+%% Where a test that has run out of time stands.
+-spec find_stack(pid()) -> list().
+find_stack(Pid) ->
+    case process_info(Pid, current_stacktrace) of
+        {current_stacktrace, Stack} -> Stack;
+        undefined -> []
+    end.
+
+%% Of a test's process that a signal has ended.
+-spec ending_of(term()) -> ending().
+ending_of({Reason, [{_, _, _, Place} | _] = Stack}) when is_list(Place) -> {exit, Reason, Stack};
+ending_of(Reason) -> {exit, Reason, []}.
