@@ -12,17 +12,25 @@
 
 -spec script(binary(), binary(), list()) -> result().
 script(Project, Path, Config) ->
-    ok = unsend_build_disk:reset(),
-    Script = filename:absname(name(Path)),
+    {ok, Home} = file:get_cwd(),
     ok = file:set_cwd(name(Project)),
+    try
+        evaluate(Project, filename:absname(name(Path), Home), Config)
+    after
+        file:set_cwd(Home)
+    end.
+
+-spec evaluate(binary(), string(), list()) -> result().
+evaluate(Project, Script, Config) ->
+    Before = unsend_file:list_written(),
     {module, _} = code:ensure_loaded(rebar3),
     _ = application:load({application, rebar, [{vsn, ?REBAR_VERSION}]}),
     {ok, Folder} = file:get_cwd(),
     case file:script(Script, [{'CONFIG', Config}, {'SCRIPT', Script}]) of
         {ok, Value} ->
             {ok, without_funs(if is_list(Value) -> Value; true -> [Value] end),
-             [{respell(File, Folder, Project), Contents}
-              || {File, Contents} <- unsend_build_disk:written()]};
+             [{respell(name(File), Folder, Project), Contents}
+              || {File, Contents} <- unsend_file:list_written() -- Before]};
         {error, {Line, file, {error, undef, [{Module, Function, Args, _} | _]}}} ->
             {unsupported, line(Line),
              io_lib:format("undefined function ~tw:~tw/~b", [Module, Function, length(Args)])};
@@ -57,7 +65,6 @@ respell(File, Folder, Project) ->
 
 -spec generate(yecc | leex, binary(), binary(), binary(), list()) -> result().
 generate(Tool, Root, Grammar, Path, Options) ->
-    ok = unsend_build_disk:reset(),
     Output = {case Tool of yecc -> parserfile; leex -> scannerfile end, name(Path)},
     Own = lists:append([adapt(Option, Root) || Option <- Options]),
     case Tool:file(name(Grammar), [Output, {report, false}, {return, true} | Own]) of

@@ -7,7 +7,7 @@
 -export([read_file_info/1, read_link_info/1, read_handle_info/1, read_times/1, write_file_info/6]).
 -export([list_dir/1, read_link/1, get_cwd/0, set_cwd/1]).
 -export([make_dir/1, del_dir/1, delete/1, rename/2, make_link/2, make_symlink/2]).
--export([open_in_memory/1, lose_unsynced/1]).
+-export([open_in_memory/1, list_written/0, lose_unsynced/1]).
 -export_type([handle/0, info/0, time/0]).
 
 -include_lib("kernel/include/file.hrl").
@@ -120,6 +120,10 @@ make_link(_Existing, _New) -> erlang:nif_error(undefined).
 
 -spec make_symlink(Target :: path(), New :: path()) -> ok | failure().
 make_symlink(_Target, _New) -> erlang:nif_error(undefined).
+
+%% For a build. Each ordinary file that has been made or changed, by its absolute path.
+-spec list_written() -> [{path(), binary()}].
+list_written() -> erlang:nif_error(undefined).
 
 %% For a crash. Each file that the latest life of the node wrote gets back the bytes that it had
 %% when it was last synced. Names stay as they are.

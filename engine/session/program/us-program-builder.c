@@ -2,22 +2,6 @@
  * run. It has code and a world of its own, so that the run starts as if they had not been. */
 #include "us-program.h"
 
-/* A run is refused these. A build's reach unsend_build_disk.erl. */
-static void
-allow_writing (UsCode *code)
-{
-  static const struct
-  {
-    const char *name;
-    guint arity;
-  } functions[] = {
-    { "write_file", 2 }, { "write_file", 3 }, { "delete", 1 }, { "make_dir", 1 }, { "set_cwd", 1 },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++)
-    us_code_remove_bif (code, US_ATOM ("file"), us_atom (functions[i].name), functions[i].arity);
-}
-
 UsLoader *
 us_program_get_builder (UsLoader *loader, gpointer program, GError **error)
 {
@@ -29,7 +13,6 @@ us_program_get_builder (UsLoader *loader, gpointer program, GError **error)
   builder = g_new0 (UsProgram, 1);
   builder->code = us_code_new ();
   us_world_install_bifs (builder->code);
-  allow_writing (builder->code);
   if ((builder->loader = us_loader_new_builder (builder->code, loader, error)) == NULL)
     return NULL;
   us_program_create_first_world (builder);

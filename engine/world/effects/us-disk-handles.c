@@ -275,6 +275,27 @@ call_on_handle (UsAction *action, const UsTerm *args)
 }
 
 static UsTerm
+list_written (UsAction *action, const UsTerm *args)
+{
+  UsWorld *world = us_action_get_world (action);
+  g_auto (UsListBuilder) files = { 0 };
+
+  us_action_read_table (action, us_inodes_get (world));
+  US_TABLE_FOREACH (cell, us_inodes_get (world))
+    US_FOR_EACH (name, us_tuple_get (cell->value, US_INODE_NAMES))
+      {
+        g_auto (UsTerm) path = us_inode_name_to_path (world, action, name);
+        g_auto (UsInode) file = { 0 };
+        UsTerm bytes;
+
+        if (us_inode_open (&file, action, cell->key) == 0 && S_ISREG (us_inode_get_mode (&file))
+            && us_inode_read (&file, 0, G_MAXINT64, &bytes) == 0)
+          us_list_builder_add (&files, US_TUPLE (us_term_ref (path), bytes));
+      }
+  return us_list_builder_end (&files, US_NIL);
+}
+
+static UsTerm
 lose_unsynced (UsAction *action, const UsTerm *args)
 {
   UsTerm life = us_action_read (action, us_action_get_lives_cell (action, args[0]));
@@ -303,6 +324,7 @@ static const UsBif bifs[] = {
   { "unsend_file", "truncate", 1, NULL, ON_HANDLE (WRITE, truncate_file) },
   { "unsend_file", "allocate", 3, NULL, ON_HANDLE (WRITE, allocate) },
   { "unsend_file", "sync", 1, NULL, ON_HANDLE (WRITE, sync_file) },
+  { "unsend_file", "list_written", 0, NULL, US_EFFECT (FILE_READ, list_written) },
   { "unsend_file", "lose_unsynced", 1, NULL, US_EFFECT (FILE_WRITE, lose_unsynced) },
 };
 

@@ -119,10 +119,11 @@ get_user (const UsInode *self, guint field)
   return us_tuple_get (user, field);
 }
 
+/* A build writes beside the sources, whoever owns those. */
 static gboolean
 is_superuser (const UsInode *self)
 {
-  return get_user (self, USER_UID) == US_SMALL (0);
+  return us_action_is_outside (self->action) || get_user (self, USER_UID) == US_SMALL (0);
 }
 
 static gboolean

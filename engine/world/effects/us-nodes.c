@@ -83,12 +83,13 @@ boot_node (UsAction *action, UsEventId id)
                       us_world_get_node (world, us_table_peek (world->shared.running_nodes, name)));
 }
 
-/* As an operating system's process does, it starts with the environment of its parent. */
+/* As an operating system's process does, it starts with the environment and the working folder of
+ * its parent. @tag: of the table */
 static void
-hand_down_environment (UsAction *action, UsTerm key)
+hand_down (UsAction *action, UsTerm tag, UsTerm key)
 {
-  UsTable *own = us_shared_get_on_node (action, US_ATOM ("environment"));
-  UsTable *new = us_shared_get (action->world, US_ATOM ("environment"), key);
+  UsTable *own = us_shared_get_on_node (action, tag);
+  UsTable *new = us_shared_get (action->world, tag, key);
 
   us_action_read_table (action, own);
   US_TABLE_FOREACH (cell, own)
@@ -106,7 +107,8 @@ begin_life (UsAction *action, const UsTerm *args, UsTerm n_lives)
                          us_term_ref (args[3]));
 
   us_action_write (action, us_action_get_lives_cell (action, args[0]), count);
-  hand_down_environment (action, key);
+  hand_down (action, US_ATOM ("environment"), key);
+  hand_down (action, US_ATOM ("working_folder"), key);
   return key;
 }
 
