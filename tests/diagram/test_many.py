@@ -33,6 +33,17 @@ class Lanes(unittest.TestCase):
         self.assertIn("worker 77: call {add,77}", [mark.get("text") for mark in grouped["marks"]])
         self.assertTrue(all(arrow["y1"] < arrow["y2"] for arrow in grouped["arrows"]))
 
+    def test_now_is_dragged_for_a_whole_group(self):
+        def split(diagram):
+            marks = [mark for mark in diagram["marks"] if mark.get("grouped")]
+            return (max(mark["y"] for mark in marks if mark.get("done")),
+                    min(mark["y"] for mark in marks if not mark.get("done")))
+
+        _, _, back, _, on = debug("work(20)", "continue", "lane drag 5 700", "show diagram",
+                                  "lane drag 5 1000", "show diagram")
+        self.assertTrue(split(back)[0] <= 700 < split(back)[1], split(back))
+        self.assertTrue(700 < split(on)[0] <= 1000 < split(on)[1], split(on))
+
     def test_a_few_workers_keep_their_lanes(self):
         self.assertEqual(debug("work(5)", "continue", "show diagram")[1]["total"], 7)
 

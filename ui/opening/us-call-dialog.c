@@ -6,16 +6,19 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
+/* More would hold up the window, and nobody scrolls through them. */
+#define MAX_FUNCTIONS 3000
+
 G_DECLARE_FINAL_TYPE (UsCallDialog, us_call_dialog, US, CALL_DIALOG, AdwWindow)
 
 struct _UsCallDialog
 {
   AdwWindow parent_instance;
   GtkDropDown *function;
-  GtkEditable *call, *variables, *macros, *includes;
+  GtkEditable *call, *variables, *macros, *includes, *configs;
   GtkMenuButton *recent;
   GtkLabel *verdict;
-  GtkWidget *accept, *log_section;
+  GtkWidget *accept, *log_section, *more_functions;
   GtkListBox *logs;
   UsDebugger *debugger; /* owned */
   char *command;
@@ -90,23 +93,31 @@ call_checked (gpointer dialog, UsReply *reply)
 static void
 check_call (UsCallDialog *self)
 {
-  g_autofree char *inspect = NULL;
-
   if (self->checked != NULL)
     return;
   self->checked = get_command (self);
-  inspect = us_open_command_to_inspect (self->checked);
-  us_debugger_ask (self->debugger, self, call_checked, us_command_as_given (inspect));
+  us_debugger_ask (self->debugger, self, call_checked,
+                   us_open_command_to_inspect (self->checked, 0));
+}
+
+static GtkEditable *
+get_list_entry (UsCallDialog *self, UsOpenList list)
+{
+  GtkEditable *entries[US_N_OPEN_LISTS] = { self->variables, self->macros, self->includes,
+                                            self->configs };
+
+  return entries[list];
 }
 
 static void
 list_changed (UsCallDialog *self, GtkEditable *entry)
 {
-  UsOpenList list = entry == self->macros     ? US_OPEN_MACROS
-                    : entry == self->includes ? US_OPEN_INCLUDES
-                                              : US_OPEN_VARIABLES;
-  char *command = us_open_command_with_list (self->command, list, gtk_editable_get_text (entry));
+  UsOpenList list = 0;
+  char *command;
 
+  while (get_list_entry (self, list) != entry)
+    list++;
+  command = us_open_command_with_list (self->command, list, gtk_editable_get_text (entry));
   us_widget_set_css_class (GTK_WIDGET (entry), "error", command == NULL);
   self->bad_lists = (self->bad_lists & ~(1U << list)) | (guint)(command == NULL) << list;
   if (command != NULL)
@@ -170,6 +181,7 @@ inspected (gpointer dialog, UsInspectReply *program)
   for (guint i = 0; i < program->logs.length; i++)
     gtk_list_box_append (self->logs, us_choice_row_new (program->logs.items[i]->name, ""));
   gtk_widget_set_visible (self->log_section, program->logs.length > 0);
+  gtk_widget_set_visible (self->more_functions, program->more_functions);
   gtk_drop_down_set_model (self->function, G_LIST_MODEL (names));
   gtk_drop_down_set_selected (self->function, current);
   g_set_object (&self->program, program);
@@ -200,18 +212,17 @@ us_call_dialog_present (GtkWindow *parent, UsDebugger *debugger, const char *com
                         const char *call)
 {
   UsCallDialog *self = g_object_new (us_call_dialog_get_type (), "transient-for", parent, NULL);
-  g_autofree char *variables = us_open_command_get_list (command, US_OPEN_VARIABLES);
-  g_autofree char *macros = us_open_command_get_list (command, US_OPEN_MACROS);
-  g_autofree char *includes = us_open_command_get_list (command, US_OPEN_INCLUDES);
-  g_autofree char *inspect = NULL;
 
   self->debugger = g_object_ref (debugger);
   self->command = us_open_command_with_entry (command, NULL, NULL);
-  inspect = us_open_command_to_inspect (self->command);
-  us_debugger_ask (debugger, self, inspected, us_command_as_given (inspect));
-  gtk_editable_set_text (self->variables, variables);
-  gtk_editable_set_text (self->macros, macros);
-  gtk_editable_set_text (self->includes, includes);
+  us_debugger_ask (debugger, self, inspected,
+                   us_open_command_to_inspect (self->command, MAX_FUNCTIONS));
+  for (UsOpenList list = 0; list < US_N_OPEN_LISTS; list++)
+    {
+      g_autofree char *words = us_open_command_get_list (command, list);
+
+      gtk_editable_set_text (get_list_entry (self, list), words);
+    }
   offer_recent_calls (self);
   gtk_editable_set_text (self->call, call);
   gtk_widget_grab_focus (GTK_WIDGET (self->call));
@@ -242,11 +253,13 @@ us_call_dialog_class_init (UsCallDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, variables);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, macros);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, includes);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, configs);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, recent);
   gtk_widget_class_install_action (widget_class, "dialog.recall", "s", recall_action);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, verdict);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, accept);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, log_section);
+  gtk_widget_class_bind_template_child (widget_class, UsCallDialog, more_functions);
   gtk_widget_class_bind_template_child (widget_class, UsCallDialog, logs);
   gtk_widget_class_bind_template_callback (widget_class, check_call);
   gtk_widget_class_bind_template_callback (widget_class, accept_call);

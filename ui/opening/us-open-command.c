@@ -16,13 +16,21 @@ parse (const char *command, UsOptions *options)
     us_options_parse (context, &words, NULL);
 }
 
+/* @folder: (nullable): by default the current one */
 static void
-make_absolute (char **path)
+make_absolute (char **path, const char *folder)
 {
   g_autofree char *relative = *path;
 
   if (relative != NULL)
-    *path = g_canonicalize_filename (relative, NULL);
+    *path = g_canonicalize_filename (relative, folder);
+}
+
+static void
+make_all_absolute (char **paths, const char *folder)
+{
+  for (guint i = 0; paths != NULL && paths[i] != NULL; i++)
+    make_absolute (&paths[i], folder);
 }
 
 char *
@@ -32,12 +40,11 @@ us_open_command_new (const UsOptions *options)
   g_auto (UsOptions) copy = { 0 };
 
   parse (command, &copy);
-  make_absolute (&copy.log);
-  make_absolute (&copy.otp);
-  for (guint i = 0; copy.paths != NULL && copy.paths[i] != NULL; i++)
-    make_absolute (&copy.paths[i]);
-  for (guint i = 0; copy.include_dirs != NULL && copy.include_dirs[i] != NULL; i++)
-    make_absolute (&copy.include_dirs[i]);
+  make_absolute (&copy.log, NULL);
+  make_absolute (&copy.otp, NULL);
+  make_all_absolute (copy.paths, NULL);
+  make_all_absolute (copy.include_dirs, NULL);
+  make_all_absolute (copy.configs, NULL);
   return us_options_to_command (&copy);
 }
 
@@ -64,7 +71,8 @@ us_open_command_with_entry (const char *command, const char *call, const char *l
 static char ***
 get_list (UsOptions *options, UsOpenList list)
 {
-  char ***lists[] = { &options->variables, &options->defines, &options->include_dirs };
+  char ***lists[] = { &options->variables, &options->defines, &options->include_dirs,
+                      &options->configs };
 
   return lists[list];
 }
@@ -99,15 +107,12 @@ us_open_command_with_list (const char *command, UsOpenList list, const char *wor
   if (words[strspn (words, " \t")] != '\0'
       && !g_shell_parse_argv (words, NULL, get_list (&options, list), NULL))
     return NULL;
-  for (guint i = 0;
-       options.paths != NULL && options.include_dirs != NULL && options.include_dirs[i] != NULL;
-       i++)
+  if (options.paths != NULL && (list == US_OPEN_INCLUDES || list == US_OPEN_CONFIGS))
     {
-      g_autofree char *relative = options.include_dirs[i];
       g_autofree char *home = g_canonicalize_filename (
           g_file_test (options.paths[0], G_FILE_TEST_IS_DIR) ? "." : "..", options.paths[0]);
 
-      options.include_dirs[i] = g_canonicalize_filename (relative, home);
+      make_all_absolute (*get_list (&options, list), home);
     }
   return us_options_to_command (&options);
 }
@@ -136,10 +141,12 @@ us_open_command_get_path (const char *command)
   return options.paths != NULL ? g_strdup (options.paths[0]) : NULL;
 }
 
-char *
-us_open_command_to_inspect (const char *command)
+UsCommandLine
+us_open_command_to_inspect (const char *command, guint n_functions)
 {
-  return g_strconcat ("inspect", command + strlen ("open"), NULL);
+  g_autofree char *line = g_strconcat ("inspect", command + strlen ("open"), NULL);
+
+  return us_command_add_number_option (us_command_as_given (line), "count", n_functions);
 }
 
 char **

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "us-command-line.h"
 #include "us-options.h"
 
 #include <gio/gio.h>
@@ -20,6 +21,7 @@ typedef enum
   US_OPEN_VARIABLES,
   US_OPEN_MACROS,
   US_OPEN_INCLUDES,
+  US_OPEN_CONFIGS,
   US_N_OPEN_LISTS
 } UsOpenList;
 
@@ -31,8 +33,8 @@ char *us_open_command_with_list (const char *command, UsOpenList list, const cha
 /* Returns: (nullable): the first of its paths. */
 char *us_open_command_get_path (const char *command);
 
-/* The "inspect" command for the same program. */
-char *us_open_command_to_inspect (const char *command);
+/* The "inspect" command for the same program, which lists about @n_functions at most. */
+UsCommandLine us_open_command_to_inspect (const char *command, guint n_functions);
 
 /* Returns: (transfer full): the latest entry calls of the same program. */
 char **us_open_command_list_calls (const char *command);

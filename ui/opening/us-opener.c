@@ -115,7 +115,6 @@ opened (gpointer opener, UsMoveReply *reply)
 {
   UsOpener *self = opener;
   g_autofree char *command = g_queue_pop_head (&self->attempts);
-  g_autofree char *inspect = us_open_command_to_inspect (command);
 
   g_free (self->failed);
   self->failed = *reply->file != '\0' && !reply->ok ? g_strdup (command) : NULL;
@@ -132,7 +131,7 @@ opened (gpointer opener, UsMoveReply *reply)
       self->opened = g_strdup (*reply->command != '\0' ? reply->command : command);
       update_sensitivity (self);
       if (*reply->log == '\0' && !reply->sealed && !reply->in_lesson)
-        us_debugger_ask (self->debugger, self, offer_log, us_command_as_given (inspect));
+        us_debugger_ask (self->debugger, self, offer_log, us_open_command_to_inspect (command, 0));
     }
 }
 
@@ -190,7 +189,9 @@ log_chosen (UsOpener *self, int response)
 static void
 add_filter (GtkFileChooserNative *chooser)
 {
-  static const char *const suffixes[] = { "erl", "escript", "ex", "exs", "while", "unsend", "lesson" };
+  static const char *const suffixes[] = {
+    "erl", "escript", "ex", "exs", "while", "unsend", "lesson"
+  };
   g_autoptr (GtkFileFilter) programs =
       g_object_new (GTK_TYPE_FILE_FILTER, "name", _ ("Programs, Sessions and Lessons"), NULL);
   g_autoptr (GtkFileFilter) all =

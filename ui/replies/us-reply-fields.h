@@ -78,7 +78,7 @@
 
 /* "inspect" */
 #define US_INSPECT_REPLY_FIELDS(F) \
-  F (LIST, functions, UsFunctionItem) F (LIST, logs, UsLogItem)
+  F (LIST, functions, UsFunctionItem) F (LIST, logs, UsLogItem) F (FLAG, more_functions)
 
 /* "why" and "origin" */
 #define US_ANSWER_REPLY_FIELDS(F) \

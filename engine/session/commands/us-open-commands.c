@@ -176,21 +176,25 @@ add_exports (JsonArray *items, const UsModule *module)
     }
 }
 
-/* A folder names no module, so all of its own are read; one that is broken offers nothing. */
+/* A folder names no module, so its own are read until they have @limit functions; one that is
+ * broken offers nothing. */
 static void
-add_functions (UsProgram *program, JsonObject *reply)
+add_functions (UsProgram *program, guint limit, JsonObject *reply)
 {
   g_autoptr (GPtrArray) files = us_loader_list_user_files (program->loader);
   GPtrArray *modules = us_code_get_modules (program->code);
+  guint n_files = g_file_test (program->options.paths[0], G_FILE_TEST_IS_DIR) ? files->len : 0;
   JsonArray *items = json_array_new ();
+  guint module = 0, file = 0;
 
-  if (g_file_test (program->options.paths[0], G_FILE_TEST_IS_DIR))
-    for (guint i = 0; i < files->len; i++)
-      us_program_load_file (program, files->pdata[i], NULL);
-  for (guint i = 0; i < modules->len; i++)
-    if (!((UsModule *)modules->pdata[i])->library)
-      add_exports (items, modules->pdata[i]);
+  while (json_array_get_length (items) < limit && (module < modules->len || file < n_files))
+    if (module == modules->len)
+      us_program_load_file (program, files->pdata[file++], NULL);
+    else if (!((UsModule *)modules->pdata[module++])->library)
+      add_exports (items, modules->pdata[module - 1]);
   json_object_set_array_member (reply, "functions", items);
+  if (file < n_files)
+    json_object_set_boolean_member (reply, "more_functions", TRUE);
 }
 
 static int
@@ -224,7 +228,7 @@ add_logs (const char *path, JsonObject *reply)
 }
 
 static gboolean
-describe_program (UsProgram *program, JsonObject *reply, GError **error)
+describe_program (UsProgram *program, UsRequest *request, GError **error)
 {
   const char *call = program->options.call;
   g_auto (UsTerm) start =
@@ -234,8 +238,8 @@ describe_program (UsProgram *program, JsonObject *reply, GError **error)
 
   if (call != NULL && start == US_NONE)
     return FALSE;
-  add_functions (program, reply);
-  add_logs (program->options.paths[0], reply);
+  add_functions (program, request->count, request->reply);
+  add_logs (program->options.paths[0], request->reply);
   return TRUE;
 }
 
@@ -246,7 +250,7 @@ inspect (UsSession *session, UsRequest *request, GError **error)
   g_autoptr (UsProgram) program = NULL;
   gboolean described = us_options_parse_arguments (&options, request->text, error)
                        && (program = us_program_new (&options, error)) != NULL
-                       && describe_program (program, request->reply, error);
+                       && describe_program (program, request, error);
 
   us_program_make_current (session->program);
   return described;
