@@ -325,11 +325,18 @@ us_path_allows (UsPath *self, const UsPathRace *race)
     {
       guint32 rival = self->rivals.items[place];
 
-      if (!us_transition_equal (race->other, us_transition_take (self->points[rival].event))
-          && us_path_race_needs (self, race, rival))
-        us_ids_append (&losers, self->points[rival].arrival);
+      if (us_transition_equal (race->other, us_transition_take (self->points[rival].event))
+          || !us_path_race_needs (self, race, rival))
+        continue;
+      if (self->points[rival].arrival == US_VERTEX (rival)
+          && us_path_precedes (self, rival, winner / 2))
+        return FALSE;
+      us_ids_append (&losers, self->points[rival].arrival);
     }
-  if (!us_order_reaches (self->order, &losers, winner, is_needed_edge, &(UsNeeded){ self, race }))
+  us_ids_sort (&losers);
+  if (losers.length == 0
+      || !us_order_reaches (self->order, &losers, winner, is_needed_edge,
+                            &(UsNeeded){ self, race }))
     return TRUE;
   us_path_note_refusal (self);
   return FALSE;

@@ -295,8 +295,8 @@ class Explore(Scratch):
             (["--shard", "0/2"], "0/2"), (["--shard", "3/2"], "3/2"), (["--jobs", "0"], "--jobs"),
             (["--runs", "many"], "many"), (["--time", "-1"], "-1"), (["--strategy", "x"], "mixed"),
             (["--race-timeouts", "soon"], "soon"), (["--save", "absent/a.unsend"], "absent"),
-            (["--call", 'erlang:load_nif("x", 0)'], "file:delete"),
-            (["--call", 'erlang:load_nif("x", 0)', "--jobs", 2], "file:delete"),
+            (["--call", 'erlang:load_nif("x", 0)'], "load_nif"),
+            (["--call", 'erlang:load_nif("x", 0)', "--jobs", 2], "load_nif"),
         ]:
             with self.subTest(options):
                 done = cli("explore", "choices.erl", *options)

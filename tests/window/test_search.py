@@ -32,6 +32,21 @@ class Bugs(harness.WindowTest):
             app.process.wait(harness.PATIENCE_S)
 
 
+class Stalls(harness.WindowTest):
+    def test_none_can_be_asked_for(self):
+        call = "Me = self(), spawn(fun() -> Me ! a end), X = receive a -> a after 900 -> b end, " \
+               "receive _ -> ok after 0 -> ok end, a = X"
+        app = self.launch(harness.SOURCE_DIR / "tests/search/choices.erl", "--call", call)
+        app.click("Explore", "label")
+        app.click("Start", "label")
+        app.find("Crash Found")
+        app.key("Escape", "ctrl+shift+e")
+        app.click("Stalls", "label")
+        app.key("Down")
+        app.click("Start", "label")
+        app.find("No Schedule Fails")
+
+
 class Purchase(harness.WindowTest):
     def test_races_why_branches_and_origin(self):
         app = self.launch(*example("purchase"))

@@ -110,9 +110,10 @@
   X (lane_drag, "lane drag", (gint64 process, gint64 y), NUMBER (process) NUMBER (y)) \
   X (only_off, "only off", (void), ) \
   /* Races and branches */ \
-  X (explore, "explore", (const char *strategy, int seconds, int race_timeouts, int n_jobs), \
+  X (explore, "explore", (const char *strategy, int seconds, int race_timeouts, int stalls, int n_jobs), \
      WORD_OPTION ("strategy", strategy) NUMBER_OPTION ("time", seconds) \
-     NUMBER_OPTION ("race-timeouts", race_timeouts) NUMBER_OPTION ("jobs", n_jobs)) \
+     NUMBER_OPTION ("race-timeouts", race_timeouts) NUMBER_OPTION ("stalls", stalls) \
+     NUMBER_OPTION ("jobs", n_jobs)) \
   X (show_races, "show races", (void), FLAG ("each", TRUE)) \
   X (why, "why", (gint64 event), NUMBER (event)) \
   X (origin_event, "origin event", (gint64 event), NUMBER (event)) \

@@ -16,7 +16,7 @@ struct _UsExploreDialog
   AdwWindow parent_instance;
   GtkStack *pages;
   GtkDropDown *strategy;
-  GtkSpinButton *time, *race_timeouts, *jobs;
+  GtkSpinButton *time, *race_timeouts, *stalls, *jobs;
   GtkSwitch *all, *strict, *delayed_delivery;
   GtkLabel *error, *progress, *verdict, *sentence, *details;
   GtkImage *icon;
@@ -154,10 +154,12 @@ start_clicked (UsExploreDialog *self)
 
   gtk_spin_button_update (self->time);
   gtk_spin_button_update (self->race_timeouts);
+  gtk_spin_button_update (self->stalls);
   gtk_spin_button_update (self->jobs);
   command = us_command_explore (strategies[gtk_drop_down_get_selected (self->strategy)],
                                 gtk_spin_button_get_value_as_int (self->time),
                                 gtk_spin_button_get_value_as_int (self->race_timeouts),
+                                gtk_spin_button_get_value_as_int (self->stalls),
                                 gtk_spin_button_get_value_as_int (self->jobs));
   command = us_command_add_flag (command, "all", gtk_switch_get_active (self->all));
   command = us_command_add_flag (command, "strict", gtk_switch_get_active (self->strict));
@@ -245,6 +247,7 @@ us_explore_dialog_class_init (UsExploreDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strategy);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, time);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, race_timeouts);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, stalls);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, jobs);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, all);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strict);

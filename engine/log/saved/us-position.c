@@ -8,6 +8,10 @@
 
 #define STEPS_PER_BEAT 200000
 
+/* Visits are counted over at most about so many steps, or saving a process that spins would take as
+ * long as it has run. */
+#define MAX_COUNTED_STEPS 5000000
+
 typedef struct
 {
   UsSpan span;
@@ -49,6 +53,13 @@ add_span (JsonObject *position, UsWorld *world, UsProcess *process, const UsSite
   g_auto (UsCursor) cursor = { 0 };
   JsonArray *span = json_array_new ();
 
+  if (step - base > MAX_COUNTED_STEPS)
+    {
+      guint64 start = MAX (base, us_process_find_checkpoint (process, step));
+
+      json_object_set_int_member (position, "skip", (gint64)(start - base));
+      base = start;
+    }
   us_cursor_init (&cursor, world, process, base);
   us_machine_set_watch (cursor.machine, count_visit, &search);
   us_cursor_advance (&cursor, step);
@@ -133,14 +144,16 @@ us_position_find (JsonObject *position, UsFollower *follower, UsProcess *process
   g_autoptr (UsSnapshot) snapshot =
       us_machine_snapshot (us_world_get_machine (follower->world, process));
   g_autoptr (UsMachine) machine = us_snapshot_restore (snapshot);
+  guint64 start = us_machine_get_steps (machine) + MAX (us_saved_get_int (position, "skip", 0), 0);
 
-  if (span != NULL)
-    us_machine_set_watch (machine, count_visit, &search);
-  for (;;)
+  for (*step = us_machine_get_steps (machine);;)
     {
-      const UsStop *stop =
-          us_machine_run (machine, us_machine_get_steps (machine) + STEPS_PER_BEAT);
+      const UsStop *stop;
 
+      if (span != NULL && *step >= start)
+        us_machine_set_watch (machine, count_visit, &search);
+      stop = us_machine_run (machine,
+                             MIN (*step + STEPS_PER_BEAT, *step < start ? start : G_MAXUINT64));
       *step = us_machine_get_steps (machine);
       if (stop->status == US_MACHINE_EFFECT && !is_at_event (stop))
         us_machine_decline (machine);

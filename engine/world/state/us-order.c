@@ -302,14 +302,14 @@ us_order_reaches (UsOrder *self, const UsIds *sources, guint32 target, UsEdgeFil
 {
   UsIds *earlier = &self->stack;
   guint32 lowest_rank = G_MAXUINT32;
-  gboolean reaches = FALSE;
+  gboolean reaches = us_ids_contains (sources, target);
 
   g_assert (is_solved (self));
   for (guint32 i = 0; i < sources->length; i++)
     lowest_rank = MIN (lowest_rank, self->vertices[sources->items[i]].rank);
   self->visited.length = 0;
   visit (self, target);
-  for (guint32 i = 0; i < self->visited.length; i++)
+  for (guint32 i = 0; i < self->visited.length && !reaches; i++)
     {
       guint32 n_causes;
 
@@ -323,10 +323,11 @@ us_order_reaches (UsOrder *self, const UsIds *sources, guint32 target, UsEdgeFil
         if (self->states[earlier->items[j]] != VISITED
             && self->vertices[earlier->items[j]].rank >= lowest_rank
             && (j >= n_causes || filter (earlier->items[j], US_NO_LABEL, data)))
-          visit (self, earlier->items[j]);
+          {
+            reaches |= us_ids_contains (sources, earlier->items[j]);
+            visit (self, earlier->items[j]);
+          }
     }
-  for (guint32 i = 0; i < sources->length; i++)
-    reaches |= self->states[sources->items[i]] == VISITED;
   for (guint32 i = 0; i < self->visited.length; i++)
     self->states[self->visited.items[i]] = IN_PLACE;
   return reaches;

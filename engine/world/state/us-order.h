@@ -44,7 +44,8 @@ const UsIds *us_order_list (const UsOrder *self);
 /* @label: US_NO_LABEL if @from is a cause */
 typedef gboolean (*UsEdgeFilter) (guint32 from, guint32 label, gpointer data);
 
-/* Whether one of @sources is @target, or leads to it by causes and edges that @filter accepts. */
+/* Whether one of the sorted @sources is @target, or leads to it by causes and edges that @filter
+ * accepts. */
 gboolean us_order_reaches (UsOrder *self, const UsIds *sources, guint32 target, UsEdgeFilter filter,
                            gpointer data);
 
