@@ -16,6 +16,7 @@ engine_sources += files(
   'us-path-push.c',
   'us-path-read.c',
   'us-path-stalls.c',
+  'us-path-streams.c',
   'us-path-variants.c',
   'us-path.c',
   'us-plain-run.c',

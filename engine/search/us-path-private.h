@@ -164,6 +164,10 @@ void us_path_sort_from (UsIds *ids, guint32 first);
 
 void us_path_note_variant (UsPath *self, UsPathPoint *point);
 void us_path_report_variants (UsPath *self, guint32 first_race);
+void us_path_report_variant (UsPath *self, guint32 point, guint32 variant);
+
+/* us-path-streams.c: for a newest point that reads from a stream. */
+void us_path_report_splits (UsPath *self);
 
 /* Whether a search is to pass over the race of the newest point with @rival. */
 gboolean us_path_skips_race (UsPath *self, guint32 rival);

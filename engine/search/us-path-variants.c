@@ -23,8 +23,8 @@ count (UsPath *self, guint32 *counter)
   us_path_change (self, counter, *counter + 1);
 }
 
-static void
-report (UsPath *self, guint32 point, guint32 variant)
+void
+us_path_report_variant (UsPath *self, guint32 point, guint32 variant)
 {
   const UsPathPoint *varied = &self->points[point];
   guint32 end = point + 1 < self->length ? varied[1].first_cause : self->causes.length;
@@ -184,7 +184,7 @@ add_random (UsPath *self, const UsPathPoint *point, const UsEvent *event)
     return;
   for (guint32 variant = 1; variant <= n_variants; variant++)
     if (variant != point->transition.variant && !(is_listed && event->value == us_small (variant)))
-      report (self, self->length - 1, variant);
+      us_path_report_variant (self, self->length - 1, variant);
 }
 
 /* A single reading has nothing to be compared with. */
@@ -195,7 +195,7 @@ add_clock (UsPath *self, const UsPathPoint *point)
     return;
   self->gaps |= US_GAP_CLOCK;
   if (add_value (self, point, FALSE) && point->transition.variant == 0)
-    report (self, self->length - 1, 1);
+    us_path_report_variant (self, self->length - 1, 1);
 }
 
 /* Several steps. @earlier touched a cell that the newest point touches too. */
@@ -319,7 +319,7 @@ add_conflict (UsPath *self, guint32 earlier, const UsEvent *event, gboolean is_r
       || point->transition.variant > 0)
     return;
   us_path_change (self, &point->is_divided, TRUE);
-  report (self, earlier, 1);
+  us_path_report_variant (self, earlier, 1);
 }
 
 void
@@ -342,7 +342,9 @@ us_path_report_variants (UsPath *self, guint32 first_race)
   if (us_event_reads_input (event, US_ATOM ("random")))
     add_random (self, point, event);
   else if (point->transition.variant > 0 && self->is_reading)
-    report (self, self->length - 1, 0);
+    us_path_report_variant (self, self->length - 1, 0);
+  if (us_world_get_variation (self->world, point->event) == US_VARIATION_STREAM)
+    us_path_report_splits (self);
   if (point->reading == US_READING_CLOCK)
     add_clock (self, point);
   if (point->reading != US_READING_NONE)

@@ -165,9 +165,14 @@ us_path_name (UsPath *self, UsTransition transition)
       break;
     case US_TRANSITION_DELIVER:
       signal = us_world_get_signal (self->world, transition.subject);
-      name = us_name_mix (us_name_mix (us_path_name_process (self, signal->from),
-                                       us_path_name_process (self, signal->to)),
-                          us_path_count_earlier_signals (self, signal));
+      if (us_signal_is_from_port (signal))
+        name = us_name_mix (self->points[us_path_find_point (self, signal->sent)].name,
+                            transition.subject
+                                - us_world_find_sent_signal (self->world, signal->sent));
+      else
+        name = us_name_mix (us_name_mix (us_path_name_process (self, signal->from),
+                                         us_path_name_process (self, signal->to)),
+                            us_path_count_earlier_signals (self, signal));
       break;
     default:
       state = us_path_get_state (self, transition.subject);

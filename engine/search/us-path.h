@@ -45,6 +45,7 @@ typedef struct
   guint32 n_other_values; /* ...those that are variants... */
   guint32 n_combinations; /* ...and how many ways the numbers could have gone, less one */
   guint32 n_reading_races;
+  guint32 n_splits;                     /* reads from a stream that took only a part */
   guint32 after_reading[US_N_READINGS]; /* one more than the latest point of each; or 0 */
 } UsPathVariants;
 

@@ -110,7 +110,8 @@ find_library_call (UsWorld *world, const UsEvent *event, const UsSite **call)
   const UsFunction *called = NULL;
   UsFrame frame;
 
-  if (event->track == US_NO_TRACK || event->kind == US_KIND_EXIT
+  if (event->track == US_NO_TRACK || event->kind == US_KIND_EXIT || event->kind == US_KIND_PORT
+      || event->kind == US_KIND_TRANSMIT || event->kind == US_KIND_RECV
       || !(event->flags & US_EVENT_DETAILED))
     return NULL;
   us_cursor_init (&cursor, world, us_event_get_process (world, event), event->step);

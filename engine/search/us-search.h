@@ -52,6 +52,7 @@ typedef enum
   US_GAP_TRAVERSAL = 1 << 10,    /* a table changed inside a piece of a traversal */
   US_GAP_DISTRIBUTION = 1 << 11, /* a link, a monitor or a connection between nodes could be late */
   US_GAP_VARIANTS = 1 << 12,     /* the runs with variants took too long */
+  US_GAP_STREAM = 1 << 13, /* not all places were tried at which a read from a socket could end */
 } UsGaps;
 
 /* What a verdict takes for granted about time, where that mattered. */

@@ -35,6 +35,8 @@ command(Port, Data, [Flag | Flags]) when Flag =:= nosuspend; Flag =:= force ->
 command(_Port, _Data, _Flags) -> badopt.
 
 -spec info(term()) -> [{atom(), term()}] | undefined | badarg.
+info(Port) when not is_port(Port); node(Port) =/= node() ->
+    badarg;
 info(Port) ->
     Items = [info(Port, Item) || Item <- [name, links, id, connected, input, output, os_pid]],
     hd([Failure || Failure <- Items, is_atom(Failure)] ++ [Items]).

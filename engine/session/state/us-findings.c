@@ -26,6 +26,7 @@ static const struct
     N_ ("a large table changed during a traversal, which was not tried at every key") },
   { US_GAP_DISTRIBUTION, "distribution",
     N_ ("links, monitors and connections between nodes were never late") },
+  { US_GAP_STREAM, "stream", N_ ("what was sent over TCP was split in only some ways") },
   { US_GAP_VARIANTS, "variants",
     N_ ("other random numbers, slow exits and the like were tried in only some schedules") },
   { US_GAP_STOPPED, "stopped", N_ ("the search was stopped early") },

@@ -90,7 +90,7 @@ is_empty (Text text)
 static gboolean
 is_token (char c)
 {
-  return (guchar)c > ' ' && c != 127 && strchr ("()<>@,;:\\\"/[]?={}", c) == NULL;
+  return g_ascii_isgraph (c) && strchr ("()<>@,;:\\\"/[]?={}", c) == NULL;
 }
 
 static gboolean
@@ -244,11 +244,14 @@ static UsTerm
 parse_status (Text line)
 {
   g_auto (UsTerm) version = take_version (&line);
-  gint64 status = version != US_NONE && skip_blanks (&line) ? take_number (&line) : -1;
+  gint64 status;
 
-  if (status < 0 || (!skip_blanks (&line) && !is_empty (line)))
+  if (version == US_NONE || !skip_blanks (&line))
     return US_NONE;
-  return US_TUPLE (US_ATOM ("http_response"), us_term_steal (&version), us_small (status),
+  status = take_number (&line);
+  if (!skip_blanks (&line) && !is_empty (line))
+    return US_NONE;
+  return US_TUPLE (US_ATOM ("http_response"), us_term_steal (&version), us_small (MAX (status, 0)),
                    make_string (line));
 }
 
@@ -260,14 +263,19 @@ parse_header (Text line)
   Text name = sent;
   char capitalized[MAX_NAME_LENGTH];
 
-  if (is_empty (sent) || !skip (&line, ":"))
+  if (!skip (&line, ":"))
     return US_NONE;
   skip_blanks (&line);
   if (length <= MAX_NAME_LENGTH)
     {
+      gboolean starts_word = TRUE;
+
       for (gsize i = 0; i < length; i++)
-        capitalized[i] = i == 0 || sent.at[i - 1] == '-' ? g_ascii_toupper (sent.at[i])
-                                                         : g_ascii_tolower (sent.at[i]);
+        {
+          capitalized[i] =
+              starts_word ? g_ascii_toupper (sent.at[i]) : g_ascii_tolower (sent.at[i]);
+          starts_word = !starts_word && sent.at[i] == '-';
+        }
       name = (Text){ capitalized, capitalized + length, sent.is_binary };
     }
   return US_TUPLE (US_ATOM ("http_header"), us_small (find_name (fields, name)),

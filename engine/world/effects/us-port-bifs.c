@@ -89,8 +89,8 @@ obey (const UsPort *port, UsTerm request)
 
   if (request == US_ATOM ("close"))
     {
-      us_port_reply (port, owner->pid, US_TUPLE (port->id, US_ATOM ("closed")));
       us_port_close (port, US_ATOM ("normal"), NULL);
+      us_port_reply (port, owner->pid, US_TUPLE (port->id, US_ATOM ("closed")));
       return TRUE;
     }
   if (us_is_record (request, US_ATOM ("command"), 2))

@@ -341,7 +341,8 @@ check_recv (const UsSocket *self, UsTerm length)
   if (state == US_ATOM ("closed_for_recv"))
     {
       us_socket_set (self, US_SOCKET_STATE, US_ATOM ("closed"));
-      return US_ATOM ("closed");
+      return us_socket_name_error (
+          self, us_action_read_field (self->action, us_socket_get_outbox (self), US_INBOX_REFUSAL));
     }
   if (us_socket_is_stream (self) && state != US_ATOM ("connected"))
     return US_ATOM ("enotconn");

@@ -4,12 +4,6 @@
 
 #define MAX_DATAGRAM 65507
 
-static UsCell *
-get_outbox (const UsSocket *self)
-{
-  return us_inbox_get (self->action, us_socket_get (self, US_SOCKET_OUTBOX));
-}
-
 void
 us_socket_break (UsAction *action, UsCell *inbox, UsCell *outbox, UsTerm reason)
 {
@@ -41,8 +35,6 @@ frame (const UsSocket *self, UsTerm bytes)
 
   if (n_bits == 0)
     return us_term_ref (bytes);
-  if (us_otp_release >= 26 && us_binary_size (bytes) >> n_bits > 0)
-    return US_ATOM ("emsgsize");
   us_bits_builder_add_integer (&packet, US_SMALL (us_binary_size (bytes)), n_bits, 0);
   return us_bits_builder_add_all (&packet, bytes, 8) ? us_bits_builder_end (&packet)
                                                      : US_ATOM ("enomem");
@@ -69,7 +61,7 @@ send_bytes (const UsSocket *self, UsTerm bytes)
   if (us_binary_size (packet) == 0)
     return US_ATOM ("ok");
 
-  outbox = get_outbox (self);
+  outbox = us_socket_get_outbox (self);
   refusal = us_action_read_field (action, outbox, US_INBOX_REFUSAL);
   if (refusal != US_FALSE && refusal != US_ATOM ("next"))
     return fail_send (self, refusal);
@@ -157,7 +149,8 @@ stop_waiting (UsAction *action, const UsTerm *args)
 
   if (!us_socket_find_local (&self, action, args[0])
       || us_socket_get (&self, US_SOCKET_OUTBOX) == US_ATOM ("none")
-      || !us_inbox_withdraw (action, get_outbox (&self), US_INBOX_BLOCKED, action->process->pid))
+      || !us_inbox_withdraw (action, us_socket_get_outbox (&self), US_INBOX_BLOCKED,
+                             action->process->pid))
     return US_FALSE;
   if (us_socket_get_option (&self, US_ATOM ("send_timeout_close")) == US_TRUE)
     us_socket_disconnect (&self, US_ATOM ("closed"));
@@ -177,8 +170,8 @@ shutdown_socket (UsAction *action, const UsTerm *args)
     us_inbox_end (action, self.inbox, US_ATOM ("closed"));
   if (args[1] != US_ATOM ("read"))
     {
-      us_inbox_refuse (action, get_outbox (&self), US_ATOM ("closed"));
-      us_inbox_end (action, get_outbox (&self), US_ATOM ("closed"));
+      us_inbox_refuse (action, us_socket_get_outbox (&self), US_ATOM ("closed"));
+      us_inbox_end (action, us_socket_get_outbox (&self), US_ATOM ("closed"));
     }
   return US_ATOM ("ok");
 }
@@ -214,7 +207,7 @@ cut_from (UsAction *action, UsTerm near, UsTerm far)
   US_TABLE_FOREACH (cell, ports)
     if (find_connected (&self, action, cell->key)
         && us_socket_get (&self, US_SOCKET_PEER_NODE) == far)
-      us_socket_break (action, self.inbox, get_outbox (&self), US_ATOM ("etimedout"));
+      us_socket_break (action, self.inbox, us_socket_get_outbox (&self), US_ATOM ("etimedout"));
 }
 
 static UsTerm

@@ -90,6 +90,12 @@ UsTerm us_socket_name_error (const UsSocket *self, UsTerm reason);
 
 UsCell *us_inbox_get (UsAction *action, UsTerm key);
 
+static inline UsCell *
+us_socket_get_outbox (const UsSocket *self)
+{
+  return us_inbox_get (self->action, us_socket_get (self, US_SOCKET_OUTBOX));
+}
+
 /* Returns: (transfer full). @data: (transfer full) */
 UsTerm us_inbox_new (UsTerm reader, UsTerm data);
 

@@ -83,7 +83,7 @@ static void
 end_connection (const UsSocket *self)
 {
   UsAction *action = self->action;
-  UsCell *outbox = us_inbox_get (action, us_socket_get (self, US_SOCKET_OUTBOX));
+  UsCell *outbox = us_socket_get_outbox (self);
 
   us_action_write_field (action, self->inbox, US_INBOX_READER, US_ATOM ("none"));
   if (us_binary_size (us_action_read_field (action, self->inbox, US_INBOX_DATA)) > 0
