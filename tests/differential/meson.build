@@ -1,4 +1,4 @@
-foreach folder : ['language', 'bifs', 'library', 'random', 'otp', 'native', 'files', 'nodes']
+foreach folder : ['language', 'bifs', 'library', 'random', 'otp', 'native', 'files', 'sockets', 'nodes']
   test('differential-' + folder, python,
     args: [files('run.py'), meson.current_source_dir() / folder],
     kwargs: cli_test,
