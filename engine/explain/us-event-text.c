@@ -5,12 +5,14 @@
 #include "us-events.h"
 #include "us-fault-text.h"
 #include "us-frames.h"
+#include "us-inspect.h"
 #include "us-labels.h"
 #include "us-language.h"
 #include "us-linkage.h"
 #include "us-output.h"
 #include "us-phrase.h"
 #include "us-socket-text.h"
+#include "us-start-name.h"
 #include "us-test-report.h"
 #include "us-text.h"
 #include "us-variants.h"
@@ -153,7 +155,8 @@ add_output (GString *out, UsTerm text)
   g_autofree char *start =
       g_utf8_make_valid ((const char *)us_binary_data (text),
                          (gssize)MIN (us_binary_size (text), (gsize)4 * US_TEXT_LIMIT));
-  g_auto (UsTerm) string = us_string_new (start, -1);
+  g_auto (UsTerm) string = us_current_inspector != NULL ? us_binary_new (start, strlen (start))
+                                                        : us_string_new (start, -1);
 
   add_message (out, string);
 }
@@ -173,19 +176,17 @@ add_call (GString *out, const UsEvent *event)
       us_disk_call_add_text (out, event);
       return;
     }
-  if (module != US_ATOM ("erlang") && module != US_ATOM ("unsend"))
-    g_string_append_printf (out, "%s:", us_atom_name (module));
 
   /* The last argument of unsend:start_timer/4 tells which function the program called. */
   if (name == US_ATOM ("start_timer") && n_args == 4 && args[--n_args] == US_FALSE)
     name = US_ATOM ("send_after");
   if (us_event_reads_input (event, US_ATOM ("random")))
     {
-      g_string_append (out, "rand:");
+      module = US_ATOM ("rand");
       name = args[0] == US_ATOM ("seed") ? args[0] : US_ATOM ("uniform");
       n_args = us_is_small (args[0]);
     }
-  us_phrase_add_term (out, name);
+  us_phrase_add_function (out, module != US_ATOM ("unsend") ? module : US_ATOM ("erlang"), name);
   us_phrase_add_arguments (out, args, n_args);
   if (us_event_is_piece (event) && us_is_tuple (event->value))
     {
@@ -411,13 +412,20 @@ us_event_unwrap (UsWorld *world, UsEventId id, UsTerm *message)
       send != US_NO_EVENT ? us_event_get_site (world, us_event_get (world, send)) : NULL;
 
   *message = event->value;
+  if (us_task_read_order (*message) != US_NONE)
+    {
+      *message = us_task_read_order (*message);
+      return "task";
+    }
   if (site != NULL && site->function->module->name == US_ATOM ("proc_lib")
       && us_is_record (*message, US_ATOM ("ack"), 3))
     {
       *message = us_tuple_get (*message, 2);
       return "ack";
     }
-  if (site == NULL || site->function->module->name != US_ATOM ("gen")
+  if (site == NULL
+      || (site->function->module->name != US_ATOM ("gen")
+          && site->function->module->name != US_TASK_MODULE)
       || site->function->name != US_ATOM ("reply") || !us_is_tuple_of (*message, 2))
     return us_message_unwrap (message);
   *message = us_tuple_get (*message, 1);

@@ -179,7 +179,7 @@ us_start_name_function (UsCode *code, UsTerm start)
     unwrap (get_nth (target[2], us_list_length (target[2]) - 1), target);
   if (target[0] == US_TASK_MODULE)
     return g_strdup ("Task");
-  if (target[1] == US_ELIXIR_SCRIPT || target[0] == US_ELIXIR_RUNTIME)
+  if (target[1] == US_ELIXIR_SCRIPT)
     return g_strdup ("main");
   if (us_function_of_fun (target[0]) != NULL)
     return name_fun (us_function_of_fun (target[0]));

@@ -130,42 +130,15 @@ read_plain_call (UsTerm body)
                    us_list_builder_end (&arguments, US_NIL));
 }
 
-/* Returns: (transfer full): the forms of a call of the runtime that starts the applications. */
-static UsTerm
-make_start_node (void)
-{
-  UsTerm line = US_SMALL (1);
-
-  return US_TUPLE (US_ATOM ("call"), line,
-                   US_TUPLE (US_ATOM ("remote"), line,
-                             US_TUPLE (US_ATOM ("atom"), line, US_ELIXIR_RUNTIME),
-                             US_TUPLE (US_ATOM ("atom"), line, US_ATOM ("start"))),
-                   US_NIL);
-}
-
-/* As with mix run, the project's applications are started first. */
 static UsTerm
 compile_call (UsWorld *world, const char *call, GError **error)
 {
-  UsCode *code = us_world_get_code (world);
-  UsLoader *loader = us_loader_for_code (code);
-  gboolean must_start = us_loader_has_active_application (loader, FALSE);
-  UsTerm script = us_atom_find (call, strlen (call));
-  g_autoptr (UsForms) expressions = NULL;
+  UsLoader *loader = us_loader_for_code (us_world_get_code (world));
+  g_autoptr (UsForms) expressions = us_typed_read_elixir_call (loader, call, error);
   g_auto (UsTerm) plain = US_NONE;
 
-  if (script != US_NONE && us_loader_find_compiled (loader, script) != US_NONE
-      && exports (loader, script, US_ELIXIR_SCRIPT))
-    return must_start ? US_TUPLE (US_ELIXIR_RUNTIME, US_ATOM ("run_script"), US_LIST (script))
-                      : US_TUPLE (script, US_ELIXIR_SCRIPT, US_NIL);
-  if ((expressions = us_typed_read_elixir_call (code, call, error)) == NULL)
-    {
-      g_prefix_error (error, "%s: ", US_CALL_ORIGIN);
-      return US_NONE;
-    }
-  if (must_start)
-    us_forms_set_tree (expressions,
-                       us_cons (make_start_node (), us_term_ref (us_forms_get_tree (expressions))));
+  if (expressions == NULL)
+    return US_NONE;
   plain = read_plain_call (us_forms_get_tree (expressions));
   return us_beam_language_start (world, expressions, plain, NULL, error);
 }

@@ -8,6 +8,7 @@
 #include "us-loader-private.h"
 #include "us-map.h"
 #include "us-mix.h"
+#include "us-walk.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -53,11 +54,24 @@ check_installed (UsLoader *self, GError **error)
 
   if (self->host != NULL && us_files_stat (self->files, app, &status))
     return TRUE;
-  g_set_error (error, US_ERROR, US_ERROR_NOT_FOUND,
-               _ ("This needs Elixir %s, with which the session was saved. Install that release, or "
-                  "open the sources."),
-               self->elixir.version);
+  g_set_error (
+      error, US_ERROR, US_ERROR_NOT_FOUND,
+      _ ("This needs Elixir %s, with which the session was saved. Install that release, or "
+         "open the sources."),
+      self->elixir.version);
   return FALSE;
+}
+
+/* Its code would go with the compiler. */
+static gboolean
+has_closure (UsTerm term)
+{
+  g_auto (UsWalk) walk;
+
+  us_walk_init (&walk);
+  while (term != US_NONE && us_function_of_fun (term) == NULL)
+    term = us_walk_next (&walk, term);
+  return term != US_NONE;
 }
 
 /* A build gets a compiler of its own: it loads modules there, and all that it reads is to be seen.
@@ -81,7 +95,11 @@ run_job (UsSandbox *sandbox, gpointer data, GError **error)
         self->host->open (self, self->sandbox, us_catalog_get_packages (self->catalog));
   result = compiler->call (job->module, job->function, job->arguments, compiler->call_data, error);
   if (job->packages != NULL)
-    self->host->close (compiler->call_data);
+    {
+      if (result != US_NONE && has_closure (result))
+        us_term_replace (&result, US_ATOM ("closure"));
+      self->host->close (compiler->call_data);
+    }
   if (result == US_NONE || us_is_record (result, US_ATOM ("ok"), 2))
     return result;
   job->refused = result;
@@ -93,7 +111,8 @@ run_job (UsSandbox *sandbox, gpointer data, GError **error)
 static UsTerm
 describe_tools (const UsLoader *self, const char *const *patterns)
 {
-  static const char *const folders[] = { US_ERLANG_MODULES, US_ELIXIR_MODULES, US_COMPILER_MODULES };
+  static const char *const folders[] = { US_ERLANG_MODULES, US_ELIXIR_MODULES,
+                                         US_COMPILER_MODULES };
   UsTerm texts = us_map_new (0, NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
@@ -122,8 +141,8 @@ run_cached (Job *job, UsTerm *key, GError **error)
   const char *const stable[] = { self->otp.root, self->elixir.libraries, NULL };
   UsCache cache = { self->sandbox, stable, us_sandbox_is_confined (self->sandbox) };
 
-  us_term_replace (key, US_TUPLE (us_term_ref (*key), job->module, job->function,
-                                  us_term_ref (job->arguments)));
+  us_term_replace (
+      key, US_TUPLE (us_term_ref (*key), job->module, job->function, us_term_ref (job->arguments)));
   return us_cache_get (&cache, key, run_job, job, error) ?: job->refused;
 }
 
@@ -173,9 +192,10 @@ us_loader_build_elixir (UsLoader *self, const UsProjectSearch *search, const cha
   facts = g_ptr_array_index (search->packages, search->packages->len - 1);
   installed = US_TUPLE (US_ATOM ("elixir"), US_TUPLE (to_binary (self->elixir.libraries),
                                                       to_binary (self->elixir.version)));
-  us_term_replace (&facts->application,
-                   US_TUPLE (US_ATOM ("application"), US_ATOM (US_MIX_FACTS),
-                             us_cons (installed, us_term_ref (us_tuple_get (facts->application, 2)))));
+  us_term_replace (
+      &facts->application,
+      US_TUPLE (US_ATOM ("application"), US_ATOM (US_MIX_FACTS),
+                us_cons (installed, us_term_ref (us_tuple_get (facts->application, 2)))));
   return TRUE;
 }
 
@@ -240,7 +260,8 @@ us_loader_has_active_application (UsLoader *self, gboolean only_own)
 const UsModule *
 us_loader_get_module (UsLoader *self, UsTerm name)
 {
-  return us_loader_load (self, name, NULL) == US_LOAD_DONE ? us_code_find_module (self->code, name) : NULL;
+  return us_loader_load (self, name, NULL) == US_LOAD_DONE ? us_code_find_module (self->code, name)
+                                                           : NULL;
 }
 
 static gboolean
@@ -262,7 +283,8 @@ us_loader_list_compiled (UsLoader *self, const char *path)
       UsMapIter iter = { ((UsPackage *)packages->pdata[i])->compiled };
 
       for (const UsPair *module; (module = us_map_iter_next (&iter)) != NULL;)
-        if (is_path (us_tuple_get (module->value, 0), path) || is_path (us_tuple_get (module->value, 0), relative))
+        if (is_path (us_tuple_get (module->value, 0), path)
+            || is_path (us_tuple_get (module->value, 0), relative))
           us_list_builder_add (&modules, module->key);
     }
   return us_list_builder_end (&modules, US_NIL);
@@ -287,7 +309,8 @@ us_loader_is_compiler (UsLoader *self)
 gboolean
 us_loader_is_in_elixir (const UsLoader *self, const char *path)
 {
-  return self->elixir.libraries != NULL && us_path_skip_folder (path, self->elixir.libraries) != NULL;
+  return self->elixir.libraries != NULL
+         && us_path_skip_folder (path, self->elixir.libraries) != NULL;
 }
 
 gboolean
@@ -328,7 +351,8 @@ ask (UsLoader *self, UsTerm function, UsTerm arguments, gboolean is_lasting, GEr
 }
 
 UsTerm
-us_loader_ask_elixir (UsLoader *self, UsTerm function, UsTerm arguments, gboolean is_lasting, GError **error)
+us_loader_ask_elixir (UsLoader *self, UsTerm function, UsTerm arguments, gboolean is_lasting,
+                      GError **error)
 {
   g_auto (UsTerm) owned = arguments;
   g_autofree char *digest = us_cache_digest (owned);
@@ -352,7 +376,8 @@ us_loader_ask_elixir (UsLoader *self, UsTerm function, UsTerm arguments, gboolea
     }
   if (!us_is_record (result, US_ATOM ("ok"), 2))
     {
-      g_set_error_literal (error, US_ERROR, US_ERROR_SYNTAX, _ ("Elixir’s compiler gave no result."));
+      g_set_error_literal (error, US_ERROR, US_ERROR_SYNTAX,
+                           _ ("Elixir’s compiler gave no result."));
       return US_NONE;
     }
   encoded = us_term_to_binary (result, US_EXTERNAL_UTF8_ATOMS, 0);

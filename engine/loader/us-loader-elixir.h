@@ -5,7 +5,7 @@
 #include "us-inspect.h"
 #include "us-loader.h"
 
-/* Our module that starts Elixir and the applications. */
+/* Our module that starts Elixir as it is loaded. */
 #define US_ELIXIR_RUNTIME US_ATOM ("unsend_elixir")
 
 /* The function that holds a script's own code. Its module is named after the file. */

@@ -2,6 +2,7 @@
 #include "us-app-file.h"
 #include "us-compare.h"
 #include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-loader-private.h"
 #include "us-map.h"
 #include "us-text.h"
@@ -34,6 +35,31 @@ was_asked_for (const UsLoader *self, const UsModuleFile *file)
     if (lies_in (self, file->path, *folder))
       return TRUE;
   return FALSE;
+}
+
+/* As unsend_exunit.erl names them. The plan of the build has chosen their files. */
+static UsTerm
+list_elixir_units (UsLoader *self)
+{
+  UsListBuilder units = { 0 };
+
+  US_FOR_EACH (script, us_loader_get_fact (self, US_ATOM ("scripts")))
+    {
+      g_autoptr (GString) path = g_string_new (NULL);
+      g_auto (UsTerm) modules = US_NIL;
+
+      if (us_is_tuple_of (script, 3) && us_chardata_append (path, us_tuple_get (script, 1)))
+        modules = us_loader_list_compiled (self, path->str);
+      US_FOR_EACH (module, modules)
+        if (module != us_tuple_get (script, 0))
+          us_list_builder_add (
+              &units, US_TUPLE (us_atom (us_atom_name (module)
+                                         + (g_str_has_prefix (us_atom_name (module), "Elixir.")
+                                                ? strlen ("Elixir.")
+                                                : 0)),
+                                make_path (self, path->str)));
+    }
+  return us_list_builder_end (&units, US_NIL);
 }
 
 static UsTerm
@@ -115,9 +141,11 @@ us_loader_describe_tests (UsLoader *self)
   const GPtrArray *packages = us_catalog_get_packages (self->catalog);
   const UsPackage *top = find_top (self, packages);
   UsTerm settings =
-      us_map_new (3, (UsTerm[]){ US_ATOM ("modules"), list_modules (self), US_ATOM ("root"),
-                                 make_path (self, top != NULL ? top->root : "."), US_ATOM ("start"),
-                                 list_running (packages) });
+      us_map_new (3, (UsTerm[]){ US_ATOM ("modules"),
+                                 self->elixir.libraries != NULL ? list_elixir_units (self)
+                                                                : list_modules (self),
+                                 US_ATOM ("root"), make_path (self, top != NULL ? top->root : "."),
+                                 US_ATOM ("start"), list_running (packages) });
 
   US_FOR_EACH (pair, top != NULL ? top->testing : US_NIL)
     us_term_replace (&settings,

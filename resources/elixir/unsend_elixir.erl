@@ -1,18 +1,20 @@
 %% What the commands elixir and mix do around a program: they configure and start its applications.
 -module(unsend_elixir).
 
--export([start/0, run_script/1, fact/1]).
+-export([fact/1]).
 
 -on_load(boot/0).
 
-%% All that runs none of the user's code is started before the run.
+%% All that runs none of the user's code is started before the run. The entry starts the rest.
 -spec boot() -> ok.
 boot() ->
     %% Elixir's logger lowers the level, which would show the reports of these as they start.
     _ = whereis(logger_sup),
     ok = application:set_env([{elixir, [{ansi_enabled, false}]} | fact(config)],
                              [{persistent, true}]),
-    lists:foreach(fun start_passive/1, [elixir, logger | fact(applications)]).
+    lists:foreach(fun start_passive/1, [elixir, logger | fact(tools) ++ fact(applications)]),
+    _ = lists:member(mix, fact(tools)) andalso 'Elixir.Mix':env(fact(env)),
+    ok.
 
 %% Whether it could be started.
 -spec start_passive(atom()) -> boolean().
@@ -30,33 +32,11 @@ start_passive(Name) ->
 
 -spec is_passive({ok, [] | {module(), term()}}) -> boolean().
 is_passive({ok, []}) -> true;
-is_passive({ok, {Module, _}}) -> element(1, {_, _} = locate(Module)) =:= library.
-
--spec locate(module()) -> {user | library | error, string()}.
-locate(Module) ->
+is_passive({ok, {Module, _}}) ->
     case unsend:find_module(Module) of
-        error -> {error, ""};
-        Found -> Found
+        {Owner, _} -> Owner =:= library;
+        error -> false
     end.
-
-%% Starts the rest.
--spec start() -> ok.
-start() ->
-    lists:foreach(fun(Name) -> check_started(application:ensure_all_started(Name)) end,
-                  fact(applications)).
-
--spec check_started({ok, [atom()]} | {error, {atom(), term()}}) -> ok.
-check_started({ok, _}) ->
-    ok;
-check_started({error, {Name, Reason}}) ->
-    Text = <<"Could not start application ", (atom_to_binary(Name))/binary, ": ",
-             ('Elixir.Application':format_error(Reason))/binary>>,
-    error('Elixir.RuntimeError':exception(Text)).
-
--spec run_script(module()) -> term().
-run_script(Module) ->
-    start(),
-    Module:'__FILE__'().
 
 %% unsend_mix.erl says what the facts are.
 -spec fact(atom()) -> term().

@@ -6,6 +6,8 @@
 
 -include("unsend_probe.hrl").
 
+%% In Elixir, the forms of its expressions.
+-type call() :: string() | {forms, [erl_parse:abstract_expr()]}.
 -type source() :: unsend_sources:source().
 
 -record(code, {sources :: #{module() => source()}, cache :: binary()}).
@@ -29,7 +31,7 @@ load_native(Module, Source) ->
 
 %% Makes unsend_entry:main/0 of the user's call, and loads all that it is seen to reach. Doing that
 %% later, while the program runs, would change its timing.
--spec load_entry(string()) -> ok | {error, unicode:chardata()}.
+-spec load_entry(call()) -> ok | {error, unicode:chardata()}.
 load_entry(Call) ->
     request({entry, Call}).
 
@@ -67,24 +69,32 @@ kind(Module, #code{sources = Sources}) when is_map_key(Module, Sources) -> instr
 kind(unsend_entry, _Code) -> instrumented;
 kind(Module, _Code) -> unsend_routes:library_kind(Module).
 
--spec load_call(string(), #code{}) -> ok | {error, unicode:chardata()}.
+-spec load_call(call(), #code{}) -> ok | {error, unicode:chardata()}.
 load_call(Call, Code) ->
     try
-        {ok, Tokens, End} = erl_scan:string(Call),
-        {ok, Body} =
-            erl_parse:parse_exprs([T || T <- Tokens, element(1, T) =/= dot] ++ [{dot, End}]),
+        Body = parse_call(Call),
         Anno = erl_anno:new(1),
         Forms = [{attribute, Anno, module, unsend_entry},
                  {attribute, Anno, export, [{main, 0}]},
                  {function, Anno, main, 0, [{clause, Anno, [], [], Body}]}],
         {Binary, Atoms} = compile_cached("entry", Forms, Code),
         load(unsend_entry, Binary),
-        load_reached(Atoms, Code)
+        %% A protocol finds its implementations by name, and these have no file.
+        load_reached(Atoms ++ [Module || {Module, #{code := _}} <- maps:to_list(Code#code.sources)],
+                     Code)
     catch
         error:{badmatch, {error, {_, Module, Why}}} -> {error, Module:format_error(Why)};
         error:{badmatch, {error, {_, Module, Why}, _}} -> {error, Module:format_error(Why)};
         throw:Text -> {error, Text}
     end.
+
+-spec parse_call(call()) -> [erl_parse:abstract_expr()].
+parse_call({forms, Body}) ->
+    Body;
+parse_call(Text) ->
+    {ok, Tokens, End} = erl_scan:string(Text),
+    {ok, Body} = erl_parse:parse_exprs([T || T <- Tokens, element(1, T) =/= dot] ++ [{dot, End}]),
+    Body.
 
 %% Each wave of modules is compiled in parallel.
 -spec load_reached([atom()], #code{}) -> ok | {error, unicode:chardata()}.
@@ -145,6 +155,8 @@ read_debug_info(Beam) ->
 
 %% The forms after the parse transforms. One of the user's own may call any of their modules.
 -spec transform(module(), source(), #code{}) -> [erl_parse:abstract_form()].
+transform(_Module, #{code := Object}, _Code) ->
+    unsend_elixir_host:read(Object);
 transform(Module, #{options := Options} = Source, #code{sources = Sources} = Code) ->
     Forms = unsend_sources:read(Module, Source),
     case compile:noenv_forms(Forms, [to_pp, return_errors | Options -- [warnings_as_errors]]) of
@@ -202,7 +214,9 @@ instrument(Forms, Code) ->
 
 -spec compile_forms({[erl_parse:abstract_form()], [atom()]}) -> compiled().
 compile_forms({Forms, Atoms}) ->
-    case compile:noenv_forms(Forms, [return_errors]) of
+    %% Elixir's forms do not keep Erlang's rules for variables.
+    IsElixir = lists:keymember('__info__', 3, Forms) orelse lists:keymember('__FILE__', 3, Forms),
+    case compile:noenv_forms(Forms, [return_errors | [no_lint || IsElixir]]) of
         {ok, _, Binary} -> {Binary, Atoms};
         {error, Errors, _} -> throw(format_errors(Errors))
     end.

@@ -48,9 +48,12 @@ form({attribute, Anno, native_record, {Name, Fields}}, _Context) ->
     {attribute, Anno, native_record, {Name, Untyped}};
 form({attribute, Anno, compile, Options}, _Context) ->
     {attribute, Anno, compile, lists:flatten([Options]) -- [warnings_as_errors]};
-form({attribute, Anno, file, {Path, Line}}, _Context) ->
-    %% For stack traces, which have no folders in Unsend.
-    {attribute, Anno, file, {filename:basename(Path), Line}};
+form({attribute, Anno, file, {Path, Line}} = Form, _Context) ->
+    %% For stack traces, in which Unsend has no folders for Erlang.
+    case lists:member(filename:extension(Path), [".ex", ".exs"]) of
+        true -> Form;
+        false -> {attribute, Anno, file, {filename:basename(Path), Line}}
+    end;
 form(Form, _Context) ->
     Form.
 

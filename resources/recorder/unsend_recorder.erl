@@ -57,10 +57,11 @@ freeze(Pid) ->
     ok.
 
 -spec prepare(map()) -> ok | stopped | {failed, binary()}.
-prepare(#{packages := Packages, cache := Cache, call := Call}) ->
+prepare(#{packages := {Described, _} = Packages, cache := Cache, call := Call}) ->
     Self = self(),
     _ = spawn_link(fun() ->
                            unsend_code:start(unsend_sources:from_packages(Packages), Cache),
+                           unsend_elixir_host:boot(Described),
                            Self ! {prepared, unsend_code:load_entry(Call)},
                            unlink(Self)
                    end),

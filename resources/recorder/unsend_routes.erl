@@ -73,6 +73,7 @@ special(logger, Function, _) ->
     Metadata = [set_process_metadata, update_process_metadata, get_process_metadata,
                 unset_process_metadata],
     first_of(Function, [{Metadata, plain}], none);
+special('Elixir.Kernel', inspect, _) -> ?OUTSIDE;
 special(records, get_definition, 2) -> ?OUTSIDE;
 special(io, printable_range, 0) -> plain;
 special(binary, referenced_byte_size, 1) -> ?OUTSIDE;
@@ -145,4 +146,7 @@ library_kind(Module) ->
                     maps, pg, proc_lib, rand, random, rpc, sets, supervisor, supervisor_bridge, sys,
                     timer, eunit, eunit_data, eunit_lib, eunit_listener, eunit_proc, eunit_serial,
                     eunit_server, eunit_test, eunit_tty],
-    first_of(Module, [{Pure, pure}, {Instrumented, instrumented}], outside).
+    case atom_to_list(Module) of
+        "Elixir." ++ Name -> unsend_elixir_host:library_kind(Name);
+        _ -> first_of(Module, [{Pure, pure}, {Instrumented, instrumented}], outside)
+    end.

@@ -9,7 +9,8 @@
 
 %% A file that the build wrote in Unsend's memory is read from a copy in the cache.
 -type source() :: #{file := string(), stored := string(), includes := [string()],
-                    defines := [binary()], options := [compile:option()]}.
+                    defines := [binary()], options := [compile:option()]}
+                | #{file := string(), code := binary()}. % compiled by Elixir
 
 %% Also sets up the code path: the applications as a build would leave them, and what the packages
 %% have built, for the modules that have no source.
@@ -28,9 +29,10 @@ from_packages({Packages, Made}) ->
                                              Folder <- [filename:join(Root, "ebin") | Folders]],
     %% An -include_lib may name a folder that has no application file.
     Libraries = lists:usort([filename:dirname(absolute(Root)) || #{root := Root} <- Packages]),
-    maps:from_list([{Module, source(File, Package, Libraries, Copies)}
-                    || #{modules := Modules} = Package <- lists:reverse(Packages),
-                       {Module, File} <- Modules]).
+    Sources = maps:from_list([{Module, source(File, Package, Libraries, Copies)}
+                              || #{modules := Modules} = Package <- lists:reverse(Packages),
+                                 {Module, File} <- Modules]),
+    maps:merge(unsend_elixir_host:list_sources(Packages), Sources).
 
 -spec source(binary(), package(), [string()], #{binary() => string()}) -> source().
 source(File, Package, Libraries, Copies) ->
@@ -81,6 +83,8 @@ path(Bytes) ->
     end.
 
 -spec loads_nif(source()) -> boolean().
+loads_nif(#{code := _}) ->
+    false;
 loads_nif(#{stored := File}) ->
     case file:read_file(File) of
         {ok, Text} -> binary:match(Text, <<"erlang:load_nif(">>) =/= nomatch;

@@ -3,11 +3,13 @@
 #include "us-error.h"
 #include "us-external.h"
 #include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-map.h"
 #include "us-number.h"
 #include "us-recorder-cache.h"
 #include "us-recorder-routes.h"
 #include "us-text.h"
+#include "us-typed.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,13 +75,25 @@ open_scratch_file (UsTerm content, GError **error)
   return fd;
 }
 
+/* The program has started with this call before, so it is known to translate. */
+static UsTerm
+encode_call (UsLoader *loader, const char *call)
+{
+  g_autoptr (UsForms) forms = us_loader_get_inspector (loader) != NULL
+                                  ? us_typed_read_elixir_call (loader, call, NULL)
+                                  : NULL;
+
+  return forms != NULL ? US_TUPLE (US_ATOM ("forms"), us_term_ref (us_forms_get_tree (forms)))
+                       : us_string_new (call, -1);
+}
+
 /* The call and the paths are data in a file: neither a shell nor erl's options ever see them. */
 static UsTerm
 encode_job (UsLoader *loader, const UsRecorderOptions *options, const char *cache)
 {
   const UsTerm pairs[] = {
     US_ATOM ("call"),
-    us_string_new (options->call, -1),
+    encode_call (loader, options->call),
     US_ATOM ("packages"),
     us_loader_describe_packages (loader),
     US_ATOM ("routes"),

@@ -43,8 +43,11 @@ begin_chase (UsUserMove *user_move, gboolean forwards)
     g_hash_table_foreach_remove (session->shown, is_not_last_shown, session);
   session->shown_forwards = forwards;
   return (Chase){
-    { session->world, us_breaks_list_enabled (session), session->system, &session->progress,
-      session->shown },
+    { session->world,
+      us_request_get_option (user_move->request, "result") != NULL
+          ? g_ptr_array_new ()
+          : us_breaks_list_enabled (session),
+      session->system, &session->progress, session->shown },
     user_move,
   };
 }

@@ -2,6 +2,7 @@
 
 #include "us-bits.h"
 #include "us-compiler.h"
+#include "us-languages.h"
 #include "us-list.h"
 #include "us-map.h"
 #include "us-node.h"
@@ -9,6 +10,7 @@
 #include "us-print.h"
 #include "us-proplist.h"
 #include "us-reply.h"
+#include "us-saved-json.h"
 #include "us-text.h"
 
 #include <glib/gi18n-lib.h>
@@ -18,10 +20,71 @@
 const UsFramework us_frameworks[] = {
   { "ct", "unsend_ct", "COMMON_TEST", "ct_opts", "_SUITE$" },
   { "eunit", "unsend_eunit", "EUNIT", "eunit_opts", "" },
+  { "exunit", "unsend_exunit", "TEST", NULL, "", TRUE },
   { NULL },
 };
 
+gboolean
+us_framework_suits (const UsFramework *self, char **paths)
+{
+  const char *single_file;
+
+  return self->is_for_elixir == (us_languages_choose (paths, &single_file) == &us_elixir_language);
+}
+
 /* Names */
+
+gboolean
+us_test_name_is_file (const char *name)
+{
+  return g_regex_match_simple ("^[^:]+\\.exs(:[0-9]{1,9})?$", name, G_REGEX_RAW, 0);
+}
+
+/* With a line, it is the last test that starts there or before. */
+static void
+add_tests_in_file (GStrvBuilder *names, const char *place, JsonArray *rows)
+{
+  g_autofree char *given = us_test_name_get_unit (place);
+  g_autofree char *absolute = g_canonicalize_filename (given, NULL);
+  g_autofree char *ending = g_strconcat ("/", given, NULL);
+  gint64 line =
+      place[strlen (given)] == ':' ? g_ascii_strtoll (place + strlen (given) + 1, NULL, 10) : 0;
+  JsonObject *nearest = NULL;
+  guint n_added = 0;
+
+  for (guint i = 0; i < json_array_get_length (rows); i++)
+    {
+      JsonObject *row = json_array_get_object_element (rows, i);
+      g_autofree char *file =
+          g_canonicalize_filename (us_saved_get_string (row, "file") ?: ".", NULL);
+      gint64 start = us_saved_get_int (row, "line", 0);
+
+      if (!g_str_equal (file, absolute) && !g_str_has_suffix (file, ending))
+        continue;
+      if (line == 0)
+        {
+          g_strv_builder_add (names, us_saved_get_string (row, "unit"));
+          n_added++;
+        }
+      else if (start <= line && start > us_saved_get_int (nearest, "line", 0))
+        nearest = row;
+    }
+  if (n_added == 0)
+    g_strv_builder_add (names, nearest != NULL ? us_saved_get_string (nearest, "name") : place);
+}
+
+GStrv
+us_test_names_expand (char **names, JsonArray *rows)
+{
+  g_autoptr (GStrvBuilder) expanded = g_strv_builder_new ();
+
+  for (; *names != NULL; names++)
+    if (us_test_name_is_file (*names))
+      add_tests_in_file (expanded, *names, rows);
+    else
+      g_strv_builder_add (expanded, *names);
+  return g_strv_builder_end (expanded);
+}
 
 char *
 us_test_name_get_unit (const char *name)
@@ -109,8 +172,10 @@ us_program_choose_framework (UsProgram *self, GError **error)
     if (!g_utf8_validate (*name, -1, NULL) || !us_test_name_is_below (*name, unit))
       return us_refuse (error, _ ("The tests of one run must be of one module or suite."));
   for (self->framework = us_frameworks; self->framework->name != NULL; self->framework++)
-    if (options->framework != NULL ? g_str_equal (options->framework, self->framework->name)
-                                   : g_regex_match_simple (self->framework->units, unit, 0, 0))
+    if (options->framework != NULL
+            ? g_str_equal (options->framework, self->framework->name)
+            : us_framework_suits (self->framework, options->paths)
+                  && g_regex_match_simple (self->framework->units, unit, 0, 0))
       return TRUE;
   return us_refuse (error, _ ("There is no test framework “%s”."), options->framework);
 }
@@ -349,8 +414,31 @@ check_name (const char *name, const GPtrArray *known, GError **error)
   return us_refuse_test_name (name, known, error);
 }
 
-char *
-us_program_make_chosen_call (UsProgram *self, GError **error)
+static gboolean
+expand_files (UsProgram *self, GError **error)
+{
+  g_auto (UsTerm) units = us_program_list_units (self, error);
+  g_autoptr (JsonArray) all = json_array_new ();
+  g_auto (GStrv) given = NULL;
+
+  if (units == US_NONE)
+    return FALSE;
+  US_FOR_EACH (unit, units)
+    {
+      g_autoptr (JsonArray) rows = us_program_list_tests (self, us_atom_name (unit), error);
+
+      if (rows == NULL)
+        return FALSE;
+      for (guint i = 0; i < json_array_get_length (rows); i++)
+        json_array_add_element (all, json_array_dup_element (rows, i));
+    }
+  given = self->options.tests;
+  self->options.tests = us_test_names_expand (given, all);
+  return us_program_choose_framework (self, error);
+}
+
+static char *
+make_checked_call (UsProgram *self, GError **error)
 {
   g_autofree char *unit = us_test_name_get_unit (*self->options.tests);
   g_auto (UsTerm) settings = us_loader_describe_tests (self->loader);
@@ -374,4 +462,12 @@ us_program_make_chosen_call (UsProgram *self, GError **error)
     if (!check_name (*name, known, error))
       return NULL;
   return us_program_make_test_call (self, unit, &(UsTestChoice){ self->options.tests });
+}
+
+char *
+us_program_make_chosen_call (UsProgram *self, GError **error)
+{
+  if (us_test_name_is_file (*self->options.tests) && !expand_files (self, error))
+    return NULL;
+  return make_checked_call (self, error);
 }

@@ -11,10 +11,21 @@ typedef struct _UsFramework
   const char *define;  /* (nullable): the -D that builds a project for it */
   const char *options; /* (nullable): the build tool's setting that may have a sys_config */
   const char *units;   /* a regular expression; the first framework that it fits owns a unit */
+  gboolean is_for_elixir;
 } UsFramework;
 
 /* It ends with an empty row. */
 extern const UsFramework us_frameworks[];
+
+/* Whether @self runs the tests of the program at @paths. */
+gboolean us_framework_suits (const UsFramework *self, char **paths);
+
+/* Whether --test has an Elixir file in place of a name, perhaps with :LINE. */
+gboolean us_test_name_is_file (const char *name);
+
+/* Returns: (transfer full): @names, with each such file replaced by those of its tests among @rows
+ *   that it chooses. One that has none stays. */
+GStrv us_test_names_expand (char **names, JsonArray *rows);
 
 /* Returns: (transfer full): the module or suite in a test's name. */
 char *us_test_name_get_unit (const char *name);

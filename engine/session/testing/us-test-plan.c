@@ -15,6 +15,7 @@ typedef struct
   UsTestPool *pool;
   GPtrArray *units;
   GHashTable *notices;
+  GStrv chosen;  /* (nullable): by --test */
   GError *error; /* the project does not open */
   guint n_done;
   guint n_total;
@@ -52,6 +53,7 @@ plan_clear (Plan *self)
   us_test_pool_free (self->pool);
   g_ptr_array_unref (self->units);
   g_hash_table_unref (self->notices);
+  g_strfreev (self->chosen);
   g_clear_error (&self->error);
 }
 
@@ -65,7 +67,8 @@ plan_new (UsSession *session, const UsTestRequest *wanted, UsRequest *request)
                  request,
                  us_test_pool_new (session, wanted->search.n_jobs),
                  g_ptr_array_new_with_free_func (unit_free),
-                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                 g_strdupv (wanted->opening->tests) };
 }
 
 static const char *
@@ -215,7 +218,7 @@ collect (const Plan *self, gboolean with_listed)
 static gboolean
 is_wanted (const Plan *self, const char *name)
 {
-  char **chosen = self->wanted->opening->tests;
+  char **chosen = self->chosen;
 
   for (char **other = chosen; other != NULL && *other != NULL; other++)
     if (us_test_name_is_below (name, *other) || us_test_name_is_below (*other, name))
@@ -292,7 +295,7 @@ check_name (const Plan *self, const char *name, GError **error)
 static gboolean
 check_names (const Plan *self, GError **error)
 {
-  for (char **name = self->wanted->opening->tests; name != NULL && *name != NULL; name++)
+  for (char **name = self->chosen; name != NULL && *name != NULL; name++)
     if (!check_name (self, *name, error))
       return FALSE;
   return TRUE;
@@ -313,14 +316,34 @@ list_units (Plan *self, gboolean wanted, GError **error)
 }
 
 static gboolean
+expand_files (Plan *self, GError **error)
+{
+  g_autoptr (JsonArray) rows = NULL;
+  g_auto (GStrv) given = NULL;
+  gboolean has_file = FALSE;
+
+  for (char **name = self->chosen; name != NULL && *name != NULL; name++)
+    has_file |= us_test_name_is_file (*name);
+  if (!has_file)
+    return TRUE;
+  given = g_steal_pointer (&self->chosen);
+  if (!list_units (self, TRUE, error))
+    return FALSE;
+  rows = collect (self, TRUE);
+  self->chosen = us_test_names_expand (given, rows);
+  return TRUE;
+}
+
+static gboolean
 list (Plan *self, GError **error)
 {
   for (const UsFramework *framework = us_frameworks; framework->name != NULL; framework++)
-    us_test_pool_add (self->pool, create_job (self, "units", framework, NULL), on_units, self);
+    if (us_framework_suits (framework, self->wanted->opening->paths))
+      us_test_pool_add (self->pool, create_job (self, "units", framework, NULL), on_units, self);
   if (!work (self, error))
     return FALSE;
   g_ptr_array_sort (self->units, compare_units);
-  if (!list_units (self, TRUE, error))
+  if (!expand_files (self, error) || !list_units (self, TRUE, error))
     return FALSE;
 
   /* The other units are compiled only to make a suggestion. */
@@ -354,7 +377,7 @@ static void
 add_run (Unit *unit)
 {
   JsonObject *job = create_job (unit->plan, "run", unit->framework, unit->name);
-  char **chosen = unit->plan->wanted->opening->tests;
+  char **chosen = unit->plan->chosen;
   JsonArray *only = json_array_new ();
   JsonArray *skip = json_array_new ();
 

@@ -14,7 +14,8 @@
                   erlang => {Folders :: [binary()], Include :: binary(), Options :: list()}}.
 
 -type notice() :: {missing, Name :: binary(), Folder :: binary()}
-                | {compiler, Application :: binary(), Compiler :: binary()}.
+                | {compiler, Application :: binary(), Compiler :: binary()}
+                | {setting, Application :: binary(), Key :: binary()}.
 
 -record(app, {name :: atom(), root :: binary(), env :: atom(), is_own :: boolean(),
               settings = none :: none | list(), % from its mix.exs, if it has one
@@ -46,11 +47,12 @@ find_root(Path) ->
 -spec plan_loose([binary()], boolean()) -> {ok, tuple()}.
 plan_loose([First | _] = Paths, IsTesting) ->
     Root = case filelib:is_dir(First) of true -> First; false -> filename:dirname(First) end,
-    Found = [find(Path, "*.ex") ++ [Test || IsTesting, Test <- find_tests(Path, "*_test.exs")]
-             || Path <- Paths, filelib:is_dir(Path)],
+    Found = [find(Path, "*.ex") ++ [Test || IsTesting, Test <- find(Path, "*_test.exs")]
+             || Path <- Paths, filelib:is_dir(Path)]
+        ++ [wildcard(Root, "{,test/}test_helper.exs") || IsTesting],
     Job = #{project => none, config => [], load => [], application => []},
     Unit = plan_named(Root, lists:append(Found) ++ Paths, Job),
-    {ok, {[Unit], list_facts(Root, [], [], [Unit], Paths), []}}.
+    {ok, {[Unit], [{tools, [ex_unit || IsTesting]} | list_facts([], [], [Unit], Paths)], []}}.
 
 -spec plan_named(binary(), [binary()], map()) -> unit().
 plan_named(Root, Paths, Job) ->
@@ -69,10 +71,9 @@ name_scripts(Root, Paths) ->
                     || Path <- Paths]).
 
 %% scripts: all of them, each with the folder that it runs in. named: the files that the user named
--spec list_facts(binary(), [#app{}], list(), [unit()], [binary()]) -> list().
-list_facts(Root, Apps, Config, Units, Paths) ->
-    [{root, Root},
-     {config, Config},
+-spec list_facts([#app{}], list(), [unit()], [binary()]) -> list().
+list_facts(Apps, Config, Units, Paths) ->
+    [{config, Config},
      {applications, [Name || #app{name = Name, is_own = true} <- Apps]},
      {scripts, [{Module, Path, Folder} || #{job := #{scripts := Scripts}, root := Folder} <- Units,
                                           {Path, Module} <- maps:to_list(Scripts)]},
@@ -90,14 +91,18 @@ plan_project(Root, Paths, Env, IsTesting) ->
                        [Top | Members], Paths),
     {Apps, Missing} = lists:partition(fun(App) -> filelib:is_dir(App#app.root) end,
                                       sort(add_dependencies(Needs, Own, Env, Store))),
-    Config = read_config(Top, []),
-    Job = #{config => Config, load => [Name || #app{name = Name} <- Apps], application => []},
+    {Config, Dropped} = drop_funs(read_config(Top, ["runtime.exs"])),
+    Job = #{config => element(1, drop_funs(read_config(Top, []))),
+            load => [Name || #app{name = Name} <- Apps], application => []},
     Built = [plan_application(App, Apps, Job) || App <- Apps]
-        ++ [plan_tests(App, Root, Job) || IsTesting, App <- Own],
+        ++ [plan_tests(App, Root, Paths, Job) || IsTesting, App <- Own],
     Done = [File || #{job := #{files := Files, scripts := Scripts}} <- Built,
                     File <- Files ++ maps:keys(Scripts)],
     Units = Built ++ [plan_named(Root, Paths -- Done, Job#{project => {Root, Env}})],
-    {ok, {Units, list_facts(Root, Apps, read_config(Top, ["runtime.exs"]), Units, Paths),
+    {ok, {Units,
+          [{env, Env}, {tools, [Tool || IsTesting, Tool <- [ex_unit, mix]]}
+           | list_facts(Apps, Config, Units, Paths)],
+          [{setting, atom_to_binary(Name), atom_to_binary(Key)} || {Name, Key} <- Dropped] ++
           [{missing, atom_to_binary(Name), Folder} || #app{name = Name, root = Folder} <- Missing]
           ++ lists:flatmap(fun list_unbuilt/1, Apps)}}.
 
@@ -166,6 +171,18 @@ read_config(#app{root = Root, env = Env, settings = Settings}, Others) ->
           end,
     Files = [Main | [filename:join(filename:dirname(Main), Name) || Name <- Others]],
     lists:foldl(Add, [], lists:filter(fun filelib:is_regular/1, Files)).
+
+%% The code of an anonymous function does not outlast the build.
+-spec drop_funs([{atom(), list()}]) -> {[{atom(), list()}], Dropped :: [{atom(), atom()}]}.
+drop_funs(Config) ->
+    {[{Name, [Pair || Pair <- Pairs, not has_fun(Pair)]} || {Name, Pairs} <- Config],
+     [{Name, Key} || {Name, Pairs} <- Config, {Key, Value} <- Pairs, has_fun(Value)]}.
+
+-spec has_fun(term()) -> boolean().
+has_fun([Head | Tail]) -> has_fun(Head) orelse has_fun(Tail);
+has_fun(Tuple) when is_tuple(Tuple) -> has_fun(tuple_to_list(Tuple));
+has_fun(Map) when is_map(Map) -> has_fun(maps:to_list(Map));
+has_fun(Term) -> is_function(Term) andalso erlang:fun_info(Term, type) =:= {type, local}.
 
 %% Dependencies
 
@@ -305,13 +322,20 @@ describe(#app{name = Name, settings = Settings, keys = Keys, needs = Needs}, App
                    ++ [{description, unicode:characters_to_list(Text)}, {modules, Modules},
                        {registered, []}, {vsn, unicode:characters_to_list(Version)}]).
 
--spec plan_tests(#app{}, binary(), map()) -> unit().
-plan_tests(#app{root = Root, env = Env, settings = Settings}, Top, Job) ->
+%% As for mix test, the paths that the user named choose among the files.
+-spec plan_tests(#app{}, binary(), [binary()], map()) -> unit().
+plan_tests(#app{root = Root, env = Env, settings = Settings}, Top, Paths, Job) ->
+    Chosen = [string:replace(Path, "/mix.exs", "", trailing) || Path <- Paths],
     Pattern = proplists:get_value(test_pattern, Settings, <<"*_test.exs">>),
     Scripts = [File || Path <- test_paths(Settings),
-                       File <- find_tests(expand(Path, Root), unicode:characters_to_list(Pattern))],
+                       File <- find_tests(expand(Path, Root), unicode:characters_to_list(Pattern)),
+                       filename:basename(File) =:= <<"test_helper.exs">>
+                           orelse lists:any(fun(Named) -> lies_in(File, Named) end, Chosen)],
     #{name => <<>>, root => Root, rank => test,
       job => Job#{files => [], scripts => name_scripts(Top, Scripts), project => {Root, Env}}}.
+
+-spec lies_in(binary(), unicode:chardata()) -> boolean().
+lies_in(File, Path) -> string:prefix([File, "/"], [Path, "/"]) =/= nomatch.
 
 -spec test_paths(list()) -> [binary()].
 test_paths(Settings) -> proplists:get_value(test_paths, Settings, [<<"test">>]).
