@@ -171,6 +171,10 @@ notify (const Build *self, UsTerm notice)
     us_project_search_notify (self->search,
                               _ ("The dependency %s is not in “%s”. Fetch it with “mix deps.get”."),
                               name, detail);
+  else if (get_part (notice, 0) == US_ATOM ("setting"))
+    us_project_search_notify (
+        self->search, _ ("The setting %s of %s holds an anonymous function, and was left out."),
+        detail, name);
   else
     us_project_search_notify (
         self->search, _ ("The Mix compiler “%s”, which %s asks for, was not run."), detail, name);
