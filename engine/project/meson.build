@@ -3,6 +3,7 @@ engine_sources += files(
   'us-build-tools.c',
   'us-cache.c',
   'us-catalog.c',
+  'us-command-answers.c',
   'us-elixir-outline.c',
   'us-elixir.c',
   'us-environment.c',

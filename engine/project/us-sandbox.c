@@ -27,7 +27,10 @@ struct _UsSandbox
   UsTerm answers;     /* a map */
   char *first_hidden; /* (nullable): of the files that it wanted */
   gboolean told_of_hidden;
-  UsSandboxWatch watch; /* (nullable): then the environment is its parent's */
+  const char *const *command_answers;
+  GHashTable *unanswered; /* the commands that have been noted */
+  GPtrArray *untold;      /* those of them that no notice has had */
+  UsSandboxWatch watch;   /* (nullable): then the environment is its parent's */
   gpointer watch_data;
 };
 
@@ -49,6 +52,8 @@ us_sandbox_new (const char *const *variables)
   self->environment = us_environment_new (variables);
   self->working_dir = realpath (".", NULL) ?: g_strdup ("/");
   self->answers = us_map_new (0, NULL);
+  self->unanswered = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->untold = g_ptr_array_new ();
   self->private_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
@@ -73,10 +78,12 @@ void
 us_sandbox_free (UsSandbox *self)
 {
   if (self->watch == NULL)
-  us_environment_free (self->environment);
+    us_environment_free (self->environment);
   g_clear_pointer (&self->mounts, g_ptr_array_unref);
   g_hash_table_unref (self->private_paths);
   us_term_unref (self->answers);
+  g_hash_table_unref (self->unanswered);
+  g_ptr_array_unref (self->untold);
   g_free (self->first_hidden);
   g_free (self->working_dir);
   g_free (self);
@@ -285,8 +292,54 @@ us_sandbox_note_missing (UsSandbox *self, const char *path)
     self->first_hidden = g_filename_display_name (path);
 }
 
-char *
-us_sandbox_take_notice (UsSandbox *self)
+void
+us_sandbox_set_command_answers (UsSandbox *self, const char *const *answers)
+{
+  self->command_answers = answers;
+}
+
+const char *const *
+us_sandbox_get_command_answers (UsSandbox *self)
+{
+  return self->command_answers;
+}
+
+void
+us_sandbox_note_unanswered (UsSandbox *self, const char *command)
+{
+  if (command == NULL || g_hash_table_contains (self->unanswered, command))
+    return;
+  g_ptr_array_add (self->untold, g_strdup (command));
+  g_hash_table_add (self->unanswered, self->untold->pdata[self->untold->len - 1]);
+}
+
+const char *
+us_sandbox_get_unanswered (UsSandbox *self)
+{
+  return self->untold->len > 0 ? self->untold->pdata[0] : NULL;
+}
+
+static char *
+take_command_notice (UsSandbox *self)
+{
+  guint n_others = self->untold->len - 1;
+  g_autofree char *command = NULL;
+  g_autofree char *others = NULL;
+
+  if (self->untold->len == 0)
+    return NULL;
+  command = g_strdup_printf (_ ("Unsend runs no commands, so “%s” failed as if it were not "
+                                "installed. Give it an answer with “answer” or --answer."),
+                             us_sandbox_get_unanswered (self));
+  if (n_others > 0)
+    others =
+        g_strdup_printf (ngettext ("So did %u other.", "So did %u others.", n_others), n_others);
+  g_ptr_array_set_size (self->untold, 0);
+  return g_strjoin (" ", command, others, NULL);
+}
+
+static char *
+take_hidden_notice (UsSandbox *self)
 {
   g_autofree char *variables = us_environment_take_notice (self->environment, !self->is_sealed);
   g_autofree char *file = NULL;
@@ -297,6 +350,15 @@ us_sandbox_take_notice (UsSandbox *self)
   file = g_strdup_printf (_ ("The program asked for “%s”, which is outside its folder and hidden."),
                           self->first_hidden);
   return g_strjoin (" ", file, variables, NULL);
+}
+
+char *
+us_sandbox_take_notice (UsSandbox *self)
+{
+  g_autofree char *hidden = take_hidden_notice (self);
+  g_autofree char *commands = take_command_notice (self);
+
+  return hidden != NULL ? g_strjoin (" ", hidden, commands, NULL) : g_steal_pointer (&commands);
 }
 
 static int

@@ -61,6 +61,16 @@ gboolean us_sandbox_is_private (UsSandbox *self, const char *path);
 /* The program wanted to read @path, and could not locate it. */
 void us_sandbox_note_missing (UsSandbox *self, const char *path);
 
+/* See us-command-answers.h. @answers: (nullable): kept by the caller */
+void us_sandbox_set_command_answers (UsSandbox *self, const char *const *answers);
+const char *const *us_sandbox_get_command_answers (UsSandbox *self);
+
+/* The program called @command (nullable), which has no answer. */
+void us_sandbox_note_unanswered (UsSandbox *self, const char *command);
+
+/* Returns: (nullable): the first of those that has not been told of. */
+const char *us_sandbox_get_unanswered (UsSandbox *self);
+
 /* Returns: (transfer full) (nullable): sentences on what was hidden from the program since the last
  * call. Nothing is told twice. */
 char *us_sandbox_take_notice (UsSandbox *self);

@@ -10,6 +10,7 @@
     <file>unsend_capture.erl</file>
     <file>unsend_code_loader.erl</file>
     <file>unsend_code_path.erl</file>
+    <file>unsend_command.erl</file>
     <file>unsend_console.erl</file>
     <file>unsend_crypto.erl</file>
     <file>unsend_crypto_cipher.erl</file>
@@ -63,6 +64,7 @@
     <file>unsend_patch_os.erl</file>
     <file>unsend_patch_peer.erl</file>
     <file>unsend_patch_prim_inet.erl</file>
+    <file>unsend_patch_ram_file.erl</file>
     <file>unsend_patch_rand.erl</file>
     <file>unsend_patch_records.erl</file>
     <file>unsend_patch_rpc.erl</file>

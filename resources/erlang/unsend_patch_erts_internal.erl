@@ -4,7 +4,7 @@
 -export([check_process_code/3]).
 -export([time_unit/0, perf_counter_unit/0, dynamic_node_name/0]).
 -export([counters_new/1, counters_get/2, counters_add/3, counters_put/3, counters_info/1]).
--export([port_command/3, port_connect/2, port_close/1, port_info/1, port_info/2]).
+-export([open_port/2, port_command/3, port_connect/2, port_close/1, port_info/1, port_info/2]).
 -export([port_control/3, port_call/3]).
 
 -spec check_process_code(pid(), module(), list()) -> boolean() | async.
@@ -42,6 +42,9 @@ counters_put(Counters, Index, Value) -> atomics:put(Counters, Index, Value).
 counters_info(Counters) -> maps:with([size, memory], atomics:info(Counters)).
 
 %% Ports
+
+-spec open_port(term(), term()) -> port() | atom().
+open_port(Name, Options) -> unsend_command:open_port(Name, Options).
 
 -spec port_command(term(), term(), term()) -> atom().
 port_command(Port, Data, Flags) -> unsend_port:command(Port, Data, Flags).

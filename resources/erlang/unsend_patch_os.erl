@@ -1,7 +1,11 @@
-%% The operating system's clocks are the virtual clock too.
+%% The operating system's clocks are the virtual clock too, and its commands are not run.
 -module(unsend_patch_os).
 
+-export([do_cmd/2]).
 -export([system_time/0, system_time/1, timestamp/0, perf_counter/0, getpid/0]).
+
+-spec do_cmd(term(), term()) -> string().
+do_cmd(Command, Options) -> unsend_command:cmd(Command, Options).
 
 -spec system_time() -> integer().
 system_time() -> erlang:system_time().

@@ -147,7 +147,7 @@ class Odd(Case):
                     "rebar.config.script": 'os:cmd("touch ran"), [].'})
         done = self.unsend("run")
         self.assert_prints(done, "true")
-        self.assertRegex(done.stderr, "rebar.config.script.*os:cmd/1")
+        self.assertRegex(done.stderr, "rebar.config.script.*“touch ran”")
         self.assertEqual(list(self.scratch.rglob("ran")), [])
 
     def test_script_sees_only_the_variables_that_are_passed(self):

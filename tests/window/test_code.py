@@ -128,7 +128,7 @@ class Programs(harness.WindowTest):
 
         self.start(app, "port()")
         app.click("Continue")
-        app.find(re.compile("^tour.erl:42: .*open_port/2 is not supported"))
+        app.find(re.compile("^tour.erl:42: .*open_port/2 .fd. is not supported"))
 
         self.start(app, "picky()")
         app.click("Continue")

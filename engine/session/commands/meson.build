@@ -1,4 +1,5 @@
 engine_sources += files(
+  'us-answer-commands.c',
   'us-author-commands.c',
   'us-backtrack.c',
   'us-branch-commands.c',
@@ -7,6 +8,7 @@ engine_sources += files(
   'us-code-commands.c',
   'us-diagram-commands.c',
   'us-diagram-texts.c',
+  'us-disk-commands.c',
   'us-dispatch.c',
   'us-event-commands.c',
   'us-event-json.c',

@@ -55,6 +55,8 @@ typedef struct
   X (frame)                                                                                        \
   X (event)                                                                                        \
   X (shared)                                                                                       \
+  X (disk)                                                                                         \
+  X (answer)                                                                                       \
   X (while)                                                                                        \
   X (only)                                                                                         \
   X (diagram)                                                                                      \

@@ -2,12 +2,14 @@
 
 #include "us-branches.h"
 #include "us-crash.h"
+#include "us-disk-view.h"
 #include "us-event-json.h"
 #include "us-events.h"
 #include "us-failure-kind.h"
 #include "us-failure-report.h"
 #include "us-language.h"
 #include "us-navigation.h"
+#include "us-os-commands.h"
 #include "us-outcome.h"
 #include "us-perform.h"
 #include "us-shared-lists.h"
@@ -88,6 +90,10 @@ add_activity (UsSession *session, JsonObject *reply)
   guint n_signals = add_length (reply, "signals", us_session_list_signals (session));
 
   add_length (reply, "tables", us_session_list_tables (session));
+  json_object_set_int_member (reply, "changed_files", us_disk_count_changes (world));
+  json_object_set_int_member (reply, "shell_commands",
+                              us_os_commands_get (world)->n_live
+                                  + (session->program->options.answers != NULL));
   json_object_set_int_member (reply, "nodes", us_session_list_node_starts (session)->length);
   json_object_set_boolean_member (
       reply, "stuck",

@@ -16,6 +16,7 @@ us_options_clear (UsOptions *self)
   g_strfreev (self->include_dirs);
   g_strfreev (self->defines);
   g_strfreev (self->variables);
+  g_strfreev (self->answers);
   g_strfreev (self->configs);
   g_strfreev (self->tests);
   g_free (self->framework);
@@ -44,6 +45,7 @@ us_options_copy (UsOptions *self, const UsOptions *other)
     .include_dirs = g_strdupv (other->include_dirs),
     .defines = g_strdupv (other->defines),
     .variables = g_strdupv (other->variables),
+    .answers = g_strdupv (other->answers),
     .configs = g_strdupv (other->configs),
     .tests = g_strdupv (other->tests),
     .framework = g_strdup (other->framework),
@@ -85,6 +87,8 @@ us_options_create_group (UsOptions *self)
       N_ ("Let the program see this environment variable"), N_ ("NAME[=VALUE]") },
     { "config", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->configs,
       N_ ("Give the applications the settings in this sys.config"), N_ ("FILE") },
+    { "answer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->answers,
+      N_ ("What a command of the program’s prints, as “COMMAND => OUTPUT”"), N_ ("ANSWER") },
     { "confine", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->confined_to },
     { "allow", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->allowed },
     { "copy", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->copy },
@@ -179,6 +183,7 @@ finish_command (const UsOptions *self, GString *command)
   append_words (command, "--config=", self->configs);
   append_words (command, "--test=", self->tests);
   append_word (command, "--framework=", self->framework);
+  append_words (command, "--answer=", self->answers);
   append_word (command, "--confine=", self->confined_to);
   append_words (command, "--allow=", self->allowed);
   append_word (command, "--copy=", self->copy);

@@ -16,6 +16,7 @@ typedef struct
   char **include_dirs;
   char **defines;
   char **variables;
+  char **answers;
   char **configs;
   char **tests;
   char *framework; /* builds the project as for its tests; @tests imply one */

@@ -1,6 +1,7 @@
 #include "us-program.h"
 
 #include "us-code-index.h"
+#include "us-command-answers.h"
 #include "us-deadline.h"
 #include "us-file-name.h"
 #include "us-languages.h"
@@ -31,6 +32,7 @@ set_options (UsProgram *self, const UsOptions *options, GError **error)
     return us_refuse (error, _ ("A test is the entry, so --test takes no --call or --log."));
   return us_program_choose_framework (self, error)
          && us_environment_check ((const char *const *)options->variables, error)
+         && us_command_answers_check ((const char *const *)options->answers, error)
          && us_parse_number (self->options.max_steps, &self->max_steps, error);
 }
 
@@ -144,6 +146,15 @@ explain_failure (UsProgram *self, GError **error)
     }
 }
 
+void
+us_program_set_answers (UsProgram *self, GStrv answers)
+{
+  g_strfreev (self->options.answers);
+  self->options.answers = answers;
+  us_sandbox_set_command_answers (us_loader_get_sandbox (self->loader),
+                                  (const char *const *)answers);
+}
+
 UsProgram *
 us_program_new (const UsOptions *options, GError **error)
 {
@@ -169,6 +180,7 @@ us_program_new_recorded (const UsOptions *options, UsTerm outside_functions, GEr
   if (!create_loader (self, error) || !set_linger (self, error))
     return NULL;
   us_refusals_install_former (self->code);
+  us_program_set_answers (self, g_steal_pointer (&self->options.answers));
   us_loader_set_host (self->loader, &us_program_compiler_host);
   us_code_set_language (self->code, self->language);
   self->otp_release = us_otp_release;

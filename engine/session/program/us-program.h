@@ -100,4 +100,7 @@ const UsSource *us_program_find_source (UsProgram *self, const char *path, GErro
 /* Loads the module in the user's file @path, unless it is loaded or the file is a header. */
 gboolean us_program_load_file (UsProgram *self, const char *path, GError **error);
 
+/* @answers: (transfer full) (nullable): see us-command-answers.h */
+void us_program_set_answers (UsProgram *self, GStrv answers);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (UsProgram, us_program_free)

@@ -1,5 +1,6 @@
 #include "us-saved-program.h"
 
+#include "us-command-answers.h"
 #include "us-file-name.h"
 #include "us-languages.h"
 #include "us-loader-layout.h"
@@ -24,6 +25,30 @@ list_configs (const UsProgram *program)
       json_array_add_string_element (paths, valid);
     }
   return paths;
+}
+
+static JsonArray *
+list_answers (const UsProgram *program)
+{
+  JsonArray *answers = json_array_new ();
+
+  for (GStrv answer = program->options.answers; *answer != NULL; answer++)
+    json_array_add_string_element (answers, *answer);
+  return answers;
+}
+
+/* Those that are given now take the place of saved ones. */
+static gboolean
+read_answers (UsProgram *self, JsonArray *saved, GError **error)
+{
+  g_auto (GStrv) given = g_steal_pointer (&self->options.answers);
+
+  for (guint i = 0; i < us_saved_count (saved); i++)
+    us_command_answers_add (&self->options.answers, us_saved_string_at (saved, i) ?: "");
+  for (GStrv answer = given; answer != NULL && *answer != NULL; answer++)
+    us_command_answers_add (&self->options.answers, *answer);
+  return us_command_answers_check ((const char *const *)self->options.answers, NULL)
+         || us_saved_damaged (error, "answers");
 }
 
 JsonObject *
@@ -51,6 +76,8 @@ us_program_to_saved (UsProgram *program)
 
       json_object_set_member (object, "reference_order", us_saved_term_new (references));
     }
+  if (program->options.answers != NULL)
+    json_object_set_array_member (object, "answers", list_answers (program));
   us_saved_set_legacy (object, us_code_get_legacy (program->code));
   us_json_take (object, "linger", g_strdup (program->options.linger));
   us_json_take (object, "caveat", g_strdup (program->caveat));
@@ -100,7 +127,8 @@ read_saved_program (UsProgram *self, const UsLoaderOptions *options, GError **er
   if (self->language->single_file_suffix != NULL
       && (self->single_file = g_strdup (us_saved_get_string (program, "file"))) == NULL)
     return us_saved_damaged (error, "file");
-  if (!us_saved_get_legacy (program, &legacy, error))
+  if (!us_saved_get_legacy (program, &legacy, error)
+      || !read_answers (self, us_saved_get_array (program, "answers"), error))
     return FALSE;
   us_code_set_legacy (self->code, legacy);
   read_ranks (self, program);

@@ -4,6 +4,7 @@
 #include "us-input.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
+#include "us-os-commands.h"
 #include "us-ports.h"
 #include "us-real-disk.h"
 #include "us-refusals.h"
@@ -40,6 +41,7 @@ us_world_install_bifs (UsCode *code)
   us_disk_handles_install (code);
   us_disk_info_install (code);
   us_prim_buffer_install (code);
+  us_os_commands_install (code);
   us_modules_install (code);
   us_loaded_install (code);
   us_hot_code_install (code);

@@ -6,7 +6,7 @@
 main() ->
     [in_scratch(Part) || Part <- [fun names/0, fun handles/0, fun lines/0, fun attributes/0,
                                   fun working_folder/0, fun unlinked/0, fun layers/0,
-                                  fun terms/0, fun in_memory/0]],
+                                  fun terms/0, fun in_memory/0, fun primitives/0]],
     ok.
 
 names() ->
@@ -62,7 +62,7 @@ lines() ->
          ?SHOW([{file:read_line(File), file:position(File, cur)} || _ <- lists:seq(1, 6)])
      end || Modes <- [[raw], [raw, binary, read_ahead], [read], [binary, {read_ahead, 3}]]],
     {ok, Text} = file:open("text", [read, write, {encoding, utf8}]),
-    ?SHOW({io:format(Text, "~ts ~p.~n", ["é☃", {a, 1}]), file:position(Text, 0),
+    ?SHOW({io:format(Text, "~ts ~p.~n", [[233, 9731], {a, 1}]), file:position(Text, 0),
            io:get_chars(Text, "", 3), io:read(Text, ""), file:close(Text), file:read_file("text")}).
 
 attributes() ->
@@ -127,4 +127,22 @@ terms() ->
            file:read_file("out/f")}).
 
 in_memory() ->
-    ok.
+    [begin
+         {ok, File} = file:open("one\ntwo", [ram | Modes]),
+         ?SHOW({file:read(File, 2), file:write(File, "XY"), file:pread(File, [{0, 3}, {20, 1}]),
+                file:pwrite(File, 9, "far"), file:position(File, eof), file:read(File, 1),
+                file:position(File, {cur, -99}), file:position(File, 3), file:truncate(File),
+                file:sync(File), file:allocate(File, 0, 9), file:advise(File, 0, 0, normal),
+                ram_file:get_size(File), ram_file:get_file(File), file:close(File)})
+     end || Modes <- [[], [write], [read, write, binary]]],
+    ?SHOW({file:open(oops, [ram]), file:open("", [ram, append])}).
+
+primitives() ->
+    ok = prim_file:write_file("f", "abc"),
+    {ok, From} = prim_file:open("f", [read]),
+    {ok, To} = prim_file:open("g", [write]),
+    ?SHOW({prim_file:copy(From, To, 2), brief(prim_file:read_handle_info(To)),
+           prim_file:internal_get_nif_resource(To) =:= prim_file:internal_get_nif_resource(From),
+           prim_file:sendfile(From, none, 0, 0, 0, [<<"header">>], [], [])}),
+    ?SHOW({prim_file:internal_name2native([233]), prim_file:internal_native2name(<<233/utf8>>),
+           prim_file:internal_native2name(<<255>>), prim_file:is_translatable(<<255>>)}).
