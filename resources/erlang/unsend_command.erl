@@ -64,6 +64,8 @@ open_port({spawn_driver, _Name}, _Options) ->
     unsend:refuse(native, "erlang:open_port/2 (spawn_driver)");
 open_port({fd, _In, _Out}, _Options) ->
     unsend:refuse(ports, "erlang:open_port/2 (fd)");
+open_port(File, _Options) when is_atom(File); is_list(File) ->
+    unsend:refuse(ports, "erlang:open_port/2 (a file)");
 open_port(_Name, _Options) ->
     badarg.
 

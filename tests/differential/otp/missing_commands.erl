@@ -12,7 +12,7 @@ main() ->
     [?SHOW(os:cmd(Command)) || Command <- [<<"binary">>, 42, "a\0b"]],
     ?SHOW(os:cmd(?MISSING, oops)),
     [?SHOW(open_port(Name, Options))
-     || {Name, Options} <- [{{spawn_executable, "/" ?MISSING}, [{args, ["a"]}]}, {oops, []},
+     || {Name, Options} <- [{{spawn_executable, "/" ?MISSING}, [{args, ["a"]}]}, {{spawn, 42}, []},
                             {{spawn, ?MISSING}, [oops]},
                             {{spawn, ?MISSING}, [{packet, 3}]}, {{spawn, ?MISSING}, oops},
                             {{spawn, ?MISSING}, [{args, []}]}]],
