@@ -77,6 +77,9 @@ ui_sources = files(
   'teaching/us-goal-card.c',
   'teaching/us-lesson-pane.c',
   'teaching/us-lesson-text.c',
+  'testing/us-test-list.c',
+  'testing/us-test-table.c',
+  'testing/us-tests-page.c',
   'us-appearance.c',
   'us-application.c',
   'us-arrangement.c',
@@ -112,6 +115,7 @@ ui_folders = include_directories(
   'saving',
   'search',
   'teaching',
+  'testing',
 )
 
 ui = declare_dependency(

@@ -55,6 +55,7 @@ static const struct
   { "open.reload", { "<Control>r" } },
   { "win.play", { "<Control>p" } },
   { "win.explore", { "<Control><Shift>e" } },
+  { "win.tests", { "<Control><Shift>t" } },
   { "win.ask::why", { "<Control><Shift>y" } },
   { "win.branches", { "<Control><Shift>k" } },
   { "win.show-pane::races", { "<Control><Shift>r" } },

@@ -132,6 +132,7 @@ static UsChange
 follow_move (UsDebugger *self, const char *command, UsMoveReply *reply)
 {
   gboolean opens = g_str_has_prefix (command, "open ") || g_str_has_prefix (command, "record ")
+                   || g_str_has_prefix (command, "test open ")
                    || g_str_has_prefix (command, "reload") || reply->opened;
   UsChange changes = US_CHANGE_POSITION | US_CHANGE_FRAME | US_CHANGE_EVENT;
   gboolean switches = reply->switched;

@@ -28,6 +28,8 @@ describe_progress (UsProgressReply *progress)
 
   if (progress->submissions != US_ABSENT)
     return g_strdup (_ ("Marking…"));
+  if (progress->test != NULL)
+    return g_strdup_printf (_ ("Testing… %'u of %'u"), progress->done, progress->total);
   if (progress->runs != US_ABSENT)
     return g_strdup (_ ("Trying schedules…"));
   return g_strdup_printf (_ ("Working… steps: %s, events: %s"), steps, events);

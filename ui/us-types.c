@@ -19,6 +19,7 @@
 #include "us-split.h"
 #include "us-status-bar.h"
 #include "us-tab-strip.h"
+#include "us-tests-page.h"
 #include "us-welcome.h"
 #include "us-workspace.h"
 
@@ -47,6 +48,7 @@ us_types_ensure (void)
   g_type_ensure (US_TYPE_SPLIT);
   g_type_ensure (US_TYPE_STATUS_BAR);
   g_type_ensure (US_TYPE_TAB_STRIP);
+  g_type_ensure (US_TYPE_TESTS_PAGE);
   g_type_ensure (US_TYPE_WELCOME);
   g_type_ensure (US_TYPE_WHY_PANE);
   g_type_ensure (US_TYPE_WORKSPACE);

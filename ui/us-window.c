@@ -7,6 +7,7 @@
 #include "us-lesson-pane.h"
 #include "us-list-pane.h"
 #include "us-manual.h"
+#include "us-open-command.h"
 #include "us-opener.h"
 #include "us-record-button.h"
 #include "us-run-actions.h"
@@ -28,6 +29,8 @@ struct _UsWindow
   GtkMenuButton *menu_button;
   GtkWidget *controls, *roll_all, *replay_all, *continue_button, *pause_button;
   GtkWidget *explore_button;
+  GtkToggleButton *tests_button;
+  UsTestsPage *tests;
   UsBranchButton *branch_button;
   AdwToastOverlay *toasts;
   AdwToast *toast; /* the latest; weak */
@@ -48,7 +51,8 @@ show_title (UsWindow *self, UsStatusReply *status)
   g_autofree char *path = g_filename_display_basename (status->paths.items[0]);
 
   /* A while-program has no entry call worth the name. */
-  const char *call = g_str_equal (status->language, "while") ? path : status->call;
+  const char *entry = *status->test != '\0' ? status->test : status->call;
+  const char *call = g_str_equal (status->language, "while") ? path : entry;
   g_autofree char *log = g_filename_display_basename (status->log);
   g_autofree char *title = g_strdup_printf ("%s – Unsend", call);
   g_autofree char *subtitle = NULL;
@@ -88,12 +92,40 @@ send_preferences (UsWindow *self)
 }
 
 static void
+show_tests_title (UsWindow *self)
+{
+  g_autofree char *project = g_filename_display_basename (us_tests_page_get_path (self->tests));
+  g_autofree char *title = g_strdup_printf ("%s – Unsend", project);
+
+  adw_window_title_set_title (self->heading, project);
+  adw_window_title_set_subtitle (self->heading, _ ("Tests"));
+  gtk_window_set_title (GTK_WINDOW (self), title);
+}
+
+static gboolean
+has_listed_tests (UsWindow *self)
+{
+  const char *command = us_opener_get_command (self->opener);
+  g_autofree char *path = command != NULL ? us_open_command_get_path (command) : NULL;
+
+  return path != NULL && g_strcmp0 (path, us_tests_page_get_path (self->tests)) == 0;
+}
+
+static void
 debugger_changed (UsWindow *self, UsChange changes)
 {
   gboolean is_recording = us_debugger_is_recording (self->debugger);
   gboolean is_busy = is_recording || us_debugger_get_progress (self->debugger) != NULL;
-  gboolean is_open = us_debugger_is_open (self->debugger);
+  gboolean shows_tests, is_open;
 
+  if (changes & US_CHANGE_PROGRAM)
+    gtk_toggle_button_set_active (self->tests_button, FALSE);
+  shows_tests = gtk_toggle_button_get_active (self->tests_button);
+  is_open = us_debugger_is_open (self->debugger) && !shows_tests;
+  gtk_widget_set_visible (GTK_WIDGET (self->tests_button),
+                          us_debugger_is_open (self->debugger)
+                              && (shows_tests || has_listed_tests (self)));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.tests", is_open && !is_busy);
   gtk_widget_set_visible (self->controls, is_open || is_busy);
   gtk_widget_set_visible (self->explore_button, is_open);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.explore", is_open && !is_busy);
@@ -102,12 +134,40 @@ debugger_changed (UsWindow *self, UsChange changes)
   gtk_widget_set_visible (self->pause_button, is_busy);
   if (is_recording)
     gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->recording_page));
+  else if (shows_tests)
+    gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->tests));
   else if (is_open || !us_debugger_is_moving (self->debugger))
     gtk_stack_set_visible_child_name (self->pages, is_open ? "workspace" : "welcome");
   if (is_open && (changes & (US_CHANGE_RUN | US_CHANGE_PROGRESS)))
     show_title (self, us_debugger_get_status (self->debugger));
+  if (shows_tests)
+    show_tests_title (self);
   if (changes & US_CHANGE_PROGRAM)
     send_preferences (self);
+}
+
+static void
+tests_toggled (UsWindow *self)
+{
+  debugger_changed (self, US_CHANGE_PROGRESS);
+}
+
+static void
+show_tests (UsWindow *self)
+{
+  gtk_toggle_button_set_active (self->tests_button, TRUE);
+  tests_toggled (self);
+}
+
+static void
+tests_action (GtkWidget *window, const char *name, GVariant *unused)
+{
+  UsWindow *self = US_WINDOW (window);
+
+  if (has_listed_tests (self))
+    show_tests (self);
+  else if (us_opener_get_command (self->opener) != NULL)
+    us_tests_page_list (self->tests, us_opener_get_command (self->opener), FALSE);
 }
 
 static void
@@ -262,6 +322,8 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsWindow, continue_button);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pause_button);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, explore_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, tests_button);
+  gtk_widget_class_bind_template_child (widget_class, UsWindow, tests);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, branch_button);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, UsWindow, pages);
@@ -279,6 +341,7 @@ us_window_class_init (UsWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.actions", NULL, actions_action);
   gtk_widget_class_install_action (widget_class, "win.manual", NULL, manual_action);
   gtk_widget_class_install_action (widget_class, "win.explore", NULL, explore_action);
+  gtk_widget_class_install_action (widget_class, "win.tests", NULL, tests_action);
   gtk_widget_class_install_action (widget_class, "win.ask", "s", ask_action);
   gtk_widget_class_install_action (widget_class, "win.branches", NULL, branches_action);
   gtk_widget_class_install_action (widget_class, "win.enlarge", NULL, enlarge_action);
@@ -297,13 +360,17 @@ us_window_init (UsWindow *self)
   us_saver_install (GTK_WINDOW (self), self->debugger);
   us_recording_page_attach (self->recording_page, self->debugger);
   us_record_button_attach (self->record_button, self->debugger, self->recording_page);
-  us_opener_attach (self->opener, self->debugger);
+  us_tests_page_attach (self->tests, self->debugger);
+  us_connect (self->tests, "listed", show_tests, self);
+  us_connect (self->tests_button, "toggled", tests_toggled, self);
+  us_opener_attach (self->opener, self->debugger, self->tests);
   us_workspace_attach (self->workspace, self->debugger);
   us_lesson_pane_attach (self->lesson, self->debugger);
   us_status_bar_attach (self->status_bar, self->debugger);
   us_branch_button_attach (self->branch_button, self->debugger);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.explore", FALSE);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.ask", FALSE);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.tests", FALSE);
 
   gtk_menu_button_set_menu_model (self->menu_button, us_menu_get ("primary"));
   us_widget_set_label (gtk_widget_get_last_child (GTK_WIDGET (self->open_button)),

@@ -43,6 +43,7 @@
     <file>us-record-limits.ui</file>
     <file>us-recording-page.ui</file>
     <file>us-status-bar.ui</file>
+    <file>us-tests-page.ui</file>
     <file>us-welcome.ui</file>
     <file>us-window.ui</file>
     <file>us-workspace.ui</file>

@@ -50,6 +50,9 @@ typedef enum
   US_ROW_FIRE,
   US_ROW_INJECT, /* a fault */
   US_ROW_KILL,
+  US_ROW_RUN_TEST, /* these three: the name of a test */
+  US_ROW_EXPLORE_TEST,
+  US_ROW_DEBUG_TEST,
   US_ROW_GO,
   US_ROW_REMOVE,
   US_ROW_TOGGLE,

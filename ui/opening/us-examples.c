@@ -14,9 +14,12 @@ static const UsExample examples[] = {
     FALSE },
   { "pool", N_ ("Worker Pool"), N_ ("Two clients are given the same worker, which crashes"),
     FALSE },
+  { "cloakroom", N_ ("Cloakroom"), N_ ("A project with a test that fails only now and then"), FALSE,
+    "" },
   { "seats", N_ ("Airline, with Shared Memory"),
     N_ ("In the while-language: step two agents into selling the same seat"), FALSE, "while" },
-  { "rooms", N_ ("Chat Rooms"), N_ ("In Elixir: two guests open the same room, and one crashes"), FALSE, "exs" },
+  { "rooms", N_ ("Chat Rooms"), N_ ("In Elixir: two guests open the same room, and one crashes"),
+    FALSE, "exs" },
 };
 
 const UsExample *
@@ -29,8 +32,10 @@ us_examples_get (guint *n_examples)
 char *
 us_example_get_source (const UsExample *self)
 {
-  g_autofree char *path = g_strdup_printf ("unsend/examples/%s/%s.%s", self->name, self->name,
-                                           self->suffix != NULL ? self->suffix : "erl");
+  const char *suffix = self->suffix != NULL ? self->suffix : "erl";
+  g_autofree char *path = *suffix == '\0' ? g_strdup_printf ("unsend/examples/%s", self->name)
+                                          : g_strdup_printf ("unsend/examples/%s/%s.%s", self->name,
+                                                             self->name, suffix);
 
   return us_install_get_path (path);
 }

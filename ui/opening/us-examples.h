@@ -9,7 +9,7 @@ typedef struct
   const char *title;   /* untranslated: show it through _() */
   const char *summary; /* likewise */
   gboolean has_log;
-  const char *suffix; /* of its source; NULL for "erl" */
+  const char *suffix; /* of its source; NULL for "erl", and "" if its folder is a project */
 } UsExample;
 
 /* Returns: (transfer none): all the examples, in the order to offer them. */

@@ -63,6 +63,8 @@ us_open_command_with_entry (const char *command, const char *call, const char *l
   parse (command, &options);
   g_free (options.call);
   g_free (options.log);
+  g_clear_pointer (&options.tests, g_strfreev);
+  g_clear_pointer (&options.framework, g_free);
   options.call = g_strdup (call);
   options.log = g_strdup (log);
   return us_options_to_command (&options);

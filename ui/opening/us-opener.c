@@ -19,6 +19,7 @@ struct _UsOpener
   UsProblem *problem;
   UsBanner *offer, *notice;
   UsDebugger *debugger;
+  UsTestsPage *tests;
   UsSourceWatch *watch;
   GSimpleActionGroup *actions;
   GtkFileChooserNative *chooser;
@@ -110,6 +111,31 @@ copy_reloaded (gpointer opener, UsReply *reply)
   us_open_command_remember (self->opened);
 }
 
+/* A project's tests are the likeliest places to start. */
+static void
+ask_where_to_start (UsOpener *self, const char *command)
+{
+  g_autofree char *path = us_open_command_get_path (command);
+
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    us_tests_page_list (self->tests, command, TRUE);
+  else
+    us_call_dialog_present (get_window (self), self->debugger, command, "");
+}
+
+static void
+test_opened (gpointer opener, UsReply *reply)
+{
+  UsOpener *self = opener;
+
+  reloaded (self, reply);
+  if (!reply->ok)
+    return;
+  g_free (self->opened);
+  self->opened = g_strdup (reply->command);
+  update_sensitivity (self);
+}
+
 static void
 opened (gpointer opener, UsMoveReply *reply)
 {
@@ -120,7 +146,7 @@ opened (gpointer opener, UsMoveReply *reply)
   self->failed = *reply->file != '\0' && !reply->ok ? g_strdup (command) : NULL;
   update_sensitivity (self);
   if (reply->needs_call)
-    us_call_dialog_present (get_window (self), self->debugger, command, "");
+    ask_where_to_start (self, command);
   else if (!reply->ok)
     us_problem_show (self->problem, reply->error, &reply->reply, command);
   else
@@ -141,6 +167,11 @@ open_command (UsOpener *self, const char *command)
   if (!us_saver_allows (GTK_WIDGET (self), TRUE, "open.command", g_variant_new_string (command)))
     return;
   us_debugger_pause (self->debugger);
+  if (g_str_has_prefix (command, "test open "))
+    {
+      us_debugger_try (self->debugger, self, test_opened, us_command_as_given (command));
+      return;
+    }
   g_queue_push_tail (&self->attempts, g_strdup (command));
   us_debugger_try (self->debugger, self, opened, us_command_as_given (command));
 }
@@ -331,8 +362,14 @@ debugger_refused (UsOpener *self, UsReply *reply)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.notify", "s", reply->error);
 }
 
+const char *
+us_opener_get_command (UsOpener *self)
+{
+  return self->opened;
+}
+
 void
-us_opener_attach (UsOpener *self, UsDebugger *debugger)
+us_opener_attach (UsOpener *self, UsDebugger *debugger, UsTestsPage *tests)
 {
   static const GActionEntry entries[] = {
     { "command", command_action, "s" },
@@ -347,6 +384,7 @@ us_opener_attach (UsOpener *self, UsDebugger *debugger)
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
 
   self->debugger = g_object_ref (debugger);
+  self->tests = tests;
   us_connect (debugger, "changed", debugger_changed, self);
   us_connect (debugger, "moved", debugger_moved, self);
   us_connect (debugger, "refused", debugger_refused, self);

@@ -17,7 +17,7 @@
   F (FLAG, recorded) F (FLAG, library) F (FLAG, can_undo) F (FLAG, can_redo) F (TEXT, saved_as) \
   F (FLAG, unsaved_notes) F (FLAG, unsaved_goals) F (FLAG, in_lesson) F (FLAG, stuck) \
   F (TEXT, verdict) F (TEXT, status) F (TEXT, value) F (COUNT, branch) F (COUNT, other_branches) \
-  F (TEXT, only) F (INT, deciding)
+  F (TEXT, only) F (INT, deciding) F (TEXT, test)
 
 /* A command that changes the run or opens a program. */
 #define US_MOVE_REPLY_FIELDS(F) \
@@ -28,7 +28,17 @@
 /* The report of a command that is taking a while. */
 #define US_PROGRESS_REPLY_FIELDS(F) \
   F (INT, steps) F (COUNT, events) F (INT, submissions) F (INT, runs) F (FLAG, recording) \
-  F (COUNT, run) F (COUNT, marked) F (INT, failures) F (INT, seconds)
+  F (COUNT, run) F (COUNT, marked) F (INT, failures) F (INT, seconds) \
+  F (OBJECT, test, UsTestItem) F (COUNT, done) F (COUNT, total)
+
+/* "test list" and "test run" */
+#define US_TESTS_REPLY_FIELDS(F) \
+  F (LIST, tests, UsTestItem)
+
+#define US_TEST_ITEM_FIELDS(F) \
+  F (TEXT, unit) F (TEXT, title) F (TEXT, result) F (TEXT, reason) F (TEXT, details) \
+  F (COUNT, runs) F (FLAG, complete) F (FLAG, flaky) F (COUNT, rank) F (TEXT, needs_text) \
+  F (TEXT, why)
 
 /* "preview" */
 #define US_PREVIEW_REPLY_FIELDS(F) \
@@ -253,6 +263,8 @@
   X (UsStatusReply, us_status_reply, US_STATUS_REPLY_FIELDS) \
   X (UsMoveReply, us_move_reply, US_MOVE_REPLY_FIELDS) \
   X (UsProgressReply, us_progress_reply, US_PROGRESS_REPLY_FIELDS) \
+  X (UsTestsReply, us_tests_reply, US_TESTS_REPLY_FIELDS) \
+  X (UsTestItem, us_test_item, US_TEST_ITEM_FIELDS) \
   X (UsPreviewReply, us_preview_reply, US_PREVIEW_REPLY_FIELDS) \
   X (UsPageReply, us_page_reply, US_PAGE_REPLY_FIELDS) \
   X (UsEventReply, us_event_reply, US_EVENT_REPLY_FIELDS) \

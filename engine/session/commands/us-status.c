@@ -39,6 +39,8 @@ add_program (JsonObject *reply, UsProgram *program)
       add_path (files, ((UsSource *)sources->pdata[i])->path);
   json_object_set_string_member (reply, "language", us_world_get_language (program->world)->name);
   json_object_set_string_member (reply, "call", program->call);
+  if (program->options.tests != NULL)
+    us_json_take (reply, "test", g_strjoinv (", ", program->options.tests));
   json_object_set_array_member (reply, "paths", paths);
   json_object_set_array_member (reply, "files", files);
   us_json_take (reply, "log", g_strdup (program->options.log));

@@ -185,12 +185,16 @@ open_failure (UsSession *session, UsRequest *request, UsOptions *options, JsonOb
   if (run == NULL || (program = us_program_new (options, error)) == NULL)
     return FALSE;
   program->call = g_strdup (options->call);
+  program->options.tests =
+      g_strdupv ((char *[]){ (char *)us_saved_get_string (row, "name"), NULL });
   if (!us_saving_open_run (session, request, program, run, &is_whole, error))
     return FALSE;
   summary = g_strdup_printf (_ ("%s failed: %s\n"), us_saved_get_string (row, "name"),
                              us_saved_get_string (row, "reason"));
   roll = us_dispatch (session, "roll failure");
   us_json_take (request->reply, "summary", g_steal_pointer (&summary));
+  if (json_object_has_member (row, "why"))
+    us_request_add_notice (request, us_saved_get_string (row, "why"));
   json_object_set_int_member (request->reply, "process", us_saved_get_int (roll, "process", 0));
   return TRUE;
 }

@@ -43,6 +43,9 @@ us_test_row_publish (JsonObject *row)
   g_autofree char *name = g_shell_quote (us_saved_get_string (row, "name"));
 
   json_object_foreach_member (row, publish_member, copy);
+  for (gsize i = 0; i < G_N_ELEMENTS (needs_names); i++)
+    if (g_strcmp0 (us_saved_get_string (row, "needs"), needs_names[i]) == 0)
+      json_object_set_int_member (copy, "rank", (gint64)i + 1);
   if (json_object_has_member (row, "result"))
     us_json_take (copy, "command", g_strconcat ("test open ", name, NULL));
   return copy;

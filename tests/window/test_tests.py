@@ -1,0 +1,58 @@
+"""The Tests page: from a project's folder to a failed assertion, by clicks."""
+
+import re
+import shutil
+
+import harness
+
+PROJECT = harness.SOURCE_DIR / "data/examples/cloakroom"
+FLAKY = "cloakroom_tests:two_guests_test"
+
+
+class Tests(harness.WindowTest):
+    def test_a_flaky_test_is_found_opened_and_fixed(self):
+        project = shutil.copytree(PROJECT, self.scratch / "cloak <b>& room")
+        app = self.launch(project)
+        app.resize(1366, 768)
+        app.find("2 tests", "label")
+        app.click("Run All")
+        app.find("2 tests passed, 0 failed.", "label")
+
+        app.click("Explore All")
+        app.find(harness.starting("1 test passed, 1 failed (1 is flaky)"), "label")
+        app.find(re.compile("ets:info"), "label", within="Failures")
+        app.screenshot("tests")
+        app.click("Only Failed")
+        app.wait(lambda: len(app.rows("Tests")) == 2, "a unit and its failed test")
+        app.click("Only Failed")
+
+        app.click(f"Go to the failure of {FLAKY}")
+        app.find(FLAKY, "label")
+        app.wait(lambda: any(re.search(r"Coats.*\[(\w+), ?\1\]", row)
+                             for row in app.rows("Bindings")), "one coat, twice")
+        app.screenshot("tests-failure")
+
+        source = project / "src/cloakroom.erl"
+        source.write_text(source.read_text().replace(
+            "ets:info(Pegs, size) + 1", "ets:update_counter(Pegs, last, 1, {last, 0})"))
+        app.click("Tests", "toggle button")
+        app.hover(harness.starting("two_guests_test"), within="Tests")
+        app.click(f"Explore {FLAKY}")
+        app.find(harness.starting("1 test passed, 0 failed."), "label")
+        app.find("No Failures", "label")
+
+    def test_a_test_is_debugged_by_keys_and_a_call_can_be_chosen(self):
+        app = self.launch(PROJECT)
+        app.click("Filter the Tests")
+        app.type("one_")
+        app.wait(lambda: len(app.rows("Tests")) == 2, "a unit and one test")
+        app.click(harness.starting("one_guest_test"), within="Tests")
+        app.key("Return")
+        app.find("cloakroom_tests:one_guest_test", "label")
+        app.key("ctrl+shift+t")
+        app.click("Start From a Call…")
+        app.find("Entry Call")
+
+
+if __name__ == "__main__":
+    harness.main()
