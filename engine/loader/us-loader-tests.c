@@ -135,6 +135,50 @@ find_top (const UsLoader *self, const GPtrArray *packages)
   return top;
 }
 
+static char *
+peek_text (UsLoader *self, const UsModuleFile *file)
+{
+  g_autoptr (GBytes) bytes = file != NULL ? us_files_peek (self->files, file->path, NULL) : NULL;
+
+  return bytes != NULL ? g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes))
+                       : NULL;
+}
+
+static char *
+match_node_name (const char *text)
+{
+  g_autoptr (GRegex) regex = g_regex_new (
+      "^[^%\\n]*\\bnet_kernel:start\\(\\s*\\[?\\s*(?|([a-z][\\w@]*+)\\s*[],]|'([\\w@.-]+)')?",
+      G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  if (text == NULL || !g_regex_match (regex, text, 0, &match))
+    return NULL;
+  return g_match_info_get_match_count (match) > 1 ? g_match_info_fetch (match, 1)
+                                                  : g_strdup ("test");
+}
+
+char *
+us_loader_guess_test_node (UsLoader *self, UsTerm unit)
+{
+  GPtrArray *files = us_catalog_list_user_modules (self->catalog);
+  g_autofree char *text = peek_text (self, us_loader_find_file (self, unit));
+  char *name = match_node_name (text);
+
+  for (guint i = 0; text != NULL && name == NULL && i < files->len; i++)
+    {
+      const UsModuleFile *file = files->pdata[i];
+      g_autofree char *module = us_source_path_get_module (file->path);
+      g_autofree char *helper =
+          file->package->rank != US_RANK_PROJECT && strstr (text, module) != NULL
+              ? peek_text (self, file)
+              : NULL;
+
+      name = match_node_name (helper);
+    }
+  return name;
+}
+
 UsTerm
 us_loader_describe_tests (UsLoader *self)
 {

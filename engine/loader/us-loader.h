@@ -175,6 +175,10 @@ UsTerm us_loader_describe_packages (UsLoader *self);
  * and the build tool's own settings for tests, such as ct_opts. */
 UsTerm us_loader_describe_tests (UsLoader *self);
 
+/* Returns: (transfer full) (nullable): the name that the module @unit, or a helper of it, seems to
+ * give the node with net_kernel:start. */
+char *us_loader_guess_test_node (UsLoader *self, UsTerm unit);
+
 /* The folder that holds OTP's bin and lib. */
 const char *us_loader_get_otp_root (UsLoader *self);
 

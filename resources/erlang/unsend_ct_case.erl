@@ -6,6 +6,10 @@
 
 -include("unsend_ct.hrl").
 
+%% Common Test writes its logs between two functions, and what the first has left behind has that
+%% time to end.
+-define(PAUSE_MS, 10).
+
 -type name() :: unsend_test:name().
 -type outcome() :: {ok, term()} | {failed, unsend_test:ending()}.
 -type status() :: ok | {failed, term()} | {skipped, term()}.
@@ -243,6 +247,7 @@ end_case(Name, Module, Case, Given, Status, #scope{settings = Settings} = Scope)
 -spec supervise(fun(() -> Value), #scope{}) ->
           {pid(), {done, Value} | {stage(), unsend_test:ending()}}.
 supervise(Fun, #scope{timetrap = Timetrap}) ->
+    receive after ?PAUSE_MS -> ok end,
     {Pid, Monitor} = spawn_monitor(?MODULE, test, [Fun, self()]),
     {Pid, await(Pid, Monitor, init, to_ms(Timetrap), start_timer(to_ms(Timetrap)))}.
 

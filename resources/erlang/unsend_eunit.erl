@@ -10,6 +10,9 @@
 
 -include_lib("eunit/src/eunit_internal.hrl").
 
+%% EUnit waits so long after each test, and what a test leaves behind has that time to end.
+-define(PAUSE_MS, 2).
+
 -type name() :: unsend_test:name().
 
 -record(state, {settings :: unsend_test:settings(),
@@ -165,7 +168,8 @@ run_item(Name, #test{f = Fun, timeout = Timeout} = Test, #state{settings = Setti
     unsend_test:started(Name, Info, Settings),
     {Outcome, _} = within(Name, Timeout, ?DEFAULT_TEST_TIMEOUT,
                           fun() -> unsend_test:body(Name, Fun, Settings) end, State),
-    unsend_test:finished(Name, if Outcome =:= ok -> passed; true -> failed end, Settings);
+    unsend_test:finished(Name, if Outcome =:= ok -> passed; true -> failed end, Settings),
+    receive after ?PAUSE_MS -> ok end;
 run_item(Name, #group{order = Order} = Group, State) when Order =/= undefined ->
     run_item(Name, Group#group{order = undefined}, State#state{order = Order});
 run_item(Name, #group{spawn = undefined} = Group, State) ->

@@ -22,6 +22,19 @@ start([Name, Domain | _]) -> start(Name, #{name_domain => Domain}).
 %% A pid holds its node's name, so the node keeps the name that it has.
 -spec start(atom(), map()) -> start_result().
 start(Name, Options) when is_atom(Name), is_map(Options) ->
+    case switch_early(stopped, started) of
+        true -> {ok, whereis(net_sup)};
+        false -> start_processes(Name, Options)
+    end.
+
+%% The node of tests that will name it has its name beforehand. They may still start and stop it.
+-spec switch_early(started | stopped, started | stopped) -> boolean().
+switch_early(From, To) ->
+    persistent_term:get({net_kernel, early}, none) =:= From
+        andalso persistent_term:put({net_kernel, early}, To) =:= ok.
+
+-spec start_processes(atom(), map()) -> start_result().
+start_processes(Name, Options) ->
     Text = atom_to_list(Name),
     Host = [[$@ | net_adm:localhost()] || not lists:member($@, Text)],
     case whereis(net_sup) of
@@ -41,7 +54,10 @@ stop() ->
         undefined ->
             {error, not_found};
         _ when node() =/= nonode@nohost ->
-            {error, not_allowed};
+            case switch_early(started, stopped) orelse switch_early(stopped, stopped) of
+                true -> lists:foreach(fun erlang:disconnect_node/1, nodes(connected));
+                false -> {error, not_allowed}
+            end;
         _ ->
             _ = nodes(connected) =:= []
                 orelse unsend:refuse(runtime, "net_kernel:stop/0 while other nodes run"),

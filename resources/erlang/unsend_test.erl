@@ -47,6 +47,7 @@ run(Framework, Unit, Given) ->
 
 -spec prepare(settings()) -> ok.
 prepare(Settings) ->
+    _ = is_map_key(names_node, Settings) andalso persistent_term:put({net_kernel, early}, stopped),
     _ = [application:ensure_all_started(Name) || Name <- maps:get(start, Settings, [])],
     _ = [application:load(Name) || Name <- maps:get(load, Settings, [])],
     ok.

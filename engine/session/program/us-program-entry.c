@@ -19,7 +19,8 @@ us_program_start_at (UsProgram *self, UsTerm node, guint32 number, GError **erro
               : self->language->compile_call (self->world, self->call, error);
   if (start == US_NONE)
     return FALSE;
-  us_world_start (self->world, node, number, start);
+  us_world_start (self->world, node != US_NONE ? node : us_test_start_get_node (start), number,
+                  start);
 
   /* Its set-up takes in the configuration, of which the logger's matters even to a program that
    * never asks for an application. */
@@ -35,7 +36,6 @@ us_program_start (UsProgram *self, const UsProgress *progress, gboolean *needs_c
   g_auto (UsIds) settled = { 0 };
   const char *chosen = self->options.call;
   g_autofree char *test_call = NULL;
-  UsTerm node = self->framework != NULL ? us_program_get_test_node (self) : US_NONE;
   gboolean started;
 
   if (self->options.log != NULL && (log = us_cauder_log_read (self->options.log, error)) == NULL)
@@ -50,7 +50,7 @@ us_program_start (UsProgram *self, const UsProgress *progress, gboolean *needs_c
     started =
         us_refuse (error, _ ("Choose the entry with --call, as in --call 'module:function()'."));
   else
-    started = us_program_start_at (self, log != NULL ? log->node : node,
+    started = us_program_start_at (self, log != NULL ? log->node : US_NONE,
                                    log != NULL ? log->first_process : 0, error);
   *needs_call = !started && chosen == NULL;
   if (started)

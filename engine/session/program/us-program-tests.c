@@ -232,21 +232,16 @@ us_program_read_configs (UsProgram *self, GError **error)
   return TRUE;
 }
 
-UsTerm
-us_program_get_test_node (UsProgram *self)
+/* Returns: (transfer full) (nullable): the name that the build tool gives the node. */
+static char *
+get_given_node (UsProgram *self, UsTerm settings)
 {
-  g_auto (UsTerm) settings = us_loader_describe_tests (self->loader);
   UsTerm options = get_setting (settings, "dist_node");
   UsTerm given = us_proplist_get (options, "name", us_proplist_get (options, "sname", US_NONE));
-  g_autofree char *name = us_is_atom (given) ? g_strdup (us_atom_name (given)) : NULL;
-  g_autofree char *whole = NULL;
 
   if (g_str_equal (self->framework->name, "ct") && get_setting (settings, "ct_node") != US_NIL)
-    name = us_string_to_utf8 (get_setting (settings, "ct_node"));
-  if (name == NULL)
-    return US_NONE;
-  whole = g_strconcat (name, strchr (name, '@') != NULL ? "" : "@localhost", NULL);
-  return us_atom_try (whole, strlen (whole));
+    return us_string_to_utf8 (get_setting (settings, "ct_node"));
+  return us_is_atom (given) ? g_strdup (us_atom_name (given)) : NULL;
 }
 
 /* Finding */
@@ -258,6 +253,35 @@ put (UsTerm *settings, const char *key, UsTerm value)
   if (value != US_NIL && value != US_NONE)
     us_term_replace (settings, us_map_put (*settings, us_atom (key), value));
   us_term_unref (value);
+}
+
+/* A node cannot change its name, so one whose tests will name it has that name from the start. */
+static void
+put_node (UsProgram *self, UsTerm unit, UsTerm all, UsTerm *settings)
+{
+  g_autofree char *given = get_given_node (self, all);
+  g_autofree char *guessed = given == NULL ? us_loader_guess_test_node (self->loader, unit) : NULL;
+  const char *name = given != NULL ? given : guessed;
+  g_autofree char *whole =
+      name != NULL ? g_strconcat (name, strchr (name, '@') != NULL ? "" : "@localhost", NULL)
+                   : NULL;
+
+  if (whole != NULL)
+    put (settings, "node", us_atom_try (whole, strlen (whole)));
+  put (settings, "names_node", guessed != NULL ? US_TRUE : US_NONE);
+}
+
+UsTerm
+us_test_start_get_node (UsTerm start)
+{
+  UsTerm arguments =
+      us_is_record (start, US_ATOM ("unsend_test"), 3) ? us_tuple_get (start, 2) : US_NIL;
+  UsTerm node = US_NONE;
+
+  US_FOR_EACH (argument, arguments)
+    if (us_is_map (argument))
+      node = us_map_get (argument, US_ATOM ("node"));
+  return us_is_atom (node) ? node : US_NONE;
 }
 
 /* They are written out in the entry call, so they have only what a run needs. */
@@ -273,6 +297,8 @@ describe_unit (UsProgram *self, UsTerm unit)
     put (&settings, keys[i], us_term_ref (get_setting (all, keys[i])));
   put (&settings, "file",
        us_term_ref (us_proplist_get (get_setting (all, "modules"), us_atom_name (unit), US_NIL)));
+
+  put_node (self, unit, all, &settings);
 
   /* As rebar3 does. */
   US_FOR_EACH (section, us_loader_get_config (self->loader))

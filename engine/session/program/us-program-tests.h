@@ -73,5 +73,5 @@ UsTerm us_test_call_read (const char *call, GError **error);
 /* The entry call for --test, which is checked. */
 char *us_program_make_chosen_call (UsProgram *self, GError **error);
 
-/* Returns: the name that the project's build tool gives the node of its tests, or US_NONE. */
-UsTerm us_program_get_test_node (UsProgram *self);
+/* Returns: the name of the first node if the entry is a test, and it has one; else US_NONE. */
+UsTerm us_test_start_get_node (UsTerm start);

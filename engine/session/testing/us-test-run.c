@@ -101,7 +101,7 @@ us_session_start_tests (UsSession *session, const char *unit, const UsTestChoice
   g_free (program->options.call);
   program->call = us_program_make_test_call (program, unit, choice);
   program->options.call = g_strdup (program->call);
-  return us_program_start_at (program, us_program_get_test_node (program), 0, error);
+  return us_program_start_at (program, US_NONE, 0, error);
 }
 
 /* Reading */

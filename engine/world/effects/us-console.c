@@ -42,6 +42,8 @@ write_text (UsAction *action, const UsTerm *args)
     return us_action_badarg (action);
   if (device == US_ATOM ("standard_io"))
     device = us_action_read (action, &action->process->group_leader);
+  else if (device == US_ATOM ("user") && action->bif->arity == 3)
+    device = us_action_read_name (action, action->process->node, device) ?: US_ATOM ("undefined");
   if (device != action->world->console->pid && device != US_ATOM ("user")
       && device != US_ATOM ("standard_error"))
     {

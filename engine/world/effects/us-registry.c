@@ -5,6 +5,13 @@
 #include "us-nodes.h"
 #include "us-services.h"
 
+/* It holds a value once the console has given up the name `user`. */
+static UsCell *
+get_user_cell (UsAction *self, const UsTable *names)
+{
+  return us_table_cell (us_world_get_table (self->world, US_ATOM ("without_user")), names->name);
+}
+
 static UsTerm
 read_name (UsAction *self, UsCell *cell)
 {
@@ -12,7 +19,8 @@ read_name (UsAction *self, UsCell *cell)
   UsTerm name = cell->key;
 
   /* The console has this name on every node, without an entry. In 0.2 it had a second. */
-  if (name == US_ATOM ("user")
+  if ((name == US_ATOM ("user")
+       && us_action_read (self, get_user_cell (self, cell->table)) == US_NONE)
       || (name == US_ATOM ("standard_error")
           && us_legacy_applies (self->world->code, US_LEGACY_MODULES_OF_0_2)))
     return self->world->console->pid;
@@ -102,9 +110,14 @@ unregister_name (UsAction *action, const UsTerm *args)
                    ? us_action_look_up_name (action, action->process->node, args[0])
                    : US_NONE;
 
-  if (pid == US_NONE || pid == action->world->console->pid)
+  if (pid == US_NONE
+      || (pid == action->world->console->pid
+          && us_legacy_applies (action->world->code, US_LEGACY_MODULES_OF_0_2)))
     return us_action_badarg (action);
-  us_action_unregister (action, us_world_find_pid (action->world, pid), args[0]);
+  if (us_table_peek (action->process->node->names, args[0]) == US_NONE)
+    us_action_write (action, get_user_cell (action, action->process->node->names), US_TRUE);
+  else
+    us_action_unregister (action, us_world_find_pid (action->world, pid), args[0]);
   return US_TRUE;
 }
 
@@ -129,7 +142,8 @@ registered (UsAction *action, const UsTerm *args)
   us_action_read_table (action, names);
   US_TABLE_FOREACH (cell, names)
     us_list_builder_add (&list, cell->key);
-  if (!us_legacy_applies (action->world->code, US_LEGACY_SERVICES_ONLY_IF_CALLED))
+  if (!us_legacy_applies (action->world->code, US_LEGACY_SERVICES_ONLY_IF_CALLED)
+      && us_action_read (action, get_user_cell (action, names)) == US_NONE)
     us_list_builder_add (&list, US_ATOM ("user"));
   return us_list_builder_end (&list, US_NIL);
 }
