@@ -192,5 +192,7 @@ us_start_name_function (UsCode *code, UsTerm start)
   module = us_code_find_module (code, target[0]);
   if (target[1] == US_ATOM ("test") || target[0] == US_ATOM ("unsend_test"))
     return g_strdup (target[1] == US_ATOM ("test") ? "test" : "runner");
+  if (target[0] == US_ATOM ("unsend_fault"))
+    return g_strdup ("fault");
   return us_phrase_name (module != NULL && module->library ? target[0] : target[1], MAX_NAME);
 }

@@ -262,6 +262,38 @@ try_front (UsExhaustive *self, GError **error)
   return (is_retracing (self) ? retrace : try_first) (self, candidates, error);
 }
 
+static UsPush
+try_listed (UsExhaustive *self, const GArray *candidates, GError **error)
+{
+  UsPush result = US_PUSH_IMPOSSIBLE;
+
+  open_fork (self);
+  if (is_retracing (self) && (result = retrace (self, candidates, error)) == US_PUSH_IMPOSSIBLE)
+    self->retracing = NULL;
+  return result == US_PUSH_IMPOSSIBLE ? try_first (self, candidates, error) : result;
+}
+
+/* When nothing else is left to do. A fault may use up the allowance, so no race would call for the
+ * others. Returns: FALSE if there is none, or else with the @result of trying one. */
+static gboolean
+try_faults (UsExhaustive *self, UsPush *result, GError **error)
+{
+  UsPath *path = self->path;
+  GArray *faults = g_array_set_size (path->candidates, 0);
+  guint32 point = path->length;
+
+  us_path_offer_faults (path);
+  if (faults->len == 0)
+    return FALSE;
+  open_fork (self);
+  *result = try_first (self, faults, error);
+  for (guint i = 0; *result == US_PUSH_DONE && i < faults->len; i++)
+    if (g_array_index (faults, UsCandidate, i).transition.fault
+        != path->points[point].transition.fault)
+      add_task (self, fork_at (self, point), g_array_index (faults, UsCandidate, i).transition);
+  return TRUE;
+}
+
 /* Returns: US_PUSH_IMPOSSIBLE if every way on is one that was tried before. */
 static UsPush
 run_to_end (UsExhaustive *self, GError **error)
@@ -270,6 +302,7 @@ run_to_end (UsExhaustive *self, GError **error)
     {
       UsPush result = try_next_move (self, error);
       GArray *candidates;
+      gboolean is_at_end;
 
       if (result == US_PUSH_IMPOSSIBLE && us_path_has_front (self->path))
         result = try_front (self, error);
@@ -277,13 +310,13 @@ run_to_end (UsExhaustive *self, GError **error)
         continue;
       candidates =
           result != US_PUSH_FAILED ? us_path_list_candidates (self->path, FALSE, error) : NULL;
-      if (candidates == NULL || candidates->len == 0)
-        return candidates != NULL ? US_PUSH_DONE : US_PUSH_FAILED;
-      open_fork (self);
-      if (is_retracing (self) && (result = retrace (self, candidates, error)) == US_PUSH_IMPOSSIBLE)
-        self->retracing = NULL;
-      if (result == US_PUSH_IMPOSSIBLE)
-        result = try_first (self, candidates, error);
+      if (candidates == NULL)
+        return US_PUSH_FAILED;
+      is_at_end = candidates->len == 0;
+      if (!is_at_end)
+        result = try_listed (self, candidates, error);
+      if (result == US_PUSH_IMPOSSIBLE && !try_faults (self, &result, error) && is_at_end)
+        return US_PUSH_DONE;
       if (result != US_PUSH_DONE)
         return result;
     }
@@ -360,6 +393,7 @@ deviate (UsExhaustive *self, GError **error)
       candidates = us_path_list_candidates (self->path, FALSE, error);
       if (candidates == NULL)
         return US_PUSH_FAILED;
+      us_path_offer_faults (self->path);
       while (fork->n_untried > 0 && result == US_PUSH_IMPOSSIBLE)
         result = try_task (self, fork, take_task (fork), candidates, error);
       if (result == US_PUSH_IMPOSSIBLE)

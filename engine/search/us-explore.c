@@ -3,6 +3,7 @@
 #include "us-crash.h"
 #include "us-events.h"
 #include "us-exhaustive.h"
+#include "us-fault-sampling.h"
 #include "us-fingerprint.h"
 #include "us-linkage.h"
 #include "us-plain-run.h"
@@ -11,6 +12,9 @@
 /* A mixed search is exhaustive for so many events, and then gives one in four to random runs. */
 #define EXHAUSTIVE_HEAD_START 3000000
 #define RANDOM_SHARE 4
+
+/* After so many events of other runs, half go to those with faults at random points. */
+#define FAULTLESS_HEAD_START 100000
 
 /* With its variants, a mixed search makes so many times the events again, and so many
  * more. */
@@ -28,6 +32,10 @@ typedef struct
   gint64 deadline;
   UsPath *path;
   UsPath *random_path; /* made when first needed */
+  UsSearch fault_search;
+  UsPath *fault_path; /* likewise, with its sampler */
+  UsFaultSampler *fault_sampler;
+  guint64 n_fault_runs; /* each counts as work, though it may make no new event */
   GRand *random;
   GHashTable *seen_values;
   gboolean is_called_off;
@@ -45,6 +53,8 @@ us_explorer_clear (UsExplorer *self)
 {
   g_clear_pointer (&self->path, us_path_free);
   g_clear_pointer (&self->random_path, us_path_free);
+  g_clear_pointer (&self->fault_sampler, us_fault_sampler_free);
+  g_clear_pointer (&self->fault_path, us_path_free);
   g_clear_pointer (&self->hang.plan, us_plan_free);
   g_rand_free (self->random);
   g_hash_table_unref (self->seen_values);
@@ -237,13 +247,14 @@ may_go_on (const UsExplorer *self)
          && (exploration->all || exploration->n_failures == 0)
          && (max_runs == 0 || exploration->n_runs + exploration->n_random_runs < max_runs)
          && (self->path == NULL || !self->path->is_paused)
-         && (self->random_path == NULL || !self->random_path->is_paused);
+         && (self->random_path == NULL || !self->random_path->is_paused)
+         && (self->fault_path == NULL || !self->fault_path->is_paused);
 }
 
 static UsPath *
-create_path (UsExplorer *self, GError **error)
+create_path (UsExplorer *self, const UsSearch *search, GError **error)
 {
-  UsPath *path = us_path_new (&self->timed_search, error);
+  UsPath *path = us_path_new (search, error);
 
   if (path != NULL)
     us_path_allow_for (path, self->usual_length);
@@ -254,7 +265,7 @@ static gboolean
 run_at_random (UsExplorer *self, GError **error)
 {
   if (self->random_path == NULL)
-    self->random_path = create_path (self, error);
+    self->random_path = create_path (self, &self->timed_search, error);
   if (self->random_path == NULL || !us_path_sample (self->random_path, self->random, error))
     return FALSE;
   if (!self->random_path->is_paused && !self->random_path->is_void)
@@ -263,6 +274,37 @@ run_at_random (UsExplorer *self, GError **error)
       note_run (self, self->random_path);
     }
   return TRUE;
+}
+
+static void
+run_with_faults (UsExplorer *self, GError **error)
+{
+  if (self->fault_path == NULL)
+    {
+      if ((self->fault_path = create_path (self, &self->fault_search, error)) == NULL)
+        return;
+      self->fault_sampler = us_fault_sampler_new (self->fault_path);
+    }
+  if (!us_fault_sampler_next (self->fault_sampler, self->random, error)
+      || self->fault_path->is_paused)
+    return;
+  self->exploration->n_random_runs++;
+  self->n_fault_runs++;
+  if (!us_path_is_void (self->fault_path))
+    note_run (self, self->fault_path);
+}
+
+static gboolean
+is_faults_turn (const UsExplorer *self)
+{
+  UsStrategy strategy = self->exploration->strategy;
+  guint64 others =
+      self->path->n_pushes + (self->random_path != NULL ? self->random_path->n_pushes : 0);
+  guint64 own = self->fault_path != NULL ? self->fault_path->n_pushes : 0;
+
+  return self->search->faults > 0 && strategy != US_STRATEGY_EXHAUSTIVE
+         && others > own + self->n_fault_runs
+                         + (strategy == US_STRATEGY_MIXED ? FAULTLESS_HEAD_START : 0);
 }
 
 static gboolean
@@ -275,11 +317,13 @@ is_randoms_turn (const UsExplorer *self)
              && self->path->n_pushes > EXHAUSTIVE_HEAD_START + random_pushes * (RANDOM_SHARE - 1));
 }
 
-/* The runs with fewer stalls than it allows, or with no variant, were seen in an earlier pass. */
+/* The runs with fewer stalls or faults than it allows, or with no variant, were seen in an earlier
+ * pass. */
 static gboolean
 is_news (const UsPath *path)
 {
-  return !path->is_void && path->stalls.length == path->search->stalls
+  return !us_path_is_void (path) && path->stalls.length == path->search->stalls
+         && us_path_count_faults (path) == path->search->faults
          && (path->skips_variants || path->variants.n_varied > 0);
 }
 
@@ -293,11 +337,13 @@ search_pass (UsExplorer *self, guint64 max_pushes, GError **error)
   gboolean is_exhausted = FALSE;
 
   us_path_pop_to (self->path, 0);
-  if (self->timed_search.stalls == 0)
+  if (self->timed_search.stalls == 0 && self->timed_search.faults == 0)
     us_exhaustive_begin_with (runs, exploration->plain);
   while (may_go_on (self) && !is_exhausted && *error == NULL && self->path->n_pushes < max_pushes)
     {
-      if (is_randoms_turn (self))
+      if (is_faults_turn (self))
+        run_with_faults (self, error);
+      else if (is_randoms_turn (self))
         run_at_random (self, error);
       else if (us_exhaustive_next (runs, error))
         {
@@ -366,6 +412,23 @@ search_runs (UsExplorer *self, GError **error)
   return FALSE;
 }
 
+/* One pass for each number of faults. */
+static gboolean
+search_faults (UsExplorer *self, GError **error)
+{
+  UsExploration *exploration = self->exploration;
+
+  self->path->assumptions |= self->search->faults > 0 ? US_ASSUMES_FEW_FAULTS : 0;
+  for (guint n = 0;
+       n <= self->search->faults && !(exploration->gaps & (US_GAP_STOPPED | US_GAP_SAMPLED)); n++)
+    {
+      self->timed_search.faults = n;
+      if (!search_runs (self, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 /* One pass for each further stall, as long as some run could have had one more. */
 static gboolean
 search_stalls (UsExplorer *self, GError **error)
@@ -378,7 +441,7 @@ search_stalls (UsExplorer *self, GError **error)
     {
       self->path->assumptions &= ~US_ASSUMES_FEW_STALLS;
       self->timed_search.stalls++;
-      if (!search_runs (self, error))
+      if (!search_faults (self, error))
         return FALSE;
     }
   return TRUE;
@@ -428,11 +491,13 @@ explore_until (UsExploration *self, const UsSearch *search, gint64 deadline, gbo
   explorer.random = g_rand_new_with_seed_array ((guint32[]){ self->seed, self->shard }, 2);
   explorer.timed_search.stalls = 0;
   explorer.timed_search.progress = (UsProgress){ on_progress, &explorer };
+  explorer.fault_search = explorer.timed_search;
+  explorer.timed_search.faults = 0;
 
   if (!make_plain_run (&explorer, error))
     return FALSE;
-  explorer.path = create_path (&explorer, error);
-  if (explorer.path == NULL || !search_runs (&explorer, error))
+  explorer.path = create_path (&explorer, &explorer.timed_search, error);
+  if (explorer.path == NULL || !search_faults (&explorer, error))
     return FALSE;
   if (!search_stalls (&explorer, error))
     return FALSE;

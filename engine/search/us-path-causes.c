@@ -6,6 +6,7 @@ typedef struct
   UsPath *path;
   const UsPathPoint *point;
   gboolean is_own_track; /* the event's track is that of the process that moves */
+  UsIds *awaited;        /* see is_awaited_by_chance() */
 } UsCauseCollector;
 
 static void
@@ -13,6 +14,23 @@ add_cause (UsPath *self, guint32 cause)
 {
   if (cause < self->length - 1)
     us_ids_append (&self->causes, cause);
+}
+
+/* The loss of a connection waits for the signals that cross it, and the next connection for the
+ * news of the loss. But had the call come before their sending, it would have waited for nothing,
+ * so their deliveries must not hide that race. */
+static gboolean
+is_awaited_by_chance (UsPath *self, const UsPathPoint *point, guint32 cause)
+{
+  UsTransition delivery = self->points[cause].transition;
+
+  if (point->transition.kind != US_TRANSITION_ACT || delivery.kind != US_TRANSITION_DELIVER)
+    return FALSE;
+  return us_history_event (self->history, point->event)->kind == US_KIND_DISCONNECT
+         || us_history_event (self->history,
+                              us_world_get_signal (self->world, delivery.subject)->sent)
+                    ->kind
+                == US_KIND_DISCONNECT;
 }
 
 static void
@@ -30,9 +48,12 @@ gather_cause (UsEventId other, UsCause cause, const UsCell *cell, gpointer data)
   if (cause == US_CAUSE_EDGE && transition.kind == US_TRANSITION_TAKE
       && gathering->point->waiting == NULL)
     return;
-  if (cause == US_CAUSE_CELL
-      || (cause == US_CAUSE_ORDER
-          && (!gathering->is_own_track || self->points[point].track != gathering->point->track)))
+  if (cause == US_CAUSE_EDGE && is_awaited_by_chance (self, gathering->point, point))
+    us_ids_append (gathering->awaited, point);
+  else if (cause == US_CAUSE_CELL
+           || (cause == US_CAUSE_ORDER
+               && (!gathering->is_own_track
+                   || self->points[point].track != gathering->point->track)))
     us_ids_append (&self->movable_causes, point);
   else
     add_cause (self, point);
@@ -58,9 +79,9 @@ gather_signal_causes (UsPath *self, guint32 signal)
 
 /* Those without which it could not be done at all go to self->causes. */
 static void
-gather_causes (UsPath *self, const UsPathPoint *point)
+gather_causes (UsPath *self, const UsPathPoint *point, UsIds *awaited)
 {
-  UsCauseCollector gathering = { self, point, point->track != US_NO_TRACK };
+  UsCauseCollector gathering = { self, point, point->track != US_NO_TRACK, awaited };
 
   self->movable_causes.length = 0;
   us_history_foreach_new_cause (self->history, point->event, gather_cause, &gathering);
@@ -188,12 +209,12 @@ add_vertex (UsPath *self, UsPathPoint *point)
 }
 
 static void
-report_race (UsPath *self, const UsPathPoint *point, guint32 rival)
+report_race (UsPath *self, const UsPathPoint *point, guint32 rival, guint32 end_of_causes)
 {
   UsIds *needs = &self->scratch;
 
   needs->length = 0;
-  for (guint32 i = point->first_cause; i < self->causes.length; i++)
+  for (guint32 i = point->first_cause; i < end_of_causes; i++)
     if (self->causes.items[i] != rival)
       us_ids_append (needs, self->causes.items[i]);
   self->on_race (
@@ -208,9 +229,13 @@ us_path_add_causes (UsPath *self)
   UsPathPoint *point = &self->points[self->length - 1];
   UsIds *movable = &self->movable_causes;
   UsClockBuilder clock;
+  g_auto (UsIds) awaited = { 0 };
   guint32 first_movable;
+  guint32 end_movable;
 
-  gather_causes (self, point);
+  gather_causes (self, point, &awaited);
+  if (awaited.length > 1)
+    us_ids_sort (&awaited);
   us_path_note_variant (self, point);
   follow_jump (self, point);
   us_path_sort_from (&self->causes, point->first_cause);
@@ -223,12 +248,17 @@ us_path_add_causes (UsPath *self)
   /* Latest first: one that is covered by then happens before another cause, and is no race. */
   first_movable = self->causes.length;
   for (guint32 i = movable->length; i-- > 0;)
-    if (us_path_join_clock (self, &clock, movable->items[i]))
+    if ((awaited.length == 0 || !us_ids_contains (&awaited, movable->items[i]))
+        && us_path_join_clock (self, &clock, movable->items[i]))
       us_ids_append (&self->causes, movable->items[i]);
+  end_movable = self->causes.length;
+  for (guint32 i = awaited.length; i-- > 0;)
+    if (us_path_join_clock (self, &clock, awaited.items[i]))
+      us_ids_append (&self->causes, awaited.items[i]);
   us_path_finish_clock (self, &clock);
   add_vertex (self, point);
-  for (guint32 i = first_movable; self->on_race != NULL && i < self->causes.length; i++)
+  for (guint32 i = first_movable; self->on_race != NULL && i < end_movable; i++)
     if (!us_path_skips_race (self, self->causes.items[i]))
-      report_race (self, point, self->causes.items[i]);
+      report_race (self, point, self->causes.items[i], end_movable);
   us_path_report_variants (self, first_movable);
 }

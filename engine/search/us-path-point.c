@@ -273,9 +273,11 @@ judge_point (UsPath *self, UsEventId id)
 
   if (us_path_gives_up (self, &self->points[self->length - 1], us_event_get (self->world, id)))
     us_path_change (self, &self->is_void, TRUE);
-  else if (severity == US_SEVERITY_ABSORBED)
+  else if (severity == US_SEVERITY_ABSORBED
+           && !us_path_get_state (self, us_event_get (self->world, id)->track)->is_told)
     us_path_append (self, &self->absorbed, self->length - 1);
-  else if (severity == US_SEVERITY_FAILURE && self->failure == US_NO_POINT)
+  else if (severity == US_SEVERITY_FAILURE && self->failure == US_NO_POINT
+           && !us_path_excuses (self, us_event_get (self->world, id)))
     us_path_change (self, &self->failure, self->length - 1);
 }
 
@@ -318,6 +320,8 @@ us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
                us_path_find_source (
                    self, us_transition_fire (self->world, us_event_get_argument (event, 0))));
 
+  if (self->search->faults > 0 || self->faults.length > 0 || event->kind == US_KIND_FAULT)
+    us_path_note_faults (self, point, event);
   note_lingering (self, point, event);
   if (event->kind == US_KIND_EXIT || event->kind == US_KIND_HALT || us_event_fails_test (event))
     judge_point (self, id);

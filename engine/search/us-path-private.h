@@ -211,6 +211,16 @@ void us_path_release_held (UsPath *self, guint32 signal);
 /* If the newest point's @event loses a node or a connection, what was sent has arrived by then. */
 void us_path_end_messages (UsPath *self, const UsEvent *event);
 
+/* us-path-faults.c */
+
+guint64 us_path_name_fault (UsPath *self, UsTerm fault);
+
+/* For the newest point, once it has its causes. */
+void us_path_note_faults (UsPath *self, const UsPathPoint *point, const UsEvent *event);
+
+/* Whether the newest point's @failure only is, or follows from, a process giving up. */
+gboolean us_path_excuses (UsPath *self, const UsEvent *failure);
+
 /* us-path-stalls.c */
 
 /* Whether the timeout of @ms at which @state stands may be one. */

@@ -73,6 +73,8 @@ us_path_note_stalling (UsPath *self, UsPathProcess *state, const UsMachine *mach
 
   if (state->is_stalled && carries_on (machine, point->ms))
     us_path_change (self, &state->is_stalled, FALSE);
+  if (state->is_told && carries_on (machine, point->ms))
+    us_path_change (self, &state->is_told, FALSE);
   if (point->transition.kind == US_TRANSITION_TIME_OUT
       || !is_long_timeout (self, state, machine, point->ms))
     return;

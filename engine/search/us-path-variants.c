@@ -265,6 +265,39 @@ may_split_traversal (UsPath *self, const UsEvent *traversal)
 }
 
 static gboolean
+is_on_other_node (UsPath *self, const UsEvent *cause, const UsEvent *event)
+{
+  return cause->track != US_NO_TRACK && event->track != US_NO_TRACK
+         && us_event_get_process (self->world, cause)->node
+                != us_event_get_process (self->world, event)->node;
+}
+
+/* Not once its process has taken a message that was sent after it. */
+static gboolean
+may_overtake_watch (UsPath *self, guint32 watch, const UsEvent *event)
+{
+  const UsEvent *cause = us_path_get_event (self, watch);
+
+  if (event->kind != US_KIND_EXIT || !is_on_other_node (self, cause, event)
+      || event->value == US_ATOM ("noconnection"))
+    return FALSE;
+  for (guint32 message = us_path_find_last_sent (self, cause->track, event->track);
+       message != US_NO_POINT && message > watch; message = self->points[message].previous)
+    if (us_path_find_point (self, us_path_get_event (self, message)->peer) != US_NO_POINT)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+may_see_join (UsPath *self, const UsEvent *event)
+{
+  return !us_event_is_system (self->world, event)
+         && (event->kind == US_KIND_NODES
+             || (event->kind == US_KIND_MONITOR
+                 && us_tuple_get (event->detail, 1) == US_ATOM ("monitor_nodes")));
+}
+
+static gboolean
 may_see_steps (UsPath *self, guint32 earlier, const UsEvent *event, gboolean is_race)
 {
   UsEventId id = self->points[earlier].event;
@@ -278,31 +311,53 @@ may_see_steps (UsPath *self, guint32 earlier, const UsEvent *event, gboolean is_
              && may_split_traversal (self, us_path_get_event (self, earlier));
     case US_VARIATION_LATE_SEND:
       return may_overtake_send (self, us_path_get_event (self, earlier), event);
+    case US_VARIATION_LATE_WATCH:
+      return may_overtake_watch (self, earlier, event);
+    case US_VARIATION_LATE_JOIN:
+      return may_see_join (self, event);
     default:
       return FALSE;
     }
 }
 
-/* Between nodes a link or a monitor is a signal, and a cluster is joined one node at a time. Here
- * both are at once, which shows if only a third party stands between @earlier and @event. */
+/* Two things between nodes have no late variant: a monitor looks up its name at once, and clusters
+ * join at once unless a ping, a start or a plain send connects them. */
 static gboolean
 relies_on_distribution (UsPath *self, guint32 earlier, const UsEvent *event)
 {
   const UsEvent *cause = us_path_get_event (self, earlier);
-  gboolean is_watch = event->kind == US_KIND_EXIT
-                      && (cause->kind == US_KIND_LINK || cause->kind == US_KIND_MONITOR);
-  guint32 message;
 
-  if ((!is_watch && event->kind != US_KIND_NODES) || cause->track == US_NO_TRACK
-      || us_event_is_system (self->world, event)
-      || us_event_get_process (self->world, cause)->node
-             == us_event_get_process (self->world, event)->node)
+  if (event->kind != US_KIND_NODES && event->kind != US_KIND_REGISTER
+      && event->kind != US_KIND_UNREGISTER)
     return FALSE;
-  if (!is_watch)
-    return us_list_length (event->value) > 1;
-  message = us_path_find_last_sent (self, cause->track, event->track);
-  return !us_event_is_system (self->world, cause) && event->value != US_ATOM ("noconnection")
-         && (message == US_NO_POINT || message < earlier);
+  if (us_event_is_system (self->world, event) || !is_on_other_node (self, cause, event))
+    return FALSE;
+  if (event->kind != US_KIND_NODES)
+    return cause->kind == US_KIND_MONITOR;
+  return us_list_length (event->value) > 1
+         && (cause->kind == US_KIND_SPAWN || cause->kind == US_KIND_LINK
+             || cause->kind == US_KIND_MONITOR || cause->kind == US_KIND_SEND);
+}
+
+/* Those who are told of new nodes can see in which order they come. The further pairs of one join
+ * are connected in one order only. */
+static void
+add_join (UsPath *self, UsPathPoint *point)
+{
+  guint n_signals = 0;
+  guint n_joins = 0;
+
+  for (guint32 i = us_world_find_sent_signal (self->world, point->event);
+       i < us_world_get_n_signals (self->world)
+       && us_world_get_signal (self->world, i)->sent == point->event;
+       i++, n_signals++)
+    n_joins += us_world_get_signal (self->world, i)->kind == US_SIGNAL_JOIN;
+  if (n_joins > 1)
+    self->gaps |= US_GAP_DISTRIBUTION;
+  if (n_signals == 0 || point->transition.variant > 0)
+    return;
+  point->is_divided = TRUE;
+  us_path_report_variant (self, self->length - 1, 1);
 }
 
 static void
@@ -345,6 +400,9 @@ us_path_report_variants (UsPath *self, guint32 first_race)
     us_path_report_variant (self, self->length - 1, 0);
   if (us_world_get_variation (self->world, point->event) == US_VARIATION_STREAM)
     us_path_report_splits (self);
+  if ((event->flags & US_EVENT_DIVISIBLE)
+      && us_world_get_variation (self->world, point->event) == US_VARIATION_LATE_JOIN)
+    add_join (self, &self->points[self->length - 1]);
   if (point->reading == US_READING_CLOCK)
     add_clock (self, point);
   if (point->reading != US_READING_NONE)

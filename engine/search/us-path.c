@@ -71,7 +71,7 @@ us_path_free (UsPath *self)
 {
   UsIds *lists[] = { &self->causes,   &self->event_points,   &self->clocks,  &self->timers,
                      &self->rivals,   &self->movable_causes, &self->matches, &self->scratch,
-                     &self->absorbed, &self->stalls };
+                     &self->absorbed, &self->stalls,         &self->faults,  &self->given_up };
 
   for (guint32 i = 0; i < self->length; i++)
     g_clear_pointer (&self->points[i].waiting, us_snapshot_free);
@@ -163,6 +163,9 @@ us_path_name (UsPath *self, UsTransition transition)
     case US_TRANSITION_FIRE:
       name = source != US_NO_POINT ? self->points[source].name : us_hash (transition.timer);
       break;
+    case US_TRANSITION_FAULT:
+      name = us_path_name_fault (self, transition.fault);
+      break;
     case US_TRANSITION_DELIVER:
       signal = us_world_get_signal (self->world, transition.subject);
       if (us_signal_is_from_port (signal))
@@ -217,7 +220,7 @@ us_path_judge (UsPath *self)
 {
   UsProcess *waiting = NULL;
 
-  if (self->is_void)
+  if (us_path_is_void (self))
     return (UsFailure){ US_VERDICT_OK, NULL, US_NO_EVENT };
   if (self->failure != US_NO_POINT)
     return us_failure_from_event (self->world, self->points[self->failure].event, US_VERDICT_CRASH);

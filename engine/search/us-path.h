@@ -24,6 +24,7 @@ typedef enum
   US_PRIORITY_LATER_MESSAGE,
   US_PRIORITY_SHORT_WAIT,
   US_PRIORITY_STALL,
+  US_PRIORITY_FAULT,
   US_PRIORITY_DUE_WAIT,  /* a long one to which the clock jumps, as nothing can run */
   US_PRIORITY_LONG_WAIT, /* not enabled */
 } UsPriority;
@@ -178,6 +179,7 @@ typedef struct
   guint32 n_children;
   guint32 n_timeouts;
   guint32 is_stalled;    /* its last wait ended in a stall */
+  guint32 is_told;       /* of a fault, since its last wait began */
   guint32 first_channel; /* of those with an untaken message */
   guint32 last_channel;
   guint32 last_timer; /* the point that started it */
@@ -235,6 +237,9 @@ struct _UsPath
   UsGaps gaps;        /* of all its runs so far */
   gboolean is_paused; /* the progress callback gave up */
   guint64 n_pushes;
+
+  UsIds faults;   /* points, heals too */
+  UsIds given_up; /* the points at which a process failed for being told of one */
 
   UsIds stalls;              /* points */
   guint32 is_void;           /* a stalled process has given up, which ends the run */
@@ -335,6 +340,16 @@ void us_path_forget_front (UsPath *self);
 /* A quick way to the first candidate, if that is the next move of the process that moved last.
  * Returns: FALSE if they have to be listed. */
 gboolean us_path_find_next_move (UsPath *self, UsCandidate *candidate);
+
+/* Each appends faults to that list: all of @kinds, or those that the search may still inject. */
+void us_path_add_fault_candidates (UsPath *self, UsFaultKinds kinds);
+void us_path_offer_faults (UsPath *self);
+
+/* Heals aside. */
+guint32 us_path_count_faults (const UsPath *self);
+
+/* Whether the run is neither a failure nor a result, as a process has given up. */
+gboolean us_path_is_void (const UsPath *self);
 
 typedef enum
 {

@@ -16,7 +16,7 @@ find_decision (UsPath *path, const UsGuide *guide, const UsCandidate *candidate)
 {
   guint64 name;
 
-  if (guide->plan == NULL)
+  if (guide->plan == NULL || (guide->only_faults && candidate->priority != US_PRIORITY_FAULT))
     return NULL;
   name = us_path_name (path, candidate->transition);
   return g_hash_table_lookup (guide->plan->by_name, &name);
@@ -58,7 +58,7 @@ get_choice (UsPath *path, const UsGuide *guide, UsTransition transition, const U
   /* The system's messages are not shown by number, and its numbers are not reserved. */
   choice.numbered &= guide->keeps_numbers
                      && (choice.number < US_SYSTEM_BASE
-                         || (decision->kind == US_KIND_SPAWN
+                         || ((decision->kind == US_KIND_SPAWN || decision->kind == US_KIND_FAULT)
                              && us_world_find_process (path->world, choice.number) == NULL));
   if (transition.kind != US_TRANSITION_ACT)
     return choice;
@@ -156,6 +156,22 @@ rank_by_plan (UsPath *path, const UsCandidate *candidate, gconstpointer data)
   return position;
 }
 
+/* In a run that has gone another way, a fault still waits for its time. */
+static gboolean
+is_early (const UsPath *path, const UsDecision *fault)
+{
+  if (path->length > 0 && path->points[path->length - 1].time >= fault->time)
+    return FALSE;
+  for (guint i = 0; i < path->candidates->len; i++)
+    {
+      const UsCandidate *wait = &g_array_index (path->candidates, UsCandidate, i);
+
+      if (wait->ms >= 0 && wait->deadline <= fault->time)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* Lower goes first. @place is the candidate's in the search's own order. */
 static gint64
 get_priority (UsPath *path, const UsGuide *guide, const UsCandidate *candidate, guint place)
@@ -167,6 +183,10 @@ get_priority (UsPath *path, const UsGuide *guide, const UsCandidate *candidate, 
 
   if (guide->repeats)
     return decision != NULL && (guide->only == NULL || guide->only[position]) ? position : NEVER;
+  if (candidate->priority == US_PRIORITY_FAULT)
+    return decision == NULL || decision->name == guide->left_out || is_early (path, decision)
+               ? NEVER
+               : position;
 
   if (guide->is_loose && candidate->priority == US_PRIORITY_LATER_MESSAGE)
     decision = NULL;
@@ -228,6 +248,8 @@ push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, GError 
 {
   gint64 tried = -1;
 
+  if (candidates != NULL && guide->plan != NULL && path->faults.length < guide->plan->n_faults)
+    us_path_add_fault_candidates (path, guide->plan->fault_kinds);
   while (candidates != NULL)
     {
       const UsCandidate *best = NULL;
@@ -256,12 +278,17 @@ push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, GError 
 UsPush
 us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
 {
-  UsPreference preference = { guide->plan != NULL ? rank_by_plan : NULL, guide,
-                              guide->plan != NULL };
+  static const UsGuide unguided;
+  UsPreference preference = { guide->plan != NULL && !guide->only_faults ? rank_by_plan : NULL,
+                              guide, guide->plan != NULL };
   UsPush result = US_PUSH_IMPOSSIBLE;
 
   if (guide->ends_at_failure && path->failure != US_NO_POINT)
     return US_PUSH_IMPOSSIBLE;
+
+  /* The turns of a run without a fault say nothing of what follows one. */
+  if (guide->is_loose && path->faults.length > 0)
+    return us_path_push_guided (path, &unguided, error);
   if (us_path_has_front (path) && !may_pass_calls (path, guide))
     result = push_best (path, guide, us_path_list_front (path, &preference, error), error);
   if (result == US_PUSH_IMPOSSIBLE)
@@ -320,6 +347,8 @@ us_path_push_named (UsPath *path, const UsGuide *guide, guint64 name, GError **e
 
   if (candidates == NULL)
     return US_PUSH_FAILED;
+  if (guide->only_faults)
+    us_path_add_fault_candidates (path, guide->plan->fault_kinds);
   for (guint i = 0; i < candidates->len; i++)
     {
       const UsCandidate *candidate = &g_array_index (candidates, UsCandidate, i);

@@ -11,6 +11,7 @@ typedef struct
   UsChoice choice; /* its result is owned */
   UsTerm call;     /* owned: the call that the result is for */
   guint32 variant;
+  gint64 time; /* by the clock of the path */
   UsReading reading;
 
   /* Its event. */
@@ -26,6 +27,8 @@ struct _UsPlan
   UsDecision *decisions;
   guint32 length;
   GHashTable *by_name;
+  guint32 n_faults;
+  UsFaultKinds fault_kinds;
   guint32 next_process;
   guint32 next_message;
   gboolean is_recorded; /* it was read from a run in which a recording may have answered calls */

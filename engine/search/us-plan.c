@@ -41,6 +41,7 @@ decide (const UsPath *path, guint32 point, UsHasher *hasher)
     path->points[point].name,
     .point = point,
     .variant = path->points[point].transition.variant,
+    .time = path->points[point].time,
     .reading = path->points[point].reading,
     .kind = event->kind,
     .fingerprint = us_event_fingerprint (path->world, path->points[point].event, hasher),
@@ -52,9 +53,9 @@ decide (const UsPath *path, guint32 point, UsHasher *hasher)
 
   if (event->flags & US_EVENT_SPAWNS)
     {
-      choice->numbered = TRUE;
-      choice->number = us_event_get_target (path->world, event)->number;
-      choice->fails = us_event_get_target (path->world, event)->failed;
+      const UsProcess *child = us_world_get_process (path->world, event->target);
+
+      *choice = (UsChoice){ TRUE, child->number, .fails = child->failed };
     }
   /* A delivery to an alias has the number of its send, which another signal must not take. */
   else if (us_event_has_message (event)
@@ -98,6 +99,9 @@ create (const UsPath *path, guint32 length, UsPath *pausable)
           }
       }
   g_assert (self->length == length);
+  for (; self->n_faults < us_ids_count_below (&path->faults, length); self->n_faults++)
+    self->fault_kinds |=
+        1 << us_fault_get_kind (path->points[path->faults.items[self->n_faults]].transition.fault);
 
   self->causes = g_memdup2 (path->causes.items, path->causes.length * sizeof (guint32));
   self->first_causes = g_new (guint32, path->length + 1);
@@ -140,6 +144,12 @@ us_plan_read (UsWorld *world, gboolean has_ended, const UsSearch *search)
   while (us_path_read_event (path))
     continue;
   return us_plan_new_unless_paused (path);
+}
+
+gboolean
+us_plan_is_fault (const UsPlan *self, guint32 position)
+{
+  return self->decisions[position].kind == US_KIND_FAULT;
 }
 
 guint32

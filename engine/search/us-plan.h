@@ -17,6 +17,8 @@ UsPlan *us_plan_new_unless_paused (UsPath *path);
 guint32 us_plan_get_length (const UsPlan *self);
 guint64 us_plan_get_name (const UsPlan *self, guint32 position);
 
+gboolean us_plan_is_fault (const UsPlan *self, guint32 position);
+
 /* Returns: the position of the decision called @name, or G_MAXUINT32. */
 guint32 us_plan_find (const UsPlan *self, guint64 name);
 
@@ -37,6 +39,9 @@ typedef struct
   gboolean varies;
   guint64 varied_name;
   guint32 variant;
+
+  guint64 left_out;     /* the name of a fault that is not injected, or 0 */
+  gboolean only_faults; /* take nothing else from the plan */
 
   /* private: for us_path_repeat() */
   gboolean repeats;

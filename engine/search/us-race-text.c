@@ -3,6 +3,7 @@
 #include "us-deadline.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-fault-text.h"
 #include "us-frames.h"
 #include "us-labels.h"
 #include "us-locator.h"
@@ -95,9 +96,15 @@ describe_message_race (UsWorld *world, const UsRace *race, const char *actor,
 char *
 us_race_describe_act (UsWorld *world, UsEventId id)
 {
-  g_autofree char *actor = name_actor (world, id);
-  g_autofree char *text = us_event_describe (world, id);
+  const UsProcess *process = us_event_get_process (world, us_event_get (world, id));
+  UsEventId fault = process != NULL ? us_process_get_fault (world, process) : US_NO_EVENT;
+  g_autofree char *actor = NULL;
+  g_autofree char *text = NULL;
 
+  if (fault != US_NO_EVENT)
+    return us_fault_describe (world, us_event_get (world, fault)->value);
+  actor = name_actor (world, id);
+  text = us_event_describe (world, id);
   return g_strdup_printf (_ ("“%s” in %s"), text, actor);
 }
 
@@ -186,6 +193,10 @@ describe_race (UsWorld *world, const UsRace *race, UsDescribeFunc describe_messa
     case US_RACE_VARIANT:
       return us_variant_describe (world, race->event, us_world_get_variant (world, race->event),
                                   US_VARIANT_FACT);
+    case US_RACE_FAULT:
+      taken = us_fault_describe (world, us_event_get (world, race->event)->value);
+      /* Translators: %s is a fault, such as “a crash of the node a@host”. */
+      return g_strdup_printf (_ ("there was %s"), taken);
     case US_RACE_KILL:
       return g_strdup_printf (_ ("%s was killed before it could go on"), actor);
     default:
@@ -259,6 +270,7 @@ us_race_describe_other (UsWorld *world, const UsRace *race)
     [US_RACE_ORDER] = N_ ("in the other order"),
     [US_RACE_KILL] = N_ ("if it goes on first,"),
     [US_RACE_TIMER] = N_ ("if the timer fires first,"),
+    [US_RACE_FAULT] = N_ ("without it"),
   };
 
   if (race->kind == US_RACE_VARIANT)
@@ -272,7 +284,7 @@ us_race_describe_taking (UsWorld *world, const UsRace *race)
   static const char *const phrases[] = {
     [US_RACE_MESSAGE] = N_ ("Take the other message"), [US_RACE_TIMEOUT] = N_ ("Time out"),
     [US_RACE_ORDER] = N_ ("Swap the order"),           [US_RACE_KILL] = N_ ("Let it go on first"),
-    [US_RACE_TIMER] = N_ ("Fire the timer first"),
+    [US_RACE_TIMER] = N_ ("Fire the timer first"),     [US_RACE_FAULT] = N_ ("Leave the fault out"),
   };
 
   if (race->kind == US_RACE_VARIANT)

@@ -77,6 +77,22 @@ note_race (UsPath *path, const UsPathRace *race, gpointer data)
   g_array_append_val (self->entries, entry);
 }
 
+static void
+add_faults (UsRaces *self, const UsPath *path)
+{
+  for (guint32 i = 0; i < path->faults.length; i++)
+    {
+      guint32 index = path->faults.items[i];
+      const UsPathPoint *point = &path->points[index];
+      UsRaceEntry entry = { { US_RACE_FAULT, point->event, US_NO_EVENT },
+                            ~point->name,
+                            .point = index,
+                            .event_name = point->name };
+
+      g_array_append_val (self->entries, entry);
+    }
+}
+
 static int
 compare_entries (gconstpointer a, gconstpointer b)
 {
@@ -125,6 +141,7 @@ us_races_find (UsWorld *world, const UsSearch *search, GError **error)
   self->is_crowded = (path->gaps & US_GAP_CROWD) != 0;
   for (guint32 i = 0; i < path->length; i++)
     us_ids_append (&self->events, path->points[i].event);
+  add_faults (self, path);
   g_array_sort (self->entries, compare_entries);
   return g_steal_pointer (&self);
 }
@@ -190,15 +207,19 @@ us_races_is_reversed (const UsRaces *self, guint index, const UsPlan *plan)
 {
   UsRaceName name = us_races_get_name (self, index);
 
+  if (us_races_get (self, index)->kind == US_RACE_FAULT)
+    return us_plan_find (plan, name.event) == G_MAXUINT32;
   return us_plan_find (plan, name.other) < us_plan_find (plan, name.event);
 }
 
 /* A listed random number may be that of variant 0 as well. */
 static gboolean
-has_variant (const UsPlan *plan, const UsRaceEntry *entry)
+takes_other_way (const UsPlan *plan, const UsRaceEntry *entry)
 {
   const UsDecision *decision = g_hash_table_lookup (plan->by_name, &entry->event_name);
 
+  if (entry->race.kind == US_RACE_FAULT)
+    return decision == NULL;
   return entry->race.kind == US_RACE_VARIANT && decision != NULL
          && (decision->variant == entry->race.variant
              || (decision->call != US_NONE && us_tuple_get (decision->call, 1) == US_ATOM ("random")
@@ -220,7 +241,8 @@ us_races_find_reversed (const UsRaces *self, const UsPlan *plan, guint from)
 
       if (found != G_MAXUINT && name.event != us_races_get_name (self, found).event)
         break;
-      if (found == G_MAXUINT && has_variant (plan, &g_array_index (self->entries, UsRaceEntry, i)))
+      if (found == G_MAXUINT
+          && takes_other_way (plan, &g_array_index (self->entries, UsRaceEntry, i)))
         return i;
       if (position < MIN (earliest, us_plan_find (plan, name.event)))
         {
@@ -267,6 +289,8 @@ push_other_side (const UsRaces *self, const UsRaceEntry *entry, UsPath *path, gb
     add_independent (self->plan, entry->point, last, kept);
   if (!us_path_repeat (path, self->plan, kept, error))
     return US_PUSH_FAILED;
+  if (entry->race.kind == US_RACE_FAULT)
+    return US_PUSH_DONE;
   return us_path_push_named (path, &guide, guide.varies ? entry->event_name : entry->name, error);
 }
 
@@ -275,7 +299,8 @@ us_races_reverse (const UsRaces *self, guint index, UsPath *path, gboolean *is_a
                   GError **error)
 {
   const UsRaceEntry *entry = &g_array_index (self->entries, UsRaceEntry, index);
-  UsGuide guide = { self->plan, .keeps_numbers = TRUE };
+  UsGuide guide = { self->plan, .keeps_numbers = TRUE,
+                    .left_out = entry->race.kind == US_RACE_FAULT ? entry->event_name : 0 };
   UsPush result = push_other_side (self, entry, path, TRUE, error);
 
   *is_alone = result == US_PUSH_DONE;

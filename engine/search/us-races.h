@@ -13,6 +13,7 @@ typedef enum
   US_RACE_KILL,    /* the process that @event killed could have made its next event first */
   US_RACE_TIMER,   /* the timer that @event cancelled, which @other started, could have fired */
   US_RACE_VARIANT, /* @event could have been made in @variant; see us-variants.h */
+  US_RACE_FAULT,   /* the fault @event need not have struck */
 } UsRaceKind;
 
 typedef struct

@@ -1,5 +1,6 @@
 #pragma once
 #include "us-failure.h"
+#include "us-faults.h"
 #include "us-progress.h"
 
 /* What races, exploration and "why" have in common: which runs count, and how to make one. */
@@ -16,6 +17,8 @@ typedef struct
   guint64 max_steps;         /* of one run, in all its processes; 0 for no bound */
   UsProgress progress;       /* its function may be NULL */
   guint stalls;              /* so many longer timeouts of a run may fire early */
+  UsFaultKinds fault_kinds;  /* of these... */
+  guint faults;              /* ...so many may be injected into a run, heals aside */
 } UsSearch;
 
 #define US_DEFAULT_RACE_TIMEOUTS 50
@@ -50,7 +53,7 @@ typedef enum
   US_GAP_RANDOM = 1 << 8,        /* not all random numbers were tried */
   US_GAP_CLOCK = 1 << 9,         /* nor all readings of the clock, or all their orders */
   US_GAP_TRAVERSAL = 1 << 10,    /* a table changed inside a piece of a traversal */
-  US_GAP_DISTRIBUTION = 1 << 11, /* a link, a monitor or a connection between nodes could be late */
+  US_GAP_DISTRIBUTION = 1 << 11, /* something between nodes could be late in more ways */
   US_GAP_VARIANTS = 1 << 12,     /* the runs with variants took too long */
   US_GAP_STREAM = 1 << 13, /* not all places were tried at which a read from a socket could end */
 } UsGaps;
@@ -60,6 +63,7 @@ typedef enum
 {
   US_ASSUMES_LONG_SLEEPS = 1 << 0, /* a long wait outlasts all computing */
   US_ASSUMES_FEW_STALLS = 1 << 1,  /* no more long timeouts fire early than were allowed */
+  US_ASSUMES_FEW_FAULTS = 1 << 2,  /* no more faults strike, nor others, than were allowed */
 } UsAssumptions;
 
 /* A run, as decisions that another world of the same program can follow. It names processes and

@@ -146,9 +146,58 @@ straighten (UsShrinking *self, UsPlan **plan, GArray *found)
           continue;
         }
       us_path_pop_to (path, point);
-      if (self->error == NULL && us_path_push_guided (path, &guide, &self->error) == US_PUSH_DONE)
+      if (self->error == NULL && us_path_push_guided (path, &guide, &self->error) == US_PUSH_DONE
+          && path->points[point].transition.kind != US_TRANSITION_FAULT)
         add_deviation (self, found, deviation, put_off);
     }
+}
+
+/* Leaves out of @plan each fault that the failure does not need, the latest first. */
+static void
+drop_faults (UsShrinking *self, UsPlan **plan)
+{
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (guint32 i = 0; i < us_plan_get_length (*plan); i++)
+    if (us_plan_is_fault (*plan, i))
+      g_array_prepend_vals (names, &(guint64){ us_plan_get_name (*plan, i) }, 1);
+  for (guint i = 0; i < names->len && self->error == NULL; i++)
+    {
+      us_path_pop_to (self->path, 0);
+      if (!ends_in_failure (self, &(UsGuide){ *plan, .ends_at_failure = TRUE,
+                                              .left_out = g_array_index (names, guint64, i) }))
+        continue;
+      us_plan_free (*plan);
+      *plan = us_plan_new (self->path);
+    }
+}
+
+/* Tries the plain run with the first fault of @plan at each point, or only where the clock jumps,
+ * and with the others at their times. Returns: whether it has left a failure on the path. */
+static gboolean
+place_faults (UsShrinking *self, const UsPlan *plan, gboolean at_jumps)
+{
+  UsPath *path = self->path;
+  UsGuide guide = { plan, .ends_at_failure = TRUE, .only_faults = TRUE };
+  guint32 first = 0;
+
+  while (first < us_plan_get_length (plan) && !us_plan_is_fault (plan, first))
+    first++;
+  if (first == us_plan_get_length (plan))
+    return FALSE;
+  us_path_pop_to (path, 0);
+  us_path_follow (path, &self->plain, &self->error);
+  for (guint32 point = MIN (path->length, path->entry_end); point-- > 0 && can_go_on (self);)
+    {
+      if (path->points[point].is_barrier != at_jumps)
+        continue;
+      us_path_pop_to (path, point);
+      if (us_path_push_named (path, &guide, us_plan_get_name (plan, first), &self->error)
+              == US_PUSH_DONE
+          && ends_in_failure (self, &guide))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 GArray *
@@ -161,6 +210,16 @@ us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *pa
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (UsNamedDeviation));
   g_autoptr (GArray) fewer = g_array_new (FALSE, FALSE, sizeof (UsNamedDeviation));
 
+  drop_faults (&self, plan);
+  if (place_faults (&self, *plan, TRUE) || place_faults (&self, *plan, FALSE))
+    {
+      us_plan_free (*plan);
+      *plan = us_plan_new (path);
+      drop_faults (&self, plan);
+      g_clear_error (&self.error);
+      return g_steal_pointer (&found);
+    }
+  self.push_limit = path->n_pushes + MAX_PUSHES;
   straighten (&self, plan, found);
   self.push_limit = path->n_pushes + MAX_PUSHES;
   for (guint n = 1; n < found->len && can_go_on (&self); n++)

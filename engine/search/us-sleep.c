@@ -92,6 +92,11 @@ trace (GArray *footprints, const UsPath *path, guint32 index)
   if (point->reading != US_READING_NONE && !path->skips_variants)
     add_place (footprints, path, point->reading, US_ACCESS_WRITE);
 
+  /* A fault commutes with all but a jump of the clock. */
+  if (point->is_barrier || point->transition.kind == US_TRANSITION_FAULT)
+    add_place (footprints, &path->faults, 0,
+               point->is_barrier ? US_ACCESS_READ : US_ACCESS_WRITE_PART);
+
   /* A halt commutes with nothing. */
   add_place (footprints, world, 0,
              us_path_get_event (path, index)->kind == US_KIND_HALT ? US_ACCESS_WRITE

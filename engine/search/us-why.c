@@ -66,6 +66,8 @@ rank_reason (const UsReason *reason, gboolean has_failed)
   const UsReversal *first = &g_array_index (reason->reversals, UsReversal, 0);
   const UsEvent *event = us_event_get (first->world, first->race.event);
 
+  if (first->race.kind == US_RACE_FAULT)
+    return -1;
   return 2 * (has_failed && has_failure (reason->world))
          + (us_event_is_system (first->world, event)
             || (first->race.kind == US_RACE_VARIANT && event->kind == US_KIND_EXIT));
@@ -78,18 +80,27 @@ compare_reasons (gconstpointer a, gconstpointer b, gpointer has_failed)
          - rank_reason (b, GPOINTER_TO_INT (has_failed));
 }
 
-/* From the outcome backwards: the last race that could have changed it is the likeliest fault, and
- * the earlier ones only set the scene for it. */
+/* The faults that were injected, and then from the outcome backwards: the last race that could have
+ * changed it is the likeliest bug, and the earlier ones only set the scene for it. */
 static gboolean
 find_single_reasons (UsWhyQuery *self, GError **error)
 {
   const UsRaces *races = stage_at (self, 0)->races;
   GArray *reasons = self->explanation->reasons;
   g_autoptr (GArray) indices = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_auto (UsIds) order = { 0 };
 
-  for (guint i = us_races_count (races);
-       i-- > 0 && reasons->len < MAX_REASONS && us_why_query_has_time (self);)
+  for (guint i = 0; i < us_races_count (races); i++)
+    if (us_races_get (races, i)->kind == US_RACE_FAULT)
+      us_ids_append (&order, i);
+  for (guint i = us_races_count (races); i-- > 0;)
+    if (us_races_get (races, i)->kind != US_RACE_FAULT)
+      us_ids_append (&order, i);
+  for (guint k = 0; k < order.length && reasons->len < MAX_REASONS && us_why_query_has_time (self);
+       k++)
     {
+      guint i = order.items[k];
+
       /* An event of the rest of the run is not found, and counts as the latest. */
       if (us_races_find_named (self->asked, us_races_get_name (races, i).event)
               > self->question.event

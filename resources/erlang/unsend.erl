@@ -88,7 +88,7 @@ report_stop(_Node) -> erlang:nif_error(undefined).
 -spec disconnect(Own :: node(), term()) -> [node()] | false.
 disconnect(_Own, _Other) -> erlang:nif_error(undefined).
 
--spec partition(node(), node() | all) -> [node()].
+-spec partition(node(), node() | all) -> {Others :: [node()], Slaves :: [node()]}.
 partition(_Node, _Other) -> erlang:nif_error(undefined).
 
 -spec heal(node(), node() | all) -> ok.

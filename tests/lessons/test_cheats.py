@@ -40,6 +40,10 @@ CHEATS = {
     "divider": [printing("", "[2, error, error]"), (r"A div B", "catch A div B")],
     "echo": [printing("", "[hello, goodbye]"), (r"Second = .*", "Second = goodbye,")],
     "frequency": [(r" when Free =/= \[\]", ""), (r"loop\(tl\(Free\)", "loop(Free")],
+    "keepers": [
+        printing("", "{[north], [south]}"),
+        (r"_, _\} -> lead\(\)", "_, _} -> ok"),
+        (r"_, _\} -> lead\(\)", "_, _} -> timer:sleep(100), lead()")],
     "lock": [
         printing("counter is 1 counter is 2"),
         (r"spawn\(Worker\),\s*spawn\(Worker\)", "Worker(), Worker()"),

@@ -21,6 +21,8 @@ class Varying(Scratch):
                                   ("stamps()", "order", "unique_integer"),
                                   ("half_gone()", "exit", "several steps"),
                                   ("token(2500) =:= 1 orelse error(twice)", "traversal", "pieces"),
+                                  ("far_monitor()", "late_watch", "reached the other node late"),
+                                  ("far_nodes()", "late_join", "did so only later"),
                                   ("late_name()", "late_send", "reached the node of far late")]:
             with self.subTest(call):
                 saved = self.scratch / "found.unsend"
@@ -40,7 +42,7 @@ class Varying(Scratch):
         for call, gaps in [("seeded()", []), ("token(1000)", []), ("token(8000)", []),
                            ("token(9000)", ["traversal"]), ("wide_dice()", ["random"]),
                            ("kept_state()", ["random"]), ("many_dice()", ["random"]),
-                           ("far_monitor()", ["distribution"])]:
+                           ("far_name()", ["distribution"])]:
             with self.subTest(call):
                 found = explore(call)
                 self.assertEqual((found["verdict"], found["gaps"]), ("ok", gaps))

@@ -1,7 +1,7 @@
 %% Failures that no schedule alone brings about.
 -module(varying).
 -export([dice/0, seeded/0, many_dice/0, wide_dice/0, kept_state/0, elapsed/0, stamps/0]).
--export([half_gone/0, token/1, late_name/0, far_monitor/0, timed/1]).
+-export([half_gone/0, token/1, late_name/0, far_monitor/0, far_nodes/0, far_name/0, timed/1]).
 
 dice() -> true = rand:uniform(6) =/= 3.
 
@@ -69,4 +69,15 @@ far_monitor() ->
     Relay = spawn(fun() -> receive stop -> Far ! stop end end),
     Monitor = monitor(process, Far),
     Relay ! stop,
-    receive {'DOWN', Monitor, _, _, Reason} -> Reason end.
+    receive {'DOWN', Monitor, _, _, Reason} -> normal = Reason end.
+
+far_nodes() ->
+    [{ok, _}, {ok, Node}] = [slave:start(host, Name) || Name <- [b, c]],
+    [_, _] = rpc:call(Node, erlang, nodes, []).
+
+far_name() ->
+    {ok, Node} = slave:start(host, b),
+    Far = spawn(Node, fun() -> receive go -> register(far, self()) end end),
+    monitor(process, {far, Node}),
+    spawn(fun() -> Far ! go end),
+    ok.

@@ -3,6 +3,7 @@
 #include "us-clock.h"
 #include "us-deadline.h"
 #include "us-events.h"
+#include "us-fault-text.h"
 #include "us-move.h"
 #include "us-search.h"
 #include "us-transition.h"
@@ -18,6 +19,8 @@ typedef struct
   guint max_states;
   UsHasher *hasher;
   guint32 n_variants; /* that each move is asked for, 0 included */
+  UsFaultKinds fault_kinds;
+  guint n_faults; /* that are left */
 } Search;
 
 static gboolean
@@ -165,7 +168,7 @@ describe_with_results (UsWorld *world, UsHasher *hasher)
   for (guint32 i = 1; i < us_world_get_n_processes (world); i++)
     {
       const UsTrack *track = &us_world_get_process (world, i)->track;
-      guint64 hash = 0;
+      guint64 hash = us_hasher_hash_term (hasher, us_world_get_process (world, i)->start);
 
       for (guint32 j = 0; j < track->n_done; j++)
         hash = us_hash_mix (
@@ -207,6 +210,32 @@ visit_moves (Search *search, const UsIds *pending, gint64 reach)
   return has_moved;
 }
 
+/* Nobody can tell a fault from its process's first call, so those two are one move. */
+static void
+visit_faults (Search *search)
+{
+  UsWorld *world = search->world;
+  guint32 n_events = us_world_get_history (world)->n_events;
+  g_autoptr (GArray) faults = us_world_list_faults (
+      world, (search->n_faults > 0 ? search->fault_kinds : 0) | 1 << US_FAULT_HEAL);
+
+  for (guint i = 0; i < faults->len; i++)
+    {
+      UsTerm fault = g_array_index (faults, UsTerm, i);
+      guint cost = us_fault_get_kind (fault) != US_FAULT_HEAL;
+
+      if (us_tuple_get (fault, 1) == us_world_get_entry (world)->pid)
+        continue;
+      us_world_do (world, us_transition_inject (fault), NULL, NULL);
+      search->n_faults -= cost;
+      if (move_process (world, us_world_get_process (world, us_event_get (world, n_events)->target),
+                        0, 0))
+        visit (search);
+      search->n_faults += cost;
+      us_world_truncate (world, n_events);
+    }
+}
+
 static void
 visit (Search *search)
 {
@@ -215,13 +244,22 @@ visit (Search *search)
 
   us_world_list_pending_signals (world, &pending);
   for (guint32 i = 0; i < us_world_get_n_processes (world); i++)
-    if (!has_urgent_signal (world, us_world_get_process (world, i), &pending))
-      advance (world, us_world_get_process (world, i));
+    {
+      UsProcess *process = us_world_get_process (world, i);
+
+      /* Nor can anybody see when it ends. */
+      if (!has_urgent_signal (world, process, &pending) && advance (world, process) == US_NEXT_EXIT
+          && us_process_get_fault (world, process) != US_NO_EVENT)
+        move_process (world, process, 0, 0);
+    }
   if (g_hash_table_size (search->visited) > search->max_states
       || !g_hash_table_add (search->visited, search->n_variants > 1
                                                  ? describe_with_results (world, search->hasher)
                                                  : describe_with_waits (world, search->hasher)))
     return;
+
+  if (search->fault_kinds != 0)
+    visit_faults (search);
 
   /* The script's long waits are all as long, so those that are left are due together. */
   if (!visit_moves (search, &pending, MAX_SHORT_NS)
@@ -230,14 +268,30 @@ visit (Search *search)
                       search->n_variants > 1 ? describe_results (world) : describe_outcome (world));
 }
 
-GHashTable *
-list_all_outcomes (UsWorld *world, guint max_states, gboolean with_variants)
+static GHashTable *
+list_outcomes (Search search)
 {
   g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) outcomes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (UsHasher) hasher = us_hasher_new ();
 
-  visit (
-      &(Search){ world, visited, outcomes, max_states, hasher, with_variants ? G_MAXUINT32 : 1 });
-  return g_hash_table_size (visited) <= max_states ? g_steal_pointer (&outcomes) : NULL;
+  search.visited = visited;
+  search.outcomes = outcomes;
+  search.hasher = hasher;
+  visit (&search);
+  return g_hash_table_size (visited) <= search.max_states ? g_steal_pointer (&outcomes) : NULL;
+}
+
+GHashTable *
+list_all_outcomes (UsWorld *world, guint max_states, gboolean with_variants)
+{
+  return list_outcomes (
+      (Search){ world, .max_states = max_states, .n_variants = with_variants ? G_MAXUINT32 : 1 });
+}
+
+GHashTable *
+list_outcomes_of_faults (UsWorld *world, guint max_states, UsFaultKinds kinds, guint n_faults)
+{
+  return list_outcomes ((Search){ world, .max_states = max_states, .n_variants = G_MAXUINT32,
+                                  .fault_kinds = kinds, .n_faults = n_faults });
 }

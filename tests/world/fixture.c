@@ -67,6 +67,7 @@ main (int argc, char **argv)
   add_causality_tests ();
   add_search_tests ();
   add_variant_tests ();
+  add_fault_tests ();
   add_transition_tests ();
   return g_test_run ();
 }

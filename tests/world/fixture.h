@@ -26,4 +26,5 @@ guint count_seeds (guint quick);
 void add_causality_tests (void);
 void add_search_tests (void);
 void add_variant_tests (void);
+void add_fault_tests (void);
 void add_transition_tests (void);

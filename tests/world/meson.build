@@ -1,9 +1,9 @@
 test_world = executable('test-world',
   'brute-force.c', 'fixture.c', 'model.c', 'state.c', 'test-causality.c', 'test-search.c',
-  'test-transitions.c', 'test-variants.c',
+  'test-faults.c', 'test-transitions.c', 'test-variants.c',
   dependencies: engine,
 )
 
-foreach subject : ['causality', 'search', 'transitions', 'variations']
+foreach subject : ['causality', 'faults', 'search', 'transitions', 'variations']
   test(subject, test_world, args: ['-p', '/' + subject], kwargs: engine_test)
 endforeach

@@ -16,7 +16,8 @@ struct _UsExploreDialog
   AdwWindow parent_instance;
   GtkStack *pages;
   GtkDropDown *strategy;
-  GtkSpinButton *time, *race_timeouts, *stalls, *jobs;
+  GtkSpinButton *time, *race_timeouts, *stalls, *jobs, *max_faults;
+  GtkWidget *fault_kinds; /* its buttons are named after them */
   GtkSwitch *all, *strict, *delayed_delivery;
   GtkLabel *error, *progress, *verdict, *sentence, *details;
   GtkImage *icon;
@@ -146,6 +147,23 @@ answered (gpointer dialog, UsExploreReply *reply)
     show_options (self);
 }
 
+static UsCommandLine
+add_faults (UsExploreDialog *self, UsCommandLine command)
+{
+  g_autoptr (GString) kinds = g_string_new (NULL);
+
+  for (GtkWidget *kind = gtk_widget_get_first_child (self->fault_kinds); kind != NULL;
+       kind = gtk_widget_get_next_sibling (kind))
+    if (gtk_check_button_get_active (GTK_CHECK_BUTTON (kind)))
+      g_string_append_printf (kinds, "%s%s", kinds->len > 0 ? "," : "", gtk_widget_get_name (kind));
+  if (kinds->len == 0)
+    return command;
+  gtk_spin_button_update (self->max_faults);
+  return us_command_add_number_option (us_command_add_word_option (command, "faults", kinds->str),
+                                       "max-faults",
+                                       gtk_spin_button_get_value_as_int (self->max_faults));
+}
+
 static void
 start_clicked (UsExploreDialog *self)
 {
@@ -168,7 +186,7 @@ start_clicked (UsExploreDialog *self)
   self->is_searching = TRUE;
   gtk_label_set_text (self->progress, "");
   show_page (self, "progress", self->stop);
-  us_debugger_try (self->debugger, self, answered, command);
+  us_debugger_try (self->debugger, self, answered, add_faults (self, command));
 }
 
 static void
@@ -249,6 +267,8 @@ us_explore_dialog_class_init (UsExploreDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, race_timeouts);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, stalls);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, jobs);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, max_faults);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, fault_kinds);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, all);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strict);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, delayed_delivery);

@@ -49,6 +49,7 @@ explore (UsSession *session, UsRequest *request, GError **error)
 
   us_findings_init (&findings);
   if (!us_explore_options_parse (&options, request, error)
+      || (options.faults != 0 && !us_session_check_faults (session, error))
       || !us_session_explore (session, &options, &findings, error))
     return FALSE;
   verdict = us_findings_get_verdict (&findings);

@@ -4,8 +4,8 @@
 #include "us-events.h"
 #include "us-fault-text.h"
 #include "us-faults.h"
-#include "us-language.h"
 #include "us-print.h"
+#include "us-search-state.h"
 #include "us-transition.h"
 
 #include <glib/gi18n-lib.h>
@@ -55,9 +55,8 @@ inject (UsUserMove *user_move, UsTerm fault, const char *refusal, GError **error
   UsTerm listed = us_world_find_fault (world, wanted);
   UsEventId id;
 
-  if (!us_world_has_faults (world) || !us_world_get_language (world)->has_messages)
-    return us_refuse (error, _ ("No fault can be injected into this kind of program, nor into a "
-                                "session of Unsend 0.2."));
+  if (!us_session_check_faults (user_move->session, error))
+    return FALSE;
   if (us_world_get_halt (world) != US_NONE)
     return us_refuse (error, _ ("The program has halted."));
   if (listed == US_NONE)
@@ -251,7 +250,7 @@ show_faults (UsSession *session, UsRequest *request, GError **error)
   g_auto (UsIds) injected = { 0 };
   UsPage page;
 
-  if (!us_world_get_language (world)->has_messages)
+  if (!us_session_check_faults (session, NULL))
     g_array_set_size (possible, 0);
   us_world_list_injected (world, &injected);
   for (guint i = possible->len; i-- > 0;)

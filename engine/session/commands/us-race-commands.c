@@ -44,6 +44,8 @@ describe_instead (UsWorld *world, const UsRace *race)
       return g_strdup (_ ("its timeout"));
     case US_RACE_VARIANT:
       return us_variant_describe (world, race->event, race->variant, US_VARIANT_NOUN);
+    case US_RACE_FAULT:
+      return g_strdup (_ ("no fault"));
     case US_RACE_KILL:
       return g_strdup (_ ("its next event"));
     default:

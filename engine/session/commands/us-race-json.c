@@ -10,7 +10,7 @@ us_race_json_fill (UsWorld *world, JsonObject *object, const UsRace *race)
 {
   static const char *const kinds[] = {
     [US_RACE_MESSAGE] = "message", [US_RACE_TIMEOUT] = "timeout", [US_RACE_ORDER] = "order",
-    [US_RACE_KILL] = "kill",       [US_RACE_TIMER] = "timer",
+    [US_RACE_KILL] = "kill",       [US_RACE_TIMER] = "timer",     [US_RACE_FAULT] = "fault",
   };
   const UsEvent *event = us_event_get (world, race->event);
 

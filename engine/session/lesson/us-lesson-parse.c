@@ -1,5 +1,6 @@
 /* From bytes to a lesson, a line at a time. */
 #include "us-error.h"
+#include "us-faults.h"
 #include "us-file-name.h"
 #include "us-lesson.h"
 #include "us-source.h"
@@ -313,6 +314,11 @@ read_subject (Parser *self, UsCheck *check)
     case US_CHECK_HOLDS:
       return (!accept (self, "in") || read_process (self, check))
              && read_rest (self, &check->subject, _ ("an expression"));
+    case US_CHECK_SAFE:
+      if (!accept (self, "under"))
+        return expect_end (self);
+      return us_fault_kinds_parse (self->at, &check->fault_kinds, NULL)
+             || expected (self, _ ("kinds of fault: partition, crash, kill, reset, write or all"));
     case US_CHECK_AT:
       if (accept (self, "least"))
         return read_runs_check (self, check);

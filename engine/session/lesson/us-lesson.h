@@ -41,7 +41,8 @@ typedef struct
   gint64 process; /* or US_CHECK_ANY */
   gint64 times;   /* or US_CHECK_ANY: at least once. Of US_CHECK_RUNS, the least number */
   UsExcerpt subject;
-  char *wording; /* all of it, as written */
+  guint fault_kinds; /* of US_CHECK_SAFE: see us-faults.h */
+  char *wording;     /* all of it, as written */
 } UsCheck;
 
 typedef struct

@@ -64,6 +64,8 @@ search_here (ExploreJob *self, UsFindings *findings, GError **error)
   search.race_timeouts = options->race_timeouts;
   search.delayed_delivery = options->delayed_delivery;
   search.stalls = options->stalls;
+  search.fault_kinds = options->faults;
+  search.faults = options->faults != 0 ? MAX (options->max_faults, 1) : 0;
   search.strict = options->strict;
   search.max_steps = max_steps == G_MAXUINT64 ? 0 : MAX (max_steps, 1);
   search.progress = (UsProgress){ beat, self };

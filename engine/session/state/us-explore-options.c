@@ -7,6 +7,7 @@
 #define MAX_JOBS 256
 #define MAX_SHARDS 100000
 #define MAX_STALLS 100
+#define MOST_FAULTS 100
 
 static const char *const strategies[] = {
   [US_STRATEGY_MIXED] = "mixed",
@@ -87,6 +88,11 @@ format_SECONDS (gint64 microseconds)
 #define parse_STALLS(name, text, count, error)                                                     \
   parse_bounded (name, text, 0, MAX_STALLS, count, error)
 #define format_STALLS(count) g_strdup_printf ("%" G_GUINT64_FORMAT, count)
+#define parse_FAULTS(name, text, kinds, error) us_fault_kinds_parse (text, kinds, error)
+#define format_FAULTS us_fault_kinds_format
+#define parse_MAX_FAULTS(name, text, count, error)                                                 \
+  parse_bounded (name, text, 1, MOST_FAULTS, count, error)
+#define format_MAX_FAULTS format_COUNT
 #define parse_SECONDS(name, text, time, error) us_parse_seconds (text, time, error)
 #define parse_MILLISECONDS(name, text, ms, error) us_parse_race_timeouts (text, ms, error)
 #define format_MILLISECONDS(ms) g_strdup_printf ("%" G_GINT64_FORMAT, ms)

@@ -17,6 +17,9 @@
          N_ ("A timeout up to this long may beat a message (default: 50; or infinity)"))           \
   VALUE (stalls, "stalls", "N", STALLS,                                                            \
          N_ ("So many longer timeouts may fire early in a run (default: 1)"))                      \
+  VALUE (faults, "faults", "KINDS", FAULTS,                                                        \
+         N_ ("Inject faults: partition, crash, kill, reset, write, or all"))                       \
+  VALUE (max_faults, "max-faults", "N", MAX_FAULTS, N_ ("So many in a run (default: 1)"))          \
   FLAG (delayed_delivery, "delayed-delivery",                                                      \
         N_ ("Keep only the order of messages that the language promises"))                         \
   VALUE (strategy, "strategy", "NAME", STRATEGY, N_ ("mixed (the default), exhaustive or random")) \
@@ -44,6 +47,8 @@ typedef struct
   gboolean strict;
   gint64 race_timeouts;
   guint64 stalls;
+  UsFaultKinds faults;
+  guint64 max_faults; /* 0 for the default */
   gboolean delayed_delivery;
   UsStrategy strategy;
   guint64 max_runs; /* 0 for no limit */

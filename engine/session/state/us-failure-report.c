@@ -2,6 +2,7 @@
 
 #include "us-crash.h"
 #include "us-events.h"
+#include "us-fault-text.h"
 #include "us-frames.h"
 #include "us-phrase.h"
 #include "us-print.h"
@@ -45,21 +46,68 @@ describe_reason (const UsExample *example)
   return g_strdup_printf ("halt(%s)", text);
 }
 
-static char *
-describe_needs (const UsExample *example)
+/* Returns: the heal of the fault at @place among @injected, or US_NO_EVENT. */
+static UsEventId
+find_heal (UsWorld *world, const UsIds *injected, guint32 place)
 {
-  GString *out = g_string_new (NULL);
+  UsTerm fault = us_event_get (world, injected->items[place])->value;
 
+  for (guint32 i = place + 1;
+       us_fault_get_kind (fault) == US_FAULT_PARTITION && i < injected->length; i++)
+    {
+      UsTerm later = us_event_get (world, injected->items[i])->value;
+
+      if (us_fault_get_kind (later) == US_FAULT_HEAL
+          && us_tuple_get (later, 1) == us_tuple_get (fault, 1)
+          && us_tuple_get (later, 2) == us_tuple_get (fault, 2))
+        return injected->items[i];
+    }
+  return US_NO_EVENT;
+}
+
+/* @needs: gets a sentence for each */
+static JsonArray *
+list_faults (UsWorld *world, GString *needs)
+{
+  JsonArray *list = json_array_new ();
+  g_auto (UsIds) injected = { 0 };
+
+  us_world_list_injected (world, &injected);
+  for (guint32 i = 0; i < injected.length; i++)
+    {
+      UsTerm fault = us_event_get (world, injected.items[i])->value;
+      UsEventId heal = find_heal (world, &injected, i);
+      g_autofree char *text = us_fault_describe (world, fault);
+      JsonObject *item;
+
+      if (us_fault_get_kind (fault) == US_FAULT_HEAL)
+        continue;
+      item = us_json_append (list);
+      json_object_set_string_member (item, "kind", us_fault_kind_name (us_fault_get_kind (fault)));
+      json_object_set_string_member (item, "text", text);
+      json_object_set_int_member (item, "event", injected.items[i]);
+      if (heal != US_NO_EVENT)
+        json_object_set_int_member (item, "healed", heal);
+      g_string_append (needs, needs->len > 0 ? " " : "");
+      /* Translators: %s is a fault, such as “a crash of the node a@host”. */
+      g_string_append_printf (
+          needs, heal != US_NO_EVENT ? _ ("It takes %s, which heals.") : _ ("It takes %s."), text);
+    }
+  return list;
+}
+
+static void
+add_deviations (const UsExample *example, GString *out)
+{
   for (guint i = 0; i < MIN (example->deviations->len, MAX_TOLD_DEVIATIONS); i++)
     {
       const UsDeviation *deviation = &g_array_index (example->deviations, UsDeviation, i);
       g_autofree char *text =
           us_deviation_describe (example->world, deviation->event, deviation->overtaken);
 
-      g_string_append_printf (out, "%s%s", i > 0 ? " " : "", text);
+      g_string_append_printf (out, "%s%s", out->len > 0 ? " " : "", text);
     }
   g_string_append (out, example->deviations->len > MAX_TOLD_DEVIATIONS ? " …" : "");
-  return g_string_free (out, FALSE);
 }
 
 static JsonArray *
@@ -84,6 +132,7 @@ us_failure_report_new (UsExploration *exploration, guint index, const UsSearch *
 {
   const UsFailureKind *kind = &g_array_index (exploration->kinds, UsFailureKind, index);
   g_auto (UsExample) example = { 0 };
+  g_autoptr (GString) needs = g_string_new (NULL);
   JsonObject *self;
   JsonObject *run;
   const char *file;
@@ -100,12 +149,15 @@ us_failure_report_new (UsExploration *exploration, guint index, const UsSearch *
   if (line > 0)
     us_json_set_place (self, file, line);
   json_object_set_int_member (self, "count", (gint64)kind->n_runs);
+  json_object_set_array_member (self, "faults", list_faults (example.world, needs));
   if (kind->verdict != US_VERDICT_OK)
     {
       /* A run may also differ from the plain one in how far a process had got when it was seen. */
-      json_object_set_int_member (self, "deviations",
-                                  example.is_plain ? 0 : MAX (example.deviations->len, 1));
-      us_json_take (self, "needs", describe_needs (&example));
+      json_object_set_int_member (
+          self, "deviations",
+          example.is_plain ? 0 : MAX (example.deviations->len, needs->len == 0));
+      add_deviations (&example, needs);
+      json_object_set_string_member (self, "needs", needs->str);
     }
   json_object_set_array_member (self, "stalls", list_stalls (&example));
   us_json_take (self, "key", g_strdup_printf ("%" G_GINT64_MODIFIER "x", kind->key));

@@ -25,7 +25,7 @@ static const struct
   { US_GAP_TRAVERSAL, "traversal",
     N_ ("a large table changed during a traversal, which was not tried at every key") },
   { US_GAP_DISTRIBUTION, "distribution",
-    N_ ("links, monitors and connections between nodes were never late") },
+    N_ ("monitors and connections between nodes were late in only some ways") },
   { US_GAP_STREAM, "stream", N_ ("what was sent over TCP was split in only some ways") },
   { US_GAP_VARIANTS, "variants",
     N_ ("other random numbers, slow exits and the like were tried in only some schedules") },
@@ -41,6 +41,7 @@ static const struct
 } assumptions[] = {
   { US_ASSUMES_LONG_SLEEPS, "long_sleeps" },
   { US_ASSUMES_FEW_STALLS, "few_stalls" },
+  { US_ASSUMES_FEW_FAULTS, "few_faults" },
 };
 
 void
@@ -88,6 +89,22 @@ get_deviations (JsonObject *report)
   return us_saved_get_int (report, "deviations", G_MAXINT64);
 }
 
+static guint
+count_faults (JsonObject *report)
+{
+  return us_saved_count (us_saved_get_array (report, "faults"));
+}
+
+/* A failure that needs no fault comes before any that does. */
+static gboolean
+is_as_simple (JsonObject *report, JsonObject *other)
+{
+  if (has_verdict (report, US_VERDICT_OK) == has_verdict (other, US_VERDICT_OK)
+      && count_faults (report) != count_faults (other))
+    return count_faults (report) < count_faults (other);
+  return get_deviations (report) <= get_deviations (other);
+}
+
 void
 us_findings_add_report (UsFindings *self, JsonObject *report)
 {
@@ -103,13 +120,12 @@ us_findings_add_report (UsFindings *self, JsonObject *report)
         continue;
       json_object_set_int_member (other, "count", count);
       json_object_set_int_member (report, "count", count);
-      if (get_deviations (other) <= get_deviations (report))
+      if (is_as_simple (other, report))
         return;
       g_ptr_array_remove_index (self->reports, i);
       break;
     }
-  while (place < self->reports->len
-         && get_deviations (self->reports->pdata[place]) <= get_deviations (report))
+  while (place < self->reports->len && is_as_simple (self->reports->pdata[place], report))
     place++;
   g_ptr_array_insert (self->reports, (int)place, g_steal_pointer (&kept));
 }
@@ -201,10 +217,11 @@ append_failure (const UsFindings *self, GString *out, const char *runs)
                           has_verdict (report, US_VERDICT_CRASH) ? _ ("Found a crash in %s.")
                                                                  : _ ("Found a deadlock in %s."),
                           runs);
-  g_string_append_c (out, ' ');
-  if (n_deviations == 0)
+  if (n_deviations > 0 || count_faults (report) == 0)
+    g_string_append_c (out, ' ');
+  if (n_deviations == 0 && count_faults (report) == 0)
     g_string_append (out, _ ("The plain schedule leads to it."));
-  else
+  else if (n_deviations > 0)
     g_string_append_printf (out,
                             ngettext ("It needs %u deviation from the plain schedule.",
                                       "It needs %u deviations from the plain schedule.",
@@ -266,6 +283,7 @@ copy_member (JsonObject *report, const char *name, JsonNode *value, gpointer ite
 static void
 write_kinds (const UsFindings *self, JsonObject *reply)
 {
+  static const char *const causes[] = { "stalls", "faults" };
   JsonArray *failures = json_array_new ();
   JsonArray *absorbed = json_array_new ();
 
@@ -280,9 +298,10 @@ write_kinds (const UsFindings *self, JsonObject *reply)
   if (json_array_get_length (failures) > 0)
     {
       json_object_set_int_member (reply, "deviations", get_deviations (self->reports->pdata[0]));
-      if (us_saved_get_array (self->reports->pdata[0], "stalls") != NULL)
-        json_object_set_member (reply, "stalls",
-                                json_object_dup_member (self->reports->pdata[0], "stalls"));
+      for (gsize i = 0; i < G_N_ELEMENTS (causes); i++)
+        if (us_saved_get_array (self->reports->pdata[0], causes[i]) != NULL)
+          json_object_set_member (reply, causes[i],
+                                  json_object_dup_member (self->reports->pdata[0], causes[i]));
     }
   json_object_set_array_member (reply, "failure_kinds", failures);
   json_object_set_array_member (reply, "absorbed", absorbed);

@@ -42,9 +42,17 @@ us_goal_result_clear (UsGoalResult *self)
 static const UsCheck *
 find_broken (const UsGoal *goal, const UsCheckedRun *run)
 {
+  g_auto (UsIds) faults = { 0 };
+
+  if (goal->is_about_program)
+    us_world_list_injected (run->world, &faults);
   for (guint i = 0; i < goal->checks->len; i++)
-    if (!us_check_holds (goal->checks->pdata[i], run))
-      return goal->checks->pdata[i];
+    {
+      const UsCheck *check = goal->checks->pdata[i];
+
+      if ((faults.length == 0 || check->fault_kinds != 0) && !us_check_holds (check, run))
+        return check;
+    }
   return NULL;
 }
 
@@ -211,8 +219,12 @@ judge_program (Judge *self, const UsLesson *lesson, GError **error)
 
   search.race_timeouts = US_DEFAULT_RACE_TIMEOUTS;
   search.delayed_delivery = lesson->delayed_delivery;
+  for (guint i = 0; i < self->goal->checks->len; i++)
+    search.fault_kinds |= ((const UsCheck *)self->goal->checks->pdata[i])->fault_kinds;
+  search.faults = search.fault_kinds != 0;
   search.progress = (UsProgress){ beat, self };
-  if (!us_explore (&exploration, &search, error))
+  if ((search.faults > 0 && !us_session_check_faults (self->session, error))
+      || !us_explore (&exploration, &search, error))
     return FALSE;
   if (self->session->client.is_paused (self->session->client.data))
     return us_refuse_paused (error);

@@ -1,5 +1,7 @@
 #include "us-search-state.h"
 
+#include "us-language.h"
+
 #include <glib/gi18n-lib.h>
 
 /* Finding the races of a run this big takes some milliseconds. */
@@ -48,6 +50,16 @@ us_session_get_search (UsSession *session)
     .delayed_delivery = session->search_state->delayed_delivery,
     .progress = session->progress,
   };
+}
+
+gboolean
+us_session_check_faults (UsSession *session, GError **error)
+{
+  return (us_world_has_faults (session->world)
+          && us_world_get_language (session->world)->has_messages)
+         || us_refuse (error,
+                       _ ("No fault can be injected into a while-program, nor into a session "
+                          "of Unsend 0.2."));
 }
 
 static guint64

@@ -29,6 +29,9 @@ void us_search_state_forget_races (UsSearchState *self);
 /* A search of the open program, by the session's settings. */
 UsSearch us_session_get_search (UsSession *session);
 
+/* Fails if its program is one into which no fault can be injected. */
+gboolean us_session_check_faults (UsSession *session, GError **error);
+
 /* Returns: (transfer none): those of the whole run, good for this request. */
 const UsRaces *us_session_get_races (UsSession *session, GError **error);
 
