@@ -104,7 +104,7 @@ is_bookkeeping (const Stretch *self, guint32 position)
     case US_KIND_RECEIVE:
       return event->number >= US_SYSTEM_BASE;
     case US_KIND_TIMEOUT:
-      return is_flush (event);
+      return is_flush (event) || us_socket_is_chore (self->world, event);
     case US_KIND_PORT:
     case US_KIND_TIMER:
     case US_KIND_CANCEL:

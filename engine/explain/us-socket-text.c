@@ -136,6 +136,7 @@ follows_opening (UsWorld *world, const UsEvent *event)
 gboolean
 us_socket_is_chore (UsWorld *world, const UsEvent *event)
 {
+  static const char *const modules[] = { "inet", "inet_db", "inet_gethost_native", NULL };
   const UsSite *site = us_event_get_site (world, event);
   const UsModule *module = site != NULL ? site->function->module : NULL;
 
@@ -146,12 +147,13 @@ us_socket_is_chore (UsWorld *world, const UsEvent *event)
              || (get_primitive (event) == US_ATOM ("setopts") && follows_opening (world, event));
     case US_KIND_READ:
     case US_KIND_WRITE:
+    case US_KIND_TIMEOUT:
     case US_KIND_TIMER:
     case US_KIND_CANCEL:
     case US_KIND_UNLINK:
       return get_primitive (event) != US_NONE
              || (module != NULL && module->library
-                 && (module->name == US_ATOM ("inet") || module->name == US_ATOM ("inet_db")));
+                 && g_strv_contains (modules, us_atom_name (module->name)));
     default:
       return FALSE;
     }

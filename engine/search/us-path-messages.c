@@ -221,7 +221,8 @@ us_path_add_posting (UsPath *self)
   point->gate = us_world_find_signal_ahead (self->world, receiver->process, point->event);
   if (point->transition.kind == US_TRANSITION_DELIVER)
     {
-      point->sender = us_world_get_signal (self->world, point->transition.subject)->from;
+      point->sender =
+          us_signal_get_sender (us_world_get_signal (self->world, point->transition.subject));
       point->sent = us_world_get_signal (self->world, point->transition.subject)->sent;
     }
   us_path_add_to_channel (self, posting);

@@ -2,6 +2,7 @@
 -module(unsend_patch_inet).
 
 -export([gethostname/0, gethostbyname_self/2, gethostbyaddr_self/2]).
+-export([gen_tcp_module/2, gen_udp_module/2]).
 
 -spec gethostname() -> {ok, string()}.
 gethostname() -> {ok, net_adm:localhost()}.
@@ -12,3 +13,10 @@ gethostbyname_self(Name, Family) -> inet_gethost_native:gethostbyname(Name, Fami
 
 -spec gethostbyaddr_self(inet:ip_address(), inet | inet6) -> {ok, inet:hostent()} | {error, atom()}.
 gethostbyaddr_self(Ip, _Family) -> inet_gethost_native:gethostbyaddr(Ip).
+
+%% Both values of inet_backend give the one kind of socket that there is.
+-spec gen_tcp_module(list(), inet | socket) -> {gen_tcp, list()}.
+gen_tcp_module(Options, Backend) when Backend =:= inet; Backend =:= socket -> {gen_tcp, Options}.
+
+-spec gen_udp_module(list(), inet | socket) -> {gen_udp, list()}.
+gen_udp_module(Options, Backend) when Backend =:= inet; Backend =:= socket -> {gen_udp, Options}.

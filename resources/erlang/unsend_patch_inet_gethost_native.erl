@@ -7,10 +7,12 @@
 
 -type result() :: {ok, #hostent{}} | {error, notfound | formerr}.
 
+%% The BEAM asks another program. Tests count on that pause to let their server accept.
 -spec gethostbyname(atom() | string(), inet | inet6) -> result().
 gethostbyname(Name, Family) when is_atom(Name) ->
     gethostbyname(atom_to_list(Name), Family);
 gethostbyname(Name, Family) ->
+    receive after 1 -> ok end,
     case inet_parse:visible_string(Name) of
         true -> answer(is_known(string:lowercase(Name)), Name, inet:translate_ip(loopback, Family));
         false -> {error, formerr}

@@ -106,6 +106,9 @@ add_shared (GString *out, UsWorld *world, gboolean with_system)
       add_table (out, "row", g_array_index (tables, UsEtsView, i).rows, TRUE);
   add_table (out, "node", us_world_get_table (world, US_ATOM ("nodes")), FALSE);
   add_table (out, "timer", us_world_get_table (world, US_ATOM ("timers")), FALSE);
+  add_table (out, "socket", us_world_get_table (world, US_ATOM ("sockets")), TRUE);
+  add_table (out, "inbox", us_world_get_table (world, US_ATOM ("socket_inboxes")), TRUE);
+  add_table (out, "outbox", us_world_get_table (world, US_ATOM ("port_outboxes")), TRUE);
 }
 
 static gboolean

@@ -407,6 +407,7 @@ add_search_tests (void)
   g_test_add_data_func ("/search/links", "links,timeouts", test_features);
   g_test_add_data_func ("/search/monitors", "monitors,timeouts", test_features);
   g_test_add_data_func ("/search/ets", "ets,timeouts", test_features);
+  g_test_add_data_func ("/search/sockets", "sockets", test_features);
   g_test_add_data_func ("/search/timers", "timers,timeouts", test_features);
   g_test_add_data_func ("/search/long-waits", "long", test_features);
   g_test_add_data_func ("/search/long-waits-and-more", "long,long,names,links,monitors",

@@ -256,6 +256,11 @@ static const Example examples[] = {
   { "late_name", "hello nothing" },
   { "late_in_order", "[1,2,'DOWN'] [2,'DOWN',nothing]" },
   { "nodeup_first", "[nodeup,hello]" },
+  { "stream", "[1,1,1] [1,2] [2,1] [3]" },
+  { "active_stream", "[1,1,1] [1,2] [2,1] [3]" },
+  { "socket_order", "\"abm\" \"amb\" \"mab\"" },
+  { "close_under_recv", "<<\"a\">> closed einval" },
+  { "owner_dies", "[data,exit] [exit,data]" },
   { "stopper_killed", "{nodedown,false,false} {nothing,true,false}" },
 };
 
@@ -283,6 +288,7 @@ add_variant_tests (void)
   g_test_add_data_func ("/variations/random-dying", "dying,dying", test_scripts);
   g_test_add_data_func ("/variations/random-dice", "dice", test_scripts);
   g_test_add_data_func ("/variations/random-traversals", "traversals", test_scripts);
+  g_test_add_data_func ("/variations/random-streams", "streams", test_scripts);
   for (gsize i = 0; i < G_N_ELEMENTS (examples); i++)
     {
       g_autofree char *name = g_strconcat ("/variations/", examples[i].function, NULL);

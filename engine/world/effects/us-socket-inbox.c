@@ -2,6 +2,8 @@
 #include "us-bits.h"
 #include "us-socket-private.h"
 
+#define STREAM_CAPACITY (4 << 20)
+
 UsCell *
 us_inbox_get (UsAction *action, UsTerm key)
 {
@@ -23,14 +25,29 @@ count (UsAction *action, UsCell *inbox, UsInboxField field, gsize n)
                          US_SMALL (us_inbox_get_count (us_action_read (action, inbox), field) + n));
 }
 
+static gboolean
+is_wanted (UsAction *action, UsCell *inbox)
+{
+  return us_action_read_field (action, inbox, US_INBOX_ACTIVE) != US_FALSE
+         || us_map_size (us_action_read_field (action, inbox, US_INBOX_WAITERS)) > 0;
+}
+
+gboolean
+us_inbox_is_full (UsAction *action, UsCell *inbox)
+{
+  UsTerm unread = us_action_read_field (action, inbox, US_INBOX_DATA);
+
+  return us_is_binary (unread) && us_binary_size (unread) > STREAM_CAPACITY
+         && !is_wanted (action, inbox);
+}
+
 /* The reader's other cells are left alone unless it wants something. */
 static void
 wake_reader (UsAction *action, UsCell *inbox)
 {
   UsSocket reader;
 
-  if ((us_action_read_field (action, inbox, US_INBOX_ACTIVE) != US_FALSE
-       || us_map_size (us_action_read_field (action, inbox, US_INBOX_WAITERS)) > 0)
+  if (is_wanted (action, inbox)
       && us_socket_find (&reader, action, us_action_read_field (action, inbox, US_INBOX_READER)))
     us_socket_wake (&reader);
 }
@@ -97,6 +114,13 @@ release_senders (UsAction *action, UsCell *inbox, UsTerm status)
     }
 }
 
+void
+us_inbox_admit_senders (UsAction *action, UsCell *inbox)
+{
+  if (!us_inbox_is_full (action, inbox))
+    release_senders (action, inbox, US_ATOM ("ok"));
+}
+
 static gboolean
 has_passed_boundary (UsTerm inbox)
 {
@@ -117,8 +141,7 @@ us_inbox_drop_bytes (UsAction *action, UsCell *inbox, gsize n_bytes)
   count (action, inbox, US_INBOX_N_TAKEN, n_bytes);
   while (has_passed_boundary (us_action_read (action, inbox)))
     us_action_dequeue (action, inbox, US_INBOX_BOUNDARIES);
-  if (n_left <= US_STREAM_CAPACITY)
-    release_senders (action, inbox, US_ATOM ("ok"));
+  us_inbox_admit_senders (action, inbox);
 }
 
 void

@@ -213,6 +213,7 @@ us_socket_has_message (const UsPort *port)
 void
 us_socket_wake (const UsSocket *self)
 {
+  us_inbox_admit_senders (self->action, self->inbox);
   if (has_message (self))
     us_port_wake (&self->port);
 }

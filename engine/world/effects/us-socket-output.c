@@ -71,8 +71,7 @@ send_bytes (const UsSocket *self, UsTerm bytes)
       us_inbox_refuse (action, outbox, US_ATOM ("econnreset"));
       return US_ATOM ("ok");
     }
-  is_full =
-      us_binary_size (us_action_read_field (action, outbox, US_INBOX_DATA)) > US_STREAM_CAPACITY;
+  is_full = us_inbox_is_full (action, outbox);
   if (!us_inbox_add_bytes (action, outbox, packet))
     return us_socket_error (US_ATOM ("enomem"));
   if (!is_full)

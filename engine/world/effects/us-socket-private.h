@@ -9,9 +9,6 @@
 #include "us-map.h"
 #include "us-sockets.h"
 
-/* A send waits while more than this has not been read. */
-#define US_STREAM_CAPACITY (4 << 20)
-
 /* An address is {Ip, PortNumber} or {local, Path}. */
 typedef enum
 {
@@ -108,6 +105,10 @@ void us_inbox_end (UsAction *action, UsCell *inbox, UsTerm end);
 UsTerm us_inbox_take_item (UsAction *action, UsCell *inbox);
 void us_inbox_drop_bytes (UsAction *action, UsCell *inbox, gsize n_bytes);
 void us_inbox_take_end (UsAction *action, UsCell *inbox);
+
+/* A send to a full inbox waits: much is unread there, and its reader wants no more. */
+gboolean us_inbox_is_full (UsAction *action, UsCell *inbox);
+void us_inbox_admit_senders (UsAction *action, UsCell *inbox);
 
 /* Sends fail from now on, those that wait too. */
 void us_inbox_refuse (UsAction *action, UsCell *inbox, UsTerm refusal);

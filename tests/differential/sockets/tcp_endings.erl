@@ -78,7 +78,8 @@ full() ->
     {Reader, Writer} = pair([]),
     Me = self(),
     spawn(fun() -> Me ! lists:usort([gen_tcp:send(Writer, Chunk) || _ <- lists:seq(1, 32)]) end),
-    ?SHOW({settled(), lists:usort([gen_tcp:recv(Reader, 1 bsl 20) =:= {ok, Chunk} || _ <- lists:seq(1, 32)]), next()}).
+    ?SHOW({settled(), gen_tcp:recv(Reader, 1 bsl 20) =:= {ok, Chunk}, settled(),
+           byte_size(element(2, gen_tcp:recv(Reader, 31 bsl 20))), next()}).
 
 sendfile() ->
     Path = filename:join(code:lib_dir(kernel), "include/inet.hrl"),

@@ -28,6 +28,14 @@ make_table([traversals | _]) ->
     Table = ets:new(shared, [public, {write_concurrency, true}]),
     ets:insert(Table, [{a, first}, {b, first}]),
     Table;
+make_table([Feature | _]) when Feature =:= sockets; Feature =:= streams ->
+    [Listener, Client] = [unsend_socket:open(tcp, inet) || _ <- "ab"],
+    {ok, Port} = unsend_socket:bind(Listener, {{127, 0, 0, 1}, 0}),
+    ok = unsend_socket:listen(Listener),
+    ok = unsend_socket:connect(Client, {{127, 0, 0, 1}, Port}),
+    {ok, Server} = unsend_socket:accept(Listener, poll),
+    unsend_socket:close(Listener),
+    #{a => Client, b => Server};
 make_table(Features) ->
     lists:member(ets, Features) andalso ets:new(shared, [public]).
 
@@ -43,6 +51,8 @@ operations(dying) -> [link, link, kill, kill, trap, alive, monitor, own_name, ow
                       find_table];
 operations(dice) -> [roll, roll];
 operations(traversals) -> [insert, insert, insert, list, list, sweep];
+operations(sockets) -> [write, write, write, read, await, once, active, hand_over, close];
+operations(streams) -> [write, write, write, write, read, read, await, once, once];
 operations(environment) -> [set_env, get_env, get_env, library];
 operations(applications) -> [start_application, start_application, whereis, library];
 operations(code) -> [load, load, call, call, call, delete];
@@ -133,6 +143,13 @@ act(own_name, _, Name, _, _) -> register(Name, self());
 act(own_table, _, Name, _, _) -> ets:new(Name, [named_table]);
 act(find_table, _, Name, _, _) -> ets:whereis(Name) =/= undefined;
 act(roll, Pid, _, _, _) -> Pid ! {element(rand:uniform(2), {a, b}), self()};
+act(write, _, Tag, _, #{a := Client}) -> unsend_socket:send(Client, map_get(Tag, #{a => <<"a">>, b => <<"bc">>}));
+act(read, _, _, _, #{b := Server}) -> unsend_socket:recv(Server, 0, poll);
+act(await, _, _, _, #{b := Server}) -> unsend_socket:recv(Server, 0, wait);
+act(once, _, _, _, #{b := Server}) -> unsend_socket:setopts(Server, [{active, once}]);
+act(active, _, Tag, _, #{b := Server}) -> unsend_socket:setopts(Server, [{active, Tag =:= a}]);
+act(hand_over, Pid, Tag, _, Sockets) -> unsend_port:connect(map_get(Tag, Sockets), Pid);
+act(close, _, Tag, _, Sockets) -> unsend_socket:close(map_get(Tag, Sockets));
 act(set_env, _, Tag, _, _) -> application:set_env(script, key, Tag);
 act(get_env, _, _, _, _) -> application:get_env(script, key);
 act(library, _, a, _, _) -> queue:to_list(queue:new());

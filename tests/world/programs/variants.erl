@@ -134,3 +134,50 @@ stopper_killed() ->
     exit(Stopper, kill),
     Message = tag(take()),
     {Message, unsend:is_running(b@host), is_process_alive(Stopper)}.
+
+%% Sockets
+
+pair(Options) ->
+    {ok, Listener} = prim_inet:open(tcp, inet, stream, [binary | Options]),
+    ok = prim_inet:listen(Listener),
+    {ok, Address} = prim_inet:sockname(Listener),
+    {ok, Client} = prim_inet:open(tcp, inet, stream),
+    ok = prim_inet:connect(Client, Address, 0, infinity),
+    {ok, Server} = prim_inet:accept(Listener),
+    {Client, Server}.
+
+%% The sizes of the reads that bring so many bytes.
+sizes(_Read, 0) -> [];
+sizes(Read, Left) -> Size = byte_size(Read()), [Size | sizes(Read, Left - Size)].
+
+stream() ->
+    {Client, Server} = pair([]),
+    spawn(fun() -> prim_inet:send(Client, "ab"), prim_inet:send(Client, "c") end),
+    sizes(fun() -> element(2, prim_inet:recv(Server, 0)) end, 3).
+
+active_stream() ->
+    {Client, _} = pair([{active, true}]),
+    spawn(fun() -> prim_inet:send(Client, "a"), prim_inet:send(Client, "bc") end),
+    sizes(fun() -> receive {tcp, _, Bytes} -> Bytes end end, 3).
+
+%% Two senders keep their order on one socket, and a message may overtake both.
+socket_order() ->
+    {Client, _} = pair([{active, true}, {packet, line}]),
+    Me = self(),
+    spawn(fun() ->
+                  prim_inet:send(Client, "a\n"),
+                  spawn(fun() -> prim_inet:send(Client, "b\n"), Me ! m end)
+          end),
+    [receive {tcp, _, <<Letter, _>>} -> Letter; m -> $m end || _ <- [1, 2, 3]].
+
+close_under_recv() ->
+    {Client, Server} = pair([]),
+    spawn(fun() -> prim_inet:send(Client, "a") end),
+    spawn(fun() -> prim_inet:close(Server) end),
+    element(2, prim_inet:recv(Server, 1)).
+
+owner_dies() ->
+    {Client, Server} = pair([{active, once}]),
+    process_flag(trap_exit, true),
+    spawn(fun() -> link(Client), prim_inet:send(Client, "a"), exit(shutdown) end),
+    [receive {tcp, Server, _} -> data; {'EXIT', Client, _} -> exit end || _ <- [1, 2]].
