@@ -22,7 +22,7 @@ packets() ->
                                          "http://[::1]/", "http://u:p@h/"]]},
      {[httph, httph_bin],
       [[Line, "\r\n.."] || Line <- ["", "host: h", "CONTENT-md5:x", "x-a--b_c:  v  ", "A: b\r\n\tc", "Bad", ": v", "A : v", "A b: v",
-                                    "Cookie:", "Proxy-Connection: a", "\303\251: v", " A: b",
+                                    "Cookie:", "Proxy-Connection: a", "\200: v", " A: b",
                                     [lists:duplicate(50, $a), ":"], [lists:duplicate(51, $a), ":"]]] ++ ["\n\n", "A:b\n\n"]},
      {[asn1], [[4, 2, "abc"], [31, 129, 1, 130, 0, 1, "ab"], [4, 128, 0], [4, 132, 255, 255, 255, 255]]},
      {[cdr], [<<"GIOP", 1, 0, 0, 0, 1:32, "ab">>, <<"GIOP", 1, 0, 1, 0, 30:32/little>>, "POIG12345678"]},
