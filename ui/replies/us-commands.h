@@ -24,7 +24,6 @@
   X (set_seed, "set seed", (gint64 seed), NUMBER (seed) WORD (seed == US_ABSENT ? "off" : NULL)) \
   X (show_status, "show status", (void), ) \
   /* Tests */ \
-  X (test_list, "test list", (const char *opening), REST (opening)) \
   X (test_run, "test run", (gboolean explores, gint64 seconds, const char *name), \
      FLAG ("explore", explores) NUMBER_OPTION ("time", seconds) WORD_OPTION ("test", name)) \
   X (test_open, "test open", (const char *name), WORD (name)) \

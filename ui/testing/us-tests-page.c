@@ -213,11 +213,13 @@ tests_listed (gpointer page, UsTestsReply *reply)
 void
 us_tests_page_list (UsTestsPage *self, const char *command, gboolean needs_call)
 {
+  g_autofree char *list = NULL;
+
   g_free (self->asked);
   self->asked = us_open_command_with_entry (command, NULL, NULL);
+  list = g_strconcat ("test list", self->asked + strlen ("open"), NULL);
   self->needs_call = needs_call;
-  us_debugger_ask (self->debugger, self, tests_listed,
-                   us_command_test_list (self->asked + strlen ("open ")));
+  us_debugger_ask (self->debugger, self, tests_listed, us_command_as_given (list));
 }
 
 const char *
