@@ -7,6 +7,7 @@
 #include "us-list.h"
 #include "us-phrase.h"
 #include "us-print.h"
+#include "us-test-failure.h"
 #include "us-test-report.h"
 #include "us-text.h"
 
@@ -72,6 +73,8 @@ us_exit_describe_error (const UsEvent *exit)
 char *
 us_exit_describe_reason (const UsEvent *exit)
 {
+  if (us_event_fails_test (exit))
+    return us_test_failure_summarize (exit);
   return us_exit_describe_error (exit) ?: us_phrase_term (get_reason (exit), US_MESSAGE_LIMIT);
 }
 
@@ -79,10 +82,9 @@ char *
 us_failed_test_describe (const UsEvent *event)
 {
   g_autofree char *name = us_event_get_test_name (event);
-  g_autofree char *reason = us_exit_describe_reason (event);
 
-  /* Translators: a test's name, and an Erlang term. */
-  return g_strdup_printf (_ ("%s fails with %s"), name, reason);
+  /* Translators: a test's name. */
+  return g_strdup_printf (_ ("%s fails"), name);
 }
 
 char *

@@ -19,7 +19,7 @@ char *us_exit_describe_error (const UsEvent *exit);
 /* Returns: (transfer full): its reason on one line, without the stack trace. */
 char *us_exit_describe_reason (const UsEvent *exit);
 
-/* Returns: (transfer full): "m:a_test fails with Reason". */
+/* Returns: (transfer full): "m:a_test fails". */
 char *us_failed_test_describe (const UsEvent *event);
 
 /* The same as the first; but without @with_labels as Erlang prints it, which is what scripts read.

@@ -42,6 +42,8 @@ typedef struct
   UsEventId n_read;
   UsEventId n_quiet; /* from this event on, none could race */
   gint64 reported_at;
+  UsEventId unanswered; /* the latest command of the system that nobody had answered */
+  UsEventId set_up_at;  /* where the latest fixture began */
 } Reader;
 
 static void
@@ -82,7 +84,7 @@ us_session_open_for_tests (UsSession *session, const UsOptions *options, const c
 
   us_request_init (&aside, "");
   opening.framework = (char *)framework;
-  opening.call = "ok";
+  opening.call = "true";
   opening.linger = "0";
   opening.tests = NULL;
   return us_session_open (session, &aside, &opening, NULL, error);
@@ -186,6 +188,26 @@ open_test (Reader *self, const char *name, const char *entry, UsEventId start)
   return test;
 }
 
+/* A test that fails after such a command says nothing of the program. */
+static void
+blame_command (Reader *self, OpenTest *test)
+{
+  UsEventId since = g_strcmp0 (us_saved_get_string (test->row, "entry"), self->fixture) == 0
+                        ? MIN (self->set_up_at, test->start)
+                        : test->start;
+  g_autofree char *command = NULL;
+
+  if (self->unanswered == US_NO_EVENT || self->unanswered < since)
+    return;
+  command =
+      to_text (us_event_get_argument (us_event_get (self->session->world, self->unanswered), 0));
+  json_object_set_string_member (test->row, "result", "unsupported");
+  us_json_take (test->row, "reason",
+                g_strdup_printf (_ ("It fails after the command “%s”, which Unsend does not run. "
+                                    "Say what that prints with --answer."),
+                                 command));
+}
+
 static void
 finish_test (Reader *self, OpenTest *test, UsTerm result, UsEventId id)
 {
@@ -198,6 +220,8 @@ finish_test (Reader *self, OpenTest *test, UsTerm result, UsEventId id)
       row, "milliseconds",
       (us_world_get_event_time (world, id) - us_world_get_event_time (world, test->start))
           / NS_PER_MS);
+  if (result == US_ATOM ("failed"))
+    blame_command (self, test);
   if (result == US_ATOM ("failed"))
     us_json_take (row, "output", collect_output (world, test->start, id));
   else
@@ -226,6 +250,7 @@ read_report (Reader *self, const UsEvent *event, UsEventId id)
   if (tag == US_ATOM ("runner") || tag == US_ATOM ("fixture"))
     {
       tell_place (self, name);
+      self->set_up_at = id;
       g_free (self->fixture);
       self->fixture = g_steal_pointer (&name);
       return;
@@ -273,6 +298,14 @@ may_race (UsWorld *world, const UsEvent *event)
     }
 }
 
+static gboolean
+is_unanswered_command (const UsEvent *event)
+{
+  return event->kind == US_KIND_INPUT && event->value == US_ATOM ("none")
+         && us_is_record (event->detail, US_ATOM ("unsend"), 3)
+         && us_tuple_get (event->detail, 1) == US_ATOM ("command");
+}
+
 static void
 read_events (Reader *self)
 {
@@ -282,6 +315,8 @@ read_events (Reader *self)
     {
       const UsEvent *event = us_event_get (world, self->n_read);
 
+      if (is_unanswered_command (event))
+        self->unanswered = self->n_read;
       if (event->kind == US_KIND_TEST)
         read_report (self, event, self->n_read);
       else if (may_race (world, event))
@@ -336,7 +371,8 @@ us_session_run_tests (UsSession *session, UsTestNewsFunc tell, gpointer data, GE
 {
   g_auto (Reader)
       reader = { session, tell, data,
-                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, open_test_free) };
+                 g_hash_table_new_full (g_str_hash, g_str_equal, g_free, open_test_free),
+                 .unanswered = US_NO_EVENT };
   UsWorld *world = session->world;
   UsRun run = { session->program->max_steps };
 
