@@ -73,7 +73,7 @@ class RealDisk(FileCase):
     def test_marked_work_can_write_and_still_sees_only_its_folder(self):
         self.write("secret", "hidden")
         source = self.write("work/m.erl", f"""-module(m). -export([main/0]). main() ->
-            ok = file:write_file("note", "x"),
+            ok = file:write_file("/tmp/note", "x"), {{ok, 1}} = file:copy("/tmp/note", "note"),
             ok = file:make_symlink("{self.scratch}/secret", "link"),
             [file:read_file(Name) || Name <- ["note", "link", "../secret"]]
                 ++ [file:rename("../secret", "mine"), file:make_link("../secret", "mine")].""")

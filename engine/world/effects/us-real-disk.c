@@ -210,6 +210,19 @@ describe_user (void)
                                               : S_IWGRP | S_IWOTH)));
 }
 
+/* Work that is being marked cannot see /tmp, and may still count on writing there. */
+static UsTerm
+describe_hidden_tmp (UsAction *action, UsTerm question)
+{
+  g_auto (UsTerm) names = US_NONE;
+
+  if (question == US_ATOM ("entry"))
+    return describe_status (
+        &(GStatBuf){ .st_mode = S_IFDIR | S_ISVTX | ACCESSPERMS, .st_nlink = 2 });
+  names = list_dir (action, "/tmp", NULL, NULL);
+  return us_tuple_get (names, 0) == US_ATOM ("ok") ? us_term_steal (&names) : ok (US_NIL);
+}
+
 /* Questions */
 
 /* @answer: (out) (transfer full) */
@@ -231,6 +244,8 @@ read_answer (UsAction *action, UsTerm question, UsTerm name, UsTerm *answer)
   /* Even a saved session knows of the folders that lead to OTP. */
   else if (is_sealed_off (sandbox, path) && (func != read_entry || located == NULL))
     return US_DISK_NOT_HELD;
+  else if (g_str_equal (path, "/tmp") && !us_sandbox_covers (sandbox, path))
+    *answer = describe_hidden_tmp (action, question);
   else
     *answer = located != NULL ? func (action, path, located, &name) : posix_error (cause);
   return *answer != US_NONE ? 0 : US_DISK_PAUSED;
