@@ -25,9 +25,10 @@ writes_bytes (UsTerm name)
 UsTerm
 us_disk_call_get_bytes (const UsEvent *event)
 {
-  return event->kind == US_KIND_FILE_WRITE && writes_bytes (us_tuple_get (event->detail, 1))
-             ? us_tuple_get (event->detail, us_tuple_size (event->detail) - 1)
-             : US_NONE;
+  UsTerm name = event->kind == US_KIND_FILE_WRITE ? us_tuple_get (event->detail, 1) : US_NONE;
+
+  return writes_bytes (name) ? us_tuple_get (event->detail, name == US_ATOM ("pwrite") ? 4 : 3)
+                             : US_NONE;
 }
 
 /* Returns: (transfer full): @term, or a string if it is a path or an open file. */
@@ -69,6 +70,12 @@ add_result (GString *out, UsTerm name, UsTerm result)
       is_ok ? US_TUPLE (US_ATOM ("ok"), spell_value (name, us_tuple_get (result, 1)))
             : us_term_ref (result);
 
+  if (us_is_record (result, US_ATOM ("begun"), 2))
+    {
+      /* Translators: a call that writes a file comes before. */
+      g_string_append_printf (out, " %s", _ ("first empties it"));
+      return;
+    }
   if (result == US_ATOM ("ok") || (is_ok && name == US_ATOM ("open")))
     return;
   g_string_append (out, " = ");
@@ -87,6 +94,8 @@ us_disk_call_add_text (GString *out, const UsEvent *event)
       g_string_append (out, _ ("read the times of a file"));
       return;
     }
+  if (name == US_ATOM ("write_file"))
+    n_args = 2;
   for (guint i = 0; i < n_args; i++)
     {
       UsTerm arg = us_tuple_get (event->detail, 2 + i);

@@ -329,7 +329,8 @@ take_command_notice (UsSandbox *self)
   if (self->untold->len == 0)
     return NULL;
   command = g_strdup_printf (_ ("Unsend runs no commands, so “%s” failed as if it were not "
-                                "installed. Give it an answer with “answer” or --answer."),
+                                "installed. Say what it prints with --answer, “answer” or the "
+                                "Commands pane."),
                              us_sandbox_get_unanswered (self));
   if (n_others > 0)
     others =

@@ -31,7 +31,14 @@
 read_file(Name) -> ?CHECKED(unsend_file:read_file(path(Name))).
 
 -spec write_file(name(), iodata()) -> ok | failure().
-write_file(Name, Data) -> ?CHECKED(unsend_file:write_file(path(Name), iolist_to_binary(Data))).
+write_file(Name, Data) -> ?CHECKED(write_bytes(path(Name), iolist_to_binary(Data))).
+
+-spec write_bytes(binary(), binary()) -> ok | failure().
+write_bytes(Path, Bytes) ->
+    case unsend_file:write_file(Path, Bytes) of
+        {begun, Id} -> unsend_file:write_file(Path, Bytes, Id);
+        Result -> Result
+    end.
 
 -spec list_dir(name()) -> result([string()]).
 list_dir(Name) ->

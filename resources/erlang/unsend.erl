@@ -10,7 +10,7 @@
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([unique_integer/1, random/1, is_recorded/0]).
 -export([lib_dir/1, plain_arguments/0, architecture/0]).
--export([otp_root/0, user_files/0, application/1, refuse/2]).
+-export([command/1, otp_root/0, user_files/0, application/1, refuse/2]).
 -export([find_module/1, module_forms/1, loaded_file/1, load_code/5, finish_load/2, delete_code/1]).
 -export([has_old_code/1, old_code_suspects/1, runs_old_code/2, purge_code/1, reroute/1]).
 -export([config/0, test/1]).
@@ -139,6 +139,10 @@ set_system_logger(_Logger) -> erlang:nif_error(undefined).
 %% The node of the entry call.
 -spec first_node() -> node().
 first_node() -> erlang:nif_error(undefined).
+
+%% What the user has answered for a command of the operating system.
+-spec command(binary()) -> {Status :: byte(), Output :: binary()} | none.
+command(_Text) -> erlang:nif_error(undefined).
 
 -spec otp_root() -> string().
 otp_root() -> erlang:nif_error(undefined).

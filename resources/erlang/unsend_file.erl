@@ -2,7 +2,8 @@
 %% them (us-disk.h), so this file only says what they take and give.
 -module(unsend_file).
 
--export([read_file/1, write_file/2, open/2, close/1, read/2, read_line/1, pread/3, position/3]).
+-export([read_file/1, write_file/2, write_file/3]).
+-export([open/2, close/1, read/2, read_line/1, pread/3, position/3]).
 -export([write/2, pwrite/3, truncate/1, allocate/3, sync/1, advise/1]).
 -export([read_file_info/1, read_link_info/1, read_handle_info/1, read_times/1, write_file_info/6]).
 -export([list_dir/1, read_link/1, get_cwd/0, set_cwd/1]).
@@ -26,8 +27,12 @@
 -spec read_file(path()) -> result(binary()).
 read_file(_Path) -> erlang:nif_error(undefined).
 
--spec write_file(path(), binary()) -> ok | failure().
+%% It only empties the file. After begun, write_file/3 must follow.
+-spec write_file(path(), binary()) -> ok | {begun, Id :: term()} | failure().
 write_file(_Path, _Bytes) -> erlang:nif_error(undefined).
+
+-spec write_file(path(), binary(), Id :: term()) -> ok.
+write_file(_Path, _Bytes, _Id) -> erlang:nif_error(undefined).
 
 -spec open(path(), Modes :: list()) -> result(handle()).
 open(_Path, _Modes) -> erlang:nif_error(undefined).

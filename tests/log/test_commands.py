@@ -47,6 +47,7 @@ class Commands(Case):
         found = self.run_main('{os:cmd("a"), length(os:cmd("b"))}', r"a => 1\c", command="explore",
                               options=["--jobs=2"])
         self.assertEqual(found["values"], ["{[49],25}"])
+        self.assertIn("“b”", self.done.stderr + found.get("notice", ""))
 
     def test_an_answer_takes_the_run_back_and_is_saved(self):
         saved = self.scratch / "run.unsend"

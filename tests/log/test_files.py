@@ -96,8 +96,8 @@ class Events(FileCase):
     def test_different_files_are_independent(self):
         source = self.module(self.WRITERS % '"two"')
         ask = self.converse(source)
-        one, _ = ask("continue", "show files")["files"]
-        left = ask(f"roll event {one['event']}", "show files")["files"]
+        first, *_ = ask("continue", "show file one")["events"]
+        left = ask(f"roll event {first['id']}", "show files")["files"]
         self.assertEqual([file["path"] for file in left], ["two"])
         self.assertEqual(self.ask("explore", source, "--all")[0]["runs"], 1)
 
@@ -105,6 +105,16 @@ class Events(FileCase):
         found, = self.ask("explore", self.module(self.WRITERS % '"./one"'), "--all")
         self.assertEqual((sorted(found["values"]), found["complete"]),
                          (["{ok,<<49>>}", "{ok,<<50>>}"], True))
+
+    def test_only_an_open_file_sees_write_file_half_done(self):
+        self.write("f", "a")
+        for writer in 'file:write_file("f", "bb")', 'file:copy("new", "f")':
+            for reader, seen in [('file:read_file("f")', []),
+                                 ('file:read(element(2, file:open("f", [raw, binary])), 9)', ["eof"])]:
+                found, = self.ask("explore", self.module(f"""main() ->
+                    ok = file:write_file("new", "bb"), Writer = spawn(fun() -> {writer} end),
+                    spawn(fun() -> exit(Writer, kill) end), {reader}."""), "--all")
+                self.assertEqual(sorted(found["values"]), seen + ["{ok,<<97>>}", "{ok,<<98,98>>}"])
 
     def test_files_are_shown_as_of_now_with_their_history(self):
         self.write("old", "real")

@@ -63,7 +63,16 @@ show_files (UsSession *session, UsRequest *request, GError **error)
   UsPage page = us_request_add_page (request, "files", files->len);
 
   for (guint i = page.first; i < page.end; i++)
-    fill_file (session->world, us_json_append (page.items), &g_array_index (files, UsFileView, i));
+    {
+      const UsFileView *file = &g_array_index (files, UsFileView, i);
+      JsonObject *item = us_json_append (page.items);
+
+      fill_file (session->world, item, file);
+
+      /* A screen remembers by its name which row is unfolded. */
+      if (us_request_is_paged (request))
+        json_object_set_string_member (item, "name", file->path);
+    }
   return TRUE;
 }
 

@@ -68,9 +68,13 @@ explore (UsSession *session, UsRequest *request, GError **error)
   state->reports = g_ptr_array_ref (findings.reports);
   us_findings_write (&findings, options.is_worker, request->reply);
   if (options.is_worker)
-    us_json_take (request->reply, "asked",
-                  us_environment_get_asked (us_sandbox_get_environment (
-                      us_loader_get_sandbox (session->program->loader))));
+    {
+      UsSandbox *sandbox = us_loader_get_sandbox (session->program->loader);
+
+      us_json_take (request->reply, "asked",
+                    us_environment_get_asked (us_sandbox_get_environment (sandbox)));
+      us_json_take (request->reply, "unanswered", g_strdup (us_sandbox_get_unanswered (sandbox)));
+    }
   return TRUE;
 }
 

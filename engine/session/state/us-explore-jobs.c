@@ -141,6 +141,8 @@ search_in_workers (ExploreJob *self, guint n_jobs, UsFindings *findings, GError 
       us_findings_add_reply (findings, reply);
       us_environment_note_asked (get_environment (self->session),
                                  us_saved_get_string (reply, "asked"));
+      us_sandbox_note_unanswered (us_loader_get_sandbox (self->session->program->loader),
+                                  us_saved_get_string (reply, "unanswered"));
     }
   return TRUE;
 }

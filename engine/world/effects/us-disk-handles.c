@@ -103,7 +103,7 @@ read_file (UsAction *action, const UsTerm *args)
 
   if (!us_is_path (args[0]))
     return bad_argument ();
-  if ((failure = us_file_handle_open (&handle, action, args[0], US_FILE_READ)) == 0
+  if ((failure = us_file_handle_open (&handle, action, args[0], US_FILE_READ | US_FILE_WHOLE)) == 0
       && (failure = us_file_handle_read (&handle, 0, G_MAXINT64, &bytes)) == 0)
     return ok (bytes);
   if (failure == US_DISK_NOT_HELD && recall_recorded_read (action, args[0]) != US_NONE)
@@ -115,14 +115,31 @@ static UsTerm
 write_file (UsAction *action, const UsTerm *args)
 {
   g_auto (UsFileHandle) handle = { 0 };
-  gint64 offset = 0;
   int failure;
 
   if (!us_is_path (args[0]) || !us_is_binary (args[1]))
     return bad_argument ();
-  if ((failure = us_file_handle_open (&handle, action, args[0], US_FILE_WRITE)) != 0
-      || (failure = us_file_handle_write (&handle, &offset, args[1])) != 0)
+  if ((failure = us_file_handle_open (&handle, action, args[0], US_FILE_WRITE | US_FILE_WHOLE)) != 0
+      || (failure = us_file_handle_write_later (&handle, args[1])) != 0)
     return us_file_handle_fail (&handle, failure);
+  if (us_inode_get (&handle.file, US_INODE_COMING) == US_NIL)
+    return US_ATOM ("ok");
+  return US_TUPLE (US_ATOM ("begun"), us_term_ref (handle.file.id));
+}
+
+/* Another call may have finished it, and another process begun the next. */
+static UsTerm
+finish_write_file (UsAction *action, const UsTerm *args)
+{
+  g_auto (UsInode) file = { 0 };
+  UsTerm coming;
+
+  if (us_table_peek (us_inodes_get (us_action_get_world (action)), args[2]) == US_NONE
+      || us_inode_open (&file, action, args[2]) != 0)
+    return us_action_badarg (action);
+  coming = us_inode_get (&file, US_INODE_COMING);
+  if (coming != US_NIL && us_tuple_get (coming, 0) == us_action_get_process (action)->pid)
+    us_inode_await_write (&file, TRUE);
   return US_ATOM ("ok");
 }
 
@@ -313,6 +330,7 @@ static const UsBif bifs[] = {
   { "unsend_file", "open_in_memory", 1, NULL, US_EFFECT (FILE_WRITE, open_in_memory) },
   { "unsend_file", "read_file", 1, NULL, US_EFFECT (FILE_READ, read_file) },
   { "unsend_file", "write_file", 2, NULL, US_EFFECT (FILE_WRITE, write_file) },
+  { "unsend_file", "write_file", 3, NULL, US_EFFECT (FILE_WRITE, finish_write_file) },
   { "unsend_file", "close", 1, NULL, ON_HANDLE (READ, close_file) },
   { "unsend_file", "read", 2, NULL, ON_HANDLE (READ, read_next) },
   { "unsend_file", "read_line", 1, NULL, ON_HANDLE (READ, read_line) },

@@ -77,7 +77,7 @@ check_opening (const UsInode *file, UsFileModes modes, gboolean has_slash)
 int
 us_file_handle_open (UsFileHandle *self, UsAction *action, UsTerm path, UsFileModes modes)
 {
-  g_auto (UsFilePlace) place = { 0 };
+  g_auto (UsFilePlace) place = { .is_direct = !(modes & US_FILE_WHOLE) };
   gboolean creates = (modes & US_FILE_WRITE) != 0;
   UsLinkRule rule = modes & US_FILE_EXCLUSIVE ? US_LINK_KEEP
                     : creates                 ? US_LINK_FOLLOW_UNLESS_SLASH
@@ -113,6 +113,7 @@ int
 us_file_handle_find (UsFileHandle *self, UsAction *action, UsTerm term)
 {
   UsTerm state = US_NONE;
+  int failure;
 
   *self = (UsFileHandle){ { action } };
   if (us_is_tuple_of (term, 2) && us_is_binary (us_tuple_get (term, 1)))
@@ -131,7 +132,9 @@ us_file_handle_find (UsFileHandle *self, UsAction *action, UsTerm term)
     return EINVAL;
   self->position = us_small_value (us_tuple_get (state, 1));
   self->modes = us_small_value (us_tuple_get (state, 2));
-  return us_inode_open (&self->file, action, us_tuple_get (state, 0));
+  if ((failure = us_inode_open (&self->file, action, us_tuple_get (state, 0))) == 0)
+    us_inode_await_write (&self->file, FALSE);
+  return failure;
 }
 
 void
@@ -185,6 +188,20 @@ us_file_handle_write (UsFileHandle *self, gint64 *offset, UsTerm bytes)
   change (self,
           us_file_content_write (us_inode_get (&self->file, US_INODE_CONTENT), *offset, bytes));
   *offset += size;
+  return 0;
+}
+
+int
+us_file_handle_write_later (UsFileHandle *self, UsTerm bytes)
+{
+  UsAction *action = self->file.action;
+
+  if (us_binary_size (bytes) == 0 || is_null_device (&self->file))
+    return 0;
+  if (us_action_take_write_fault (action))
+    return ENOSPC;
+  us_inode_set (&self->file, US_INODE_COMING, US_TUPLE (action->process->pid, us_term_ref (bytes)));
+  change (self, us_file_content_new (0));
   return 0;
 }
 

@@ -14,6 +14,7 @@ typedef enum
   US_FILE_SYNC = 1 << 4,
   US_FILE_FOLDER = 1 << 5,   /* it has to be one */
   US_FILE_ANY_TYPE = 1 << 6, /* it may be one */
+  US_FILE_WHOLE = 1 << 7,    /* for one call by name */
 } UsFileModes;
 
 typedef struct
@@ -41,6 +42,9 @@ int us_file_handle_read (UsFileHandle *self, gint64 offset, gint64 size, UsTerm 
 
 /* @offset: (inout): comes back as the end of what was written */
 int us_file_handle_write (UsFileHandle *self, gint64 *offset, UsTerm bytes);
+
+/* Leaves @bytes for us_inode_await_write(). */
+int us_file_handle_write_later (UsFileHandle *self, UsTerm bytes);
 int us_file_handle_resize (UsFileHandle *self, gint64 size);
 
 /* As us_disk_fail(). */

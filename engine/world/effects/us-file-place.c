@@ -188,7 +188,10 @@ us_file_place_find (UsFilePlace *self, UsAction *action, UsTerm path, UsLinkRule
     return ENAMETOOLONG;
   if (!is_absolute (path))
     failure = us_inode_open_working_folder (&self->folder, action);
-  return failure != 0 ? failure : walk (self, path, rule, &n_links);
+  if (failure == 0 && (failure = walk (self, path, rule, &n_links)) == 0
+      && self->file.id != US_NONE)
+    us_inode_await_write (&self->file, !self->is_direct);
+  return failure;
 }
 
 void

@@ -13,6 +13,8 @@ typedef struct
   UsTerm name; /* owned; US_NONE for the root, and else may be "." or ".." */
   UsInode file;
   gboolean has_slash; /* the path ends in one */
+  gboolean
+      is_direct; /* set beforehand, for a call that does not queue: see us_inode_await_write() */
 } UsFilePlace;
 
 /* What to do if the last name is that of a symbolic link. */

@@ -187,7 +187,7 @@ read_real_fields (UsInode *self)
   self->fields = US_TUPLE (FIELD (7), FIELD (12), FIELD (13), FIELD (8), FIELD (9), FIELD (10),
                            FIELD (11), FIELD (4), FIELD (5), FIELD (6),
                            us_file_content_new (us_small_value (us_tuple_get (info, 1))), US_NIL,
-                           us_inode_list_names (self->id, US_NONE));
+                           us_inode_list_names (self->id, US_NONE), US_NIL);
 #undef FIELD
   return 0;
 }
@@ -227,7 +227,7 @@ us_inode_create (UsInode *self, UsAction *action, const UsInode *folder, mode_t 
       us_small (S_ISDIR (mode) ? 1 : 0),
       folder != NULL ? us_term_ref (us_inode_get (folder, US_INODE_DEVICE)) : US_SMALL (0),
       US_SMALL (0), us_small (number), get_now (self), get_now (self), get_now (self),
-      us_file_content_resize (empty, S_ISDIR (mode) ? FOLDER_SIZE : 0), US_NIL, US_NIL);
+      us_file_content_resize (empty, S_ISDIR (mode) ? FOLDER_SIZE : 0), US_NIL, US_NIL, US_NIL);
 }
 
 void
@@ -306,6 +306,23 @@ us_inode_sync (UsInode *self)
 }
 
 void
+us_inode_await_write (UsInode *self, gboolean is_queued)
+{
+  UsTerm coming = us_inode_get (self, US_INODE_COMING);
+  UsTerm writer = coming != US_NIL ? us_tuple_get (coming, 0) : US_NONE;
+
+  if (writer == US_NONE
+      || (!(is_queued && us_pid_node (writer) == us_action_get_process (self->action)->node->name)
+          && us_action_find_alive (self->action, writer) != NULL))
+    return;
+  us_inode_set (
+      self, US_INODE_CONTENT,
+      us_file_content_write (us_inode_get (self, US_INODE_CONTENT), 0, us_tuple_get (coming, 1)));
+  us_inode_set (self, US_INODE_COMING, US_NIL);
+  us_inode_store (self);
+}
+
+void
 us_inodes_lose_unsynced (UsAction *action, UsTerm node, UsTerm life)
 {
   UsTable *unsynced = get_unsynced (action, node);
@@ -319,6 +336,7 @@ us_inodes_lose_unsynced (UsAction *action, UsTerm node, UsTerm life)
         continue;
       us_inode_set (&file, US_INODE_CONTENT,
                     us_term_ref (us_tuple_get (us_inode_get (&file, US_INODE_SYNCED), 2)));
+      us_inode_set (&file, US_INODE_COMING, US_NIL);
       us_inode_sync (&file);
     }
 }

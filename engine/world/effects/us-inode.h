@@ -25,6 +25,7 @@ typedef enum
   US_INODE_CONTENT, /* of a link, its target */
   US_INODE_SYNCED,  /* [], or {Node, Life, Content} if that has written since that was synced */
   US_INODE_NAMES,   /* a list of {FolderId, Name} */
+  US_INODE_COMING,  /* [], or {Pid, Bytes} between the two events of that process's write_file */
 } UsInodeField;
 
 typedef struct
@@ -75,6 +76,12 @@ void us_inode_store (UsInode *self);
 /* Stores it with other bytes. @content: (transfer full) */
 void us_inode_change (UsInode *self, UsTerm content);
 void us_inode_sync (UsInode *self);
+
+/* file:write_file/2 empties a file and then writes it, and an open file can see it in between. The
+ * other calls by name on that node cannot, as on the BEAM they queue at its file server. Nor does
+ * that server stop when its caller is killed. So whoever finds such a write under way may have to
+ * finish it. @is_queued: whether this call is one of those */
+void us_inode_await_write (UsInode *self, gboolean is_queued);
 
 /* Each file that was last written in that @life of the node named @node, a count, gets back the
  * bytes that it had when it was last synced. */
