@@ -223,8 +223,8 @@ rank_if_live (gpointer key, gpointer cell, gpointer ranking)
     add_to_ranking (ranking, cell);
 }
 
-static void
-foreach_cell (UsTable *self, GHFunc func, gpointer data)
+void
+us_table_foreach_cell (UsTable *self, GHFunc func, gpointer data)
 {
   if (self->cells != NULL)
     g_hash_table_foreach (self->cells, func, data);
@@ -239,7 +239,7 @@ get_live_sorted (UsTable *self)
   if (self->live_sorted == NULL)
     {
       self->live_sorted = g_tree_new (self->loose ? compare_loosely : compare_exactly);
-      foreach_cell (self, add_if_live, self->live_sorted);
+      us_table_foreach_cell (self, add_if_live, self->live_sorted);
     }
   return self->live_sorted;
 }
@@ -289,7 +289,7 @@ get_ranked (UsTable *self, UsRankFunc rank)
     {
       self->ranking = g_new (UsRanking, 1);
       *self->ranking = (UsRanking){ rank, g_tree_new (compare_ranks) };
-      foreach_cell (self, rank_if_live, self->ranking);
+      us_table_foreach_cell (self, rank_if_live, self->ranking);
     }
   return self->ranking->cells;
 }

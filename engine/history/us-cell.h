@@ -60,6 +60,9 @@ UsCell *us_table_cell (UsTable *self, UsTerm key);
 /* For views, which make no cell. Returns: (transfer none): the value, or US_NONE. */
 UsTerm us_table_peek (UsTable *self, UsTerm key);
 
+/* Calls @func with each cell, empty ones too, as its second argument. */
+void us_table_foreach_cell (UsTable *self, GHFunc func, gpointer data);
+
 /* Frees a table's cell if it is empty and no event touches it. */
 void us_cell_release_if_unused (UsCell *self);
 

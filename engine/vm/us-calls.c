@@ -101,6 +101,14 @@ needs_lookup (const UsMachine *self, const Target *target)
   return target->found == US_NONE && !(self->state.declined & US_DECLINED_LOOKUP);
 }
 
+static gboolean
+is_watched_locally (const UsFunction *function)
+{
+  const UsLinkage *linkage = function->module->linkage;
+
+  return linkage != NULL && linkage->shares_local_calls && function->parent == NULL;
+}
+
 /* A process that is in a module cannot outlive that module's purge. */
 static TargetKind
 follow_closure (UsMachine *self, const Target *target)
@@ -109,7 +117,9 @@ follow_closure (UsMachine *self, const Target *target)
 
   if (target->found == US_LOOKUP_PURGED)
     return TARGET_PURGED_FUN;
-  return module->is_shared && module != self->state.next->site->function->module
+  return module->is_shared
+                 && (module != self->state.next->site->function->module
+                     || is_watched_locally (target->function))
                  && needs_lookup (self, target)
              ? TARGET_LOOKUP
              : TARGET_FUNCTION;
@@ -204,7 +214,8 @@ resolve (UsMachine *self, Target *target)
     {
     case US_OP_CALL_LOCAL:
       target->function = call->detail.function;
-      return TARGET_FUNCTION;
+      return is_watched_locally (target->function) && needs_lookup (self, target) ? TARGET_LOOKUP
+                                                                                  : TARGET_FUNCTION;
     case US_OP_CALL_MODULE:
       target->function = call->detail.function;
       us_machine_note_call (self, target->function->module->linkage);
@@ -226,7 +237,7 @@ static void
 remember_callee (UsInstruction *call, UsFunction *callee)
 {
   if (call->op == US_OP_CALL_LOCAL)
-    us_instruction_set_op (call, call->is_tail ? US_OP_TAIL_CALL : US_OP_CALL, TRUE);
+    us_linkage_link_local (call->detail.function->module->linkage, call);
   else if (call->op == US_OP_CALL_REMOTE && call->detail.entry->function == callee
            && call->detail.entry->interception == NULL && !callee->module->is_shared)
     us_linkage_link (callee->module->linkage, call, callee);
@@ -282,11 +293,11 @@ stop_for_effect (UsMachine *self, const Target *target)
 static UsOutcome
 stop_for_lookup (UsMachine *self, Target *target)
 {
-  gboolean is_closure = target->entry == NULL;
+  const UsEntry *entry = target->entry;
 
   target->args[2] = us_small (target->n_args);
-  target->args[1] = is_closure ? target->fun : target->entry->name;
-  target->args[0] = is_closure ? target->function->module->name : target->entry->module;
+  target->args[1] = entry != NULL ? entry->name : target->fun ?: target->function->name;
+  target->args[0] = entry != NULL ? entry->module : target->function->module->name;
   target->n_args = 3;
   target->bif = us_code_get_lookup (self->state.code);
   return stop_for_effect (self, target);
@@ -301,6 +312,21 @@ enter_loader (UsMachine *self, Target *target)
       us_code_find_module (self->state.code, US_CODE_LOADER), US_ATOM ("load_and_call"), 3);
   target->args[0] = target->entry->module;
   target->args[1] = target->entry->name;
+  target->args[2] = args;
+  target->n_args = 3;
+  return enter (self, target);
+}
+
+static UsOutcome
+enter_tracer (UsMachine *self, Target *target, UsTerm data)
+{
+  g_auto (UsTerm) args = us_list_from_array (target->n_args, target->args);
+  g_auto (UsTerm) callee = us_function_make_fun (target->function);
+
+  target->function = us_module_find_function (
+      us_code_find_module (self->state.code, US_CALL_TRACER), US_ATOM ("call"), 3);
+  target->args[0] = data;
+  target->args[1] = callee;
   target->args[2] = args;
   target->n_args = 3;
   return enter (self, target);
@@ -348,14 +374,16 @@ fail_bad_name (UsMachine *self, guint n_args, const UsTerm *args)
 static UsOutcome
 make_call (UsMachine *self, UsTerm found)
 {
+  gboolean is_traced = us_is_record (found, US_LOOKUP_TRACED, 3);
   Target target;
 
-  target.found = found;
+  target.found = is_traced ? us_tuple_get (found, 1) : found;
   switch (resolve (self, &target))
     {
     case TARGET_FUNCTION:
       note_module (self, &target);
-      return enter (self, &target);
+      return is_traced ? enter_tracer (self, &target, us_tuple_get (found, 2))
+                       : enter (self, &target);
     case TARGET_LOOKUP:
       return stop_for_lookup (self, &target);
     case TARGET_ABSENT:
@@ -411,4 +439,10 @@ us_machine_stop_at_call (UsMachine *self)
     stop_for_lookup (self, &target);
   else if (kind == TARGET_BIF && target.bif->pure == NULL)
     stop_for_effect (self, &target);
+}
+
+const UsFunction *
+us_machine_get_local_callee (const UsMachine *self)
+{
+  return self->state.next->op == US_OP_CALL_LOCAL ? self->state.next->detail.function : NULL;
 }

@@ -150,7 +150,8 @@ stop_at_limit (UsMachine *self)
   self->stop.status = US_MACHINE_LIMIT;
   if (op == US_OP_RETURN && self->stack.depth == 1)
     find_caller (self);
-  else if (op == US_OP_CALL_REMOTE || op == US_OP_CALL_DYNAMIC || op == US_OP_CALL_FUN)
+  else if (op == US_OP_CALL_REMOTE || op == US_OP_CALL_DYNAMIC || op == US_OP_CALL_FUN
+           || op == US_OP_CALL_LOCAL)
     us_machine_stop_at_call (self);
 }
 

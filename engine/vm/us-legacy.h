@@ -37,6 +37,8 @@
   X (COUNTED_EDIT_FUNS, "counted_edit_funs")                                                       \
   /* Timers do not keep a run going after its entry has ended. */                                  \
   X (NO_LINGER, "no_linger")                                                                       \
+  /* process_info gives the heap that a process starts with, and its events as reductions. */      \
+  X (FIXED_PROCESS_SIZES, "fixed_process_sizes")                                                   \
   /* The end of the table. */
 
 #define AS_ENUM(name, saved_name) US_LEGACY_##name,

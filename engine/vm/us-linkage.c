@@ -3,6 +3,10 @@
 #include "us-boot-modules.h"
 #include "us-compare.h"
 
+#include <string.h>
+
+#define LOCAL_PREFIX "local calls of "
+
 struct _UsLinker
 {
   GHashTable *by_name;
@@ -52,6 +56,7 @@ free_linkage (gpointer data)
 
   g_ptr_array_unref (linkage->versions);
   g_array_unref (linkage->calls);
+  g_ptr_array_unref (linkage->local_calls);
   g_free (linkage);
 }
 
@@ -88,6 +93,7 @@ us_code_get_linkage (UsCode *self, UsTerm module)
   linkage->id = linkage->is_resident ? G_MAXUINT : linker->n_ids++;
   linkage->versions = g_ptr_array_new ();
   linkage->calls = g_array_new (FALSE, FALSE, sizeof (LinkedCall));
+  linkage->local_calls = g_ptr_array_new ();
   g_hash_table_insert (linker->by_name, US_TERM_TO_POINTER (module), linkage);
   return linkage;
 }
@@ -98,6 +104,23 @@ us_code_list_shared (UsCode *self)
   return us_code_get_linker (self)->shared;
 }
 
+static void
+unlink_local_calls (UsLinkage *self)
+{
+  self->shares_local_calls = TRUE;
+  for (guint i = 0; i < self->local_calls->len; i++)
+    us_instruction_set_op (self->local_calls->pdata[i], US_OP_CALL_LOCAL, TRUE);
+  g_ptr_array_set_size (self->local_calls, 0);
+}
+
+void
+us_code_share_local_calls (UsCode *self, UsTerm module)
+{
+  g_autofree char *name = g_strconcat (LOCAL_PREFIX, us_atom_name (module), NULL);
+
+  us_code_share (self, us_atom (name));
+}
+
 void
 us_code_share (UsCode *self, UsTerm module)
 {
@@ -105,6 +128,9 @@ us_code_share (UsCode *self, UsTerm module)
 
   if (linkage->is_shared)
     return;
+  if (g_str_has_prefix (us_atom_name (module), LOCAL_PREFIX))
+    unlink_local_calls (
+        us_code_get_linkage (self, us_atom (us_atom_name (module) + strlen (LOCAL_PREFIX))));
   linkage->is_shared = TRUE;
   g_ptr_array_add (us_code_get_linker (self)->shared, linkage);
   for (guint i = 0; i < linkage->versions->len; i++)
@@ -161,4 +187,14 @@ us_linkage_link (UsLinkage *self, UsInstruction *call, UsFunction *callee)
   g_array_append_val (self->calls, linked);
   us_instruction_set_op (call, self->is_resident ? op : US_OP_CALL_MODULE, TRUE);
   call->detail.function = callee;
+}
+
+void
+us_linkage_link_local (UsLinkage *self, UsInstruction *call)
+{
+  if (self != NULL && self->shares_local_calls)
+    return;
+  if (self != NULL)
+    g_ptr_array_add (self->local_calls, call);
+  us_instruction_set_op (call, call->is_tail ? US_OP_TAIL_CALL : US_OP_CALL, TRUE);
 }

@@ -73,11 +73,17 @@
     <file>unsend_patch_zlib.erl</file>
     <file>unsend_port.erl</file>
     <file>unsend_records.erl</file>
+    <file>unsend_runtime.erl</file>
     <file>unsend_socket.erl</file>
     <file>unsend_socket_options.erl</file>
     <file>unsend_spawn.erl</file>
     <file>unsend_stand_in.erl</file>
     <file>unsend_standard_error.erl</file>
+    <file>unsend_suspend.erl</file>
+    <file>unsend_system.erl</file>
     <file>unsend_test.erl</file>
+    <file>unsend_tracing.erl</file>
+    <file>unsend_tracing_calls.erl</file>
+    <file>unsend_tracing_patterns.erl</file>
   </gresource>
 </gresources>

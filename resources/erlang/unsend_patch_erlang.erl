@@ -10,7 +10,8 @@
 -export([monotonic_time/1, system_time/1, time_offset/0, time_offset/1, timestamp/0, now/0]).
 -export([date/0, time/0, localtime/0, universaltime/0]).
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
--export([statistics/1, system_info/1, display/1, system_flag/2]).
+-export([memory/0, memory/1, statistics/1, system_info/1, display/1, system_flag/2]).
+-export([resume_process/1, trace_info/2, trace_delivered/1]).
 -export([get_cookie/0, get_cookie/1, set_cookie/1, set_cookie/2]).
 -export([load_module/2, delete_module/1, purge_module/1, check_old_code/1, pre_loaded/0]).
 -export([match_spec_test/3, yield/0]).
@@ -282,66 +283,29 @@ pre_loaded() ->
 -spec ports() -> [port()].
 ports() -> unsend_port:list().
 
--spec statistics(atom()) -> {integer(), integer()}.
-statistics(Clock) when Clock =:= wall_clock; Clock =:= runtime ->
-    Now = erlang:monotonic_time() div 1000000,
-    Last = persistent_term:get({?MODULE, Clock}, 0),
-    persistent_term:put({?MODULE, Clock}, Now),
-    {Now, Now - Last};
-statistics(Item) ->
-    refuse_item("statistics", Item).
+-spec memory() -> [{atom(), pos_integer()}].
+memory() -> unsend_system:memory().
+
+-spec memory(atom() | [atom()]) -> pos_integer() | [{atom(), pos_integer()}].
+memory(Kinds) -> unsend_system:memory(Kinds).
+
+-spec statistics(term()) -> term().
+statistics(Item) -> unsend_system:statistics(Item).
 
 -spec system_info(term()) -> term().
-system_info(otp_release) -> erlang:integer_to_list(?OTP_RELEASE);
-system_info(version) -> lists:last(string:split(code:lib_dir(erts), "-", trailing));
-system_info(system_version) -> "Erlang/OTP " ++ system_info(otp_release) ++ " [Unsend]\n";
-system_info(system_architecture) -> unsend:architecture();
-system_info(build_type) -> opt;
-system_info(debug_compiled) -> false;
-system_info(machine) -> "BEAM";
-system_info(os_type) -> {unix, linux};
-system_info(endian) -> little;
-system_info(wordsize) -> 8;
-system_info({wordsize, Kind}) when Kind =:= internal; Kind =:= external -> 8;
-system_info(Item) when Item =:= smp_support; Item =:= threads -> true;
-system_info(Item) when Item =:= schedulers; Item =:= schedulers_online; Item =:= scheduler_id;
-                       Item =:= logical_processors; Item =:= logical_processors_online;
-                       Item =:= logical_processors_available -> 1;
-system_info(start_time) -> 0;
-system_info(time_warp_mode) -> no_time_warp;
-system_info(atom_limit) -> 1048576;
-system_info(process_limit) -> 1048576;
-system_info(process_count) -> erlang:length(erlang:processes());
-system_info(ets_count) -> erlang:length(ets:all());
-system_info(port_count) -> erlang:length(ports());
-system_info(creation) -> 0;
-system_info(system_logger) ->
-    case unsend:system_logger() of
-        default -> erlang:whereis(logger_proxy);
-        Logger -> Logger
-    end;
-system_info(Item) -> refuse_item("system_info", Item).
+system_info(Item) -> unsend_system:info(Item).
 
-%% Test tools ask for deeper stack traces. They get the usual ones.
--spec system_flag(atom(), term()) -> term().
-system_flag(backtrace_depth, Depth) when erlang:is_integer(Depth), Depth >= 0 ->
-    Old = persistent_term:get({?MODULE, backtrace_depth}, 8),
-    persistent_term:put({?MODULE, backtrace_depth}, erlang:min(Depth, 64)),
-    Old;
-system_flag(system_logger, Logger) when erlang:is_pid(Logger); Logger =:= undefined ->
-    Old = system_info(system_logger),
-    unsend:set_system_logger(Logger),
-    Old;
-system_flag(system_logger, logger) ->
-    system_flag(system_logger, erlang:whereis(logger));
-system_flag(Flag, _Value) ->
-    refuse_item("system_flag", Flag).
+-spec system_flag(term(), term()) -> term().
+system_flag(Flag, Value) -> unsend_system:flag(Flag, Value).
 
--spec refuse_item(string(), term()) -> no_return().
-refuse_item(Function, Item) when erlang:is_atom(Item); erlang:is_tuple(Item) ->
-    unsend:refuse(runtime, io_lib:format("erlang:~s(~w)", [Function, Item]));
-refuse_item(_Function, Item) ->
-    erlang:error(badarg, [Item]).
+-spec resume_process(pid()) -> true.
+resume_process(Pid) -> unsend_suspend:resume(Pid).
+
+-spec trace_info(term(), term()) -> term().
+trace_info(What, Item) -> unsend_tracing:info(legacy, What, Item).
+
+-spec trace_delivered(pid() | all) -> reference().
+trace_delivered(Who) -> unsend_tracing:delivered(Who).
 
 -spec display(term()) -> true.
 display(Term) ->
@@ -373,7 +337,7 @@ set_cookie(Node, Cookie) ->
     erlang:error(badarg, [Node, Cookie]).
 
 -spec match_spec_test(term(), term(), table | trace) ->
-          {ok, term(), [], []} | {error, [{error, string()}]}.
+          {ok, term(), [return_trace], []} | {error, [{error, string()}]}.
 match_spec_test(Object, Spec, table) when erlang:is_tuple(Object) ->
     try ets:match_spec_run([Object], ets:match_spec_compile(Spec)) of
         [Result] -> {ok, Result, [], []};
@@ -381,8 +345,8 @@ match_spec_test(Object, Spec, table) when erlang:is_tuple(Object) ->
     catch
         error:badarg -> {error, [{error, "Not a valid match specification."}]}
     end;
-match_spec_test(_Args, _Spec, trace) ->
-    unsend:refuse(tracing, "erlang:match_spec_test/3 (trace)");
+match_spec_test(Args, Spec, trace) when erlang:length(Args) >= 0 ->
+    unsend_tracing_calls:test(Args, Spec);
 match_spec_test(Object, Spec, Kind) ->
     erlang:error(badarg, [Object, Spec, Kind]).
 

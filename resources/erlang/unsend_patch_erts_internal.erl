@@ -6,6 +6,10 @@
 -export([counters_new/1, counters_get/2, counters_add/3, counters_put/3, counters_info/1]).
 -export([open_port/2, port_command/3, port_connect/2, port_close/1, port_info/1, port_info/2]).
 -export([port_control/3, port_call/3]).
+-export([suspend_process/2, trace/3, trace_pattern/3]).
+-if(?OTP_RELEASE >= 27).
+-export([trace/4, trace_pattern/4, trace_info/3, trace_session_create/3, trace_session_destroy/1]).
+-endif.
 
 -spec check_process_code(pid(), module(), list()) -> boolean() | async.
 check_process_code(Pid, Module, Options) ->
@@ -66,3 +70,33 @@ port_control(_Port, _Operation, _Data) -> unsend:refuse(native, "erlang:port_con
 
 -spec port_call(term(), term(), term()) -> badarg.
 port_call(_Port, _Operation, _Data) -> badarg.
+
+-spec suspend_process(pid(), list()) -> boolean() | atom().
+suspend_process(Pid, Options) -> unsend_suspend:suspend(Pid, Options).
+
+-spec trace(term(), boolean(), list()) -> non_neg_integer().
+trace(Who, On, Flags) -> unsend_tracing:trace(legacy, Who, On, Flags).
+
+-spec trace_pattern(term(), term(), list()) -> non_neg_integer().
+trace_pattern(What, Spec, Flags) -> unsend_tracing_patterns:set(legacy, What, Spec, Flags).
+
+-if(?OTP_RELEASE >= 27).
+-spec trace(term(), term(), boolean(), list()) -> non_neg_integer().
+trace(Session, Who, On, Flags) ->
+    unsend_tracing:trace(unsend_tracing:find_session(Session), Who, On, Flags).
+
+-spec trace_pattern(term(), term(), term(), list()) -> non_neg_integer().
+trace_pattern(Session, What, Spec, Flags) ->
+    unsend_tracing_patterns:set(unsend_tracing:find_session(Session), What, Spec, Flags).
+
+-spec trace_info(term(), term(), term()) -> term().
+trace_info(Session, What, Item) ->
+    unsend_tracing:info(unsend_tracing:find_session(Session), What, Item).
+
+-spec trace_session_create(atom(), pid(), []) -> tuple().
+trace_session_create(Name, Tracer, []) -> unsend_tracing:create_session(Name, Tracer);
+trace_session_create(_Name, _Tracer, _Options) -> error(badarg).
+
+-spec trace_session_destroy(term()) -> boolean().
+trace_session_destroy(Session) -> unsend_tracing:destroy_session(Session).
+-endif.

@@ -260,6 +260,13 @@ us_action_send_message (UsAction *self, UsProcess *to, UsTerm message)
   us_action_signal (self, self->process, to, (UsSignal){ US_SIGNAL_MESSAGE, .value = message });
 }
 
+void
+us_action_order_console_signals (UsAction *self)
+{
+  us_action_write (self, us_table_cell (&self->world->console->flags, US_ATOM ("signals")),
+                   US_TRUE);
+}
+
 gboolean
 us_action_await (UsAction *self, UsProcess *target)
 {

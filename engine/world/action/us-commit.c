@@ -143,6 +143,8 @@ us_action_commit (UsAction *self)
   UsEventId id;
 
   g_assert (!self->waits && !self->wants_input && !self->lacks_memory && self->refusal == NULL);
+  if (G_UNLIKELY (world->effects.add_traces != NULL))
+    world->effects.add_traces (self);
   make_room (self);
   if (self->inspected != NULL)
     us_ids_append (&self->causes,

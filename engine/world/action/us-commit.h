@@ -67,6 +67,9 @@ void us_action_touch (UsAction *self, UsCell *cell, UsAccessMode mode, UsTerm va
 /* The terms of @signal are (transfer full). Its origin is the pid of @from. */
 void us_action_signal (UsAction *self, const UsProcess *from, const UsProcess *to, UsSignal signal);
 
+/* For an action that signals in the console's name: puts it in order with all others that do. */
+void us_action_order_console_signals (UsAction *self);
+
 /* Returns TRUE if signals from the caller to @target are still on their way. The action is then
  * worked out again after them, and what it returns now is ignored. */
 gboolean us_action_await (UsAction *self, UsProcess *target);

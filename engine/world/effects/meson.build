@@ -47,6 +47,7 @@ engine_sources += files(
   'us-ports.c',
   'us-prim-buffer.c',
   'us-process-info.c',
+  'us-process-size.c',
   'us-random.c',
   'us-reads.c',
   'us-real-disk.c',
@@ -61,5 +62,8 @@ engine_sources += files(
   'us-socket.c',
   'us-spawn.c',
   'us-timers.c',
+  'us-trace-messages.c',
+  'us-tracing.c',
+  'us-usage.c',
   'us-while-effects.c',
 )

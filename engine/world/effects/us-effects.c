@@ -10,6 +10,7 @@
 #include "us-refusals.h"
 #include "us-services.h"
 #include "us-shared.h"
+#include "us-tracing.h"
 #include "us-while-effects.h"
 #include "us-world-bifs.h"
 
@@ -25,6 +26,9 @@ us_world_install_bifs (UsCode *code)
   us_process_info_install (code);
   us_timers_install (code);
   us_random_install (code);
+  us_native_install (code);
+  us_usage_install (code);
+  us_tracing_install (code);
   us_nodes_install (code);
   us_node_connections_install (code);
   us_node_stop_install (code);

@@ -56,6 +56,10 @@ UsTerm us_action_read_flag (UsAction *self, UsProcess *process, UsTerm flag);
 
 void us_process_info_install (UsCode *code);
 
+/* us-usage.c */
+
+void us_usage_install (UsCode *code);
+
 /* us-timers.c */
 
 void us_timers_install (UsCode *code);

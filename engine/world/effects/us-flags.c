@@ -1,8 +1,10 @@
 /* Process flags and group leaders. Only trap_exit changes what Unsend does; the rest tune the BEAM,
  * and are kept so that a program reads back what it set. */
 #include "us-effects.h"
+#include "us-legacy.h"
 #include "us-loader-elixir.h"
 #include "us-map.h"
+#include "us-process-size.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -67,6 +69,10 @@ us_action_read_flag (UsAction *self, UsProcess *process, UsTerm flag)
 {
   UsTerm value = us_action_read (self, us_table_cell (&process->flags, flag));
 
+  if (value != US_NONE
+      && (flag == US_ATOM ("min_heap_size") || flag == US_ATOM ("min_bin_vheap_size"))
+      && !us_legacy_applies (self->world->code, US_LEGACY_FIXED_PROCESS_SIZES))
+    return us_small (us_heap_size_for (us_small_value (value)));
   return value != US_NONE ? us_term_ref (value) : us_flag_get_default (flag);
 }
 

@@ -7,7 +7,9 @@
 #include "us-error.h"
 #include "us-loaded-code.h"
 #include "us-loader.h"
+#include "us-observed.h"
 #include "us-refusals.h"
+#include "us-tracing.h"
 
 /* Returns: (transfer none): what the copies of one code have in common. */
 static UsTerm
@@ -66,17 +68,23 @@ look_up_fun (UsAction *action, UsTerm module, UsTerm fun)
 
 /* Completing the call cannot stop, so its callee is compiled now. Returns: @result, or US_NONE */
 static UsTerm
+prepare_function (UsAction *action, UsFunction *callee, UsTerm result)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (callee != NULL && callee->instructions == NULL && !callee->module->compile (callee, &error))
+    return refuse_for (action, error);
+  return us_term_ref (result);
+}
+
+static UsTerm
 prepare_call (UsAction *action, const UsModule *module, UsTerm name, guint arity, UsTerm result)
 {
-  UsFunction *callee = us_module_find_function (module, name, arity);
   const UsBif *bif = us_code_find_bif (module->code, module->name, name, arity);
-  g_autoptr (GError) error = NULL;
 
   if (bif != NULL && get_key (module->version) == US_ORIGINAL)
     return us_refuse_bif (action, bif);
-  if (callee != NULL && callee->instructions == NULL && !module->compile (callee, &error))
-    return refuse_for (action, error);
-  return us_term_ref (result);
+  return prepare_function (action, us_module_find_function (module, name, arity), result);
 }
 
 static UsTerm
@@ -94,7 +102,7 @@ leave_to_loader (UsAction *action)
 }
 
 static UsTerm
-look_up (UsAction *action, const UsTerm *args)
+find_code (UsAction *action, const UsTerm *args)
 {
   UsCode *code = action->world->code;
   guint arity = us_small_value (args[2]);
@@ -119,6 +127,36 @@ look_up (UsAction *action, const UsTerm *args)
     return leave_to_loader (action);
   us_action_note_call (action, args[0]);
   return prepare_call (action, original, args[1], arity, US_LOOKUP_ORDINARY);
+}
+
+/* Returns: (nullable): the named function that a call which has found @found enters. */
+static const UsFunction *
+find_callee (UsAction *action, const UsTerm *args, UsTerm found)
+{
+  const UsFunction *callee = us_function_of_fun (args[1]);
+  const UsModule *module;
+
+  if (found == US_NONE || found == US_LOOKUP_ABSENT || found == US_LOOKUP_PURGED)
+    return NULL;
+  if (callee != NULL)
+    return callee->parent == NULL ? callee : NULL;
+  module = found == US_LOOKUP_ORDINARY ? us_code_find_module (action->world->code, args[0])
+                                       : us_code_find_version (action->world->code, args[0], found);
+  callee = us_module_find_function (module, args[1], us_small_value (args[2]));
+  return callee != NULL && callee->exported ? callee : NULL;
+}
+
+static UsTerm
+look_up (UsAction *action, const UsTerm *args)
+{
+  const UsFunction *local = us_machine_get_local_callee (action->machine);
+  UsTerm found = local != NULL ? prepare_function (action, (UsFunction *)local, US_LOOKUP_ORDINARY)
+                               : find_code (action, args);
+
+  if (us_process_get_tracing (action->process) == US_NONE)
+    return found;
+  return us_action_trace_call (action, local ?: find_callee (action, args, found),
+                               local != NULL || us_is_fun (args[1]), found);
 }
 
 /* Loading */

@@ -26,14 +26,14 @@ connect_further (UsAction *action, const UsNode *a, const UsNode *b, gboolean ma
     us_action_connect_pair (action, a, b);
 }
 
-/* All the nodeups that this sends are the console's, so one cell puts them in order. */
+/* All the nodeups that this sends are the console's. */
 void
 us_action_take_join (UsAction *self, const UsSignal *signal)
 {
   const UsNode *a = us_world_get_node (self->world, signal->ref);
   const UsNode *b = us_world_get_node (self->world, signal->value);
 
-  us_action_write (self, us_table_cell (&self->process->flags, US_ATOM ("joins")), US_TRUE);
+  us_action_order_console_signals (self);
   if (!us_action_has_stopped (self, a) && !us_action_has_stopped (self, b)
       && !us_action_has_lost_connection (self, a, b))
     us_action_connect_pair (self, a, b);

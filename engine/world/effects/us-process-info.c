@@ -1,15 +1,23 @@
 /* Asking about processes. An item that comes from a cell is a read; one that comes from the machine
  * of another process makes the call an event of both. */
+#include "us-bits.h"
 #include "us-compare.h"
 #include "us-effects.h"
+#include "us-legacy.h"
 #include "us-list.h"
 #include "us-machines.h"
 #include "us-mailbox.h"
+#include "us-map.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
+#include "us-observed.h"
+#include "us-process-size.h"
 #include "us-waiting.h"
 
-#include <glib/gi18n-lib.h>
+/* As on the BEAM, about. */
+#define STEPS_PER_REDUCTION 2
+#define PROCESS_WORDS 103
+#define MESSAGE_WORDS 4
 
 /* Returns: (transfer full) */
 typedef UsTerm (*UsItemFunc) (UsAction *action, UsProcess *process);
@@ -206,12 +214,40 @@ get_status (UsAction *action, UsProcess *process)
     return US_ATOM ("running");
   inspect (action, process);
   read_mailbox (action, process, &length);
+  if (us_process_is_suspended (process))
+    return US_ATOM ("suspended");
   return us_world_get_status (action->world, process) == US_PROCESS_BLOCKED ? US_ATOM ("waiting")
                                                                             : US_ATOM ("runnable");
 }
 
-/* Sizes and work are the BEAM's own affair, but crash reports ask for them. They are answered in
- * Unsend's terms: frames, events, and the heap that a process starts with. */
+static UsTerm
+get_suspending (UsAction *action, UsProcess *process)
+{
+  UsCell *mark = us_table_cell (&process->flags, US_ATOM ("$suspending"));
+  UsListBuilder items = { 0 };
+
+  US_FOR_EACH (entry, us_action_read (action, mark))
+    if (us_is_tuple_of (entry, 3) && us_action_find_alive (action, us_tuple_get (entry, 0)) != NULL)
+      us_list_builder_add (&items, US_TUPLE (us_tuple_get (entry, 0),
+                                             us_term_ref (us_tuple_get (entry, 1)), us_small (0)));
+  return us_list_builder_end (&items, US_NIL);
+}
+
+/* The BEAM's bits are its own affair, so this only says whether there are any. */
+static UsTerm
+get_trace (UsAction *action, UsProcess *process)
+{
+  return us_small (us_action_read (action, us_table_cell (&process->flags, US_ATOM ("$tracing")))
+                   != US_NONE);
+}
+
+/* Sizes and work are estimates, from the frames, the data and the steps. */
+
+static gboolean
+has_fixed_sizes (UsAction *action)
+{
+  return us_legacy_applies (action->world->code, US_LEGACY_FIXED_PROCESS_SIZES);
+}
 
 static UsTerm
 get_stack_size (UsAction *action, UsProcess *process)
@@ -223,22 +259,118 @@ static UsTerm
 get_reductions (UsAction *action, UsProcess *process)
 {
   inspect (action, process);
-  return us_small (process->track.n_done);
+  return us_small (has_fixed_sizes (action)
+                       ? process->track.n_done
+                       : (gint64)process->track.step / STEPS_PER_REDUCTION + 1);
+}
+
+/* @binaries: (nullable) */
+static gint64
+count_words (UsAction *action, UsProcess *process, GArray *binaries)
+{
+  UsProcessSize size = { 0, binaries };
+  guint32 length;
+  const UsEventId *postings;
+
+  us_process_size_add_machine (&size, inspect (action, process));
+  postings = read_mailbox (action, process, &length);
+  size.words += (gint64)length * MESSAGE_WORDS;
+  for (guint32 i = 0; i < length; i++)
+    us_process_size_add_term (&size, us_world_event (action->world, postings[i])->value);
+  return size.words;
 }
 
 static UsTerm
 get_heap_size (UsAction *action, UsProcess *process)
 {
-  return us_action_read_flag (action, process, US_ATOM ("min_heap_size"));
+  UsTerm least = us_action_read_flag (action, process, US_ATOM ("min_heap_size"));
+
+  if (has_fixed_sizes (action))
+    return least;
+  return us_small (
+      us_heap_size_for (MAX (count_words (action, process, NULL), us_small_value (least))));
 }
 
 static UsTerm
 get_memory (UsAction *action, UsProcess *process)
 {
-  gint64 words = us_small_value (get_heap_size (action, process));
+  gint64 words = us_small_value (get_heap_size (action, process))
+                 + (has_fixed_sizes (action) ? 0 : PROCESS_WORDS);
   gint64 word_size = sizeof (UsTerm);
 
   return us_small (MIN (words, US_SMALL_MAX / word_size) * word_size);
+}
+
+static UsTerm
+get_binaries (UsAction *action, UsProcess *process)
+{
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (UsTerm));
+  g_auto (UsTerm) seen = us_map_new (0, NULL);
+  UsListBuilder items = { 0 };
+
+  count_words (action, process, found);
+  for (guint i = 0; i < found->len; i++)
+    {
+      UsTerm binary = g_array_index (found, UsTerm, i);
+
+      if (us_map_get (seen, binary) != US_NONE)
+        continue;
+      us_term_replace (&seen, us_map_put (seen, binary, US_TRUE));
+      us_list_builder_add (&items, US_TUPLE (US_SMALL (us_map_size (seen)),
+                                             US_SMALL (us_binary_size (binary)), us_small (1)));
+    }
+  return us_list_builder_end (&items, US_NIL);
+}
+
+static UsTerm
+get_backtrace (UsAction *action, UsProcess *process)
+{
+  g_auto (UsTerm) trace = get_current_stacktrace (action, process);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  US_FOR_EACH (frame, trace)
+    g_string_append_printf (
+        text, "%s (%s:%s/%d)\n", text->len == 0 ? "Program counter:" : "Return addr",
+        us_atom_name (us_tuple_get (frame, 0)), us_atom_name (us_tuple_get (frame, 1)),
+        (int)us_small_value (us_tuple_get (frame, 2)));
+  return us_binary_new (text->str, text->len);
+}
+
+static UsTerm
+get_catch_level (UsAction *action, UsProcess *process)
+{
+  const UsMachine *machine = inspect (action, process);
+  UsFrame frame = us_machine_get_top_frame (machine);
+  gint64 level = 0;
+
+  do
+    level += frame.site->handler != NULL;
+  while (us_machine_get_caller (machine, &frame));
+  return us_small (level);
+}
+
+static UsTerm
+get_garbage_collection_info (UsAction *action, UsProcess *process)
+{
+  UsTerm binary_room = us_action_read_flag (action, process, US_ATOM ("min_bin_vheap_size"));
+  const UsTerm items[][2] = {
+    { US_ATOM ("old_heap_block_size"), us_small (0) },
+    { US_ATOM ("heap_block_size"), get_heap_size (action, process) },
+    { US_ATOM ("mbuf_size"), us_small (0) },
+    { US_ATOM ("recent_size"), us_small (0) },
+    { US_ATOM ("stack_size"), get_stack_size (action, process) },
+    { US_ATOM ("old_heap_size"), us_small (0) },
+    { US_ATOM ("heap_size"), us_small (count_words (action, process, NULL)) },
+    { US_ATOM ("bin_vheap_size"), us_small (0) },
+    { US_ATOM ("bin_vheap_block_size"), binary_room },
+    { US_ATOM ("bin_old_vheap_size"), us_small (0) },
+    { US_ATOM ("bin_old_vheap_block_size"), binary_room },
+  };
+  UsListBuilder pairs = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (items); i++)
+    us_list_builder_add (&pairs, US_TUPLE (items[i][0], items[i][1]));
+  return us_list_builder_end (&pairs, US_NIL);
 }
 
 static UsTerm
@@ -255,8 +387,7 @@ get_garbage_collection (UsAction *action, UsProcess *process)
   return us_list_builder_end (&items, US_NIL);
 }
 
-/* An item without a function has a @value that tracing or suspending would change, and Unsend
- * refuses those; with neither, it is refused itself. */
+/* An item without a function always has its @value. */
 static const struct
 {
   const char *name;
@@ -286,18 +417,18 @@ static const struct
   { "total_heap_size", get_heap_size },
   { "memory", get_memory },
   { "garbage_collection", get_garbage_collection },
-  { "suspending", .value = US_NIL },
+  { "suspending", get_suspending },
   { "sequential_trace_token", .value = US_NIL },
-  { "trace", .value = US_SMALL (0) },
+  { "trace", get_trace },
   { "last_calls", .value = US_FALSE },
   { "priority_messages", .value = US_FALSE, .since = 28 },
-  { "backtrace" },
-  { "binary" },
-  { "catchlevel" },
-  { "garbage_collection_info" },
+  { "backtrace", get_backtrace },
+  { "binary", get_binaries },
+  { "catchlevel", get_catch_level },
+  { "garbage_collection_info", get_garbage_collection_info },
 };
 
-/* Returns: (transfer full): {Item, Value}; or US_NONE, having raised or refused. */
+/* Returns: (transfer full): {Item, Value}; or US_NONE, having raised. */
 static UsTerm
 get_item (UsAction *action, UsProcess *process, UsTerm item)
 {
@@ -313,9 +444,6 @@ get_item (UsAction *action, UsProcess *process, UsTerm item)
     {
       if (!g_str_equal (items[i].name, us_atom_name (item)) || us_otp_release < items[i].since)
         continue;
-      if (items[i].get == NULL && items[i].value == US_NONE)
-        return us_action_refuse (action, _ ("Unsend does not support the item %s of process_info."),
-                                 items[i].name);
       return US_TUPLE (item,
                        items[i].get != NULL ? items[i].get (action, process) : items[i].value);
     }

@@ -44,5 +44,4 @@ void
 us_random_install (UsCode *code)
 {
   us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
-  us_native_install (code);
 }

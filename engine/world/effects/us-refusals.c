@@ -28,7 +28,7 @@ static const struct
   [LIMIT_PORTS] = { "ports", N_ ("a program under Unsend does not reach the operating system") },
   [LIMIT_NATIVE] = { "native", N_ ("Unsend cannot run native code (NIFs and drivers)") },
   [LIMIT_CODE] = { "code", N_ ("Unsend runs a module’s forms, and has no BEAM instructions") },
-  [LIMIT_TRACING] = { "tracing", N_ ("Unsend has none of the BEAM’s tracing or suspending") },
+  [LIMIT_TRACING] = { "tracing", N_ ("Unsend does not simulate this kind of tracing") },
   [LIMIT_RUNTIME] = { "runtime", N_ ("Unsend does not simulate this part of the runtime") },
 };
 
@@ -143,24 +143,11 @@ static const UsBif bifs[] = {
 
   REFUSE_BIF (CODE, "prepare_loading", 2),
 
-  REFUSE_BIF (TRACING, "trace", 3),
-  REFUSE_BIF (TRACING, "trace_pattern", 2),
-  REFUSE_BIF (TRACING, "trace_pattern", 3),
-  REFUSE_BIF (TRACING, "trace_info", 2),
-  REFUSE_BIF (TRACING, "trace_delivered", 1),
   REFUSE_BIF (TRACING, "seq_trace", 2),
   REFUSE_BIF (TRACING, "system_monitor", 1),
   REFUSE_BIF (TRACING, "system_monitor", 2),
   REFUSE_BIF (TRACING, "system_profile", 2),
-  REFUSE_BIF (TRACING, "suspend_process", 1),
-  REFUSE_BIF (TRACING, "suspend_process", 2),
-  REFUSE_BIF (TRACING, "resume_process", 1),
-  REFUSE (TRACING, "trace", "session_create", 3),
-  REFUSE (TRACING, "dbg", "tracer", 0),
-  REFUSE (TRACING, "dbg", "tracer", 2),
 
-  REFUSE_BIF (RUNTIME, "memory", 0),
-  REFUSE_BIF (RUNTIME, "memory", 1),
   REFUSE_BIF (RUNTIME, "process_flag", 3),
   REFUSE_BIF (RUNTIME, "process_display", 2),
   REFUSE (RUNTIME, "init", "restart", 0),
@@ -170,6 +157,19 @@ static const UsBif bifs[] = {
 
 /* What the modules of 0.2 cannot do, and today's can. */
 static const UsBif former_bifs[] = {
+  REFUSE_BIF (TRACING, "trace", 3),
+  REFUSE_BIF (TRACING, "trace_pattern", 2),
+  REFUSE_BIF (TRACING, "trace_pattern", 3),
+  REFUSE_BIF (TRACING, "trace_info", 2),
+  REFUSE_BIF (TRACING, "trace_delivered", 1),
+  REFUSE_BIF (TRACING, "suspend_process", 1),
+  REFUSE_BIF (TRACING, "suspend_process", 2),
+  REFUSE_BIF (TRACING, "resume_process", 1),
+  REFUSE (TRACING, "trace", "session_create", 3),
+  REFUSE (TRACING, "dbg", "tracer", 0),
+  REFUSE (TRACING, "dbg", "tracer", 2),
+  REFUSE_BIF (RUNTIME, "memory", 0),
+  REFUSE_BIF (RUNTIME, "memory", 1),
   REFUSE_BIF (PORTS, "open_port", 2),
   REFUSE (PORTS, "os", "cmd", 1),
   REFUSE (PORTS, "os", "cmd", 2),

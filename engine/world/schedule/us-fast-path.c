@@ -4,6 +4,7 @@
  * again. */
 #include "us-machine-inline.h"
 #include "us-mailbox.h"
+#include "us-observed.h"
 #include "us-receive.h"
 #include "us-scheduler.h"
 #include "us-turn.h"
@@ -140,7 +141,8 @@ take_turns (UsWorld *self, guint64 work_limit)
   /* With no future, a machine that has been through all events is where the cut is. */
   while (process->machine != NULL && process->machine_done == process->track.n_done
          && process->machine->state.steps == process->track.step && process->machine->watch == NULL
-         && !us_process_has_exited (process) && take_turn (self, process))
+         && !us_process_has_exited (process) && !us_process_is_observed (process)
+         && take_turn (self, process))
     {
       process->queued = FALSE;
       scheduler->current = NULL;

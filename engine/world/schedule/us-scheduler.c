@@ -1,6 +1,7 @@
 #include "us-scheduler.h"
 #include "us-compare.h"
 #include "us-machines.h"
+#include "us-observed.h"
 #include "us-run.h"
 #include "us-transition.h"
 
@@ -58,7 +59,8 @@ us_scheduler_await_timeout (UsWorld *world, UsProcess *process, const UsStop *st
 {
   UsAlarm deadline;
 
-  if (stop->status != US_MACHINE_RECEIVE || !us_is_small (stop->timeout))
+  if (stop->status != US_MACHINE_RECEIVE || !us_is_small (stop->timeout)
+      || us_process_is_suspended (process))
     return;
   deadline = us_world_get_deadline (world, process, stop->timeout);
   if (process->alarm != NULL && us_alarm_compare (process->alarm, &deadline) <= 0)

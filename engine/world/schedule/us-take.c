@@ -7,6 +7,7 @@
 #include "us-machines.h"
 #include "us-mailbox.h"
 #include "us-move.h"
+#include "us-observed.h"
 #include "us-signals.h"
 #include "us-turn.h"
 
@@ -59,8 +60,11 @@ static gboolean
 reach_receive (UsWorld *self, UsProcess *process, GError **error)
 {
   guint64 work_limit = self->work + MAX_WORK;
+  gboolean is_there = replay_to_receive (self, process);
 
-  if (replay_to_receive (self, process))
+  if (us_process_is_suspended (process))
+    return us_refuse (error, _ ("This process is suspended."));
+  if (is_there)
     return TRUE;
   while (self->work < work_limit)
     {

@@ -4,6 +4,7 @@
 #include "us-error.h"
 #include "us-machines.h"
 #include "us-meter.h"
+#include "us-observed.h"
 
 /* A few milliseconds. */
 #define SLICE_WORK 400000
@@ -94,6 +95,11 @@ us_slice_go (UsSlice *self, UsProcess *process, guint64 step_limit, const UsStop
   gboolean is_watched = run->step_watch != NULL && !us_process_has_exited (process);
   UsTurn turn;
 
+  if (us_process_is_suspended (process) && !us_process_has_exited (process))
+    {
+      *stop = us_world_get_stop (self->world, process);
+      return US_TURN_BLOCKED;
+    }
   if (!fits_heap (self, process, error))
     return US_TURN_ERROR;
   if (G_UNLIKELY (is_watched))

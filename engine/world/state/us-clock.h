@@ -5,6 +5,9 @@
 
 #define US_NS_PER_MS G_GINT64_CONSTANT (1000000)
 
+/* The system's time at the start of a run, as unsend_patch_erlang.erl has it. */
+#define US_TIME_OFFSET G_GINT64_CONSTANT (1735689600000000000)
+
 /* How time passes. */
 typedef struct
 {

@@ -1,5 +1,6 @@
 #include "us-run-queue.h"
 #include "us-compare.h"
+#include "us-observed.h"
 
 int
 us_alarm_compare (const UsAlarm *left, const UsAlarm *right)
@@ -94,6 +95,8 @@ us_scheduler_is_dormant (UsWorld *world, UsProcess *process)
 {
   guint32 n_messages;
 
+  if (us_process_is_suspended (process))
+    return TRUE;
   if (process != world->console || process->track.step > 0)
     return FALSE;
   us_world_list_mailbox (world, process, &n_messages);

@@ -21,7 +21,7 @@ void us_scheduler_add_timer (UsWorld *world, const UsCell *timer, UsEventId star
 /* The event that set a live timer; US_NO_EVENT if it was set before the run. */
 UsEventId us_world_find_timer_start (UsWorld *self, const UsCell *timer);
 
-/* The console is not even started until it has a message. */
+/* Whether it is suspended. And the console is not even started until it has a message. */
 gboolean us_scheduler_is_dormant (UsWorld *world, UsProcess *process);
 
 static inline guint32

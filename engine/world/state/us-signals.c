@@ -55,11 +55,13 @@ get_channel (UsProcess *receiver, guint32 sender)
   return channel;
 }
 
-/* The loss of a connection waits for what crosses it, and a new one for the news of that loss. */
+/* The loss of a connection waits for what crosses it, and a new one for the news of that loss.
+ * erlang:trace_delivered/1 waits for trace messages, which are the console's. */
 static gboolean
 may_be_awaited (UsWorld *self, const UsSignal *signal)
 {
-  return signal->kind == US_SIGNAL_NODEUP || signal->kind == US_SIGNAL_EXIT_STEP
+  return signal->from == self->console->index || signal->kind == US_SIGNAL_NODEUP
+         || signal->kind == US_SIGNAL_EXIT_STEP
          || us_world_track (self, signal->from)->node != us_world_track (self, signal->to)->node
          || us_world_event (self, signal->sent)->kind == US_KIND_DISCONNECT;
 }

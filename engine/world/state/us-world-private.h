@@ -85,6 +85,8 @@ typedef struct
   GArray *registrations; /* of UsRegistration, by tuple id */
 } UsSharedCells;
 
+struct _UsAction;
+
 /* What BIFs keep that is in no cell. */
 typedef struct
 {
@@ -95,6 +97,7 @@ typedef struct
   UsEventId unique_seen;    /* @next_unique is past the results of the events before this one */
   guint32 spare_processes;  /* so many spawns are known to be within the limit... */
   guint32 spare_counted_at; /* ...until the number of moves is past this */
+  void (*add_traces) (struct _UsAction *action); /* NULL until something is traced */
 } UsEffectState;
 
 /* See us-recorded.h. */
