@@ -109,6 +109,9 @@ status_shown (gpointer owner, UsStatusReply *reply)
     self->unsettled = 0;
   if (self->until_recorded > 0)
     self->until_recorded--;
+  /* The lists gain or lose rows, so they must find their places again. */
+  if (reply->ok && !g_str_equal (reply->only, self->status->only))
+    changes |= US_CHANGE_POSITION | US_CHANGE_EVENT;
   if (reply->ok)
     g_set_object (&self->status, reply);
   if (self->process == US_ABSENT)

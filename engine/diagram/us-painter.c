@@ -348,8 +348,8 @@ us_paint_diagram (UsCanvas *canvas, const UsPicture *picture)
   for (guint i = 0; i < scene->n_lanes; i++)
     paint_birth (&self, &scene->lanes[i]);
   for (guint i = 0; i < scene->n_lanes && picture->has_handles; i++)
-    if (scene->lanes[i].count == 1)
-      paint_handle (&self, &scene->lanes[i]);
+
+    paint_handle (&self, &scene->lanes[i]);
   for (guint i = 0; i < scene->n_marks; i++)
     if (is_in_view (&self, &scene->marks[i]))
       paint_mark (&self, &scene->marks[i]);

@@ -229,11 +229,17 @@ class App:
 
     def colour_at(self, target: Target, at: Point, role: str | None = None) -> tuple[int, ...]:
         """The screen's red, green and blue at a point from the widget's top left corner."""
+        return self.colours_from(target, at, 1, role)[0]
+
+    def colours_from(self, target: Target, at: Point, height: int,
+                     role: str | None = None) -> list[tuple[int, ...]]:
+        """The same for that many pixels, from the point downwards."""
         self.hover(target, role, at=(0, 0))
         place = dict(re.findall(r"(\w+)=(\d+)", xdotool("getmouselocation", "--shell")))
-        crop = f"1x1+{int(place['X']) + at[0]}+{int(place['Y']) + at[1]}"
-        return tuple(subprocess.check_output(["import", "-silent", "-window", "root", "-crop", crop,
-                                              "-depth", "8", "rgb:-"]))
+        crop = f"1x{height}+{int(place['X']) + at[0]}+{int(place['Y']) + at[1]}"
+        pixels = subprocess.check_output(["import", "-silent", "-window", "root", "-crop", crop,
+                                          "-depth", "8", "rgb:-"])
+        return [tuple(pixels[start:start + 3]) for start in range(0, len(pixels), 3)]
 
     def screenshot(self, name: str | Path) -> Path:
         """Save what is on the screen, cut to the windows, as a PNG file."""

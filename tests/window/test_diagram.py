@@ -143,6 +143,13 @@ class Diagram(harness.WindowTest):
         app.wait(lambda: app.colour_at(VIEW, (x, y)) == (0x1a, 0x8a, 0x55), "the usual size")
 
 
+def find_now(app, x):
+    """The height of the lowest dark pixel at x: at the end of a run, that is on the line."""
+    box = app.find(VIEW).box
+    column = app.colours_from(VIEW, (x, 0), box.height)
+    return max((y for y in range(HEADER, box.height) if max(column[y]) < 0x80), default=None)
+
+
 class Many(harness.WindowTest):
     def test_like_workers_share_a_lane_that_opens(self):
         app = self.launch(POOL, "--call", "pool:work(2000)")
@@ -150,6 +157,9 @@ class Many(harness.WindowTest):
         app.find(re.compile("^The call returned"))
         app.screenshot("2000-grouped")
         group = (round(app.find(VIEW).box.width * 344 / 492), HEADER // 2)
+        line = app.wait(lambda: find_now(app, group[0] + 40), "the line")
+        app.drag(VIEW, at=(group[0] + 40, line), by=(0, HEADER + ROW - line))
+        app.find(re.compile(r"^23,?\d\d\d / "), "label")
         app.right_click(VIEW, at=group)
         app.click("Give Each Its Own Lane")
         app.click(VIEW, at=(60, HEADER // 2))
@@ -167,14 +177,27 @@ class Many(harness.WindowTest):
         app.key("Return")
         app.find(re.compile("^Only what led to the end of lose_update. The deciding race: tally"))
         app.wait(lambda: len(app.rows("Processes")) == 4, "four processes")
+        app.click("Go to the Race")
+        app.find("The Deciding Race", within="History")
         app.screenshot("only-failure")
+        app.key("ctrl+s")
+        app.find("Save the Session")
+        app.key("ctrl+a")
+        app.type(f"{self.scratch}/run.unsend\n")
+        saved = app.wait(lambda: next(self.scratch.glob("*.unsend"), None), "the file")
 
+        app.close()
+        app = self.launch(saved)
+        app.find(re.compile("^Only what led to the end of lose_update"))
         app.click("Show Everything")
         app.find(re.compile("bystander 1"), within="Processes")
         app.right_click(re.compile("^receive done"), within="History")
         app.click("Only What Led to This")
         app.find(re.compile("^Only what led to “receive done"))
         app.gone(re.compile("bystander 1"), within="Processes")
+        app.click(re.compile("^spawn tally"), within="History")
+        app.key("c")
+        app.find(re.compile("^Only what led to “spawn tally"))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,12 @@ class Explaining(harness.WindowTest):
         app.find("5 + 1", within="Code")
         app.click(starting("0 + 5 = 5"), "label", within="Origin")
         app.find("0 + 5", within="Code")
+        app.key("F7", "F7", "F7")
+        app.find("New = State, but total: 0 → 5", within="Bindings")
+
+        app.click("Where Did 0 Come From?", within="Origin")
+        app.find(starting("Where 0 "), "label", within="Origin")
+        app.find("tally.erl:13", within="Origin")
 
     def test_a_pid_is_a_link_and_a_record_says_what_changed(self):
         app = self.run_to_end("tally")
@@ -34,6 +40,12 @@ class Explaining(harness.WindowTest):
         app.right_click(re.compile("owner.*<main>$"), within="Bindings")
         app.click("Go to main")
         app.find(starting("call total → tally"), within="History")
+        app.click("Trace", "tab")
+        app.key("ctrl+f")
+        app.type("tally")
+        app.find("reply 8 ← tally", within="Trace")
+        self.assertEqual([row for row in app.rows("Trace") if re.search("whereis|monitor", row)],
+                         [])
 
     def test_going_back_by_a_time(self):
         app = self.run_to_end("tally")
@@ -44,6 +56,10 @@ class Explaining(harness.WindowTest):
         app.gone("5 and 2 make 8", within="Console")
         app.click(starting("tally"), within="Processes")
         app.find(starting("State = #state{total = 6"), within="Bindings")
+        app.click("Main Menu")
+        app.click("Go Forward by a Time…")
+        app.type("1min\n")
+        app.find("5 and 2 make 8", within="Console")
 
     def test_two_servers_that_call_each_other(self):
         for function in "main", "impatient":
@@ -53,6 +69,8 @@ class Explaining(harness.WindowTest):
                      within="Waits")
             app.click(starting("billing waits for stock"), "list item", within="Waits")
             app.find("billing", "label", within="Code")
+            app.find(starting("handle_call({charge,apple}"), within="Stack")
+            self.assertNotIn("$gen_call", str(app.rows("Stack") + app.rows("Mailbox")))
 
 
 if __name__ == "__main__":

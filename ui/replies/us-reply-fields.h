@@ -177,7 +177,7 @@
 /* A cause of an outcome, or a hop of an origin. */
 #define US_ANSWER_ITEM_FIELDS(F) \
   F (COUNT, times) F (FLAG, certain) F (TEXT, how) F (TEXT, code) F (TEXT, values) \
-  F (TEXT, other) F (TEXT, label)
+  F (TEXT, other) F (TEXT, label) F (FLAG, library)
 
 /* The events of one process that a preview marks. */
 #define US_RANGE_ITEM_FIELDS(F) \

@@ -47,7 +47,7 @@ create_row (UsAnswerItem *hop)
   GtkBox *row = g_object_new (GTK_TYPE_BOX, NULL);
   GtkWidget *chip = g_object_new (GTK_TYPE_LABEL, "valign", GTK_ALIGN_CENTER, NULL);
   GtkWidget *text = us_paragraph_new ("", NULL);
-  GtkWidget *note = gtk_label_new (place);
+  GtkWidget *note = gtk_label_new (hop->library ? "" : place);
 
   us_process_chip_set_named (GTK_LABEL (chip), hop->process, hop->label);
   gtk_label_set_markup (GTK_LABEL (text), markup);

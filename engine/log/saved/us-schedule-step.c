@@ -1,6 +1,7 @@
 /* Making the event of one decision, or saying why it does not fit. */
 #include "us-bits.h"
 #include "us-error.h"
+#include "us-events.h"
 #include "us-faults.h"
 #include "us-labels.h"
 #include "us-list.h"
@@ -72,11 +73,37 @@ does_otherwise (UsScheduleReader *self, UsNext next)
   return differs (self, us_follower_describe (&self->follower, self->process, next));
 }
 
+/* Returns: (transfer full) (nullable): a sentence on the latest event of a process of the user's.
+ */
+static char *
+describe_last_event (UsScheduleReader *self)
+{
+  for (guint32 i = self->made.length; i-- > 0;)
+    {
+      const UsProcess *process =
+          us_event_get_process (self->world, us_event_get (self->world, self->made.items[i]));
+      g_autofree char *who = NULL;
+      g_autofree char *place = NULL;
+
+      if (process == NULL || us_process_is_system (process)
+          || us_event_get_site (self->world, us_event_get (self->world, self->made.items[i]))
+                 == NULL)
+        continue;
+      who = us_process_label (self->world, process);
+      place = us_follower_locate_event (&self->follower, self->made.items[i]);
+      return g_strdup_printf (_ ("Just before, %s was at %s."), who, place);
+    }
+  return NULL;
+}
+
 static UsEventId
 is_gone (UsScheduleReader *self, const char *what)
 {
-  g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH, _ ("At event %u %s."),
-               self->made.length + 1, what);
+  g_autofree char *first = g_strdup_printf (_ ("At event %u %s."), self->made.length + 1, what);
+  g_autofree char *second = describe_last_event (self);
+  g_autofree char *both = g_strjoin (" ", first, second, NULL);
+
+  g_set_error_literal (&self->error, US_ERROR, US_ERROR_MISMATCH, both);
   return US_NO_EVENT;
 }
 

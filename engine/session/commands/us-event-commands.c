@@ -89,8 +89,9 @@ reply_with_track (UsSession *session, UsRequest *request, const UsTrack *track, 
 {
   guint32 length = MAX (first, MIN (end, count_listed (session, track))) - first;
   const UsIds part = { length > 0 ? track->events.items + first : NULL, length };
+  g_auto (UsIds) kept = { 0 };
 
-  return reply_with_events (session, request, &part, error);
+  return reply_with_events (session, request, reduce (session, request, &part, &kept), error);
 }
 
 static gboolean
@@ -116,12 +117,14 @@ static gboolean
 list_folded (UsSession *session, gpointer data, UsIds *rows)
 {
   const UsTrack *track = data;
+  const UsCausalPast *only = us_session_get_only (session);
 
   for (guint32 position = 0; position < count_listed (session, track);)
     {
       UsFold fold = us_fold_at (session->world, track, position);
 
-      us_ids_append (rows, fold.main);
+      if (only == NULL || us_causal_past_shows (only, fold.main))
+        us_ids_append (rows, fold.main);
       position += fold.length;
     }
   return TRUE;

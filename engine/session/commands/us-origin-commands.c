@@ -155,6 +155,9 @@ add_arithmetic (JsonObject *item, const UsHop *hop)
 static void
 add_hop (UsSession *session, UsLocator *locator, JsonObject *item, const UsHop *hop)
 {
+  const UsSite *site =
+      hop->event != US_NO_EVENT ? us_locator_find (locator, hop->event) : hop->site;
+
   json_object_set_string_member (item, "kind", hop_kinds[hop->kind].name);
   us_json_set_process (item, "process", hop->process);
   if (hop->process != NULL)
@@ -165,6 +168,8 @@ add_hop (UsSession *session, UsLocator *locator, JsonObject *item, const UsHop *
     us_event_json_set_place (session->world, locator, item, hop->event);
   else
     us_json_set_site (item, hop->site);
+  if (site != NULL && us_site_is_library (site) && !session->library)
+    json_object_set_boolean_member (item, "library", TRUE);
   if (hop->kind == US_HOP_OPERAND && hop->process != NULL)
     add_arithmetic (item, hop);
   if (hop->n_times > 1)
@@ -224,9 +229,11 @@ find_part (UsSession *session, UsRequest *request, const char *name, char **posi
   text = us_term_tree_describe (session->program->code, term);
   us_request_set_value (request, request->reply, "value", term);
   us_json_take (request->reply, "text",
-                g_strdup_printf (*positions != NULL ? _ ("Where %2$s in %1$s came from")
-                                                    : _ ("Where %1$s = %2$s came from"),
-                                 name, text));
+                name == NULL
+                    ? g_strdup_printf (_ ("Where %s came from"), text)
+                    : g_strdup_printf (*positions != NULL ? _ ("Where %2$s in %1$s came from")
+                                                          : _ ("Where %1$s = %2$s came from"),
+                                       name, text));
   return TRUE;
 }
 
@@ -336,7 +343,7 @@ trace_operand (UsSession *session, UsRequest *request, GError **error)
                                &session->progress);
   if (hops == NULL)
     return us_refuse (error, _ ("That step has no such operand."));
-  find_part (session, request, _ ("the operand"), (char *[]){ NULL }, value, path, NULL);
+  find_part (session, request, NULL, (char *[]){ NULL }, value, path, NULL);
   return reply (session, request, hops);
 }
 
