@@ -20,21 +20,14 @@ add_module (UsLoader *self, UsListBuilder *modules, UsTerm module, const UsModul
     us_list_builder_add (modules, US_TUPLE (module, make_path (path)));
 }
 
-static UsTerm
-list_made_files (UsLoader *self)
+static void
+add_file (UsLoader *self, UsListBuilder *files, const char *path)
 {
-  const GPtrArray *paths = us_files_list_put (self->files);
-  UsListBuilder files = { 0 };
+  g_autoptr (GBytes) text = us_files_read (self->files, path, NULL);
 
-  for (guint i = 0; i < paths->len; i++)
-    {
-      g_autoptr (GBytes) text = us_files_read (self->files, paths->pdata[i], NULL);
-
-      us_list_builder_add (&files, US_TUPLE (make_path (paths->pdata[i]),
-                                             us_binary_new (g_bytes_get_data (text, NULL),
-                                                            g_bytes_get_size (text))));
-    }
-  return us_list_builder_end (&files, US_NIL);
+  us_list_builder_add (
+      files, US_TUPLE (make_path (path),
+                       us_binary_new (g_bytes_get_data (text, NULL), g_bytes_get_size (text))));
 }
 
 static UsTerm
@@ -70,9 +63,31 @@ describe_package (UsLoader *self, const UsPackage *package, UsTerm modules)
   return us_map_merge (described, added);
 }
 
-UsTerm
-us_loader_describe_packages (UsLoader *self)
+/* The BEAM gets its sources as files that the build made. */
+static UsTerm
+describe_test_runner (UsLoader *self, UsListBuilder *made)
 {
+  static const char *const names[] = { "unsend_test",    "unsend_eunit",     "unsend_ct",
+                                       "unsend_ct_case", "unsend_ct_config", "unsend_ct_hooks",
+                                       "unsend_ct_spec" };
+  const UsModuleFile *file = NULL;
+  UsListBuilder modules = { 0 };
+
+  add_file (self, made, US_OWN_MODULES "/unsend_ct.hrl");
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      file = us_catalog_find_module (self->catalog, names[i]);
+      add_file (self, made, file->path);
+      add_module (self, &modules, us_atom (names[i]), file);
+    }
+  return describe_package (self, file->package, us_list_builder_end (&modules, US_NIL));
+}
+
+UsTerm
+us_loader_describe_packages (UsLoader *self, gboolean with_test_runner)
+{
+  const GPtrArray *put = us_files_list_put (self->files);
+  UsListBuilder made = { 0 };
   const GPtrArray *packages = us_catalog_get_packages (self->catalog);
   UsListBuilder list = { 0 };
 
@@ -89,5 +104,9 @@ us_loader_describe_packages (UsLoader *self)
     if (((UsPackage *)packages->pdata[i])->kind != US_PACKAGE_LIBRARY)
       us_list_builder_add (&list, describe_package (self, packages->pdata[i],
                                                     list_modules (self, packages->pdata[i])));
-  return US_TUPLE (us_list_builder_end (&list, US_NIL), list_made_files (self));
+  if (with_test_runner)
+    us_list_builder_add (&list, describe_test_runner (self, &made));
+  for (guint i = 0; i < put->len; i++)
+    add_file (self, &made, put->pdata[i]);
+  return US_TUPLE (us_list_builder_end (&list, US_NIL), us_list_builder_end (&made, US_NIL));
 }

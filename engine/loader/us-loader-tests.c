@@ -103,19 +103,6 @@ is_needed (const GPtrArray *packages, UsTerm name)
   return FALSE;
 }
 
-/* rebar3 starts these for itself, and many tests rely on that. */
-static UsTerm
-list_running (const GPtrArray *packages)
-{
-  static const char *const names[] = { "crypto", "asn1", "public_key", "ssl", "inets" };
-  UsListBuilder running = { 0 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    if (is_needed (packages, us_atom (names[i])))
-      us_list_builder_add (&running, us_atom (names[i]));
-  return us_list_builder_end (&running, US_NIL);
-}
-
 /* Returns: (nullable): that with settings, or else that with the shortest root. */
 static const UsPackage *
 find_top (const UsLoader *self, const GPtrArray *packages)
@@ -144,39 +131,63 @@ peek_text (UsLoader *self, const UsModuleFile *file)
                        : NULL;
 }
 
+/* Returns: (transfer full): the source of @unit, and of the helpers that it names. */
 static char *
-match_node_name (const char *text)
+gather_text (UsLoader *self, UsTerm unit)
 {
-  g_autoptr (GRegex) regex = g_regex_new (
-      "^[^%\\n]*\\bnet_kernel:start\\(\\s*\\[?\\s*(?|([a-z][\\w@]*+)\\s*[],]|'([\\w@.-]+)')?",
-      G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
+  GPtrArray *files = us_catalog_list_user_modules (self->catalog);
+  g_autofree char *own = peek_text (self, us_loader_find_file (self, unit));
+  GString *all = g_string_new (own);
 
-  if (text == NULL || !g_regex_match (regex, text, 0, &match))
-    return NULL;
-  return g_match_info_get_match_count (match) > 1 ? g_match_info_fetch (match, 1)
-                                                  : g_strdup ("test");
+  for (guint i = 0; own != NULL && i < files->len; i++)
+    {
+      const UsModuleFile *file = files->pdata[i];
+      g_autofree char *module = us_source_path_get_module (file->path);
+      g_autofree char *helper =
+          file->package->rank != US_RANK_PROJECT && strstr (own, module) != NULL
+              ? peek_text (self, file)
+              : NULL;
+
+      g_string_append_printf (all, "\n%s", helper != NULL ? helper : "");
+    }
+  return g_string_free (all, FALSE);
 }
 
 char *
 us_loader_guess_test_node (UsLoader *self, UsTerm unit)
 {
-  GPtrArray *files = us_catalog_list_user_modules (self->catalog);
-  g_autofree char *text = peek_text (self, us_loader_find_file (self, unit));
-  char *name = match_node_name (text);
+  g_autoptr (GRegex) regex = g_regex_new (
+      "^[^%\\n]*\\bnet_kernel:start\\(\\s*\\[?\\s*(?|([a-z][\\w@]*+)\\s*[],]|'([\\w@.-]+)')?",
+      G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autofree char *text = gather_text (self, unit);
+  g_autoptr (GMatchInfo) match = NULL;
 
-  for (guint i = 0; text != NULL && name == NULL && i < files->len; i++)
-    {
-      const UsModuleFile *file = files->pdata[i];
-      g_autofree char *module = us_source_path_get_module (file->path);
-      g_autofree char *helper =
-          file->package->rank != US_RANK_PROJECT && strstr (text, module) != NULL
-              ? peek_text (self, file)
-              : NULL;
+  if (!g_regex_match (regex, text, 0, &match))
+    return NULL;
+  return g_match_info_get_match_count (match) > 1 ? g_match_info_fetch (match, 1)
+                                                  : g_strdup ("test");
+}
 
-      name = match_node_name (helper);
-    }
-  return name;
+UsTerm
+us_loader_list_prestarted (UsLoader *self, UsTerm unit)
+{
+  static const struct
+  {
+    const char *name;
+    const char *use;
+  } all[] = {
+    { "crypto", "\\bcrypto\\b" },         { "asn1", "\\basn1\\b" },
+    { "public_key", "\\bpublic_key\\b" }, { "ssl", "\\bssl:|start\\(ssl\\)|\"https:" },
+    { "inets", "\\b(httpc|inets):" },
+  };
+  g_autofree char *text = gather_text (self, unit);
+  UsListBuilder names = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
+    if (is_needed (us_catalog_get_packages (self->catalog), us_atom (all[i].name))
+        || g_regex_match_simple (all[i].use, text, G_REGEX_RAW, 0))
+      us_list_builder_add (&names, us_atom (all[i].name));
+  return us_list_builder_end (&names, US_NIL);
 }
 
 UsTerm
@@ -184,12 +195,11 @@ us_loader_describe_tests (UsLoader *self)
 {
   const GPtrArray *packages = us_catalog_get_packages (self->catalog);
   const UsPackage *top = find_top (self, packages);
-  UsTerm settings =
-      us_map_new (3, (UsTerm[]){ US_ATOM ("modules"),
-                                 self->elixir.libraries != NULL ? list_elixir_units (self)
-                                                                : list_modules (self),
-                                 US_ATOM ("root"), make_path (self, top != NULL ? top->root : "."),
-                                 US_ATOM ("start"), list_running (packages) });
+  UsTerm settings = us_map_new (
+      2,
+      (UsTerm[]){ US_ATOM ("modules"),
+                  self->elixir.libraries != NULL ? list_elixir_units (self) : list_modules (self),
+                  US_ATOM ("root"), make_path (self, top != NULL ? top->root : ".") });
 
   US_FOR_EACH (pair, top != NULL ? top->testing : US_NIL)
     us_term_replace (&settings,

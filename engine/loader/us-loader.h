@@ -166,14 +166,17 @@ char *us_loader_take_notice (UsLoader *self);
  * Returns: (transfer full): {Packages, Made}. A package is a map as from us_package_to_term(),
  * which also has first_include_dirs, and modules: [{Module, File}]. Made is [{File, Contents}], for
  * the files that the build wrote in memory. */
-UsTerm us_loader_describe_packages (UsLoader *self);
+UsTerm us_loader_describe_packages (UsLoader *self, gboolean with_test_runner);
 
 /* Returns: (transfer full): what a test framework needs to know of the project, as a map:
  *   modules   [{Module, File}] that may hold tests: the named files, or else all that are built
  *   root      the project's folder
- *   start     the applications that its build tool has running and that it depends on
  * and the build tool's own settings for tests, such as ct_opts. */
 UsTerm us_loader_describe_tests (UsLoader *self);
+
+/* rebar3 starts some applications for itself, and tests rely on that.
+ * Returns: (transfer full): those of them that the project or the module @unit seems to use. */
+UsTerm us_loader_list_prestarted (UsLoader *self, UsTerm unit);
 
 /* Returns: (transfer full) (nullable): the name that the module @unit, or a helper of it, seems to
  * give the node with net_kernel:start. */

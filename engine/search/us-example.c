@@ -4,6 +4,7 @@
 #include "us-fingerprint.h"
 #include "us-move.h"
 #include "us-plain-run.h"
+#include "us-plan.h"
 #include "us-shrink.h"
 
 #include <glib/gi18n-lib.h>
@@ -68,7 +69,9 @@ repeat_shrunk_run (const UsExploration *exploration, UsFailureKind *kind, UsSear
     {
       g_autoptr (UsPath) trials = us_path_new (&search, error);
 
-      if (trials == NULL)
+      if (trials == NULL
+          || (exploration->is_of_tests
+              && !us_path_follow_fixtures (trials, exploration->plain, error)))
         return NULL;
       us_path_allow_for (trials, kind->hangs ? 0 : us_plan_get_length (kind->plan));
       named = us_plan_shrink (&kind->plan, kind->key, exploration->plain, trials);

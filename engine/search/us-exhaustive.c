@@ -75,10 +75,13 @@ static void
 note_race (UsPath *path, const UsPathRace *race, gpointer data)
 {
   UsExhaustive *self = data;
-  UsFork *fork = fork_at (self, race->point);
+  UsFork *fork;
   UsTransition first = us_transition_vary (race->other, 0);
   gboolean is_direct = TRUE;
 
+  if (race->point < path->base)
+    return;
+  fork = fork_at (self, race->point);
   if (race->point >= path->too_late)
     {
       path->gaps |= US_GAP_LINGER;
@@ -158,7 +161,7 @@ open_fork (UsExhaustive *self)
 {
   UsFork *fork;
 
-  if (self->forks->len == self->path->length)
+  while (self->forks->len <= self->path->length)
     g_array_append_val (self->forks, ((UsFork){ 0 }));
   fork = fork_at (self, self->path->length);
   if (fork->tasks != NULL && fork->tasks->len > 0)
@@ -380,7 +383,7 @@ static UsPush
 deviate (UsExhaustive *self, GError **error)
 {
   self->retracing = NULL;
-  for (guint32 point = self->path->length; point-- > 0 && !self->path->is_paused;)
+  for (guint32 point = self->path->length; point-- > self->path->base && !self->path->is_paused;)
     {
       UsFork *fork = fork_at (self, point);
       UsPush result = US_PUSH_IMPOSSIBLE;

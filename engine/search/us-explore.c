@@ -8,10 +8,15 @@
 #include "us-linkage.h"
 #include "us-plain-run.h"
 #include "us-sampling.h"
+#include "us-test-report.h"
 
 /* A mixed search is exhaustive for so many events, and then gives one in four to random runs. */
 #define EXHAUSTIVE_HEAD_START 3000000
 #define RANDOM_SHARE 4
+
+/* A test has a second or so, in which a search that goes depth first would vary only its end. Once
+ * that has not sufficed, random runs get all but one event in four. */
+#define TEST_HEAD_START 30000
 
 /* After so many events of other runs, half go to those with faults at random points. */
 #define FAULTLESS_HEAD_START 100000
@@ -258,6 +263,9 @@ create_path (UsExplorer *self, const UsSearch *search, GError **error)
 
   if (path != NULL)
     us_path_allow_for (path, self->usual_length);
+  if (path != NULL && self->exploration->is_of_tests && self->exploration->plain != NULL
+      && !us_path_follow_fixtures (path, self->exploration->plain, error))
+    g_clear_pointer (&path, us_path_free);
   return path;
 }
 
@@ -312,6 +320,8 @@ is_randoms_turn (const UsExplorer *self)
 {
   guint64 random_pushes = self->random_path != NULL ? self->random_path->n_pushes : 0;
 
+  if (self->exploration->is_of_tests && self->exploration->strategy == US_STRATEGY_MIXED)
+    return self->path->n_pushes > TEST_HEAD_START + random_pushes / (RANDOM_SHARE - 1);
   return self->exploration->strategy == US_STRATEGY_RANDOM
          || (self->exploration->strategy == US_STRATEGY_MIXED
              && self->path->n_pushes > EXHAUSTIVE_HEAD_START + random_pushes * (RANDOM_SHARE - 1));
@@ -336,7 +346,7 @@ search_pass (UsExplorer *self, guint64 max_pushes, GError **error)
       us_exhaustive_new (self->path, exploration->shard, exploration->n_shards);
   gboolean is_exhausted = FALSE;
 
-  us_path_pop_to (self->path, 0);
+  us_path_pop_to (self->path, self->path->base);
   if (self->timed_search.stalls == 0 && self->timed_search.faults == 0)
     us_exhaustive_begin_with (runs, exploration->plain);
   while (may_go_on (self) && !is_exhausted && *error == NULL && self->path->n_pushes < max_pushes)
@@ -463,6 +473,7 @@ make_plain_run (UsExplorer *self, GError **error)
     }
   while (count_shared (run.world) > run.n_shared && !run.is_paused);
   self->n_shared = count_shared (run.world);
+  exploration->is_of_tests = us_world_runs_tests (run.world);
   if (is_mine)
     note_plain_run (self, &run);
   if (run.is_cut || run.is_paused)

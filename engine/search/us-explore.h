@@ -59,6 +59,7 @@ typedef struct
 
   /* private: the plain run */
   UsPlan *plain;
+  gboolean is_of_tests;
   char *plain_fingerprint;
   guint32 plain_events;
   guint64 plain_steps;

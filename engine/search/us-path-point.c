@@ -266,6 +266,14 @@ us_path_forget_next (UsPath *self, const UsEvent *event)
     us_path_get_state (self, event->track)->is_at_event = FALSE;
 }
 
+/* Those of a test's fixtures do not make it one that polls. */
+static void
+forget_timeouts (UsPath *self)
+{
+  for (guint i = 0; i < self->processes->len; i++)
+    us_path_change (self, &((UsPathProcess *)self->processes->pdata[i])->n_timeouts, 0);
+}
+
 static void
 judge_point (UsPath *self, UsEventId id)
 {
@@ -323,6 +331,8 @@ us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
   if (self->search->faults > 0 || self->faults.length > 0 || event->kind == US_KIND_FAULT)
     us_path_note_faults (self, point, event);
   note_lingering (self, point, event);
+  if (us_event_begins_search (event))
+    forget_timeouts (self);
   if (event->kind == US_KIND_EXIT || event->kind == US_KIND_HALT || us_event_fails_test (event))
     judge_point (self, id);
   if (lists_mailbox (event) || (id > point->n_events && event[-1].kind == US_KIND_INSPECTED))

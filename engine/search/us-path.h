@@ -227,6 +227,7 @@ struct _UsPath
 
   UsPathPoint *points;
   guint32 length;
+  guint32 base;            /* so many points are the fixtures of a test, which are never varied */
   guint32 failure;         /* the first point that is a crash, or US_NO_POINT */
   UsIds absorbed;          /* the points that are crashes of which somebody was told */
   guint32 barrier;         /* the last point that is one, or US_NO_POINT */

@@ -8,6 +8,7 @@
 #include "us-linkage.h"
 #include "us-plan-private.h"
 #include "us-recorded.h"
+#include "us-test-report.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -294,6 +295,24 @@ us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
   if (result == US_PUSH_IMPOSSIBLE)
     result = push_best (path, guide, list_candidates (path, guide, error), error);
   return result;
+}
+
+gboolean
+us_path_follow_fixtures (UsPath *path, const UsPlan *plain, GError **error)
+{
+  UsPush result;
+
+  us_path_forget_front (path);
+  do
+    result = us_path_push_guided (path, &(UsGuide){ plain }, error);
+  while (result == US_PUSH_DONE
+         && !us_event_begins_search (us_path_get_event (path, path->length - 1)));
+  us_path_forget_front (path);
+  path->base = path->length;
+  path->n_pushes = 0;
+  path->assumptions = 0;
+  path->gaps &= US_GAP_LONG_RUN;
+  return result != US_PUSH_FAILED;
 }
 
 gboolean

@@ -53,6 +53,9 @@ typedef struct
 UsPush us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error);
 gboolean us_path_follow (UsPath *path, const UsGuide *guide, GError **error);
 
+/* Takes a new path along the @plain run of a test, up to its body, and makes that its base. */
+gboolean us_path_follow_fixtures (UsPath *path, const UsPlan *plain, GError **error);
+
 /* Makes the run of @plan again on @path, in place of what that holds, and nothing more. Each event
  * is checked against its fingerprint: the first that differs or is missing is a US_ERROR_MISMATCH.
  * @only: (nullable): by position, the part to make */

@@ -67,10 +67,11 @@ us_path_sample (UsPath *path, GRand *random, GError **error)
   UsSample self = { path, g_rand_int (random), dropped };
 
   /* The last run's length is the best guess at this one's. */
-  double drop_chance = g_rand_int_range (random, 0, MAX_DROPS + 1) / (path->length + 1.0);
+  double drop_chance =
+      g_rand_int_range (random, 0, MAX_DROPS + 1) / (path->length - path->base + 1.0);
 
   self.variants = !path->skips_variants && g_rand_boolean (random) ? random : NULL;
-  us_path_pop_to (path, 0);
+  us_path_pop_to (path, path->base);
   for (;;)
     {
       GArray *candidates = us_path_list_candidates (path, FALSE, error);

@@ -115,8 +115,8 @@ straighten (UsShrinking *self, UsPlan **plan, GArray *found)
 {
   UsPath *path = self->path;
 
-  us_path_pop_to (path, 0);
-  for (guint32 point = 0; self->error == NULL; point++)
+  us_path_pop_to (path, path->base);
+  for (guint32 point = path->base; self->error == NULL; point++)
     {
       UsGuide guide = { *plan, .ends_at_failure = TRUE };
       UsTransition usual = { US_TRANSITION_NONE };
@@ -163,7 +163,7 @@ drop_faults (UsShrinking *self, UsPlan **plan)
       g_array_prepend_vals (names, &(guint64){ us_plan_get_name (*plan, i) }, 1);
   for (guint i = 0; i < names->len && self->error == NULL; i++)
     {
-      us_path_pop_to (self->path, 0);
+      us_path_pop_to (self->path, self->path->base);
       if (!ends_in_failure (self, &(UsGuide){ *plan, .ends_at_failure = TRUE,
                                               .left_out = g_array_index (names, guint64, i) }))
         continue;
@@ -185,9 +185,10 @@ place_faults (UsShrinking *self, const UsPlan *plan, gboolean at_jumps)
     first++;
   if (first == us_plan_get_length (plan))
     return FALSE;
-  us_path_pop_to (path, 0);
+  us_path_pop_to (path, path->base);
   us_path_follow (path, &self->plain, &self->error);
-  for (guint32 point = MIN (path->length, path->entry_end); point-- > 0 && can_go_on (self);)
+  for (guint32 point = MIN (path->length, path->entry_end);
+       point-- > path->base && can_go_on (self);)
     {
       if (path->points[point].is_barrier != at_jumps)
         continue;
@@ -224,7 +225,7 @@ us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *pa
   self.push_limit = path->n_pushes + MAX_PUSHES;
   for (guint n = 1; n < found->len && can_go_on (&self); n++)
     {
-      us_path_pop_to (path, 0);
+      us_path_pop_to (path, path->base);
       if (try_deviations (&self, n, fewer))
         {
           us_plan_free (*plan);

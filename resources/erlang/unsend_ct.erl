@@ -17,12 +17,9 @@
 
 -spec units(unsend_test:settings()) -> [module()].
 units(#{modules := Modules} = Settings) ->
-    Options = maps:get(ct_opts, Settings, []),
-    Suites = [filename:basename(Name, ".erl") || Name <- unsend_ct_config:names(suite, Options)],
-    Folders = [filename:basename(Name) || Name <- unsend_ct_config:names(dir, Options)],
+    Options = unsend_ct_spec:options(Settings),
     [Module || {Module, File} <- Modules, lists:suffix("_SUITE", atom_to_list(Module)),
-               Suites =:= [] orelse lists:member(atom_to_list(Module), Suites),
-               Folders =:= [] orelse lists:member(filename:basename(filename:dirname(File)), Folders)].
+               unsend_ct_spec:has_suite(Module, File, Options)].
 
 -spec tests(module(), unsend_test:settings()) -> [unsend_test:test()].
 tests(Suite, Settings) ->
@@ -30,12 +27,12 @@ tests(Suite, Settings) ->
     case read_suite(Suite, list_hooks(Suite, Settings)) of
         {skip, _} -> [#{name => unsend_test:name(Suite, all), function => {Suite, all, 0}}];
         Items -> [#{name => Name, function => {Module, Case, 1}}
-                  || {test, Name, Module, Case, _} <- flatten(Items)]
+                  || {test, Name, Module, Case, _} <- flatten(select(Items, Settings))]
     end.
 
 -spec list_hooks(module(), unsend_test:settings()) -> list().
 list_hooks(Suite, Settings) ->
-    Options = maps:get(ct_opts, Settings, []) ++ unsend_ct_case:info(Suite, suite, []),
+    Options = unsend_ct_spec:options(Settings) ++ unsend_ct_case:info(Suite, suite, []),
     lists:append(proplists:get_all_values(ct_hooks, Options)).
 
 -spec read_suite(module(), list()) -> [item()] | {skip, term()}.
@@ -99,11 +96,18 @@ flatten(Items) ->
 
 -spec select([item()], unsend_test:settings()) -> [item()].
 select(Items, Settings) ->
+    Options = unsend_ct_spec:options(Settings),
+    filter(fun(Name) ->
+                   unsend_test:wants(Name, Settings) andalso unsend_ct_spec:has_test(Name, Options)
+           end, Items).
+
+-spec filter(fun((unsend_test:name()) -> boolean()), [item()]) -> [item()].
+filter(Keeps, Items) ->
     lists:flatmap(fun({group, Path, Name, Properties, Inner}) ->
                           [{group, Path, Name, Properties, Kept}
-                           || Kept <- [select(Inner, Settings)], Kept =/= []];
+                           || Kept <- [filter(Keeps, Inner)], Kept =/= []];
                      (Test) ->
-                          [Test || unsend_test:wants(element(2, Test), Settings)]
+                          [Test || Keeps(element(2, Test))]
                   end, Items).
 
 %% Running

@@ -1,17 +1,7 @@
 %% What a Common Test suite is given: its folders, and the data behind ct:get_config/1.
 -module(unsend_ct_config).
 
--export([names/2, make_folders/2, load/1, require_all/1, require/1, require/2, get/3]).
-
-%% The files, folders or suites that the options name under Key.
--spec names(atom(), list()) -> [string()].
-names(Key, Options) ->
-    lists:flatmap(fun to_names/1, proplists:get_all_values(Key, Options)).
-
--spec to_names(term()) -> [string()].
-to_names(Name) when is_atom(Name) -> [atom_to_list(Name)];
-to_names([Char | _] = Name) when is_integer(Char) -> [Name];
-to_names(Names) -> lists:flatmap(fun to_names/1, Names).
+-export([make_folders/2, load/1, require_all/1, require/1, require/2, get/3]).
 
 %% The suite runs as deep in the project as it does under its build tool.
 -spec make_folders(module(), unsend_test:settings()) -> [{atom(), string()}].
@@ -30,7 +20,7 @@ load(#{root := Root} = Settings) ->
                        {error, Why} -> error({bad_config_file, Name, Why})
                    end
            end,
-    store(lists:flatmap(Read, names(config, maps:get(ct_opts, Settings, [])))).
+    store(lists:flatmap(Read, unsend_ct_spec:names(config, unsend_ct_spec:options(Settings)))).
 
 -spec store(list()) -> ok.
 store(Data) -> persistent_term:put(?MODULE, Data).

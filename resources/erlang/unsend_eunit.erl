@@ -44,8 +44,6 @@ mentions_tests(File) ->
 -spec list_chosen(term(), module(), string()) -> [atom()].
 list_chosen(all, _Module, _File) ->
     [all];
-list_chosen([{_, _} = Entry], Module, File) ->
-    list_chosen(Entry, Module, File);
 list_chosen(Entries, Module, File) when is_list(Entries) ->
     lists:append([list_chosen(Entry, Module, File) || Entry <- Entries]);
 list_chosen({Kind, Module, Function}, Module, _File) when Kind =:= generator; Kind =:= test ->
@@ -86,7 +84,11 @@ list_functions(Module) ->
 -spec run(module(), unsend_test:settings()) -> ok.
 run(Module, #{root := Root} = Settings) ->
     ok = file:set_cwd(Root),
-    Names = [Name || #{name := Name} <- tests(Module, Settings), unsend_test:wants(Name, Settings)],
+    Choice = case Settings of
+                 #{only := _} -> maps:remove(eunit_tests, Settings);
+                 #{} -> Settings
+             end,
+    Names = [Name || #{name := Name} <- tests(Module, Choice), unsend_test:wants(Name, Settings)],
     Functions = [{Name, wrap(Module, Test)}
                  || {_, _, Function} = Test <- list_functions(Module),
                     Name <- [unsend_test:name(Module, Function)], lists:member(Name, Names)],

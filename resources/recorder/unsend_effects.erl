@@ -43,6 +43,11 @@ note_about(Pid, Entry) ->
 effect(Probe, Spawn, Args) when Spawn =:= spawn; Spawn =:= spawn_link; Spawn =:= spawn_monitor ->
     Options = [link || Spawn =:= spawn_link] ++ [monitor || Spawn =:= spawn_monitor],
     start(Probe, Args, Options, {Spawn, Args});
+effect(_Probe, is_recorded, []) ->
+    true;
+effect(Probe, test, [_Report]) ->
+    %% Of module unsend, like the one before. The report may hold a stack, so it is not compared.
+    conclude(note_op(Probe, test, exact, none, [], {ok, ok}));
 effect(Probe, spawn_opt, Args) ->
     start(Probe, lists:droplast(Args), lists:last(Args), {spawn_opt, Args});
 effect(Probe, send, [To, Message, Options]) ->

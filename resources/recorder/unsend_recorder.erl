@@ -57,7 +57,9 @@ freeze(Pid) ->
     ok.
 
 -spec prepare(map()) -> ok | stopped | {failed, binary()}.
-prepare(#{packages := {Described, _} = Packages, cache := Cache, call := Call}) ->
+prepare(#{packages := {Described, _} = Packages, cache := Cache, call := Call, config := Config}) ->
+    _ = [application:set_env(Name, Key, Value, [{persistent, true}])
+         || {Name, Env} <- Config, {Key, Value} <- Env],
     Self = self(),
     _ = spawn_link(fun() ->
                            unsend_code:start(unsend_sources:from_packages(Packages), Cache),

@@ -58,6 +58,7 @@ is_outside(Module, Function, Arity) ->
 
 -spec special(module(), atom(), arity()) -> route() | none.
 special(erlang, Function, Arity) -> erlang_route(Function, Arity);
+special(unsend, Function, _) when Function =:= test; Function =:= is_recorded -> ?EFFECT;
 special(init, stop, _) -> {unsend_applications, stop_node};
 special(application, Function, _) when Function =:= start; Function =:= ensure_started;
                                        Function =:= ensure_all_started ->

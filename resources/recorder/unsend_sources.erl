@@ -38,10 +38,12 @@ from_packages({Packages, Made}) ->
 source(File, Package, Libraries, Copies) ->
     #{defines := Defines, options := Options, first_include_dirs := First,
       include_dirs := Includes, folders := Folders} = Package,
-    #{file => path(File), stored => maps:get(File, Copies, path(File)),
+    Given = lists:map(fun filename:dirname/1, [path(File) | maps:values(Copies)])
+        ++ lists:map(fun path/1, First ++ Includes ++ Folders) ++ ["."],
+    %% The program may change its working folder before a module is needed.
+    #{file => path(File), stored => maps:get(File, Copies, absolute(File)),
       defines => Defines, options => Options,
-      includes => lists:map(fun filename:dirname/1, [path(File) | maps:values(Copies)])
-          ++ lists:map(fun path/1, First ++ Includes ++ Folders) ++ ["." | Libraries]}.
+      includes => Given ++ lists:map(fun filename:absname/1, Given) ++ Libraries}.
 
 -spec copy(binary(), binary(), string()) -> string().
 copy(File, Text, Build) ->

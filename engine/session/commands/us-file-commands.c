@@ -195,6 +195,7 @@ record_program (UsSession *session, UsRequest *request, UsProgram *model, GError
   gboolean differs;
 
   session->opening = model->world;
+  model->is_for_beam = TRUE;
   if (!make_plan (model, &plan, error) || !plan_pipes (request, &plan.options, error)
       || !us_program_start (model, NULL, &needs_call, error))
     {

@@ -288,7 +288,7 @@ us_test_start_get_node (UsTerm start)
 static UsTerm
 describe_unit (UsProgram *self, UsTerm unit)
 {
-  const char *const keys[] = { "root", "start", "logs", "eunit_tests", self->framework->options };
+  const char *const keys[] = { "root", "logs", "eunit_tests", self->framework->options };
   g_auto (UsTerm) all = us_loader_describe_tests (self->loader);
   UsTerm settings = us_map_new (0, NULL);
   UsListBuilder configured = { 0 };
@@ -298,7 +298,12 @@ describe_unit (UsProgram *self, UsTerm unit)
   put (&settings, "file",
        us_term_ref (us_proplist_get (get_setting (all, "modules"), us_atom_name (unit), US_NIL)));
 
-  put_node (self, unit, all, &settings);
+  if (!self->is_for_beam)
+    put_node (self, unit, all, &settings);
+
+  /* erlang.mk starts a node of its own for tests. */
+  if (self->framework->options != NULL && get_setting (all, "ct_node") == US_NIL)
+    put (&settings, "start", us_loader_list_prestarted (self->loader, unit));
 
   /* As rebar3 does. */
   US_FOR_EACH (section, us_loader_get_config (self->loader))

@@ -17,7 +17,8 @@ struct _UsProgram
   const UsLanguage *language;
   const struct _UsFramework *framework; /* (nullable): the tests that it is built for */
   char **configs;                       /* the sys.config files that it was given */
-  char *single_file; /* (nullable): the source, in a language whose programs are one file */
+  char *single_file;    /* (nullable): the source, in a language whose programs are one file */
+  gboolean is_for_beam; /* it is about to be recorded, on a node that has no name */
   gboolean seeded;
   guint64 seed;
   guint64 max_steps;
