@@ -1,6 +1,7 @@
 #include "us-phrase.h"
 
 #include "us-compare.h"
+#include "us-ets.h"
 #include "us-inspect.h"
 #include "us-labels.h"
 #include "us-list.h"
@@ -75,12 +76,27 @@ print_closure (GString *out, const UsFunction *function)
 
 /* Without the two parts that nearly all have in common. */
 static gboolean
-print_reference (GString *out, const UsReference *reference)
+print_reference (GString *out, UsWorld *world, UsTerm term)
 {
+  const UsReference *reference = us_reference (term);
+  gboolean needs_number = TRUE;
+  UsTerm table;
+
   if (reference->serial >> 32 != US_FIRST_REF >> 32)
     return FALSE;
-  g_string_append_printf (out, "#Ref<%u…%u>", us_pid_number (reference->creator),
-                          (guint32)reference->serial);
+  table = us_ets_find_name (world, term, &needs_number);
+  if (table == US_NONE)
+    g_string_append (out, "#Ref<");
+  else
+    {
+      g_autofree char *name = us_phrase_name (table, US_TEXT_LIMIT);
+
+      g_string_append_printf (out, "#Table<%s%s", name, needs_number ? " " : "");
+    }
+  if (needs_number)
+    g_string_append_printf (out, "%u…%u", us_pid_number (reference->creator),
+                            (guint32)reference->serial);
+  g_string_append_c (out, '>');
   return TRUE;
 }
 
@@ -94,7 +110,7 @@ print_identifier (GString *out, UsTerm term, gpointer world)
   if (us_function_of_fun (term) != NULL)
     return print_closure (out, us_function_of_fun (term));
   if (us_is_reference (term))
-    return print_reference (out, us_reference (term));
+    return print_reference (out, world, term);
   if (process == NULL || process->pid != term)
     return FALSE;
   label = us_process_label (world, process);

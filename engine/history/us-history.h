@@ -75,6 +75,9 @@ void us_history_foreach_access_to (UsHistory *self, const UsCell *cell, UsAccess
 /* Returns: (transfer none): what @cell held before any event wrote it. */
 UsTerm us_history_get_first_value (UsHistory *self, const UsCell *cell);
 
+/* Returns: (transfer none): what the first write of @cell stores, done or not, or US_NONE. */
+UsTerm us_history_get_first_written (UsHistory *self, const UsCell *cell);
+
 /* Whether an event inside the cut has written a part of @cell. */
 gboolean us_history_has_written_part (UsHistory *self, const UsCell *cell);
 

@@ -305,6 +305,18 @@ us_history_has_written_part (UsHistory *self, const UsCell *cell)
 }
 
 UsTerm
+us_history_get_first_written (UsHistory *self, const UsCell *cell)
+{
+  const UsVersion *versions = self->links->versions;
+
+  for (guint32 i = cell->first; i != 0; i = versions[i].next)
+    if (versions[i].mode == US_ACCESS_WRITE)
+      return versions[i].n_done > 0 ? find_near_value (self->links, &versions[i])
+                                    : versions[i].swapped;
+  return US_NONE;
+}
+
+UsTerm
 us_history_get_first_value (UsHistory *self, const UsCell *cell)
 {
   const UsVersion *versions = self->links->versions;

@@ -35,7 +35,7 @@ class Tests(harness.WindowTest):
         source = project / "src/cloakroom.erl"
         source.write_text(source.read_text().replace(
             "ets:info(Pegs, size) + 1", "ets:update_counter(Pegs, last, 1, {last, 0})"))
-        app.click("Tests", "toggle button")
+        app.click("Tests", "button")
         app.hover(harness.starting("two_guests_test"), within="Tests")
         app.click(f"Explore {FLAKY}")
         app.find(harness.starting("1 test passed, 0 failed."), "label")

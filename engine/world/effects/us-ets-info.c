@@ -3,6 +3,9 @@
 #include "us-list.h"
 #include "us-refusals.h"
 
+/* Among more tables, a name is taken to be shared. */
+#define MAX_COMPARED_NAMES 200
+
 /* ets:info (Table, memory) is an estimate, in words. */
 #define EMPTY_TABLE_WORDS 305
 #define OBJECT_WORDS 8
@@ -170,6 +173,40 @@ ets_info_2 (UsAction *action, const UsTerm *args)
 
   value = us_is_atom (args[1]) ? get_item (&table, args[1]) : US_NONE;
   return value != US_NONE ? value : us_action_badarg (action);
+}
+
+static gboolean
+has_namesake (UsTable *tables, const UsCell *own, UsTerm name)
+{
+  if (tables->n_live > MAX_COMPARED_NAMES)
+    return TRUE;
+  US_TABLE_FOREACH (cell, tables)
+    if (cell != own && us_tuple_get (cell->value, US_ETS_NAME) == name)
+      return TRUE;
+  return FALSE;
+}
+
+UsTerm
+us_ets_find_name (UsWorld *world, UsTerm id, gboolean *is_shared)
+{
+  const UsProcess *maker =
+      us_world_find_process (world, us_pid_number (us_reference (id)->creator));
+  UsTable *tables;
+  UsCell *cell;
+  UsTerm fields;
+
+  if (maker == NULL)
+    return US_NONE;
+  tables = us_shared_get (world, US_ATOM ("ets"), us_node_get_key (maker->node));
+  cell = us_table_cell (tables, id);
+  fields = us_history_get_first_written (us_world_get_history (world), cell);
+  if (fields == US_NONE)
+    {
+      us_cell_release_if_unused (cell);
+      return US_NONE;
+    }
+  *is_shared = has_namesake (tables, cell, us_tuple_get (fields, US_ETS_NAME));
+  return us_tuple_get (fields, US_ETS_NAME);
 }
 
 static const UsBif bifs[] = {

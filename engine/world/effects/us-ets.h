@@ -31,5 +31,9 @@ typedef struct
  * Returns: (transfer full) (element-type UsEtsView) */
 GArray *us_ets_list (UsWorld *world);
 
+/* Returns: the name with which the table @id is made, wherever the cut is, or US_NONE if that
+ * reference is no table's. @is_shared: (out): whether another table may have that name too */
+UsTerm us_ets_find_name (UsWorld *world, UsTerm id, gboolean *is_shared);
+
 /* Returns: (transfer full): the objects in one cell of a table's rows, oldest first. */
 UsTerm us_ets_list_objects (UsTerm row);
