@@ -71,6 +71,14 @@ us_exit_describe_error (const UsEvent *exit)
 }
 
 char *
+us_world_describe_entry_error (UsWorld *world)
+{
+  UsEventId exit = us_process_get_exit (world, us_world_get_entry (world));
+
+  return exit != US_NO_EVENT ? us_exit_describe_error (us_event_get (world, exit)) : NULL;
+}
+
+char *
 us_exit_describe_reason (const UsEvent *exit)
 {
   if (us_event_fails_test (exit))

@@ -16,6 +16,9 @@ UsTerm us_exit_get_exception (const UsEvent *exit);
 /* Returns: (transfer full) (nullable): as us_phrase_error(), if an error is its reason. */
 char *us_exit_describe_error (const UsEvent *exit);
 
+/* The same for the entry process, if it has ended. */
+char *us_world_describe_entry_error (UsWorld *world);
+
 /* Returns: (transfer full): its reason on one line, without the stack trace. */
 char *us_exit_describe_reason (const UsEvent *exit);
 

@@ -180,7 +180,8 @@ gboolean
 us_loader_build_elixir (UsLoader *self, const UsProjectSearch *search, const char *const *paths,
                         GError **error)
 {
-  static const char *const patterns[] = { "*lixir*", "unsend_mix*", "beam_asm.erl", NULL };
+  static const char *const patterns[] = { "*elixir_*", "*.Module.*", "unsend_mix*", "beam_asm.erl",
+                                          NULL };
   Job build = { self, search->packages };
   UsPackage *facts;
   UsTerm installed;

@@ -4,6 +4,9 @@
     <file>unsend_elixir.erl</file>
     <file>unsend_elixir_object.erl</file>
     <file>unsend_exunit.erl</file>
+    <file>unsend_patch_Elixir.Logger.BackendSupervisor.erl</file>
+    <file>unsend_patch_Elixir.Logger.Backends.Console.erl</file>
+    <file>unsend_patch_Elixir.Logger.Handler.erl</file>
     <file>unsend_patch_elixir_erl_compiler.erl</file>
   </gresource>
   <gresource prefix="/org/unsend/elixir-build">

@@ -116,6 +116,15 @@ find_other_failure (UsWorld *world, const char *status)
              : US_NO_EVENT;
 }
 
+/* @value: of the outcome of @world, or US_NONE */
+static char *
+describe_value (UsWorld *world, UsTerm value)
+{
+  if (value == US_NONE)
+    return NULL;
+  return us_world_describe_entry_error (world) ?: us_phrase_term (value, US_MESSAGE_LIMIT);
+}
+
 static gboolean
 ask_about_entry (Question *self, GError **error)
 {
@@ -123,7 +132,7 @@ ask_about_entry (Question *self, GError **error)
   g_autofree char *entry = us_process_label (world, us_world_get_entry (world));
   g_auto (UsTerm) value = US_NONE;
   const char *status = us_outcome_get_final (world, &value);
-  g_autofree char *text = value != US_NONE ? us_phrase_term (value, US_MESSAGE_LIMIT) : NULL;
+  g_autofree char *text = describe_value (world, value);
 
   self->event = us_world_find_failed_test (world);
   if (self->event == US_NO_EVENT)
@@ -155,7 +164,7 @@ state_other_outcome (const Question *self, UsWorld *other)
 {
   g_auto (UsTerm) value = US_NONE;
   const char *status = us_outcome_get_final (other, &value);
-  g_autofree char *text = value != US_NONE ? us_phrase_term (value, US_MESSAGE_LIMIT) : NULL;
+  g_autofree char *text = describe_value (other, value);
 
   if (self->event != US_NO_EVENT
       && us_event_fails_test (us_event_get (self->session->world, self->event)))

@@ -80,10 +80,7 @@ us_outcome_add_globals (UsSession *session, UsRequest *request)
 static char *
 describe_value (UsWorld *world, const char *status, UsTerm value, gsize limit)
 {
-  UsEventId exit = us_process_get_exit (world, us_world_get_entry (world));
-  char *text = exit != US_NO_EVENT && g_str_equal (status, "crashed")
-                   ? us_exit_describe_error (us_event_get (world, exit))
-                   : NULL;
+  char *text = g_str_equal (status, "crashed") ? us_world_describe_entry_error (world) : NULL;
 
   return text != NULL || value == US_NONE ? text : us_term_describe (value, limit);
 }

@@ -113,7 +113,8 @@ visit_body([Head | Tail], Line, Context, Before) ->
     {[First | Others], Taken}.
 
 -spec place(atom(), erl_anno:anno(), #context{}, taken()) -> {tuple(), taken()}.
-place(Tag, At, #context{annotation = At, place = Place}, Taken) when not ?IS_STEP(Tag) ->
+place(Tag, At, #context{annotation = At, place = Place}, Taken)
+  when is_tuple(At), not ?IS_STEP(Tag) ->
     {Place, Taken};
 place(Tag, At, #context{spans = Spans, place = Outer, has_steps = HasSteps}, Taken) ->
     Line = erl_anno:line(At),
