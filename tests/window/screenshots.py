@@ -67,6 +67,18 @@ def why():
         save(app, "why")
 
 
+def tests():
+    with closing(App(harness.SOURCE_DIR / "data/examples/cloakroom")) as app:
+        app.click("Explore All")
+        app.find(starting("1 test passed"))
+        app.resize(1100, 400)
+        save(app, "tests")
+        app.resize(1366, 768)
+        app.click(starting("Go to the failure"))
+        app.find(starting("Coats"), within="Bindings")
+        save(app, "flaky")
+
+
 def lesson():
     with closing(App(harness.SOURCE_DIR / "data/examples/airline/2-airline.lesson")) as app:
         for page in "2 of 5", "3 of 5":
@@ -89,5 +101,5 @@ def error():
 
 if __name__ == "__main__":
     harness.use_private_display()
-    for take in rollback, crash, breakpoints, why, lesson, error:
+    for take in rollback, crash, breakpoints, why, tests, lesson, error:
         take()
