@@ -47,7 +47,8 @@ us_why_query_world_differs (UsWhyQuery *self, UsWorld *world, gboolean has_ended
   UsOutcome outcome = us_why_question_compare (&self->question, world, has_ended);
 
   self->has_seen_similar |= outcome == US_OUTCOME_SIMILAR;
-  return outcome >= self->wanted;
+  return outcome >= self->wanted
+         && (!self->must_pass || us_world_find_failure (world, FALSE).verdict == US_VERDICT_OK);
 }
 
 gboolean

@@ -21,7 +21,8 @@ typedef struct
   gboolean is_paused; /* by the user, not by the deadline */
 
   UsWhyQuestion question;
-  UsOutcome wanted; /* how far another outcome has to differ */
+  UsOutcome wanted;   /* how far another outcome has to differ */
+  gboolean must_pass; /* and its run have no failure */
   gboolean has_seen_similar;
 
   UsRaces *asked;

@@ -284,19 +284,57 @@ look_for_other (UsWhyQuery *self, UsPlan *(*way) (UsWhyQuery *))
 }
 
 static gboolean
-find_reasons (UsWhyQuery *self, GError **error)
+find_joint_reason (UsWhyQuery *self, GError **error)
 {
-  UsExplanation *explanation = self->explanation;
-
-  if (!find_single_reasons (self, error))
-    return FALSE;
-  if (explanation->reasons->len > 0)
-    return TRUE;
   look_for_other (self, try_plain_run);
   look_for_other (self, search_all);
-  if (explanation->gaps & US_GAP_STOPPED)
+  if (self->explanation->gaps & US_GAP_STOPPED)
     look_for_other (self, search_at_random);
   return self->other == NULL || narrow_down (self, error);
+}
+
+static gboolean
+only_trade_failures (const UsWhyQuery *self)
+{
+  const GArray *reasons = self->explanation->reasons;
+
+  for (guint i = 0; i < reasons->len; i++)
+    if (!has_failure (g_array_index (reasons, UsReason, i).world))
+      return FALSE;
+  return has_failure (stage_at (self, 0)->world);
+}
+
+/* Puts first the races that lead to a run without a failure, if it finds such. */
+static gboolean
+add_passing_reason (UsWhyQuery *self, GError **error)
+{
+  UsExplanation *explanation = self->explanation;
+  UsGaps gaps = explanation->gaps;
+  gsize n_others;
+  g_autofree UsReason *others = g_array_steal (explanation->reasons, &n_others);
+  gboolean is_done;
+
+  self->must_pass = TRUE;
+  us_why_query_keep_stages (self, 1);
+  g_clear_pointer (&self->other, us_plan_free);
+  is_done = find_joint_reason (self, error);
+  if (explanation->reasons->len > 0
+      && g_array_index (explanation->reasons, UsReason, 0).reversals->len == 0)
+    g_array_set_size (explanation->reasons, 0);
+  g_array_append_vals (explanation->reasons, others, n_others);
+  explanation->gaps = gaps;
+  return is_done;
+}
+
+static gboolean
+find_reasons (UsWhyQuery *self, GError **error)
+{
+  if (!find_single_reasons (self, error))
+    return FALSE;
+  if (self->explanation->reasons->len == 0 && !find_joint_reason (self, error))
+    return FALSE;
+  return self->explanation->reasons->len == 0 || !only_trade_failures (self)
+         || add_passing_reason (self, error);
 }
 
 /* A run that Explore opens ends at its failure, before the other sides of some of its races. */

@@ -79,6 +79,15 @@ class Explore(Scratch):
                 "[1, 2] = choices:senders(2)")
         self.assertEqual(explore(call)["verdict"], "crash")
 
+    def test_why_prefers_a_run_that_passes_to_another_failure(self):
+        call = ("T = ets:new(flags, [public]), "
+                "[spawn(fun() -> ets:insert(T, {K}) end) || K <- [a, b]], "
+                "2 = length(ets:lookup(T, a) ++ ets:lookup(T, b))")
+        _, why = debug(call, "continue", "why")
+        self.assertEqual([cause["status"] for cause in why["causes"]],
+                         ["returned", "crashed"])
+        self.assertIn("ets:insert(flags, {a})", why["causes"][0]["text"])
+
     def test_a_run_lingers(self):
         late = "spawn(fun() -> timer:sleep(%d), error(late) end), ok"
         self.assertEqual(explore(late % 10000)["verdict"], "crash")
