@@ -4,8 +4,10 @@
 #include "us-cauder-log.h"
 #include "us-compare.h"
 #include "us-dispatch.h"
+#include "us-elixir-outline.h"
 #include "us-external.h"
 #include "us-lesson.h"
+#include "us-packet.h"
 #include "us-preprocess.h"
 #include "us-print.h"
 #include "us-session-file.h"
@@ -204,7 +206,7 @@ starts_programs (const char *line)
   us_request_init (&request, line);
   command = us_dispatch_parse (&request, NULL);
   return command != NULL
-         && (g_str_has_prefix (command->name, "record")
+         && (g_str_has_prefix (command->name, "record") || g_str_has_prefix (command->name, "test")
              || us_request_get_option (&request, "jobs") != NULL
              || us_request_get_option (&request, "worker") != NULL);
 }
@@ -239,11 +241,47 @@ feed_term (const char *data, gsize size)
   g_assert_true (again != US_NONE && us_equal (term, again));
 }
 
+/* What a socket has received, read as each type of packet. */
+static void
+feed_packet (const char *data, gsize size)
+{
+  static const char *const types[] = { "asn1", "cdr",      "sunrm", "fcgi",      "tpkt",   "line",
+                                       "http", "http_bin", "httph", "httph_bin", "ssl_tls" };
+  g_auto (UsTerm) bytes = us_binary_new (data, size);
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (types); i++)
+    {
+      UsPacketFormat format = { us_atom (types[i / 2]), 0, i % 2 * 12, '\n' };
+      gssize length = us_packet_measure (&format, bytes);
+
+      if (length > 0 && (gsize)length <= size)
+        us_term_unref (us_packet_parse (format.type, bytes, length));
+    }
+}
+
+/* The outlines read a source that may be half typed, in either language. */
+static void
+feed_outline (const char *data, gsize size)
+{
+  g_autofree char *text = g_utf8_make_valid (data, (gssize)size);
+  UsDefinition wanted;
+  UsWord module;
+
+  g_array_unref (us_outline_new (text));
+  g_array_unref (us_elixir_outline_new (text));
+  for (guint32 column = 1; column < 40; column += 3)
+    {
+      us_outline_read_reference (text, 2, column, &wanted, &module);
+      us_elixir_outline_read_reference (text, 2, column, &wanted);
+    }
+}
+
 const FuzzTarget fuzz_targets[] = {
   { "erlang", feed_erlang },   { "while", feed_while },
   { "lesson", feed_lesson },   { "log", feed_log },
   { "session", feed_session }, { "commands", feed_commands },
-  { "term", feed_term },       { NULL },
+  { "term", feed_term },       { "packet", feed_packet },
+  { "outline", feed_outline }, { NULL },
 };
 
 void
