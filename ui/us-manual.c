@@ -12,11 +12,17 @@ static const struct
   const char *file;
   const char *title;
 } pages[] = {
-  { "window.md", N_ ("The Window") },   { "projects.md", N_ ("Projects") },
-  { "causality.md", N_ ("Causality") }, { "races.md", N_ ("Races") },
-  { "faults.md", N_ ("Faults") },       { "recording.md", N_ ("Recording") },
-  { "teaching.md", N_ ("Teaching") },   { "command-line.md", N_ ("The Command Line") },
-  { "commands.md", N_ ("Commands") },   { "limits.md", N_ ("Limits") },
+  { "window.md", N_ ("The Window") },
+  { "projects.md", N_ ("Projects") },
+  { "causality.md", N_ ("Causality") },
+  { "races.md", N_ ("Races") },
+  { "faults.md", N_ ("Faults") },
+  { "runtime.md", N_ ("Crypto, Tracing and Measuring") },
+  { "recording.md", N_ ("Recording") },
+  { "teaching.md", N_ ("Teaching") },
+  { "command-line.md", N_ ("The Command Line") },
+  { "commands.md", N_ ("Commands") },
+  { "limits.md", N_ ("Limits") },
 };
 
 G_DECLARE_FINAL_TYPE (UsManual, us_manual, US, MANUAL, AdwWindow)

@@ -65,8 +65,11 @@ port_info(Port) -> unsend_port:info(Port).
 -spec port_info(term(), term()) -> tuple() | [] | atom().
 port_info(Port, Item) -> unsend_port:info(Port, Item).
 
--spec port_control(term(), term(), term()) -> no_return().
-port_control(_Port, _Operation, _Data) -> unsend:refuse(native, "erlang:port_control/3").
+-spec port_control(term(), term(), term()) -> badarg.
+port_control(Port, _Operation, _Data) when is_port(Port) ->
+    unsend:refuse(native, "erlang:port_control/3");
+port_control(_Other, _Operation, _Data) ->
+    badarg.
 
 -spec port_call(term(), term(), term()) -> badarg.
 port_call(_Port, _Operation, _Data) -> badarg.

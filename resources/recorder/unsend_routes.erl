@@ -120,6 +120,7 @@ erlang_route(Function, Arity) ->
 erlang_inputs() ->
     [monotonic_time, system_time, time_offset, timestamp, now, date, time, localtime, universaltime,
      localtime_to_universaltime, universaltime_to_localtime, unique_integer, statistics,
+     memory, trace, trace_pattern, trace_info, trace_delivered, suspend_process, resume_process,
      system_info, system_flag, system_monitor, garbage_collect, display, nodes, is_alive,
      monitor_node, get_cookie, set_cookie, spawn_request_abandon, pre_loaded, check_old_code,
      check_process_code, load_module, delete_module, purge_module, ports, open_port, port_close,

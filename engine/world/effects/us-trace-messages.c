@@ -76,7 +76,7 @@ us_action_send_trace (UsAction *self, const UsProcess *traced, UsTerm setting, U
   g_auto (UsTerm) list = US_NONE;
   UsTerm stamp;
 
-  if (tracer == NULL)
+  if (tracer == NULL || tracer == traced)
     return;
   stamp = make_stamp (setting, take_time (self));
   us_action_write (self, us_table_cell (get_traces (self), tracer->pid), US_TRUE);
