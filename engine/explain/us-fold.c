@@ -162,6 +162,7 @@ us_fold_at (UsWorld *world, const UsTrack *track, guint32 position)
 {
   const Stretch stretch = get_stretch (world, track, position);
   const UsEventId *ids = track->events.items + position;
+  const UsEvent *last;
   guint32 length;
 
   if (get_part (&stretch, position) == NULL)
@@ -173,6 +174,9 @@ us_fold_at (UsWorld *world, const UsTrack *track, guint32 position)
   while (is_bookkeeping (&stretch, position + length)
          && measure_call (&stretch, position + length) == 0)
     length++;
+  if (length > 0 && (last = get_part (&stretch, position + length)) != NULL
+      && us_socket_ends_call (last))
+    return (UsFold){ us_event_kind_name (last->kind), position, length + 1, ids[length] };
   return (UsFold){ length > 1 ? "otp" : NULL, position, MAX (length, 1), ids[0] };
 }
 

@@ -6,10 +6,11 @@
  * book-keeping is one row. Events on both sides of the cut are never folded together. */
 typedef struct
 {
-  const char *kind; /* "call", "reply" or "otp"; NULL for one event by itself */
-  guint32 first;    /* its position in the track */
+  const char
+      *kind; /* "call", "reply", "otp", or that of a socket's event; NULL for one event by itself */
+  guint32 first; /* its position in the track */
   guint32 length;
-  UsEventId main; /* the send of a call; else the first event */
+  UsEventId main; /* the send of a call, or the event of a socket; else the first event */
 } UsFold;
 
 /* Whether @event is book-keeping of OTP's behaviours or logger, which the diagram and a folded

@@ -115,12 +115,39 @@ us_socket_describe_event (const UsEvent *event)
 const char *
 us_socket_unwrap (UsTerm *message)
 {
-  if (!us_is_record (*message, US_ATOM ("inet_async"), 4)
-      || !us_is_port (us_tuple_get (*message, 1)) || us_tuple_get (*message, 2) != US_SMALL (0))
+  UsTerm call =
+      us_is_record (*message, US_ATOM ("inet_async"), 4) ? us_tuple_get (*message, 2) : US_NONE;
+
+  if (call != US_ATOM ("accept") && call != US_ATOM ("recv"))
     return NULL;
   *message = us_tuple_get (*message, 3);
-  return us_is_tuple_of (*message, 2) && us_is_port (us_tuple_get (*message, 1)) ? "accept"
-                                                                                 : "recv";
+  return us_atom_name (call);
+}
+
+gboolean
+us_socket_ends_call (const UsEvent *event)
+{
+  UsTerm message = event->value;
+
+  return event->kind == US_KIND_TRANSMIT || event->kind == US_KIND_RECV
+         || event->kind == US_KIND_PORT
+         || (event->kind == US_KIND_RECEIVE && us_socket_unwrap (&message) != NULL);
+}
+
+static gboolean
+reads_default_options (const UsEvent *event)
+{
+  UsTerm key = us_event_get_argument (event, 1);
+
+  return us_is_record (key, US_ATOM ("env"), 3) && us_tuple_get (key, 1) == US_ATOM ("kernel")
+         && us_is_atom (us_tuple_get (key, 2))
+         && g_str_has_prefix (us_atom_name (us_tuple_get (key, 2)), "inet_default_");
+}
+
+gboolean
+us_socket_begins_wait (const UsEvent *event)
+{
+  return event->value == US_ATOM ("wait") && get_primitive (event) != US_NONE;
 }
 
 static gboolean
@@ -151,7 +178,7 @@ us_socket_is_chore (UsWorld *world, const UsEvent *event)
     case US_KIND_TIMER:
     case US_KIND_CANCEL:
     case US_KIND_UNLINK:
-      return get_primitive (event) != US_NONE
+      return get_primitive (event) != US_NONE || reads_default_options (event)
              || (module != NULL && module->library
                  && g_strv_contains (modules, us_atom_name (module->name)));
     default:

@@ -72,6 +72,21 @@ describe_call (UsWorld *world, const UsWait *wait, const char *who)
 }
 
 static char *
+describe_socket_call (UsWorld *world, const UsWait *wait, const char *who)
+{
+  const UsEvent *call = us_event_get (world, wait->request);
+  g_autofree char *socket = us_phrase_term (us_event_get_argument (call, 0), MAX_MESSAGE);
+  g_autofree char *peer = wait->others.length > 0 ? name_others (world, wait) : g_strdup (socket);
+
+  if (us_tuple_get (call->detail, 1) == US_ATOM ("accept"))
+    return g_strdup_printf (_ ("%s waits for a connection to %s."), who, socket);
+  return g_strdup_printf (call->kind == US_KIND_TRANSMIT
+                              ? _ ("%s waits for %s to read what it has sent.")
+                              : _ ("%s waits for data from %s."),
+                          who, peer);
+}
+
+static char *
 describe_kind (UsWorld *world, const UsWait *wait)
 {
   g_autofree char *who = us_process_label (world, wait->process);
@@ -87,6 +102,8 @@ describe_kind (UsWorld *world, const UsWait *wait)
     case US_WAIT_ANSWER:
       text = name_others (world, wait);
       return g_strdup_printf (_ ("%s waits to hear from %s."), who, text);
+    case US_WAIT_SOCKET:
+      return describe_socket_call (world, wait, who);
     case US_WAIT_ANYBODY:
       return g_strdup_printf (_ ("%s waits for a message."), who);
     default:

@@ -8,6 +8,8 @@
 #include "us-monitors.h"
 #include "us-node.h"
 #include "us-roles.h"
+#include "us-socket-text.h"
+#include "us-socket-view.h"
 #include "us-start-name.h"
 #include "us-walk.h"
 
@@ -60,6 +62,25 @@ find_call (UsWorld *world, UsWait *wait, guint32 n_past)
   wait->kind = US_WAIT_CALL;
   wait->request = wait->process->track.events.items[n_past - 1];
   add_other (wait, us_event_get_target (world, last));
+  return TRUE;
+}
+
+static gboolean
+find_socket_call (UsWorld *world, UsWait *wait, const UsMachine *machine)
+{
+  const UsTrack *track = &wait->process->track;
+  guint32 position = track->n_done;
+
+  if (us_machine_get_site (machine)->function->module->name != US_ATOM ("prim_inet"))
+    return FALSE;
+  while (position > 0 && !us_socket_begins_wait (get_event (world, wait->process, position - 1)))
+    position--;
+  if (position == 0)
+    return FALSE;
+  wait->kind = US_WAIT_SOCKET;
+  wait->request = track->events.items[position - 1];
+  add_other (wait, us_socket_find_peer (
+                       world, us_event_get_argument (us_event_get (world, wait->request), 0)));
   return TRUE;
 }
 
@@ -147,9 +168,13 @@ find_wait (UsWorld *world, UsWait *wait)
   wait->step = wait->process->track.step;
   if (find_call (world, wait, wait->process->track.n_done))
     return TRUE;
+  if (find_socket_call (world, wait, machine) && wait->others.length > 0)
+    return TRUE;
   us_machine_find_own_frame (machine, &frame);
   if (us_site_is_library (frame.site) && wait->process != us_world_get_entry (world))
     return FALSE;
+  if (wait->kind == US_WAIT_SOCKET)
+    return TRUE;
   if (!takes_anything (machine))
     find_named (world, wait, machine);
   wait->kind = US_WAIT_NAMED;

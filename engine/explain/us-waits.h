@@ -12,6 +12,7 @@ typedef enum
   US_WAIT_NAMED,   /* its receive names them, or a monitor on them */
   US_WAIT_ANSWER,  /* they have not answered */
   US_WAIT_ANYBODY, /* there is no telling for whom */
+  US_WAIT_SOCKET,  /* in the socket call @request, for the other end if that has an owner */
   US_WAIT_BUSY,    /* it did not wait, while a call to it timed out */
 } UsWaitKind;
 

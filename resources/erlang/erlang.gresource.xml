@@ -22,7 +22,6 @@
     <file>unsend_ct_case.erl</file>
     <file>unsend_ct_config.erl</file>
     <file>unsend_ct_hooks.erl</file>
-    <file>unsend_ct_spec.erl</file>
     <file>unsend_eunit.erl</file>
     <file>unsend_fault.erl</file>
     <file>unsend_file.erl</file>
@@ -70,6 +69,7 @@
     <file>unsend_patch_records.erl</file>
     <file>unsend_patch_rpc.erl</file>
     <file>unsend_patch_slave.erl</file>
+    <file>unsend_patch_socket_registry.erl</file>
     <file>unsend_patch_timer.erl</file>
     <file>unsend_patch_zlib.erl</file>
     <file>unsend_port.erl</file>

@@ -92,7 +92,7 @@ accept(Listener) -> accept(Listener, infinity).
 accept(Listener, Inherited) when is_list(Inherited) ->
     accept(Listener, infinity);
 accept(Listener, Timeout) ->
-    await(unsend_socket:accept(Listener, how(Timeout)), Listener, Timeout).
+    await(unsend_socket:accept(Listener, how(Timeout)), Listener, accept, Timeout).
 
 -spec accept(port(), timeout(), list()) -> result(port()).
 accept(Listener, Timeout, _Inherited) -> accept(Listener, Timeout).
@@ -102,7 +102,7 @@ recv(Socket, Length) -> recv(Socket, Length, infinity).
 
 -spec recv(port(), non_neg_integer(), timeout()) -> result(term()).
 recv(Socket, Length, Timeout) when is_integer(Length), Length >= 0 ->
-    await(unsend_socket:recv(Socket, Length, how(Timeout)), Socket, Timeout).
+    await(unsend_socket:recv(Socket, Length, how(Timeout)), Socket, recv, Timeout).
 
 -spec recvfrom(port(), non_neg_integer(), timeout()) -> result(tuple()).
 recvfrom(Socket, Length, Timeout) when is_integer(Length), Length >= 0, Timeout >= 0 ->
@@ -114,19 +114,19 @@ recvfrom(_Socket, _Length, _Timeout) ->
 how(0) -> poll;
 how(Timeout) when is_integer(Timeout); Timeout =:= infinity -> wait.
 
--spec await(wait | Result, port(), integer() | infinity) -> Result | {error, timeout}.
-await(wait, Socket, Timeout) when Timeout < 0 ->
-    await(wait, Socket, infinity);
-await(wait, Socket, Timeout) ->
+-spec await(wait | Result, port(), accept | recv, integer() | infinity) -> Result | {error, timeout}.
+await(wait, Socket, Call, Timeout) when Timeout < 0 ->
+    await(wait, Socket, Call, infinity);
+await(wait, Socket, Call, Timeout) ->
     receive
-        {inet_async, Socket, 0, Result} -> Result
+        {inet_async, Socket, Call, Result} -> Result
     after Timeout ->
-        case unsend_socket:give_up(Socket, self(), 0) of
+        case unsend_socket:give_up(Socket, self(), Call) of
             true -> {error, timeout};
-            false -> await(wait, Socket, infinity)
+            false -> await(wait, Socket, Call, infinity)
         end
     end;
-await(Result, _Socket, _Timeout) ->
+await(Result, _Socket, _Call, _Timeout) ->
     Result.
 
 -spec async_accept(port(), integer()) -> result(pos_integer()).

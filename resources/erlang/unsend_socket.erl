@@ -10,7 +10,7 @@
 -type error() :: {error, atom()}.
 
 %% After `wait` comes {inet_async, Socket, Tag, Result}. With poll it never does, and with a tag
-%% always; the tag of wait is 0.
+%% always; the tag of wait is the name of the call.
 -type how() :: poll | wait | pos_integer().
 
 -spec open(tcp | udp, inet | inet6 | local) -> port().
@@ -46,7 +46,7 @@ accept(_Listener, _How) -> erlang:nif_error(undefined).
 recv(_Socket, _Length, _How) -> erlang:nif_error(undefined).
 
 %% Ends the wait of an accept or a recv. False if it has been answered.
--spec give_up(port(), pid(), Tag :: non_neg_integer()) -> boolean().
+-spec give_up(port(), pid(), Tag :: accept | recv | pos_integer()) -> boolean().
 give_up(_Socket, _Caller, _Tag) -> erlang:nif_error(undefined).
 
 -spec unrecv(port(), binary()) -> ok | error().

@@ -1,5 +1,5 @@
 foreach area : ['logs', 'saving', 'unreplayed', 'streams', 'fingerprints', 'workers', 'recording',
-                'files', 'commands']
+                'files', 'sockets', 'commands']
   test(area, python, args: files(f'test_@area@.py'), depends: unsend_cli, kwargs: cli_test)
 endforeach
 

@@ -4,6 +4,8 @@
 #include "us-shared.h"
 #include "us-sockets.h"
 
+#include <glib/gi18n-lib.h>
+
 /* Port 5002 is the second of process 5. */
 #define PORTS_PER_PROCESS 1000
 
@@ -12,37 +14,6 @@ enum
   OUTBOX_IS_SIGNALLED,
   OUTBOX_QUEUE
 };
-
-void
-us_action_write_field (UsAction *self, UsCell *cell, guint field, UsTerm value)
-{
-  us_action_write (self, cell, us_tuple_with (us_action_read (self, cell), field, value));
-  us_term_unref (value);
-}
-
-void
-us_action_enqueue (UsAction *self, UsCell *cell, guint field, UsTerm item)
-{
-  UsTerm queue = us_action_read_field (self, cell, field);
-  gsize size = us_map_size (queue);
-  gint64 last = size > 0 ? us_small_value (us_map_nth (queue, size - 1)->key) : 0;
-
-  us_action_write_field (self, cell, field, us_map_put (queue, us_small (last + 1), item));
-  us_term_unref (item);
-}
-
-UsTerm
-us_action_dequeue (UsAction *self, UsCell *cell, guint field)
-{
-  UsTerm queue = us_action_read_field (self, cell, field);
-  UsTerm item;
-
-  if (us_map_size (queue) == 0)
-    return US_NONE;
-  item = us_term_ref (us_map_nth (queue, 0)->value);
-  us_action_write_field (self, cell, field, us_map_remove (queue, us_map_nth (queue, 0)->key));
-  return item;
-}
 
 gboolean
 us_action_takes_port (UsAction *self, UsTerm term)
@@ -63,11 +34,17 @@ get_outbox (const UsPort *self)
                         self->id);
 }
 
+static UsTable *
+get_numbers (UsAction *action)
+{
+  return us_world_get_table (action->world, US_ATOM ("port_numbers"));
+}
+
 /* A shared counter would make the openings of all processes depend on each other. */
 static guint32
 take_number (UsAction *action, const UsProcess *owner)
 {
-  UsTable *numbers = us_world_get_table (action->world, US_ATOM ("port_numbers"));
+  UsTable *numbers = get_numbers (action);
   UsCell *own = us_table_cell (numbers, owner->pid);
   UsTerm before = us_action_read (action, own);
   guint32 count = before != US_NONE ? us_small_value (before) + 1 : 1;
@@ -107,10 +84,23 @@ us_port_find (UsPort *self, UsAction *action, UsTerm id)
 }
 
 gboolean
+us_action_has_port (UsAction *self, UsTerm id)
+{
+  if (!us_is_port (id) || us_port_node (id) != self->process->node->name)
+    return FALSE;
+  if (us_code_has_interceptions (self->world->code)
+      && us_table_peek (get_numbers (self), us_small (us_port_number (id))) == US_NONE)
+    us_action_refuse (self,
+                      _ ("#Port<0.%u> was open on the real BEAM, and a new future of the recording "
+                         "cannot use it."),
+                      us_port_number (id));
+  return TRUE;
+}
+
+gboolean
 us_port_find_local (UsPort *self, UsAction *action, UsTerm id)
 {
-  return us_is_port (id) && us_port_node (id) == action->process->node->name
-         && us_port_find (self, action, id);
+  return us_action_has_port (action, id) && us_port_find (self, action, id);
 }
 
 UsProcess *
@@ -184,19 +174,20 @@ us_port_reply (const UsPort *self, UsTerm pid, UsTerm message)
 }
 
 void
-us_port_wake (const UsPort *self)
+us_port_wake (const UsPort *self, UsTerm pid)
 {
-  if (us_action_read_field (self->action, get_outbox (self), OUTBOX_IS_SIGNALLED) == US_TRUE)
+  if (pid == US_NONE
+      || us_action_read_field (self->action, get_outbox (self), OUTBOX_IS_SIGNALLED) == US_TRUE)
     return;
   us_action_write_field (self->action, get_outbox (self), OUTBOX_IS_SIGNALLED, US_TRUE);
-  send_signal (self, us_port_get (self, US_PORT_OWNER), (UsSignal){ US_SIGNAL_PORT });
+  send_signal (self, pid, (UsSignal){ US_SIGNAL_PORT });
 }
 
 void
 us_port_emit (const UsPort *self, UsTerm message, UsTerm exit)
 {
   us_action_enqueue (self->action, get_outbox (self), OUTBOX_QUEUE, US_TUPLE (message, exit));
-  us_port_wake (self);
+  us_port_wake (self, us_port_get (self, US_PORT_OWNER));
 }
 
 static gboolean
@@ -236,9 +227,10 @@ us_action_take_port_signal (UsAction *self, const UsSignal *signal)
     return message;
 
   us_action_write_field (self, get_outbox (&port), OUTBOX_IS_SIGNALLED, US_FALSE);
-  if (us_map_size (us_action_read_field (self, get_outbox (&port), OUTBOX_QUEUE)) > 0
-      || (is_socket (&port) && us_socket_has_message (&port)))
-    us_port_wake (&port);
+  if (us_map_size (us_action_read_field (self, get_outbox (&port), OUTBOX_QUEUE)) > 0)
+    us_port_wake (&port, us_port_get (&port, US_PORT_OWNER));
+  else if (is_socket (&port))
+    us_port_wake (&port, us_socket_find_addressee (&port));
   return message;
 }
 

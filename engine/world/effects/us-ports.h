@@ -11,6 +11,7 @@
  *   port_counts        {Port, input | output}: {Bytes, Packets, Largest} */
 #pragma once
 #include "us-commit.h"
+#include "us-fields.h"
 
 typedef enum
 {
@@ -30,28 +31,15 @@ typedef struct
   UsCell *cell;
 } UsPort;
 
-/* Cells that hold a tuple. What is read is borrowed until that field is next written. */
-
-static inline UsTerm
-us_action_read_field (UsAction *self, UsCell *cell, guint field)
-{
-  return us_tuple_get (us_action_read (self, cell), field);
-}
-
-/* @value: (transfer full) */
-void us_action_write_field (UsAction *self, UsCell *cell, guint field, UsTerm value);
-
-/* A queue is a map from rising numbers. @item: (transfer full) */
-void us_action_enqueue (UsAction *self, UsCell *cell, guint field, UsTerm item);
-
-/* Returns: (transfer full): US_NONE if it is empty. */
-UsTerm us_action_dequeue (UsAction *self, UsCell *cell, guint field);
-
 /* Whether @term is a port. In the files of older versions none could be opened, or signalled. */
 gboolean us_action_takes_port (UsAction *self, UsTerm term);
 
 /* It is linked to @owner. @name: (transfer full) */
 UsPort us_port_open (UsAction *action, UsProcess *owner, UsTerm name, gboolean is_socket);
+
+/* Whether the argument @id is a port of the caller's node. One of a recording refuses the action.
+ */
+gboolean us_action_has_port (UsAction *self, UsTerm id);
 
 /* Returns: whether @id is an open port: of any node, or of the caller's. */
 gboolean us_port_find (UsPort *self, UsAction *action, UsTerm id);
@@ -83,8 +71,9 @@ void us_port_reply (const UsPort *self, UsTerm pid, UsTerm message);
 /* To the owner, in order. @exit: an atom to exit with as it arrives, or `false`. */
 void us_port_emit (const UsPort *self, UsTerm message, UsTerm exit);
 
-/* Has the port look for something to post, soon. */
-void us_port_wake (const UsPort *self);
+/* Has the port look for something to post, soon. @pid: who is likely to get it; US_NONE does
+ * nothing */
+void us_port_wake (const UsPort *self, UsTerm pid);
 
 /* A US_SIGNAL_PORT arrives. Returns: the message, having set the action's target; or US_NONE. */
 UsTerm us_action_take_port_signal (UsAction *self, const UsSignal *signal);

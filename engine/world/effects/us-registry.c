@@ -3,6 +3,8 @@
 #include "us-legacy.h"
 #include "us-list.h"
 #include "us-nodes.h"
+#include "us-ports.h"
+#include "us-refusals.h"
 #include "us-services.h"
 
 /* It holds a value once the console has given up the name `user`. */
@@ -84,6 +86,8 @@ register_name (UsAction *action, const UsTerm *args)
   gboolean is_taken;
   guint32 tuple = US_SYSTEM_BASE;
 
+  if (us_is_atom (args[0]) && us_action_takes_port (action, args[1]))
+    return us_refuse_call (action, "port");
   if (!us_is_atom (args[0]) || args[0] == US_ATOM ("undefined") || !us_is_pid (args[1])
       || us_pid_node (args[1]) != node->name)
     return us_action_badarg (action);

@@ -18,8 +18,8 @@ fail_send (const UsSocket *self, UsTerm refusal)
 {
   UsTerm reason = us_socket_name_error (self, refusal);
 
-  if (us_action_read_field (self->action, self->inbox, US_INBOX_ACTIVE) != US_FALSE
-      && us_action_read_field (self->action, self->inbox, US_INBOX_END) != US_ATOM ("seen"))
+  if (us_socket_get_inbox (self, US_INBOX_ACTIVE) != US_FALSE
+      && us_socket_get_inbox (self, US_INBOX_END) != US_ATOM ("seen"))
     us_socket_report_end (self, reason);
   us_socket_disconnect (self, US_ATOM ("closed_for_recv"));
   return us_socket_error (reason);
@@ -84,7 +84,7 @@ send_bytes (const UsSocket *self, UsTerm bytes)
 static gboolean
 has_pending_error (const UsSocket *self)
 {
-  UsTerm queue = us_action_read_field (self->action, self->inbox, US_INBOX_DATA);
+  UsTerm queue = us_socket_get_inbox (self, US_INBOX_DATA);
 
   return us_map_size (queue) > 0 && us_is_atom (us_map_nth (queue, 0)->value);
 }

@@ -55,6 +55,12 @@ us_socket_set (const UsSocket *self, UsSocketField field, UsTerm value)
 }
 
 static inline UsTerm
+us_socket_get_inbox (const UsSocket *self, UsInboxField field)
+{
+  return us_action_read_field (self->action, self->inbox, field);
+}
+
+static inline UsTerm
 us_socket_get_option (const UsSocket *self, UsTerm name)
 {
   return us_map_get (us_socket_get (self, US_SOCKET_OPTIONS), name);
@@ -116,11 +122,10 @@ void us_inbox_refuse (UsAction *action, UsCell *inbox, UsTerm refusal);
 /* Removes the entry of @pid from a queue. Returns: whether it had one. */
 gboolean us_inbox_withdraw (UsAction *action, UsCell *inbox, UsInboxField queue, UsTerm pid);
 
-/* us-socket-connect.c */
+/* us-socket-address.c */
 
-void us_socket_connect_install (UsCode *code);
+void us_socket_address_install (UsCode *code);
 void us_socket_unbind (const UsSocket *self);
-UsCell *us_socket_get_connection (UsAction *action, UsTerm key);
 
 /* Finds who gets what @self sends to @address, and binds @self if need be.
  * Returns: an error, `econnrefused` if nobody is there; or US_NONE. */
@@ -129,8 +134,28 @@ UsTerm us_socket_route (const UsSocket *self, UsTerm address, UsSocket *receiver
 /* Returns: (transfer full): the address of @self, as @receiver sees it. */
 UsTerm us_socket_get_source (const UsSocket *self, const UsSocket *receiver);
 
+/* Returns: (transfer full): @address as @viewer sees it, with loopback in place of the wildcard. */
+UsTerm us_socket_resolve (const UsSocket *viewer, UsTerm address);
+
+/* us-socket-connect.c */
+
+void us_socket_connect_install (UsCode *code);
+UsCell *us_socket_get_connection (UsAction *action, UsTerm key);
+
 /* Takes the first connection of a listener. Returns: the new socket. */
 UsTerm us_socket_accept (const UsSocket *self, UsProcess *owner, gboolean inherits_active);
+
+/* us-socket-packets.c. A @length of 0 is whatever there is. */
+
+/* The most bytes that a recv may ask for, or that become a list. */
+#define US_SOCKET_MAX_READ (64 << 20)
+
+UsTerm us_socket_get_packet_type (const UsSocket *self);
+gboolean us_socket_is_readable (const UsSocket *self, gsize length);
+
+/* For one that is readable. Returns: (transfer full): {ok, What} or {error, Reason}. */
+UsTerm us_socket_read_stream (const UsSocket *self, gsize length);
+UsTerm us_socket_read_datagram (const UsSocket *self);
 
 /* us-socket-input.c */
 

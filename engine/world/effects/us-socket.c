@@ -1,6 +1,7 @@
 /* A socket's life: opening, options and closing. */
 #include "us-bits.h"
 #include "us-socket-private.h"
+#include "us-socket-view.h"
 #include "us-text.h"
 
 #define MAX_ACTIVE 32767
@@ -36,8 +37,7 @@ us_socket_find (UsSocket *self, UsAction *action, UsTerm id)
 gboolean
 us_socket_find_local (UsSocket *self, UsAction *action, UsTerm id)
 {
-  return us_is_port (id) && us_port_node (id) == action->process->node->name
-         && us_socket_find (self, action, id);
+  return us_action_has_port (action, id) && us_socket_find (self, action, id);
 }
 
 UsSocket
@@ -58,20 +58,21 @@ static UsTerm
 open_socket (UsAction *action, const UsTerm *args)
 {
   UsTerm none = US_ATOM ("none");
-  g_auto (UsTerm) options = us_map_new (0, NULL);
-  UsSocket self =
-      us_socket_open (action, action->process,
-                      US_TUPLE (us_term_ref (args[0]), us_term_ref (args[1]), US_ATOM ("open"),
-                                none, none, us_term_ref (options), none, none, none));
+  UsSocket self;
 
-  us_action_write (action, self.inbox, us_inbox_new (self.port.id, us_term_steal (&options)));
+  if ((args[0] != US_ATOM ("tcp") && args[0] != US_ATOM ("udp")) || !us_is_atom (args[1]))
+    return us_action_badarg (action);
+  self = us_socket_open (action, action->process,
+                         US_TUPLE (args[0], args[1], US_ATOM ("open"), none, none,
+                                   us_map_new (0, NULL), none, none, none));
+  us_action_write (action, self.inbox, us_inbox_new (self.port.id, us_map_new (0, NULL)));
   return self.port.id;
 }
 
 /* Ending */
 
 static gboolean
-lingers_not (const UsSocket *self)
+aborts_on_close (const UsSocket *self)
 {
   UsTerm linger = us_socket_get_option (self, US_ATOM ("linger"));
 
@@ -86,8 +87,7 @@ end_connection (const UsSocket *self)
   UsCell *outbox = us_socket_get_outbox (self);
 
   us_action_write_field (action, self->inbox, US_INBOX_READER, US_ATOM ("none"));
-  if (us_binary_size (us_action_read_field (action, self->inbox, US_INBOX_DATA)) > 0
-      || lingers_not (self))
+  if (us_binary_size (us_socket_get_inbox (self, US_INBOX_DATA)) > 0 || aborts_on_close (self))
     us_socket_break (action, self->inbox, outbox, US_ATOM ("econnreset"));
   us_inbox_refuse (action, self->inbox, US_ATOM ("next"));
   us_inbox_refuse (action, outbox, US_ATOM ("closed"));
@@ -179,8 +179,10 @@ is_disconnected (const UsSocket *self)
 static gboolean
 set_active (const UsSocket *self, UsTerm active)
 {
-  UsTerm old = us_action_read_field (self->action, self->inbox, US_INBOX_ACTIVE);
+  UsTerm old = us_socket_get_inbox (self, US_INBOX_ACTIVE);
 
+  if (!us_is_atom (active) && !us_is_small_in (active, -MAX_ACTIVE - 1, MAX_ACTIVE))
+    return FALSE;
   if (us_is_small (active) && us_is_small (old))
     active = us_small (us_small_value (active) + us_small_value (old));
   if (us_is_small (active) && us_small_value (active) > MAX_ACTIVE)
@@ -244,6 +246,22 @@ read_socket (UsAction *action, const UsTerm *args)
                           : self.cell->value);
 }
 
+UsProcess *
+us_socket_find_peer (UsWorld *world, UsTerm socket)
+{
+  UsTerm fields = us_table_peek (us_world_get_table (world, US_ATOM ("sockets")), socket);
+  UsTerm outbox = fields != US_NONE
+                      ? us_table_peek (us_world_get_table (world, US_ATOM ("socket_inboxes")),
+                                       us_tuple_get (fields, US_SOCKET_OUTBOX))
+                      : US_NONE;
+  UsTerm peer = outbox != US_NONE ? us_tuple_get (outbox, US_INBOX_READER) : US_NONE;
+  UsTerm port = us_is_port (peer)
+                    ? us_table_peek (us_ports_get_table (world, us_port_node (peer)), peer)
+                    : US_NONE;
+
+  return port != US_NONE ? us_world_find_pid (world, us_tuple_get (port, US_PORT_OWNER)) : NULL;
+}
+
 static const UsBif bifs[] = {
   { "unsend_socket", "open", 2, .effect = US_EFFECT (WRITE, open_socket) },
   { "unsend_socket", "close", 1, .effect = US_EFFECT (PORT, close_socket) },
@@ -255,6 +273,7 @@ void
 us_sockets_install (UsCode *code)
 {
   us_code_add_bifs (code, bifs, G_N_ELEMENTS (bifs));
+  us_socket_address_install (code);
   us_socket_connect_install (code);
   us_socket_input_install (code);
   us_socket_output_install (code);

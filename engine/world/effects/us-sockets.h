@@ -7,8 +7,8 @@ void us_sockets_install (UsCode *code);
 
 /* For us-ports.c */
 
-/* Whether us_socket_take_message() has anything to do. */
-gboolean us_socket_has_message (const UsPort *port);
+/* Returns: whom us_socket_take_message() has something for, or US_NONE. */
+UsTerm us_socket_find_addressee (const UsPort *port);
 
 /* Returns: (transfer full): the message, having set the action's target; or US_NONE. */
 UsTerm us_socket_take_message (const UsPort *port);
