@@ -16,6 +16,7 @@ static const struct
   { "projects.md", N_ ("Projects") },
   { "causality.md", N_ ("Causality") },
   { "races.md", N_ ("Races") },
+  { "sockets.md", N_ ("Sockets") },
   { "faults.md", N_ ("Faults") },
   { "runtime.md", N_ ("Crypto, Tracing and Measuring") },
   { "recording.md", N_ ("Recording") },
