@@ -90,7 +90,7 @@ add_lanes (UsLayout *self, const UsSelection *selection, const guint8 *concerned
       modes[track] =
           process->dropped ? US_LANE_HIDDEN : selection->get_mode (process, selection->data);
       if (modes[track] == US_LANE_HIDDEN)
-        self->n_hidden += !process->dropped && !us_process_is_system (process);
+        self->n_hidden += !process->dropped && !us_process_is_hidden (process);
       if ((concerned != NULL && !concerned[track])
           || (selection->only != NULL && !us_causal_past_involves (selection->only, process)))
         modes[track] = US_LANE_HIDDEN;

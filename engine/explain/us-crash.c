@@ -227,6 +227,33 @@ follow_links (UsWorld *world, UsProcess *process)
   return process;
 }
 
+static gboolean
+calls_macro_fun (UsMachine *machine, const UsSite *site, gpointer data)
+{
+  const UsSite *inner = data;
+
+  return site->function != inner->function && site->function->module == inner->function->module
+         && memcmp (&site->span, &inner->span, sizeof site->span) == 0;
+}
+
+/* An assertion is a macro that calls a fun of its own, which lacks the test's variables. All the
+ * code of a macro has one span. Returns: the step of that call, or else @step. */
+static guint64
+leave_macro (UsWorld *world, UsProcess *process, guint64 step, const UsProgress *progress)
+{
+  UsScan scan = { world, calls_macro_fun, .progress = progress };
+  guint64 call = US_NO_STEP;
+  const UsSite *site;
+  UsCursor cursor;
+
+  us_cursor_init (&cursor, world, process, step);
+  scan.data = (gpointer)(site = us_machine_get_site (cursor.machine));
+  if (site->function->parent != NULL)
+    call = us_scan_last (&scan, process, 0, step);
+  us_cursor_clear (&cursor);
+  return call != US_NO_STEP ? call : step;
+}
+
 guint64
 us_failure_find_step (const UsFailure *self, UsWorld *world, const UsProgress *progress,
                       UsProcess **process)
@@ -244,7 +271,8 @@ us_failure_find_step (const UsFailure *self, UsWorld *world, const UsProgress *p
   *process = self->process;
   if (us_exit_find_fault (world, event, &fault))
     step = us_scan_last (&scan, *process, 0, event->step);
-  return step != US_NO_STEP ? step : us_process_find_last_call (world, *process, event->step);
+  return step != US_NO_STEP ? leave_macro (world, *process, step, progress)
+                            : us_process_find_last_call (world, *process, event->step);
 }
 
 char *

@@ -24,11 +24,19 @@ us_event_get_process (UsWorld *world, const UsEvent *event)
 }
 
 gboolean
+us_process_is_hidden (const UsProcess *process)
+{
+  return us_process_is_system (process)
+         || (process->track.spawn == US_NO_EVENT
+             && us_is_record (process->start, US_ATOM ("unsend_test"), 3));
+}
+
+gboolean
 us_event_is_system (UsWorld *world, const UsEvent *event)
 {
   const UsProcess *process = us_event_get_process (world, event);
 
-  return process != NULL && us_process_is_system (process);
+  return process != NULL && us_process_is_hidden (process);
 }
 
 gboolean

@@ -15,6 +15,10 @@ UsProcess *us_event_get_process (UsWorld *world, const UsEvent *event);
 /* Where a send, a delivery or a firing goes, or the child of a spawn. Else NULL. */
 UsProcess *us_event_get_target (UsWorld *world, const UsEvent *event);
 
+/* A system process, or the entry that only waits for the runner of some tests. */
+gboolean us_process_is_hidden (const UsProcess *process);
+
+/* Whether it is one of such a process. */
 gboolean us_event_is_system (UsWorld *world, const UsEvent *event);
 
 /* Whether it sends, posts or takes a message, which is then its @value, with its @number. */

@@ -79,7 +79,7 @@ make_scan (UsHitSearch *self)
 static gboolean
 is_searched (UsHitSearch *self, const UsProcess *process)
 {
-  return !process->dropped && !process->failed && (self->system || !us_process_is_system (process));
+  return !process->dropped && !process->failed && (self->system || !us_process_is_hidden (process));
 }
 
 static UsHit

@@ -190,8 +190,10 @@ us_start_name_function (UsCode *code, UsTerm start)
 
   /* OTP's helpers, such as erpc, are known by their module. */
   module = us_code_find_module (code, target[0]);
-  if (target[1] == US_ATOM ("test") || target[0] == US_ATOM ("unsend_test"))
-    return g_strdup (target[1] == US_ATOM ("test") ? "test" : "runner");
+  if (target[0] == US_ATOM ("unsend_test"))
+    return g_strdup ("runner");
+  if (target[1] == US_ATOM ("test") || target[1] == US_ATOM ("fixture"))
+    return g_strdup (us_atom_name (target[1]));
   if (target[0] == US_ATOM ("unsend_fault"))
     return g_strdup ("fault");
   return us_phrase_name (module != NULL && module->library ? target[0] : target[1], MAX_NAME);

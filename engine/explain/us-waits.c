@@ -352,7 +352,7 @@ us_waits_find (UsWaits *self, UsWorld *world)
     {
       UsWait wait = { us_world_get_process (world, i), .request = US_NO_EVENT };
 
-      if (!wait.process->dropped && !us_process_is_system (wait.process)
+      if (!wait.process->dropped && !us_process_is_hidden (wait.process)
           && us_world_get_status (world, wait.process) == US_PROCESS_BLOCKED
           && us_process_is_receiving (world, wait.process) && find_wait (world, &wait))
         add_wait (self, wait);

@@ -37,6 +37,14 @@ shell_text(Command) ->
 
 -spec ask(binary(), Complaint :: iodata()) -> {Status :: byte(), binary()}.
 ask(Text, Complaint) ->
+    %% Tests start epmd for their nodes, which Unsend connects by itself.
+    case binary:match(Text, <<"epmd -daemon">>) =/= nomatch andalso unsend_test:is_running() of
+        true -> {0, <<>>};
+        false -> ask_user(Text, Complaint)
+    end.
+
+-spec ask_user(binary(), Complaint :: iodata()) -> {Status :: byte(), binary()}.
+ask_user(Text, Complaint) ->
     case {unsend:command(Text), binary:match(Text, [<<"2>/dev/null">>, <<"2> /dev/null">>])} of
         {none, nomatch} -> {?NOT_FOUND, iolist_to_binary(Complaint)};
         {none, _Silenced} -> {?NOT_FOUND, <<>>};

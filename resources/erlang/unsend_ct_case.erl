@@ -2,7 +2,7 @@
 %% with its init_per_testcase and end_per_testcase, or what sets up or cleans up a suite or a group.
 -module(unsend_ct_case).
 
--export([info/3, set_up/1, clean_up/1, run/4, skip/3, test/2, set_timetrap/1, to_ms/1]).
+-export([info/3, set_up/1, clean_up/1, run/4, skip/3, test/2, fixture/2, set_timetrap/1, to_ms/1]).
 
 -include("unsend_ct.hrl").
 
@@ -105,7 +105,7 @@ clean_up(#scope{groups = Groups} = Outer) ->
 -spec configure(atom(), list(), #scope{}) -> {pid(), outcome()}.
 configure(Function, Args, #scope{suite = Suite, name = Name, config = Config} = Scope) ->
     unsend_test:fixture(if is_atom(Name) -> atom_to_binary(Name); true -> Name end),
-    case supervise(fun() -> call_hooked(Suite, Function, Args, Config, Scope) end, Scope) of
+    case supervise(fixture, fun() -> call_hooked(Suite, Function, Args, Config, Scope) end, Scope) of
         {Pid, {done, Outcome}} -> {Pid, Outcome};
         {Pid, {_Stage, Ending}} -> stop(Pid), {Pid, {failed, Ending}}
     end.
@@ -161,7 +161,7 @@ skip(Name, Why, Settings) ->
 
 -spec watch_case(name(), module(), atom(), #scope{}) -> {status(), list()}.
 watch_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
-    case supervise(fun() -> run_case(Name, Module, Case, Scope) end, Scope) of
+    case supervise(test, fun() -> run_case(Name, Module, Case, Scope) end, Scope) of
         {_, {done, Result}} ->
             Result;
         {Pid, {{'end', Status}, _}} ->
@@ -175,8 +175,8 @@ watch_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
             unsend_test:failed(Name, Pid, Ending, Settings),
             stop(Pid),
             Failed = {failed, Reason},
-            {Ender, _} = supervise(fun() -> end_case(Name, Module, Case, Config, Failed, Scope) end,
-                                   Scope),
+            End = fun() -> end_case(Name, Module, Case, Config, Failed, Scope) end,
+            {Ender, _} = supervise(fixture, End, Scope),
             stop(Ender),
             {Failed, []}
     end.
@@ -244,11 +244,11 @@ end_case(Name, Module, Case, Given, Status, #scope{settings = Settings} = Scope)
 %% The process
 
 %% Returns: what Fun returned; or where and how it was cut short. One that timed out is still there.
--spec supervise(fun(() -> Value), #scope{}) ->
+-spec supervise(test | fixture, fun(() -> Value), #scope{}) ->
           {pid(), {done, Value} | {stage(), unsend_test:ending()}}.
-supervise(Fun, #scope{timetrap = Timetrap}) ->
+supervise(Role, Fun, #scope{timetrap = Timetrap}) ->
     receive after ?PAUSE_MS -> ok end,
-    {Pid, Monitor} = spawn_monitor(?MODULE, test, [Fun, self()]),
+    {Pid, Monitor} = spawn_monitor(?MODULE, Role, [Fun, self()]),
     {Pid, await(Pid, Monitor, init, to_ms(Timetrap), start_timer(to_ms(Timetrap)))}.
 
 %% As in Common Test, its end takes along the processes that are linked to it.
@@ -256,6 +256,10 @@ supervise(Fun, #scope{timetrap = Timetrap}) ->
 test(Fun, Watcher) ->
     put(?MODULE, Watcher),
     exit({shutdown, {?MODULE, Fun()}}).
+
+%% The same, by the name that the process is shown with.
+-spec fixture(fun(() -> term()), pid()) -> no_return().
+fixture(Fun, Watcher) -> test(Fun, Watcher).
 
 -spec await(pid(), reference(), stage(), timeout(), reference()) ->
           {done, term()} | {stage(), unsend_test:ending()}.

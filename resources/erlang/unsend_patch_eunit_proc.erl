@@ -11,7 +11,8 @@ run_test(Test) ->
             ok;
         {error, Ending} = Error ->
             {Module, Function, _} = element(5, Test),
-            _ = unsend:is_recorded()
+            %% A test may run others that are meant to fail.
+            _ = unsend:is_recorded() orelse unsend_test:is_running()
                 orelse unsend:test({failed, unsend_test:name(Module, Function), self(), Ending}),
             Error
     catch

@@ -6,7 +6,7 @@
 
 -export([run/3, wants/2, is_selected/2, is_below/2, name/2]).
 -export([fixture/1, started/3, body/3, body/4, failed/4, finished/3, fail/4]).
--export([spawn_hidden/1, find_stack/1, ending_of/1]).
+-export([is_running/0, spawn_hidden/1, find_stack/1, ending_of/1]).
 
 -export_type([name/0, settings/0, test/0, ending/0, report/0]).
 
@@ -47,10 +47,15 @@ run(Framework, Unit, Given) ->
 
 -spec prepare(settings()) -> ok.
 prepare(Settings) ->
+    persistent_term:put(?MODULE, true),
     _ = is_map_key(names_node, Settings) andalso persistent_term:put({net_kernel, early}, stopped),
     _ = [application:ensure_all_started(Name) || Name <- maps:get(start, Settings, [])],
     _ = [application:load(Name) || Name <- maps:get(load, Settings, [])],
     ok.
+
+-spec is_running() -> boolean().
+is_running() ->
+    persistent_term:get(?MODULE, false).
 
 -spec await(reference(), [name()]) -> ok.
 await(Monitor, Failed) ->

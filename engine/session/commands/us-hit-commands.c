@@ -193,7 +193,7 @@ count_steps (UsSession *session, gpointer data, UsIds *counts)
 
       /* The step that a process stands before at the end of what is known has not run. */
       if (!process->dropped && !process->failed && process->track.last_step > 0
-          && (session->system || !us_process_is_system (process)))
+          && (session->system || !us_process_is_hidden (process)))
         us_scan_first (&scan, process, 0, process->track.last_step - 1);
     }
   return !scan.paused;

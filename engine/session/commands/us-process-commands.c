@@ -91,7 +91,7 @@ fill_process (UsSession *session, UsLocator *locator, JsonObject *item, UsProces
   us_json_set_event (item, "spawn", process->track.spawn);
   us_json_set_process (item, "parent", us_process_get_parent (world, process));
   us_json_set_end (item, session, process);
-  if (us_process_is_system (process))
+  if (us_process_is_hidden (process))
     json_object_set_boolean_member (item, "system", TRUE);
 }
 

@@ -43,9 +43,10 @@ describe_sleep (UsWorld *world, UsEventId id)
                           site->span.start_line);
 }
 
-/* The latest wait that ended in the test's body tells, and the test's own before any other. */
+/* The latest short wait that ended in the test's body tells, and the test's own before any other.
+ */
 static UsTestNeeds
-find_needs (UsWorld *world, UsEventId failure, UsEventId *sleep)
+find_needs (UsWorld *world, UsEventId failure, gint64 longest, UsEventId *sleep)
 {
   const UsProcess *tester = us_world_get_failed_tester (world, us_event_get (world, failure));
   UsTestNeeds needs = US_NEEDS_ORDER;
@@ -55,7 +56,7 @@ find_needs (UsWorld *world, UsEventId failure, UsEventId *sleep)
       const UsEvent *event = us_event_get (world, id);
 
       if (event->kind != US_KIND_FIRE
-          && (event->kind != US_KIND_TIMEOUT || event->value == US_SMALL (0)))
+          && (event->kind != US_KIND_TIMEOUT || !us_is_small_in (event->value, 1, longest)))
         continue;
       *sleep = id;
       if (event->track == tester->index)
@@ -67,13 +68,14 @@ find_needs (UsWorld *world, UsEventId failure, UsEventId *sleep)
 }
 
 static void
-set_needs (UsWorld *world, JsonObject *verdict, gboolean varies_time, JsonObject *found)
+set_needs (UsWorld *world, JsonObject *verdict, gint64 race_timeouts, JsonObject *found)
 {
   JsonObject *stall = us_saved_object_at (us_saved_get_array (verdict, "stalls"), 0);
   UsEventId sleep = US_NO_EVENT;
-  UsTestNeeds needs = stall != NULL ? US_NEEDS_STALL
-                      : varies_time ? find_needs (world, us_world_find_failed_test (world), &sleep)
-                                    : US_NEEDS_ORDER;
+  UsTestNeeds needs = stall != NULL       ? US_NEEDS_STALL
+                      : race_timeouts > 0 ? find_needs (world, us_world_find_failed_test (world),
+                                                        race_timeouts, &sleep)
+                                          : US_NEEDS_ORDER;
   char *text;
 
   if (needs == US_NEEDS_ORDER)
@@ -90,7 +92,7 @@ set_needs (UsWorld *world, JsonObject *verdict, gboolean varies_time, JsonObject
 }
 
 static gboolean
-describe_finding (UsSession *session, JsonObject *verdict, gboolean varies_time, JsonObject *found,
+describe_finding (UsSession *session, JsonObject *verdict, gint64 race_timeouts, JsonObject *found,
                   GError **error)
 {
   UsEventId failure = us_world_find_failed_test (session->world);
@@ -109,7 +111,7 @@ describe_finding (UsSession *session, JsonObject *verdict, gboolean varies_time,
   us_json_take (found, "reason", g_strdup (us_saved_get_string (kind, "reason")));
   if (failure != US_NO_EVENT)
     us_test_row_set_failure (found, session->world, failure);
-  set_needs (session->world, verdict, varies_time && failure != US_NO_EVENT, found);
+  set_needs (session->world, verdict, failure != US_NO_EVENT ? race_timeouts : 0, found);
   why = ask (session, "why --time=" WHY_SECONDS, NULL);
   cause = us_saved_object_at (us_saved_get_array (why, "causes"), 0);
   us_json_take (found, "why",
@@ -160,7 +162,7 @@ us_test_search (UsSession *session, JsonObject *job, JsonObject *found, GError *
       n_runs = is_complete ? 0 : n_runs;
       json_object_set_boolean_member (found, "complete", is_complete);
       if (us_saved_get_int (verdict, "failures", 0) > 0)
-        return describe_finding (session, verdict, i > 0, found, error);
+        return describe_finding (session, verdict, passes[i].race_timeouts, found, error);
     }
   return TRUE;
 }

@@ -176,7 +176,7 @@ count_if_shown (UsUserMove *self, const UsEvent *event)
   if (us_event_is_dropped (event))
     return FALSE;
   process = us_event_get_process (self->session->world, event);
-  if (process != NULL && !self->session->system && us_process_is_system (process))
+  if (process != NULL && !self->session->system && us_process_is_hidden (process))
     return FALSE;
   if (process != NULL && !g_array_index (self->counted, gboolean, process->index))
     {

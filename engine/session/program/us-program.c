@@ -155,14 +155,6 @@ us_program_set_answers (UsProgram *self, GStrv answers)
                                   (const char *const *)answers);
 }
 
-/* Tests start it for their nodes, which Unsend connects by itself. */
-static void
-answer_epmd (UsOptions *options)
-{
-  if (us_command_answers_find ((const char *const *)options->answers, "epmd -daemon") == NULL)
-    us_command_answers_add (&options->answers, "*epmd -daemon* =>");
-}
-
 UsProgram *
 us_program_new (const UsOptions *options, GError **error)
 {
@@ -188,8 +180,6 @@ us_program_new_recorded (const UsOptions *options, UsTerm outside_functions, GEr
   if (!create_loader (self, error) || !set_linger (self, error))
     return NULL;
   us_refusals_install_former (self->code);
-  if (self->framework != NULL)
-    answer_epmd (&self->options);
   us_program_set_answers (self, g_steal_pointer (&self->options.answers));
   us_loader_set_host (self->loader, &us_program_compiler_host);
   us_code_set_language (self->code, self->language);

@@ -1,6 +1,7 @@
 #include "us-diagram-state.h"
 
 #include "us-columns.h"
+#include "us-events.h"
 #include "us-figure.h"
 #include "us-probe.h"
 
@@ -129,7 +130,7 @@ get_mode (const UsProcess *process, gpointer data)
   UsDiagramState *self = data;
   gpointer mode;
 
-  if (us_process_is_system (process) && !self->system)
+  if (us_process_is_hidden (process) && !self->system)
     return US_LANE_HIDDEN;
   if (g_hash_table_lookup_extended (self->modes, GUINT_TO_POINTER (process->number), NULL, &mode))
     return GPOINTER_TO_UINT (mode);

@@ -1,10 +1,50 @@
 #include "us-opening.h"
 
 #include "us-branches.h"
+#include "us-events.h"
+#include "us-frames.h"
 #include "us-otp.h"
+#include "us-run.h"
 #include "us-saving.h"
+#include "us-test-report.h"
 
 #include <glib/gi18n-lib.h>
+
+#define MAX_STEPS_TO_BODY 100
+
+static gboolean
+is_test_body (UsWorld *world, UsEventId id, gpointer data)
+{
+  return us_event_begins_search (us_event_get (world, id));
+}
+
+static gboolean
+is_own_code (UsMachine *machine, const UsSite *site, gpointer data)
+{
+  return !us_site_is_library (site);
+}
+
+/* Takes a run of tests through the fixtures, to the first step of its first test. What stops it on
+ * the way will do so again, and is told then. */
+static void
+reach_first_test (UsSession *session, UsRequest *request)
+{
+  UsWorld *world = session->world;
+  UsRun run = { session->program->max_steps, .watch = is_test_body };
+  UsProcess *tester;
+  UsRunStop stop;
+
+  do
+    stop = us_world_run (world, &run, NULL);
+  while (stop == US_STOP_SLICE && session->progress.func (session->progress.data));
+  us_session_changed (session);
+  if (stop != US_STOP_WATCH)
+    return;
+  tester = us_event_get_process (world, us_event_get (world, run.event));
+  us_world_step (world, tester, &(UsRun){ MAX_STEPS_TO_BODY, is_own_code }, NULL);
+  json_object_set_int_member (request->reply, "process", tester->number);
+  session->here = tester->number;
+}
 
 /* @program: (transfer full) */
 static gboolean
@@ -22,6 +62,8 @@ open_sources (UsSession *session, UsRequest *request, UsProgram *program, GError
     us_session_set_program (session, program);
   else
     us_program_free (program);
+  if (started && program->options.tests != NULL)
+    reach_first_test (session, request);
   return started;
 }
 

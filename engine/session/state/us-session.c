@@ -358,7 +358,7 @@ us_session_shows_event (UsSession *self, UsEventId id)
 gboolean
 us_session_shows_process (UsSession *self, const UsProcess *process)
 {
-  return !process->dropped && (self->system || !us_process_is_system (process))
+  return !process->dropped && (self->system || !us_process_is_hidden (process))
          && us_world_is_spawned (self->world, process);
 }
 

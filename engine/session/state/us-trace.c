@@ -20,7 +20,7 @@ us_trace_list (UsSession *session, UsIds *trace)
   g_auto (UsIds) future = { 0 };
 
   for (guint32 i = 0; i < n_processes; i++)
-    hidden[i] = !session->system && us_process_is_system (us_world_get_process (session->world, i));
+    hidden[i] = !session->system && us_process_is_hidden (us_world_get_process (session->world, i));
   for (UsEventId id = 0; id < history->n_events; id++)
     {
       const UsEvent *event = us_history_event (history, id);
@@ -101,7 +101,7 @@ count_hidden (UsSession *session, gboolean only_done)
     {
       const UsProcess *process = us_world_get_process (session->world, i);
 
-      if (us_process_is_system (process))
+      if (us_process_is_hidden (process))
         count += only_done ? process->track.n_done : process->track.events.length;
     }
   for (guint32 i = 0; i < session->system_deliveries.length; i++)
