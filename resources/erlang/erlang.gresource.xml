@@ -22,6 +22,7 @@
     <file>unsend_ct_case.erl</file>
     <file>unsend_ct_config.erl</file>
     <file>unsend_ct_hooks.erl</file>
+    <file>unsend_ct_spec.erl</file>
     <file>unsend_eunit.erl</file>
     <file>unsend_fault.erl</file>
     <file>unsend_file.erl</file>
