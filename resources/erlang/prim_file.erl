@@ -104,13 +104,15 @@ make_symlink(Target, New) -> ?CHECKED(unsend_file:make_symlink(path(Target), pat
 read_file_info(Name) -> read_file_info(Name, []).
 
 -spec read_file_info(name(), list()) -> result(#file_info{}).
-read_file_info(Name, Options) -> with_times(?CHECKED(unsend_file:read_file_info(path(Name))), Options).
+read_file_info(Name, Options) ->
+    with_times(?CHECKED(unsend_file:read_file_info(path(Name))), Options).
 
 -spec read_link_info(name()) -> result(#file_info{}).
 read_link_info(Name) -> read_link_info(Name, []).
 
 -spec read_link_info(name(), list()) -> result(#file_info{}).
-read_link_info(Name, Options) -> with_times(?CHECKED(unsend_file:read_link_info(path(Name))), Options).
+read_link_info(Name, Options) ->
+    with_times(?CHECKED(unsend_file:read_link_info(path(Name))), Options).
 
 -spec read_handle_info(handle()) -> result(#file_info{}).
 read_handle_info(File) -> read_handle_info(File, []).
@@ -175,14 +177,16 @@ from_time(Seconds, local) -> erlang:universaltime_to_localtime(from_time(Seconds
 to_time(undefined, _Form, Default) -> Default;
 to_time(Seconds, posix, _Default) when is_integer(Seconds) -> Seconds;
 to_time(Date, universal, _Default) -> erlang:universaltime_to_posixtime(Date);
-to_time(Date, local, Default) -> to_time(erlang:localtime_to_universaltime(Date), universal, Default).
+to_time(Date, local, Default) ->
+    to_time(erlang:localtime_to_universaltime(Date), universal, Default).
 
 %% Open files
 
 -spec open(name(), list()) -> result(handle()).
 open(Name, Modes) ->
     map_result(fun(Handle) ->
-                       #file_descriptor{module = ?MODULE, data = #{handle => Handle, owner => self()}}
+                       Data = #{handle => Handle, owner => self()},
+                       #file_descriptor{module = ?MODULE, data = Data}
                end, ?CHECKED(unsend_file:open(path(Name), Modes))).
 
 -spec close(handle()) -> ok | failure().

@@ -42,8 +42,10 @@ configure(How, Old, #{id := Id} = Handler) ->
     end.
 
 -spec removing_handler(logger:handler_config()) -> ok.
-removing_handler(#{config := #{type := file}} = Handler) -> logger_h_common:removing_handler(Handler);
-removing_handler(_Handler) -> ok.
+removing_handler(#{config := #{type := file}} = Handler) ->
+    logger_h_common:removing_handler(Handler);
+removing_handler(_Handler) ->
+    ok.
 
 -spec filter_config(logger:handler_config()) -> logger:handler_config().
 filter_config(#{config := #{type := file}} = Handler) -> logger_h_common:filter_config(Handler);

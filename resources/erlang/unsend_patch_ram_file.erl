@@ -41,7 +41,8 @@ call_port({Handle, Mode, Form}, Command) ->
 convert(Bytes, binary) -> Bytes;
 convert(Bytes, list) -> binary_to_list(Bytes).
 
--spec run(byte(), binary(), unsend_file:handle(), 1..3) -> ok | eof | {ok, term()} | {error, atom()}.
+-spec run(byte(), binary(), unsend_file:handle(), 1..3) ->
+          ok | eof | {ok, term()} | {error, atom()}.
 run(Code, _, _Handle, ?WRITE) when Code =:= 2; Code =:= 17 -> {error, ebadf};
 run(Code, _, _Handle, ?READ) when Code =:= 4; Code =:= 18 -> {error, ebadf};
 run(14, _, _Handle, ?READ) -> {error, eacces};

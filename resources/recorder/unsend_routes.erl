@@ -124,7 +124,8 @@ erlang_inputs() ->
      system_info, system_flag, system_monitor, garbage_collect, display, nodes, is_alive,
      monitor_node, get_cookie, set_cookie, spawn_request_abandon, pre_loaded, check_old_code,
      check_process_code, load_module, delete_module, purge_module, ports, open_port, port_close,
-     port_command, port_connect, port_control, port_call, port_info, decode_packet, binary_to_existing_atom].
+     port_command, port_connect, port_control, port_call, port_info, decode_packet,
+     binary_to_existing_atom].
 
 -spec ets_route(atom(), arity()) -> route() | none.
 ets_route(Function, Arity) ->

@@ -6,7 +6,8 @@ import unittest
 from helpers import Case, cli
 
 PORT = """port(Name, Options) -> Port = open_port(Name, [exit_status | Options]), collect(Port).
-collect(Port) -> receive {Port, {exit_status, N}} -> [N]; {Port, Data} -> [Data | collect(Port)] end.
+collect(Port) ->
+    receive {Port, {exit_status, N}} -> [N]; {Port, Data} -> [Data | collect(Port)] end.
 """
 
 
@@ -33,7 +34,8 @@ class Commands(Case):
                           '["any\\n", "v1\\nv2\\n", "", [0, $\\\\]]', "git * => any",
                           r"git tag => v1\nv2", "quiet =>", r"raw => \x00\\\c")
         self.assertEqual(self.done.stderr, "")
-        self.assert_gives('port({spawn_executable, "/bin/make"}, [{args, ["all"]}, {line, 3}, binary])',
+        self.assert_gives('port({spawn_executable, "/bin/make"},'
+                          ' [{args, ["all"]}, {line, 3}, binary])',
                           '[{data, {eol, <<"a">>}}, {data, {noeol, <<"bcd">>}},'
                           ' {data, {eol, <<"e">>}}, 2]', r"*/make all => a\nbcde => exit 2")
 
@@ -55,7 +57,8 @@ class Commands(Case):
         self.assertEqual(ask("continue")["value"], str(ord("/")))
         self.assertEqual([(row["name"], row["calls"]) for row in ask("show commands")["commands"]],
                          [("id", 1)])
-        self.assertEqual(ask("answer id => A", "answer unused => U", "show output")["output"], "before")
+        self.assertEqual(ask("answer id => A", "answer unused => U", "show output")["output"],
+                         "before")
         self.assertEqual(ask("continue")["value"], "65")
         self.assertEqual(len(ask("show branches")["branches"]), 2)
         self.assertEqual(ask("reload --afresh", "continue")["value"], "65")

@@ -66,8 +66,8 @@ class RealDisk(FileCase):
                 [file_names:step() || _ <- lists:seq(1, 150)],
                 io:format("~0p~n", [file_names:tree(".")]) end"""
             ours = self.ask("run", RANDOM_CALLS, "-DSEED=1", "-DSCALE=1", "--call", call)[0]
-            theirs = subprocess.run(["erl", "-noshell", "-pa", self.scratch, "-eval", f"{call}, halt()."],
-                                    capture_output=True, encoding="utf-8", check=True)
+            command = ["erl", "-noshell", "-pa", self.scratch, "-eval", f"{call}, halt()."]
+            theirs = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
             self.assertEqual(ours["output"].split("\n"), theirs.stdout.split("\n"))
 
     def test_marked_work_can_write_and_still_sees_only_its_folder(self):
@@ -108,9 +108,9 @@ class Events(FileCase):
 
     def test_only_an_open_file_sees_write_file_half_done(self):
         self.write("f", "a")
+        by_handle = 'file:read(element(2, file:open("f", [raw, binary])), 9)'
         for writer in 'file:write_file("f", "bb")', 'file:copy("new", "f")':
-            for reader, seen in [('file:read_file("f")', []),
-                                 ('file:read(element(2, file:open("f", [raw, binary])), 9)', ["eof"])]:
+            for reader, seen in [('file:read_file("f")', []), (by_handle, ["eof"])]:
                 found, = self.ask("explore", self.module(f"""main() ->
                     ok = file:write_file("new", "bb"), Writer = spawn(fun() -> {writer} end),
                     spawn(fun() -> exit(Writer, kill) end), {reader}."""), "--all")
@@ -140,6 +140,17 @@ class Events(FileCase):
         self.assertEqual([event["done"] for event in ask("show file d/draft")["events"]],
                          [True, True, True, False, False])
 
+    def test_a_crash_loses_only_what_its_node_did_not_sync(self):
+        ask = self.converse(self.module("""main() -> {ok, _, Node} = peer:start(#{name => a}),
+            ok = file:write_file("other", "kept"),
+            erpc:call(Node, fun() -> {ok, File} = file:open("log", [write, raw]),
+                ok = file:write(File, "kept"), ok = file:sync(File), ok = file:write(File, "lost"),
+                ok = file:write_file("always", "kept", [sync]),
+                ok = file:write_file("draft", "lost"), ok = file:rename("draft", "final") end)."""))
+        files = ask("continue", "fault crash a@nohost", "continue", "show files")["files"]
+        self.assertEqual({file["path"]: file["size"] for file in files},
+                         {"always": 4, "final": 0, "log": 4, "other": 4})
+
     def test_a_write_costs_its_own_size(self):
         source = self.module("""main() -> {ok, File} = file:open("f", [read, write, raw, binary]),
             ok = file:write(File, <<0:80000000>>),
@@ -167,15 +178,16 @@ class Saving(FileCase):
                           for reply in self.debug(["run.unsend"], "continue", "show files")])
 
     def test_a_new_future_writes_where_the_saved_run_looked(self):
-        source = self.module("""main() -> Main = self(), [spawn(fun() -> Main ! N end) || N <- [1, 2]],
-            ok = file:make_dir("own"),
-            receive N -> ok = file:write_file("own/" ++ [$0 + N], ""), file:write_file([$0 + N], "") end.""")
+        source = self.module("""main() -> Main = self(),
+            [spawn(fun() -> Main ! Name end) || Name <- ["1", "2"]], ok = file:make_dir("own"),
+            receive N -> ok = file:write_file("own/" ++ N, ""), file:write_file(N, "") end.""")
         self.debug([source], "continue", "save run.unsend")
         self.assertIn("does not hold “2”", cli("explore", "run.unsend", "--all").stderr)
 
     def test_damaged_answers_are_no_crash(self):
         self.write("data", "x")
-        self.debug([self.module('main() -> file:read_file("data").')], "continue", "save run.unsend")
+        source = self.module('main() -> file:read_file("data").')
+        self.debug([source], "continue", "save run.unsend")
         with gzip.open("run.unsend", "rt") as file:
             content = json.load(file)
         for damage in 7, "", "g2o=":
@@ -202,8 +214,8 @@ class Saving(FileCase):
         value = self.ask("record", source, "--save=run.unsend")[0]["value"]
         self.assertEqual(value, "{{ok,<<120>>},[{k,1}],ok}")
         self.assertEqual(self.ask("run", "run.unsend")[0]["value"], value)
-        *_, other = self.ask("debug", "run.unsend",
-                             commands=["roll all", "run to m.erl 5", 'edit main Text "y"', "continue"])
+        moves = ["roll all", "run to m.erl 5", 'edit main Text "y"', "continue"]
+        *_, other = self.ask("debug", "run.unsend", commands=moves)
         self.assertIn("opened while recording", other["notice"])
         self.assertEqual((self.scratch / "out").read_text(), "x")
 

@@ -52,6 +52,7 @@ engine_sources += files(
   'us-random.c',
   'us-reads.c',
   'us-real-disk.c',
+  'us-real-files.c',
   'us-refusals.c',
   'us-registry.c',
   'us-send.c',

@@ -6,7 +6,7 @@
 #include "us-nodes.h"
 #include "us-os-commands.h"
 #include "us-ports.h"
-#include "us-real-disk.h"
+#include "us-real-files.h"
 #include "us-refusals.h"
 #include "us-services.h"
 #include "us-shared.h"
@@ -40,7 +40,7 @@ us_world_install_bifs (UsCode *code)
   us_ports_install (code);
   us_while_install (code);
   us_environment_install (code);
-  us_real_disk_install (code);
+  us_real_files_install (code);
   us_disk_names_install (code);
   us_disk_handles_install (code);
   us_disk_info_install (code);

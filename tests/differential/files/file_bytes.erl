@@ -31,8 +31,10 @@ step({Modes, File}) ->
     Writes = [{write, [bytes()]}, {write, [bytes()]}, {pwrite, [abs(offset()), bytes()]},
               {pwrite, [[{abs(offset()), bytes()}, {abs(offset()), bytes()}]]}, {truncate, []},
               {sync, []}, {datasync, []}],
-    Moves = [{position, [abs(offset())]}, {position, [pick([bof, cur, eof])]}, {read_file_info, []}],
+    Moves = [{position, [abs(offset())]}, {position, [pick([bof, cur, eof])]},
+             {read_file_info, []}],
     Wild = [{position, [{pick([bof, cur, eof]), offset() - 20}]}, {pwrite, [offset() - 9, "x"]}],
     {Function, Args} = pick(Moves ++ [Read || lists:member(read, Modes), Read <- Reads] ++ Writes
                             ++ [Call || lists:member(raw, Modes), Call <- Wild]),
-    io:format("~w ~w~0p ~0p~n", [Modes, Function, Args, brief(apply(file, Function, [File | Args]))]).
+    Result = brief(apply(file, Function, [File | Args])),
+    io:format("~w ~w~0p ~0p~n", [Modes, Function, Args, Result]).

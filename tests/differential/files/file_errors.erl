@@ -21,10 +21,12 @@ names() ->
            file:write_file("dangling", "x", [exclusive])}),
     ?SHOW({file:make_symlink(<<255>>, "raw"), file:read_link("raw"), file:read_link_all("raw")}),
     ?SHOW({file:del_dir("."), file:del_dir(".."), file:delete("."), file:make_dir("."),
-           file:rename(".", "x"), file:rename("new", "."), file:make_dir("/"), file:altname("new")}),
+           file:rename(".", "x"), file:rename("new", "."), file:make_dir("/"),
+           file:altname("new")}),
     ?SHOW({file:write_file("/dev/null", "x"), file:read_file("/dev/null")}),
-    ?SHOW({filelib:ensure_dir("p/q/r"), filelib:ensure_dir("new/q/r"), file:write_file("p/q/r.t", ""),
-           filelib:wildcard("**/*.t"), file:del_dir_r("p"), file:del_dir_r("p")}).
+    ?SHOW({filelib:ensure_dir("p/q/r"), filelib:ensure_dir("new/q/r"),
+           file:write_file("p/q/r.t", ""), filelib:wildcard("**/*.t"),
+           file:del_dir_r("p"), file:del_dir_r("p")}).
 
 handles() ->
     {ok, File} = file:open("f", [read, write, raw, binary]),
@@ -47,7 +49,8 @@ handles() ->
             || {At, Limit} <- [{0, infinity}, {0, 2}, {11, 9}, {1 bsl 32, 9}, {30, 9}]]}),
     ?SHOW(elsewhere(fun() -> file:read(File, 1) end)),
     ?SHOW({file:close(File), file:close(File), file:read(File, 1), file:write(File, "x"),
-           file:sync(File), file:position(File, 0), file:truncate(File), file:read_file_info(File)}),
+           file:sync(File), file:position(File, 0), file:truncate(File),
+           file:read_file_info(File)}),
     ?SHOW({file:open("f", [oops | x]), file:open("g", [read]), file:open("f", [exclusive])}),
     {ok, Out} = file:open("out", [write, raw]),
     ?SHOW({file:read(Out, 1), file:pread(Out, 0, 1), file:read_line(Out)}),
