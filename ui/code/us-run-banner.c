@@ -38,7 +38,7 @@ us_run_banner_show (UsBanner *banner, UsStatusReply *status, UsLabelTable *label
   if (status->crash != NULL)
     show_crash (banner, kind, status->crash, us_label_table_get (labels, status->crash->process));
   else if (is_stuck && g_str_equal (status->status, "returned"))
-    us_banner_show (banner, US_BANNER_INFO, _ ("The call returned %s"), status->value);
+    us_banner_show (banner, US_BANNER_INFO, _ ("The call returned %s"), status->returned);
   else if (g_str_equal (status->status, "halted"))
     us_banner_show (banner, kind, "%s", _ ("The program halted"));
   else if (is_stuck && n_blocked > 0)

@@ -6,6 +6,7 @@
 
 #include <adwaita.h>
 
+#define SPAN_MARGIN 30
 #define RED "#e62d42"
 
 /* The colours are translucent, to suit both light and dark. */
@@ -201,6 +202,33 @@ is_cursor_in_view (UsSourceView *self, int *top)
   return *top >= visible.y && *top + 2 * height <= visible.y + self->height;
 }
 
+/* Returns: how far to scroll sideways to show the marked expression on the cursor's line, or at
+ * least its start; 0 if there is none. */
+static int
+find_span_offset (UsSourceView *self)
+{
+  int line = us_source_view_get_cursor_line (self);
+  GdkRectangle visible, first, last;
+
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  for (UsMark mark = 0; mark < US_N_MARKS; mark++)
+    {
+      GtkTextIter iter = iter_at (self, line, 1);
+
+      if (self->marks[mark].line != line
+          || (!gtk_text_iter_has_tag (&iter, self->marks[mark].span_tag)
+              && !gtk_text_iter_forward_to_tag_toggle (&iter, self->marks[mark].span_tag)))
+        continue;
+      gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &first);
+      gtk_text_iter_forward_to_tag_toggle (&iter, self->marks[mark].span_tag);
+      gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &last);
+      if (last.x <= visible.width || first.x < visible.width / 2)
+        return 0;
+      return MIN (first.x - visible.width / 4, last.x + SPAN_MARGIN - visible.width);
+    }
+  return 0;
+}
+
 static void
 show_cursor (gpointer view)
 {
@@ -212,6 +240,8 @@ show_cursor (gpointer view)
   if (!is_cursor_in_view (self, &top))
     gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view),
                               top < 0.7 * self->height ? 0 : top - 0.4 * self->height);
+  if (!gtk_text_view_get_editable (view))
+    gtk_adjustment_set_value (gtk_scrollable_get_hadjustment (view), find_span_offset (self));
 }
 
 /* When idle, which is after the view has measured its lines: GTK's own scrolling misses before. */

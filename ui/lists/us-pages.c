@@ -291,7 +291,7 @@ find_place (UsPages *self, guint position, UsRowPlace *place)
     return self;
   list = descend (self, position - (now != US_ABSENT && now < position), place);
   g_set_object (&place->item, get_item (list, place->index));
-  if (place->index % PAGE_SIZE > 0)
+  if (place->index > 0)
     g_set_object (&place->previous, get_item (list, place->index - 1));
   return list;
 }

@@ -143,7 +143,8 @@ opened (gpointer opener, UsMoveReply *reply)
   g_autofree char *command = g_queue_pop_head (&self->attempts);
 
   g_free (self->failed);
-  self->failed = *reply->file != '\0' && !reply->ok ? g_strdup (command) : NULL;
+  self->failed =
+      (*reply->file != '\0' || reply->needs_call) && !reply->ok ? g_strdup (command) : NULL;
   update_sensitivity (self);
   if (reply->needs_call)
     ask_where_to_start (self, command);

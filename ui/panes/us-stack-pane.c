@@ -37,10 +37,15 @@ describe (UsListPane *self, UsRow *row, const UsRowPlace *place)
 {
   UsFrameItem *frame = US_REPLY_AS (UsFrameItem, place->item);
   g_autofree char *where = us_format_place (&frame->reply);
+  gboolean is_in_same_file =
+      place->previous != NULL && g_str_equal (place->previous->file, frame->file);
 
   us_row_add_text (row, US_TEXT_PLAIN, "%s", frame->text);
+  /* A frame names its file only where that changes, which leaves room for the arguments. */
   if (frame->line != US_ABSENT)
-    us_row_set_note (row, ":%u", us_count (frame->line));
+    us_row_set_note (row, "%.*s:%u",
+                     frame->library || is_in_same_file ? 0 : (int)strcspn (where, ".:"), where,
+                     us_count (frame->line));
   us_row_add_detail (row, "%s", where);
   if (frame->replaced)
     {

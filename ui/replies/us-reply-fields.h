@@ -17,7 +17,7 @@
   F (FLAG, recorded) F (FLAG, library) F (FLAG, can_undo) F (FLAG, can_redo) F (TEXT, saved_as) \
   F (FLAG, unsaved_notes) F (FLAG, unsaved_goals) F (FLAG, in_lesson) F (FLAG, stuck) \
   F (TEXT, verdict) F (TEXT, status) F (TEXT, value) F (COUNT, branch) F (COUNT, other_branches) \
-  F (TEXT, only) F (INT, deciding) F (TEXT, test)
+  F (TEXT, returned) F (TEXT, only) F (INT, deciding) F (TEXT, test)
 
 /* A command that changes the run or opens a program. */
 #define US_MOVE_REPLY_FIELDS(F) \

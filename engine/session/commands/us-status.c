@@ -12,6 +12,7 @@
 #include "us-os-commands.h"
 #include "us-outcome.h"
 #include "us-perform.h"
+#include "us-phrase.h"
 #include "us-shared-lists.h"
 #include "us-test-report.h"
 #include "us-trace.h"
@@ -131,6 +132,15 @@ add_crash (UsSession *session, UsRequest *request)
 }
 
 static void
+add_result (UsSession *session, JsonObject *reply)
+{
+  g_auto (UsTerm) value = US_NONE;
+
+  if (g_str_equal (us_outcome_get (session->world, &value), "returned") && value != US_NONE)
+    us_json_take (reply, "returned", us_phrase_term (value, US_TEXT_LIMIT));
+}
+
+static void
 add_input (UsSession *session, JsonObject *reply)
 {
   JsonObject *input;
@@ -156,6 +166,7 @@ us_status_show (UsSession *session, UsRequest *request, GError **error)
   add_activity (session, reply);
   us_json_set_process (reply, "entry", us_world_get_entry (session->world));
   us_outcome_add (session, request, FALSE);
+  add_result (session, reply);
   json_object_set_string_member (
       reply, "verdict",
       us_verdict_get_name (us_world_find_failure (session->world, FALSE).verdict));
