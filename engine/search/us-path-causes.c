@@ -16,21 +16,38 @@ add_cause (UsPath *self, guint32 cause)
     us_ids_append (&self->causes, cause);
 }
 
-/* The loss of a connection waits for the signals that cross it, and the next connection for the
- * news of the loss. But had the call come before their sending, it would have waited for nothing,
- * so their deliveries must not hide that race. */
+/* The loss of a connection waits for the signals that cross it, and a signal for the news of its
+ * connection's loss or making. But had the call come before those were sent, it would have waited
+ * for nothing, so their deliveries must not hide that race. */
 static gboolean
-is_awaited_by_chance (UsPath *self, const UsPathPoint *point, guint32 cause)
+is_awaited_by_chance (UsPath *self, UsEventKind call, guint32 index)
 {
-  UsTransition delivery = self->points[cause].transition;
+  const UsSignal *signal = us_world_get_signal (self->world, index);
 
-  if (point->transition.kind != US_TRANSITION_ACT || delivery.kind != US_TRANSITION_DELIVER)
-    return FALSE;
-  return us_history_event (self->history, point->event)->kind == US_KIND_DISCONNECT
-         || us_history_event (self->history,
-                              us_world_get_signal (self->world, delivery.subject)->sent)
-                    ->kind
-                == US_KIND_DISCONNECT;
+  return call == US_KIND_DISCONNECT || signal->kind == US_SIGNAL_NODEUP
+         || us_history_event (self->history, signal->sent)->kind == US_KIND_DISCONNECT;
+}
+
+void
+us_path_report_wait (UsPath *self, guint32 signal)
+{
+  const UsSignal *exit = us_world_get_signal (self->world, signal);
+  UsPathProcess *state = us_path_get_state (self, exit->to);
+  UsForecast forecast;
+  guint32 sent;
+
+  if (self->on_race == NULL || (exit->kind != US_SIGNAL_EXIT && exit->kind != US_SIGNAL_LINK_EXIT)
+      || !state->is_at_event || state->next != US_NEXT_ACTION
+      || !us_world_may_await (self->world, state->process)
+      || !us_world_forecast (self->world, state->process, &forecast, NULL) || !forecast.waits
+      || !is_awaited_by_chance (self, forecast.kind, forecast.awaited))
+    return;
+  sent = us_path_find_point (self, us_world_get_signal (self->world, forecast.awaited)->sent);
+  if (state->last == US_NO_POINT || !us_path_precedes (self, sent, state->last))
+    self->on_race (
+        self,
+        &(UsPathRace){ sent, us_transition_act (state->process), US_NO_POINT, &state->last, 1 },
+        self->race_data);
 }
 
 static void
@@ -48,7 +65,11 @@ gather_cause (UsEventId other, UsCause cause, const UsCell *cell, gpointer data)
   if (cause == US_CAUSE_EDGE && transition.kind == US_TRANSITION_TAKE
       && gathering->point->waiting == NULL)
     return;
-  if (cause == US_CAUSE_EDGE && is_awaited_by_chance (self, gathering->point, point))
+  if (cause == US_CAUSE_EDGE && transition.kind == US_TRANSITION_ACT
+      && self->points[point].transition.kind == US_TRANSITION_DELIVER
+      && is_awaited_by_chance (self,
+                               us_history_event (self->history, gathering->point->event)->kind,
+                               self->points[point].transition.subject))
     us_ids_append (gathering->awaited, point);
   else if (cause == US_CAUSE_CELL
            || (cause == US_CAUSE_ORDER

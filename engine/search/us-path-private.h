@@ -153,6 +153,10 @@ void us_front_free (UsFront *self);
 /* Gives the newest point its causes, its clock and its vertex, and reports its races on cells. */
 void us_path_add_causes (UsPath *self);
 
+/* Before @signal is delivered: if its receiver's call waits for a signal of another process,
+ * reports that it could have come before that was sent. Once it is killed, no run would show it. */
+void us_path_report_wait (UsPath *self, guint32 signal);
+
 /* The UsCausesFunc of a path's order. */
 void us_path_list_vertex_causes (guint32 vertex, UsIds *causes, gpointer path);
 

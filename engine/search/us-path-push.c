@@ -73,11 +73,14 @@ is_due (const UsPath *self, const UsCandidate *candidate)
 UsPush
 us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice, GError **error)
 {
-  UsPathPoint *point = us_path_open_point (self, candidate->transition, self->history->n_events);
-  UsPathProcess *state =
-      point->track != US_NO_TRACK ? us_path_get_state (self, point->track) : NULL;
+  UsPathPoint *point;
+  UsPathProcess *state;
   UsEventId id;
 
+  if (candidate->transition.kind == US_TRANSITION_DELIVER)
+    us_path_report_wait (self, candidate->transition.subject);
+  point = us_path_open_point (self, candidate->transition, self->history->n_events);
+  state = point->track != US_NO_TRACK ? us_path_get_state (self, point->track) : NULL;
   point->is_barrier = candidate->priority >= US_PRIORITY_DUE_WAIT;
   point->ms = candidate->ms;
   point->deadline = candidate->deadline;

@@ -282,7 +282,8 @@ may_overtake_watch (UsPath *self, guint32 watch, const UsEvent *event)
       || event->value == US_ATOM ("noconnection"))
     return FALSE;
   for (guint32 message = us_path_find_last_sent (self, cause->track, event->track);
-       message != US_NO_POINT && message > watch; message = self->points[message].previous)
+       message != US_NO_POINT && self->points[message].sent > self->points[watch].event;
+       message = self->points[message].previous)
     if (us_path_find_point (self, us_path_get_event (self, message)->peer) != US_NO_POINT)
       return FALSE;
   return TRUE;

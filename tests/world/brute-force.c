@@ -158,6 +158,15 @@ describe_with_waits (UsWorld *world, UsHasher *hasher)
   return g_string_free (out, FALSE);
 }
 
+static void
+add_cells (GString *out, UsWorld *world, UsHasher *hasher, const char *table)
+{
+  US_TABLE_FOREACH (cell, us_world_get_table (world, us_atom (table)))
+    g_string_append_printf (out, " %" G_GINT64_MODIFIER "x%c",
+                            us_hasher_hash_term (hasher, cell->key),
+                            cell->value == US_TRUE ? '+' : '-');
+}
+
 /* A result that is not yet bound is in no frame. */
 static char *
 describe_with_results (UsWorld *world, UsHasher *hasher)
@@ -165,6 +174,7 @@ describe_with_results (UsWorld *world, UsHasher *hasher)
   g_autofree char *state = describe_with_waits (world, hasher);
   GString *out = g_string_new (state);
 
+  add_cells (out, world, hasher, "node_connections");
   for (guint32 i = 1; i < us_world_get_n_processes (world); i++)
     {
       const UsTrack *track = &us_world_get_process (world, i)->track;

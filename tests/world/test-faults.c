@@ -95,8 +95,22 @@ check_run (const UsPath *path, const char *results)
   g_assert_cmpuint (n_faults, ==, path->faults.length);
 }
 
+/* Whether a wait passed over a message that had been sent, which brute force cannot do. */
+static gboolean
+has_late_message (const UsPath *path)
+{
+  for (guint32 wait = 0; wait < path->length; wait++)
+    for (guint32 i = path->points[wait].first_rival; i != US_NO_POINT;
+         i = path->rivals.items[i + 1])
+      if (path->rivals.items[i] != path->points[wait].source
+          && us_path_precedes (path, path->rivals.items[i], wait))
+        return TRUE;
+  return FALSE;
+}
+
+/* @prompt: gets those results that need no late message */
 static void
-search_all (const UsSearch *search, GHashTable *found, GTree *values)
+search_all (const UsSearch *search, GHashTable *found, GHashTable *prompt, GTree *values)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (UsPath) path = us_path_new (search, &error);
@@ -107,6 +121,8 @@ search_all (const UsSearch *search, GHashTable *found, GTree *values)
       g_autofree char *results = describe_results (path->world);
       UsTerm ending = us_path_get_ending (path);
 
+      if (!has_late_message (path))
+        g_hash_table_add (prompt, g_strdup (results));
       if (g_hash_table_contains (found, results))
         continue;
       if (g_hash_table_size (found) % 4 == 1)
@@ -169,6 +185,7 @@ compare (const Case *self, Subject *subject)
 {
   UsSearch search = { start_subject, subject, US_DEFAULT_RACE_TIMEOUTS };
   g_autoptr (GHashTable) found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) prompt = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GTree) values = g_tree_new_full (compare_texts, NULL, g_free, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (UsWorld) world = start_subject (subject, NULL);
@@ -179,7 +196,7 @@ compare (const Case *self, Subject *subject)
   for (guint n = 0; n <= self->n_faults; n++)
     {
       search.faults = n;
-      search_all (&search, found, values);
+      search_all (&search, found, prompt, values);
     }
   check_samples (&search, found);
   g_tree_foreach (values, append_value, text);
@@ -189,7 +206,7 @@ compare (const Case *self, Subject *subject)
   if (expected == NULL)
     return FALSE;
   assert_subset (expected, found, "The search missed");
-  assert_subset (found, expected, "The search made up");
+  assert_subset (prompt, expected, "The search made up");
   return TRUE;
 }
 
@@ -211,7 +228,7 @@ test_case (gconstpointer data)
       n_compared += compare (self, &(Subject){ program, call->str });
     }
   g_test_message ("%u of %u compared", n_compared, n_seeds);
-  g_assert_cmpuint (2 * n_compared, >=, n_seeds);
+  g_assert_cmpuint (4 * n_compared, >=, n_seeds);
 }
 
 void

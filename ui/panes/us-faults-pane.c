@@ -21,7 +21,7 @@ describe_injected (UsRow *row, UsFaultItem *fault)
   if (fault->done)
     us_describe_rollback (row, fault->event, "%s", fault->text);
   else
-    us_row_add_action (row, US_ROW_REPLAY, label, us_command_replay_event (fault->event));
+    us_row_add_action (row, US_ROW_REPLAY, label, us_command_as_given (fault->command));
 }
 
 static void

@@ -242,6 +242,21 @@ append_fault (UsWorld *world, JsonArray *items, UsTerm fault)
   return item;
 }
 
+/* Replaying the fault's own event would not yet do the damage. */
+static void
+add_state (UsWorld *world, JsonObject *item, const UsEvent *fault, UsEventId id)
+{
+  const UsIds *events = &us_world_get_process (world, fault->target)->track.events;
+
+  json_object_set_boolean_member (item, "done", us_event_is_done (fault));
+  us_json_take (item, "command",
+                us_event_is_done (fault)
+                    ? g_strdup_printf ("roll event %u", id)
+                    : g_strdup_printf ("replay event %u", events->length > 0
+                                                              ? events->items[events->length - 1]
+                                                              : id));
+}
+
 static gboolean
 show_faults (UsSession *session, UsRequest *request, GError **error)
 {
@@ -266,7 +281,7 @@ show_faults (UsSession *session, UsRequest *request, GError **error)
 
       us_json_set_event (item, "event", id);
       if (id != US_NO_EVENT)
-        json_object_set_boolean_member (item, "done", us_event_is_done (us_event_get (world, id)));
+        add_state (world, item, us_event_get (world, id), id);
       else
         us_json_take (item, "command", format_command (fault));
     }

@@ -267,6 +267,13 @@ add_cause (const Question *self, JsonObject *cause, const UsReason *reason, GErr
   return TRUE;
 }
 
+static gboolean
+is_fault (const UsReason *reason)
+{
+  return reason->reversals->len == 1
+         && g_array_index (reason->reversals, UsReversal, 0).race.kind == US_RACE_FAULT;
+}
+
 static char *
 conclude (const Question *self, const UsExplanation *explanation)
 {
@@ -277,6 +284,8 @@ conclude (const Question *self, const UsExplanation *explanation)
     return g_strdup_printf (
         ngettext ("%s. %u choice decides that.", "%s. Each of %u choices decides that.", n_reasons),
         self->fact, n_reasons);
+  if (n_reasons == 1 && is_fault (&g_array_index (explanation->reasons, UsReason, 0)))
+    return g_strdup_printf (_ ("%s. That depends on a fault."), self->fact);
   if (n_reasons == 1)
     return g_strdup_printf (_ ("%s. That depends on the schedule."), self->fact);
   if (explanation->gaps == 0)

@@ -28,8 +28,8 @@ static const char *const *const reasons[] = {
   [US_FAULT_PARTITION] = REASONS ("noconnection", "nodedown", "noconnect", "etimedout",
                                   "ehostunreach", SOCKET_REASONS),
   [US_FAULT_HEAL] = REASONS (NULL),
-  [US_FAULT_CRASH] =
-      REASONS ("noconnection", "nodedown", "noconnect", "noproc", "econnrefused", SOCKET_REASONS),
+  [US_FAULT_CRASH] = REASONS ("noconnection", "nodedown", "noconnect", "noproc", "boot_failed",
+                              "econnrefused", SOCKET_REASONS),
   [US_FAULT_KILL] = REASONS ("killed", "noproc"),
   [US_FAULT_RESET] = REASONS (SOCKET_REASONS),
   [US_FAULT_WRITE] = REASONS ("enospc"),
@@ -177,27 +177,26 @@ add_partition (UsListing *self, UsTerm node, UsTerm other)
     add (self, is_cut ? US_FAULT_HEAL : US_FAULT_PARTITION, node, other);
 }
 
+/* The first node comes last: as a rule it only runs the test. */
 static void
 add_node_faults (UsListing *self)
 {
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (UsTerm));
+  const UsTerm *all;
 
-  g_array_append_val (nodes, self->world->home->name);
   US_TABLE_FOREACH (cell, us_world_get_lives (self->world))
     if (cell->value != US_ATOM ("first"))
       g_array_append_val (nodes, cell->key);
+  all = (const UsTerm *)g_array_append_val (nodes, self->world->home->name)->data;
+  for (guint j = 1; j < nodes->len; j++)
+    for (guint i = 0; i < j; i++)
+      add_partition (self, all[i], all[j]);
+  for (guint i = 0; nodes->len > 2 && i < nodes->len; i++)
+    add_partition (self, all[i], US_ATOM ("all"));
+  for (guint i = 0; i + 1 < nodes->len; i++)
+    add (self, US_FAULT_CRASH, all[i], US_NONE);
   for (guint i = 0; i < nodes->len; i++)
-    {
-      UsTerm node = g_array_index (nodes, UsTerm, i);
-
-      if (nodes->len > 2)
-        add_partition (self, node, US_ATOM ("all"));
-      for (guint j = i + 1; j < nodes->len; j++)
-        add_partition (self, node, g_array_index (nodes, UsTerm, j));
-      if (i > 0)
-        add (self, US_FAULT_CRASH, node, US_NONE);
-      add (self, US_FAULT_WRITE, node, US_NONE);
-    }
+    add (self, US_FAULT_WRITE, all[i], US_NONE);
 }
 
 static void

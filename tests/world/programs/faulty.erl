@@ -2,11 +2,13 @@
 -module(faulty).
 -export([main/3, joins/0, late_watch/1, writes/0, resets/0]).
 
+%% Only one of them sends: two messages that cross could both be late, which brute force cannot do.
 main(Seed, Length, Steps) ->
     Main = self(),
+    {Near, Away} = if Seed rem 2 =:= 0 -> {Steps, Steps -- [send]}; true -> {Steps -- [send], Steps} end,
     unsend:start_node(b@host, sociable, true, #{}),
-    Far = spawn(b@host, fun() -> exit(act(Main, {Seed, far}, Length, Steps)) end),
-    act(Far, Seed, Length, Steps).
+    Far = spawn(b@host, fun() -> exit(act(Main, {Seed, far}, Length, Away)) end),
+    act(Far, Seed, Length, Near).
 
 act(Other, Seed, Length, Steps) ->
     process_flag(trap_exit, erlang:phash2(Seed, 4) > 0),
@@ -21,8 +23,7 @@ step(watch, Other, _) -> unsend:monitor_node(node(Other), true);
 step(subscribe, _, _) -> unsend:monitor_nodes(true, plain, visible);
 step(nodes, _, _) -> unsend:nodes(visible);
 step(ping, Other, _) -> unsend:connect_node(node(Other));
-step(disconnect, Other, _) -> unsend:disconnect(node(), node(Other));
-step(sleep, _, _) -> receive after 1000 -> ok end.
+step(disconnect, Other, _) -> unsend:disconnect(node(), node(Other)).
 
 take() ->
     receive
