@@ -35,6 +35,7 @@ areas = [
   'cli',
   'code',
   'while',
+  'elixir',
   'lessons',
   'differential',
   'otp',

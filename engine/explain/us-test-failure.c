@@ -38,11 +38,26 @@ describe_assertion (UsTerm reason, gsize limit)
                           wanted, got);
 }
 
+/* @text: (nullable) (transfer full) */
+static char *
+shorten (char *text, gsize limit)
+{
+  if (text != NULL && g_utf8_strlen (text, -1) > (glong)limit)
+    {
+      g_autofree char *whole = text;
+      g_autofree char *start = g_utf8_substring (whole, 0, (glong)limit - 1);
+
+      return g_strconcat (start, "…", NULL);
+    }
+  return text;
+}
+
 static char *
 describe (const UsEvent *event, gsize limit)
 {
   UsTerm ending = us_event_get_ending (event);
-  char *assertion = describe_assertion (us_tuple_get (ending, 1), limit);
+  char *assertion = describe_assertion (us_tuple_get (ending, 1), limit)
+                        ?: shorten (us_exit_describe_error (event), limit);
   g_autofree char *reason =
       assertion == NULL ? us_term_describe (us_tuple_get (ending, 1), limit) : NULL;
 

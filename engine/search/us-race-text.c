@@ -10,6 +10,7 @@
 #include "us-labels.h"
 #include "us-locator.h"
 #include "us-phrase.h"
+#include "us-print.h"
 #include "us-rebuild.h"
 #include "us-transition.h"
 #include "us-variant-text.h"
@@ -208,16 +209,18 @@ explain_act (UsWorld *world, UsEventId id)
   const UsFunction *called = find_library_call (world, us_event_get (world, id), &call);
   g_autofree char *actor = NULL;
   g_autofree char *file = NULL;
+  g_autofree char *module = NULL;
 
   if (called == NULL)
     return add_place (world, id, us_race_describe_act (world, id));
   actor = name_actor (world, id);
   file = g_path_get_basename (call->file);
+  module = us_term_describe (called->module->name, US_MESSAGE_LIMIT);
   return g_strdup_printf (follows_timeout (world, us_event_get (world, id))
                               /* Translators: a module of OTP, a file and a line, and a process. */
                               ? _ ("the timeout of the call into %s at %s:%u in %s")
                               : _ ("the call into %s at %s:%u in %s"),
-                          us_atom_name (called->module->name), file, call->span.start_line, actor);
+                          module, file, call->span.start_line, actor);
 }
 
 static char *

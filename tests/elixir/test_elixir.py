@@ -123,9 +123,10 @@ class Reading(Case):
         self.assertEqual([found["name"] for found in rows[8]["definitions"]], ["Room.init/1"])
 
     def test_why_finds_the_race_of_the_example(self):
-        rows = debug([ROOMS], "continue", "why", "why open 1")
-        self.assertRegex(rows[1]["text"], r"^main crashes with \(MatchError\)")
-        self.assertEqual((rows[1]["races"][0]["line"], rows[1]["races"][0]["status"]), (33, "returned"))
+        rows = debug([ROOMS], "continue", "why")
+        [cause] = rows[1]["causes"]
+        self.assertRegex(cause["text"], r"^main crashes with \(MatchError\).* into Registry at")
+        self.assertEqual((cause["line"], cause["value"]), (33, "[1,2]"))
 
     def test_processes_that_log_do_not_race(self):
         write(self.scratch, {"log.exs": """require Logger
@@ -177,7 +178,7 @@ class Opening(Case):
         options, variables = hide_elixir(self.scratch)
         variables["XDG_CACHE_HOME"] = str(self.scratch / "cache")
         self.assertIn("Install it (Debian: elixir)", run(CLI, "run", ROOMS, *options, **variables).stderr)
-        rows = debug([saved, *options], "roll all", "continue", "roll crash 5", "show bindings 5",
+        rows = debug([saved, *options], "roll all", "continue", "roll crash 5", "show variables 5",
                      "eval 5 topic <> topic", **variables)
         self.assertEqual((rows[1]["value"], rows[1]["output"]), (first["value"], first["output"]))
         self.assertEqual(rows[3]["variables"][0]["text"], '"chess"')
@@ -217,7 +218,7 @@ class Mix(Case):
 
         [wrong] = by_line["tests"]
         self.assertEqual((wrong["name"], wrong["line"]), ("StockTest:wrong", 50))
-        self.assertRegex(wrong["reason"], "left: +5 right: +4")
+        self.assertEqual(wrong["reason"], "Assertion with == failed; left: 5; right: 4")
 
     def test_a_dependency_that_was_not_fetched_is_named(self):
         write(self.scratch, {

@@ -30,9 +30,21 @@ translate(Kind, Text, Names, Context) ->
 -spec describe_error(term(), list()) -> {ok, binary()}.
 describe_error(Reason, Stack) ->
     unsend_elixir_build:boot(),
-    Banner = string:slice('Elixir.Exception':format_banner(error, Reason, Stack), 3, ?MAX_MESSAGE),
-    Lines = [string:trim(Line) || Line <- string:lexemes(Banner, "\n")],
+    Text = string:slice(word_error(Reason, Stack), 0, ?MAX_MESSAGE),
+    Lines = [string:trim(Line) || Line <- string:lexemes(Text, "\n")],
     {ok, unicode:characters_to_binary(lists:join(" ", [Line || Line <- Lines, Line =/= <<>>]))}.
+
+%% An assertion has a line for each of its facts. The code is left out, since its place is shown.
+-spec word_error(term(), list()) -> unicode:chardata().
+word_error(#{'__struct__' := 'Elixir.ExUnit.AssertionError'} = Error, _Stack) ->
+    Facts = case Error of
+                #{right := ex_unit_no_meaningful_value} -> Error;
+                #{} -> Error#{expr := ex_unit_no_meaningful_value}
+            end,
+    re:replace(string:trim('Elixir.Exception':message(Facts)),
+               "\\.?\\s*\\n(code|doctest|left|right|arguments):\\s+", "; \\1: ", [global, unicode]);
+word_error(Reason, Stack) ->
+    string:prefix('Elixir.Exception':format_banner(error, Reason, Stack), "** ").
 
 -spec clause(expression | pattern, term(), [atom()]) -> [term()].
 clause(expression, Quoted, Names) -> [[{Name, [{line, 1}], nil} || Name <- Names], Quoted];
