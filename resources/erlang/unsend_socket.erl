@@ -23,8 +23,8 @@ close(_Socket) -> erlang:nif_error(undefined).
 -spec setopts(port(), [{atom(), term()}]) -> ok | error().
 setopts(_Socket, _Options) -> erlang:nif_error(undefined).
 
-%% A tuple of the UsSocketFields, or the value of that option. It is undefined once closed.
--spec read(port(), fields | active) -> term().
+%% A tuple of the UsSocketFields, or a field of its inbox. It is undefined once closed.
+-spec read(port(), fields | active | 'end') -> term().
 read(_Socket, _What) -> erlang:nif_error(undefined).
 
 -spec bind(port(), address()) -> {ok, inet:port_number()} | error().

@@ -3,7 +3,10 @@
 
 -export([set/2, get/2]).
 
--compile({no_auto_import, [get/1]}).
+%% Levels and numbers of raw options.
+-define(SO_REUSEPORT, 1, 15).
+-define(TCP_INFO, 6, 11).
+-define(TCP_INFO_SIZE, 232).
 
 -if(?OTP_RELEASE >= 28).
 -define(BUFFER, 9216).
@@ -26,7 +29,7 @@ check({active, N}) when is_integer(N), N >= -32768, N =< 32767 -> {active, N};
 check({packet, raw}) -> {packet, 0};
 check({packet, ssl}) -> {packet, ssl_tls};
 check({raw, Level, Number, Value}) -> check({raw, {Level, Number, Value}});
-check({raw, {1, 15, <<On:32/native>>}}) -> {reuseport, On =/= 0};
+check({raw, {?SO_REUSEPORT, <<On:32/native>>}}) -> {reuseport, On =/= 0};
 check({raw, {Level, Number, Value}}) when is_binary(Value) -> {{raw, Level, Number}, Value};
 check({Name, Value} = Option) when Option =/= {active, multi} ->
     true = prim_inet:is_sockopt_val(Name, Value),
@@ -49,12 +52,26 @@ value(Socket, active, _Values) ->
     [{active, unsend_socket:read(Socket, active)}];
 value(Socket, {raw, {Level, Number, Size}}, Values) ->
     value(Socket, {raw, Level, Number, Size}, Values);
+value(Socket, {raw, ?TCP_INFO, Room}, #{nodelay := _}) ->
+    Size = if is_binary(Room) -> byte_size(Room); true -> Room end,
+    Info = <<(tcp_state(Socket)), 0:(8 * (?TCP_INFO_SIZE - 1))>>,
+    [{raw, ?TCP_INFO, binary:part(Info, 0, min(Size, ?TCP_INFO_SIZE))}];
 value(_Socket, {raw, Level, Number, _Size}, Values) ->
     [{raw, Level, Number, Value} || #{{raw, Level, Number} := Value} <- [Values]];
 value(_Socket, Name, Values) when Name =/= line_delimiter ->
     true = lists:any(fun(Value) -> prim_inet:is_sockopt_val(Name, Value) end,
                      [maps:get(Name, Values, true), 0, <<>>]) orelse is_map_key(Name, Values),
     [{Name, Value} || #{Name := Value} <- [Values]].
+
+%% Linux's numbers for established, close_wait, listen and close.
+-spec tcp_state(port()) -> byte().
+tcp_state(Socket) ->
+    case {element(3, unsend_socket:read(Socket, fields)), unsend_socket:read(Socket, 'end')} of
+        {connected, open} -> 1;
+        {connected, End} when End =:= closed; End =:= seen -> 8;
+        {listening, _} -> 10;
+        _ -> 7
+    end.
 
 -spec defaults() -> map().
 defaults() ->

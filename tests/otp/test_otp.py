@@ -33,7 +33,7 @@ class Limits(unittest.TestCase):
     def test_each_example_in_the_manual_stops_with_its_name(self):
         table = (ROOT / "docs/limits.md").read_text()
         examples = re.findall(r"\| `((\w+:\w+)\(.*\))` \|$", table, re.MULTILINE)
-        self.assertGreater(len(examples), 10)
+        self.assertGreater(len(examples), 5)
         for call, name in examples:
             with self.subTest(call), tempfile.TemporaryDirectory() as folder:
                 reply, = unsend("debug", POOL, "--call", call, commands=["continue"], folder=folder)

@@ -42,6 +42,15 @@ class Diagram(harness.WindowTest):
     def assert_selected(self, text):
         self.app.wait(lambda: self.app.description(VIEW) == text, f"{text} to be selected")
 
+    def test_traffic_is_rolled_back_by_its_send(self):
+        self.open("talk()")
+        app = self.app
+        app.click(VIEW, at=self.mark('send <<"ping">> → #Port<0.1001>'))
+        self.assert_selected('send <<"ping">> → #Port<0.1001>')
+        app.screenshot("traffic")
+        app.click(re.compile("^Roll back transmit"), within="Diagram")
+        app.find(re.compile(r"^Undid \d+ events in 2 processes"))
+
     def test_pointer(self):
         self.open()
         app = self.app

@@ -241,9 +241,10 @@ read_socket (UsAction *action, const UsTerm *args)
 
   if (!us_socket_find_local (&self, action, args[0]))
     return US_ATOM ("undefined");
-  return us_term_ref (args[1] == US_ATOM ("active")
-                          ? us_action_read_field (action, self.inbox, US_INBOX_ACTIVE)
-                          : self.cell->value);
+  if (args[1] == US_ATOM ("fields"))
+    return us_term_ref (self.cell->value);
+  return us_socket_get_inbox (&self,
+                              args[1] == US_ATOM ("active") ? US_INBOX_ACTIVE : US_INBOX_END);
 }
 
 UsProcess *

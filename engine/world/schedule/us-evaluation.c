@@ -69,11 +69,31 @@ work_out (UsWorld *self, UsProcess *process, const UsStop *stop, UsEvaluation *e
   return action;
 }
 
+/* One of Unsend's own primitives goes by the function of OTP that it is a part of. */
+static gboolean
+refuse_change (const UsMachine *machine, const UsBif *bif, GError **error)
+{
+  UsFrame frame = us_machine_get_top_frame (machine);
+  const UsFunction *called = NULL;
+
+  while (g_str_has_prefix (bif->module, "unsend") && frame.site->function->module->library)
+    {
+      called = frame.site->function;
+      if (!us_machine_get_caller (machine, &frame))
+        break;
+    }
+  g_set_error (error, US_ERROR, US_ERROR_REFUSED,
+               _ ("%s:%s/%u would change the run, so it cannot be evaluated."),
+               called != NULL ? us_atom_name (called->module->name) : bif->module,
+               called != NULL ? us_atom_name (called->name) : bif->name,
+               called != NULL ? called->arity : bif->arity);
+  return FALSE;
+}
+
 static gboolean
 answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *stop,
         UsEvaluation *evaluation, GError **error)
 {
-  const UsBif *bif = stop->bif;
   UsAction *action = work_out (self, process, stop, evaluation);
 
   us_action_abandon (action);
@@ -85,12 +105,7 @@ answer (UsWorld *self, UsProcess *process, UsMachine *machine, const UsStop *sto
       return FALSE;
     }
   if (!only_reads (action))
-    {
-      g_set_error (error, US_ERROR, US_ERROR_REFUSED,
-                   _ ("%s:%s/%u would change the run, so it cannot be evaluated."), bif->module,
-                   bif->name, bif->arity);
-      return FALSE;
-    }
+    return refuse_change (machine, stop->bif, error);
   if (action->kind == US_KIND_OUTPUT && evaluation->output != NULL)
     {
       us_chardata_append (evaluation->output, us_output_get_text (action->detail));

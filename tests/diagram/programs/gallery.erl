@@ -1,6 +1,6 @@
 %% Each kind of mark and arrow.
 -module(gallery).
--export([main/0, markup/0, crowd/1, families/0, serve/0]).
+-export([main/0, markup/0, crowd/1, families/0, serve/0, talk/0]).
 -export([init/1, handle_call/3, handle_cast/2]).
 
 main() ->
@@ -54,3 +54,15 @@ serve() ->
 init(State) -> {ok, State}.
 handle_call({square, X}, _From, State) -> {reply, X * X, State}.
 handle_cast(rest, State) -> {noreply, State}.
+
+talk() ->
+    {ok, Listener} = gen_tcp:listen(7000, [binary, {active, false}]),
+    spawn(fun() ->
+                  {ok, Socket} = gen_tcp:connect({127, 0, 0, 1}, 7000, [binary]),
+                  gen_tcp:send(Socket, "ping"),
+                  receive {tcp, Socket, Answer} -> Answer end
+          end),
+    {ok, Socket} = gen_tcp:accept(Listener),
+    {ok, Question} = gen_tcp:recv(Socket, 4),
+    gen_tcp:send(Socket, Question),
+    gen_tcp:recv(Socket, 0).

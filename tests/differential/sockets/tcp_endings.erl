@@ -5,7 +5,7 @@
 
 main() ->
     apart([fun passive_close/0, fun active_close/0, fun sending_after_close/0, fun half_close/0,
-           fun resets/0, fun waiters/0, fun full/0, fun sendfile/0]).
+           fun resets/0, fun waiters/0, fun full/0, fun sendfile/0, fun states/0]).
 
 passive_close() ->
     {Client, Server} = pair([]),
@@ -89,3 +89,9 @@ sendfile() ->
     {ok, File} = file:open(Path, [read, raw, binary]),
     ?SHOW({file:sendfile(File, Client, 3, 5, []), gen_tcp:recv(Server, 5), file:position(File, cur)}),
     ?SHOW(file:sendfile("/no/such/file", Client)).
+
+%% Servers read the first byte of TCP_INFO to see whether the client has gone.
+states() ->
+    State = fun(Socket) -> inet:getopts(Socket, [{raw, 6, 11, 1}]) end,
+    {Client, Server} = pair([]),
+    ?SHOW({State(listen([])), State(Server), gen_tcp:close(Client), settle(), State(Server)}).
