@@ -2,6 +2,7 @@
 
 #include "us-compare.h"
 #include "us-deadline.h"
+#include "us-disk-text.h"
 #include "us-ets-table.h"
 #include "us-event-text.h"
 #include "us-events.h"
@@ -164,6 +165,14 @@ us_race_describe_act (UsWorld *world, UsEventId id)
   return g_strdup_printf (_ ("“%s” in %s"), text, actor);
 }
 
+/* The text of their events says more than their name. */
+static gboolean
+is_about_files (UsTerm module)
+{
+  return module == US_ATOM ("file") || module == US_ATOM ("filelib")
+         || module == US_ATOM ("prim_file");
+}
+
 /* Returns: (nullable): the function of OTP that the user's code called, in which the event is a
  * step of its own book-keeping. @call gets the site of that call. */
 static const UsFunction *
@@ -185,6 +194,8 @@ find_library_call (UsWorld *world, const UsEvent *event, const UsSite **call)
         return NULL;
     }
   *call = frame.site;
+  if (called != NULL && us_event_is_disk_call (event) && is_about_files (called->module->name))
+    return NULL;
   return called != NULL && called->module->name != US_ATOM ("erlang")
                  && called->module->name != us_tuple_get (event->detail, 0)
              ? called

@@ -107,7 +107,7 @@ start(spawn, Name, [], Options) ->
 play(Name, {Status, Output}, Options) ->
     Port = unsend_port:open(binary_to_list(Name)),
     Has = fun(Flag) -> lists:member(Flag, Options) end,
-    Convert = fun(Bytes) -> case Has(binary) of true -> Bytes; false -> binary_to_list(Bytes) end end,
+    Convert = case Has(binary) of true -> fun iolist_to_binary/1; _ -> fun binary_to_list/1 end,
     Data = case lists:keyfind(line, 1, Options) of
                {line, Length} -> [{End, Convert(Line)} || {End, Line} <- lines(Output, Length)];
                false -> [Convert(Output) || Output =/= <<>>]
