@@ -104,6 +104,9 @@ describe_kind (UsWorld *world, const UsWait *wait)
       return g_strdup_printf (_ ("%s waits to hear from %s."), who, text);
     case US_WAIT_SOCKET:
       return describe_socket_call (world, wait, who);
+    case US_WAIT_RESUME:
+      text = name_others (world, wait);
+      return g_strdup_printf (_ ("%s is suspended by %s."), who, text);
     case US_WAIT_ANYBODY:
       return g_strdup_printf (_ ("%s waits for a message."), who);
     default:

@@ -7,6 +7,7 @@
 #include "us-list.h"
 #include "us-monitors.h"
 #include "us-node.h"
+#include "us-observed.h"
 #include "us-roles.h"
 #include "us-socket-text.h"
 #include "us-socket-view.h"
@@ -158,6 +159,18 @@ takes_anything (UsMachine *machine)
   return us_machine_matches (machine, US_ATOM ("$unsend_anything"));
 }
 
+static gboolean
+find_suspenders (UsWorld *world, UsWait *wait)
+{
+  if (!us_process_is_suspended (wait->process))
+    return FALSE;
+  wait->kind = US_WAIT_RESUME;
+  wait->step = wait->process->track.step;
+  US_FOR_EACH (pid, us_process_get_suspenders (wait->process))
+    add_pid (world, wait, pid);
+  return TRUE;
+}
+
 /* Returns: FALSE if the process is only idle: OTP's own code waits for work. */
 static gboolean
 find_wait (UsWorld *world, UsWait *wait)
@@ -213,7 +226,9 @@ find_strays (UsWaits *self, UsWorld *world)
     {
       UsWait *wait = &g_array_index (self->waits, UsWait, i);
       UsMachine *machine = us_world_get_machine (world, wait->process);
-      guint32 n_tried = takes_anything (machine) ? 0 : MAX_TRIED / self->waits->len + 1;
+      guint32 n_tried = wait->kind == US_WAIT_RESUME || takes_anything (machine)
+                            ? 0
+                            : MAX_TRIED / self->waits->len + 1;
 
       for (guint32 k = 0; k < MIN (sends.length, n_tried) && wait->strays.length < MAX_STRAYS; k++)
         {
@@ -354,7 +369,8 @@ us_waits_find (UsWaits *self, UsWorld *world)
 
       if (!wait.process->dropped && !us_process_is_hidden (wait.process)
           && us_world_get_status (world, wait.process) == US_PROCESS_BLOCKED
-          && us_process_is_receiving (world, wait.process) && find_wait (world, &wait))
+          && (find_suspenders (world, &wait)
+              || (us_process_is_receiving (world, wait.process) && find_wait (world, &wait))))
         add_wait (self, wait);
     }
   find_cycles (self);

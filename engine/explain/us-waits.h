@@ -14,6 +14,7 @@ typedef enum
   US_WAIT_ANYBODY, /* there is no telling for whom */
   US_WAIT_SOCKET,  /* in the socket call @request, for the other end if that has an owner */
   US_WAIT_BUSY,    /* it did not wait, while a call to it timed out */
+  US_WAIT_RESUME,  /* they have suspended it */
 } UsWaitKind;
 
 typedef struct

@@ -123,13 +123,22 @@ info(allocated_areas) ->
 %% As on a BEAM that was started with +Mea min.
 info({Item, Allocator}) when Item =:= allocator orelse Item =:= allocator_sizes,
                              is_atom(Allocator) -> false;
-info(Item) when Item =:= procs; Item =:= loaded; Item =:= info; Item =:= dist; Item =:= dist_ctrl ->
-    refuse("system_info", Item);
+%% These four are parts of a crash dump.
+info(procs) -> dump([["=proc:", pid_to_list(Pid)] || Pid <- processes()]);
+info(loaded) -> dump(["=loaded_modules" | [["=mod:", atom_to_binary(M)] || M <- erlang:loaded()]]);
+info(dist) ->
+    dump([io_lib:format("=node:~w", [node()])
+          | [["=visible_node:", atom_to_binary(Node)] || Node <- nodes()]]);
+info(info) ->
+    dump(["=memory" | [io_lib:format("~w: ~w", [Kind, Bytes]) || {Kind, Bytes} <- memory()]]);
 info(Item) ->
     case maps:merge(constants(), later_constants(?OTP_RELEASE)) of
         #{Item := Value} -> Value;
         #{} -> error(badarg, [Item])
     end.
+
+-spec dump([unicode:chardata()]) -> binary().
+dump(Lines) -> unicode:characters_to_binary([[Line, $\n] || Line <- Lines]).
 
 -spec constants() -> map().
 constants() ->
@@ -137,10 +146,10 @@ constants() ->
     #{build_type => opt, emu_type => opt, emu_flavor => emu, debug_compiled => false,
       machine => "BEAM", os_type => {unix, linux}, os_version => {6, 1, 0}, endian => little,
       wordsize => 8, {wordsize, internal} => 8, {wordsize, external} => 8, creation => 0,
-      c_compiler_used => {undefined, undefined}, compat_rel => ?OTP_RELEASE,
+      c_compiler_used => {gnuc, {12, 2, 0}}, compat_rel => ?OTP_RELEASE,
       driver_version => "3.3", nif_version => "2.16", dynamic_trace => none,
       dynamic_trace_probes => false, lock_checking => false, lock_counting => false,
-      break_ignored => false, modified_timing_level => undefined,
+      dist_ctrl => [], break_ignored => false, modified_timing_level => undefined,
       sequential_tracer => {sequential_tracer, false},
 
       smp_support => true, threads => true, thread_pool_size => 1, schedulers => 1,
@@ -196,9 +205,6 @@ flag(system_logger, Logger) when is_pid(Logger); Logger =:= undefined ->
 flag(system_logger, logger) ->
     flag(system_logger, whereis(logger));
 flag(Flag, _Value) when is_atom(Flag); is_tuple(Flag) ->
-    refuse("system_flag", Flag);
+    unsend:refuse(runtime, io_lib:format("erlang:system_flag(~w)", [Flag]));
 flag(Flag, Value) ->
     error(badarg, [Flag, Value]).
-
--spec refuse(string(), term()) -> no_return().
-refuse(Function, Item) -> unsend:refuse(runtime, io_lib:format("erlang:~s(~w)", [Function, Item])).

@@ -1,5 +1,5 @@
 foreach area : ['logs', 'saving', 'unreplayed', 'streams', 'fingerprints', 'workers', 'recording',
-                'files', 'sockets', 'commands']
+                'files', 'sockets', 'commands', 'runtime']
   test(area, python, args: files(f'test_@area@.py'), depends: unsend_cli, kwargs: cli_test)
 endforeach
 

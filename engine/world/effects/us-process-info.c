@@ -259,9 +259,9 @@ static UsTerm
 get_reductions (UsAction *action, UsProcess *process)
 {
   inspect (action, process);
-  return us_small (has_fixed_sizes (action)
-                       ? process->track.n_done
-                       : (gint64)process->track.step / STEPS_PER_REDUCTION + 1);
+  return us_small (
+      process->track.n_done
+      + (has_fixed_sizes (action) ? 0 : (gint64)process->track.step / STEPS_PER_REDUCTION + 1));
 }
 
 /* @binaries: (nullable) */

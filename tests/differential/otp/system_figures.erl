@@ -22,7 +22,8 @@ shapes() ->
                  total_run_queue_lengths, wall_clock, nothing]],
     [?SHOW({Item, shape(erlang:system_info(Item))})
      || Item <- [atom_count, dirty_cpu_schedulers, dirty_io_schedulers, dist_buf_busy_limit,
-                 end_time, ets_limit, heap_sizes, port_limit, thread_pool_size, os_version]],
+                 end_time, ets_limit, heap_sizes, port_limit, thread_pool_size, os_version, dist,
+                 info, loaded, procs]],
     [?SHOW({Item, erlang:system_info(Item)})
      || Item <- [async_dist, compat_rel, context_reductions, driver_version, dynamic_trace,
                  fullsweep_after, garbage_collection, halt_flush_timeout, heap_type, max_heap_size,
