@@ -12,6 +12,7 @@ static const struct
   const char *file;
   const char *title;
 } pages[] = {
+  { "tutorial.md", N_ ("Tutorial") },
   { "window.md", N_ ("The Window") },
   { "projects.md", N_ ("Projects") },
   { "causality.md", N_ ("Causality") },
@@ -23,6 +24,7 @@ static const struct
   { "teaching.md", N_ ("Teaching") },
   { "command-line.md", N_ ("The Command Line") },
   { "commands.md", N_ ("Commands") },
+  { "glossary.md", N_ ("Glossary") },
   { "limits.md", N_ ("Limits") },
 };
 

@@ -64,7 +64,7 @@ class Navigation(harness.WindowTest):
         app.click("see depot_audit.erl:5", "label")
         app.find("depot_audit.erl", "label")
         app.key("F1")
-        self.assertIn("Ctrl+K", app.text("Manual Text"))
+        self.assertIn("from a flaky test to its fix", app.text("Manual Text"))
         app.screenshot("manual")
 
     def test_breakpoints_stack_and_watches(self) -> None:
