@@ -59,7 +59,7 @@ find_deviations (UsPath *path, const GArray *named, GArray *deviations)
 
 static UsWorld *
 repeat_shrunk_run (const UsExploration *exploration, UsFailureKind *kind, UsSearch search,
-                   UsExample *example, GError **error)
+                   const UsProgress *progress, UsExample *example, GError **error)
 {
   g_autoptr (UsPath) path = NULL;
   g_autoptr (GArray) named = NULL;
@@ -74,7 +74,7 @@ repeat_shrunk_run (const UsExploration *exploration, UsFailureKind *kind, UsSear
               && !us_path_follow_fixtures (trials, exploration->plain, error)))
         return NULL;
       us_path_allow_for (trials, kind->hangs ? 0 : us_plan_get_length (kind->plan));
-      named = us_plan_shrink (&kind->plan, kind->key, exploration->plain, trials);
+      named = us_plan_shrink (&kind->plan, kind->key, exploration->plain, trials, progress);
     }
   search.max_steps = 0;
   path = us_path_new (&search, error);
@@ -132,7 +132,8 @@ us_exploration_make_example (UsExploration *self, guint index, const UsSearch *s
                           .deviations = g_array_new (FALSE, FALSE, sizeof (UsDeviation)),
                           .stalls = g_array_new (FALSE, FALSE, sizeof (UsStall)) };
   example->world = example->is_plain ? repeat_plain_run (self, unstoppable, error)
-                                     : repeat_shrunk_run (self, kind, unstoppable, example, error);
+                                     : repeat_shrunk_run (self, kind, unstoppable,
+                                                          &search->progress, example, error);
   if (example->world == NULL)
     return FALSE;
   if (!locate_failure (example, kind, search->strict))

@@ -36,6 +36,7 @@ typedef struct
   UsSearch timed_search;
   gint64 deadline;
   UsPath *path;
+  UsSearch random_search;
   UsPath *random_path; /* made when first needed */
   UsSearch fault_search;
   UsPath *fault_path; /* likewise, with its sampler */
@@ -273,7 +274,7 @@ static gboolean
 run_at_random (UsExplorer *self, GError **error)
 {
   if (self->random_path == NULL)
-    self->random_path = create_path (self, &self->timed_search, error);
+    self->random_path = create_path (self, &self->random_search, error);
   if (self->random_path == NULL || !us_path_sample (self->random_path, self->random, error))
     return FALSE;
   if (!self->random_path->is_paused && !self->random_path->is_void)
@@ -413,6 +414,8 @@ search_runs (UsExplorer *self, GError **error)
     is_exhausted = search_variants (self, self->path->n_pushes - first_push, &failure);
   exploration->gaps |= self->path->gaps;
   exploration->assumptions = self->path->assumptions;
+  if (exploration->strategy == US_STRATEGY_RANDOM && self->random_path != NULL)
+    exploration->assumptions |= self->random_path->assumptions;
   if (!is_exhausted)
     exploration->gaps |=
         exploration->strategy == US_STRATEGY_RANDOM ? US_GAP_SAMPLED : US_GAP_STOPPED;
@@ -478,7 +481,7 @@ make_plain_run (UsExplorer *self, GError **error)
     note_plain_run (self, &run);
   if (run.is_cut || run.is_paused)
     exploration->endless = us_plain_run_explain_cut (&run);
-  exploration->gaps |= run.is_cut ? US_GAP_LONG_RUN : 0;
+  exploration->gaps |= run.is_cut || run.is_paused ? US_GAP_LONG_RUN : 0;
   self->is_called_off |= run.is_paused;
   self->usual_length = run.is_cut ? 0 : us_world_get_history (run.world)->n_events;
   if (!may_go_on (self))
@@ -504,6 +507,8 @@ explore_until (UsExploration *self, const UsSearch *search, gint64 deadline, gbo
   explorer.timed_search.progress = (UsProgress){ on_progress, &explorer };
   explorer.fault_search = explorer.timed_search;
   explorer.timed_search.faults = 0;
+  explorer.random_search = explorer.timed_search;
+  explorer.random_search.stalls = search->stalls;
 
   if (!make_plain_run (&explorer, error))
     return FALSE;

@@ -152,9 +152,8 @@ add_turn (UsPath *self, const UsPathProcess *state, UsTransition transition, gui
                      && newest->turn_length % TURN_POINTS != 0
                      && (newest->track == state->process->index || newest->track == US_NO_TRACK);
 
-  add (self,
-       (UsCandidate){ transition, goes_on ? US_PRIORITY_AT_ONCE : US_PRIORITY_READY,
-                      MAX ((gint32)state->last, (gint32)ready), .ms = -1, .actor = state->name });
+  add (self, (UsCandidate){ transition, goes_on ? US_PRIORITY_AT_ONCE : US_PRIORITY_READY,
+                            MAX ((gint32)state->last, (gint32)ready), .ms = -1 });
 }
 
 static void
@@ -423,8 +422,7 @@ us_path_find_next_move (UsPath *self, UsCandidate *candidate)
       || self->n_listed != self->history->tracks->len)
     return FALSE;
 
-  *candidate = (UsCandidate){ us_transition_act (process), US_PRIORITY_AT_ONCE, .ms = -1,
-                              .actor = state->name };
+  *candidate = (UsCandidate){ us_transition_act (process), US_PRIORITY_AT_ONCE, .ms = -1 };
   if (state->next != US_NEXT_RECEIVE)
     return state->next == US_NEXT_EXIT
            || (state->next == US_NEXT_ACTION
@@ -442,6 +440,7 @@ us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error)
 {
   g_array_set_size (self->candidates, 0);
   self->n_full_lists++;
+  self->n_sources_listed += self->history->tracks->len + self->timers.length;
   if (self->history->tracks->len + self->timers.length > SOURCES_PER_BEAT)
     us_path_beat (self);
   for (guint32 i = 0; i < self->history->tracks->len && !self->is_cut; i++)

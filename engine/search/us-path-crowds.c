@@ -16,11 +16,18 @@ us_path_may_audit (UsPath *self)
   return !(self->gaps & US_GAP_CROWD);
 }
 
-void
-us_path_note_refusal (UsPath *self)
+gboolean
+us_path_refuse (UsPath *self, guint32 posting)
 {
+  const UsPathPoint *point = &self->points[posting];
+
+  if (!self->search->delayed_delivery && point->sender != US_NO_TRACK
+      && point->sender != point->receiver
+      && (self->barrier == US_NO_POINT || posting >= self->barrier))
+    self->assumptions |= US_ASSUMES_INSTANT_DELIVERY;
   if (self->has_blocks)
     self->gaps |= US_GAP_CROWD;
+  return FALSE;
 }
 
 static void

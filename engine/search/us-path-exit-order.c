@@ -77,6 +77,8 @@ us_path_list_signals_ahead (UsPath *self, guint32 signal, UsIds *ahead)
   for (guint32 i = first; i < end; i++)
     if (is_ahead (self, us_world_get_signal (world, i), down))
       us_ids_append (ahead, i);
+  if (ahead->length > 0)
+    self->assumptions |= US_ASSUMES_INSTANT_DELIVERY;
 }
 
 gboolean

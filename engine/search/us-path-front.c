@@ -87,6 +87,7 @@ us_path_forget_front (UsPath *self)
   if (self->front != NULL)
     us_world_forget_woken (self->world);
   g_clear_pointer (&self->front, us_front_free);
+  g_clear_pointer (&self->spare_front, us_front_free);
   self->n_full_lists = 0;
 }
 
@@ -199,6 +200,17 @@ update_signals (UsPath *path)
     }
 }
 
+static void
+take_woken (UsPath *path)
+{
+  UsIds *woken = &path->front->woken;
+  guint32 first = woken->length;
+
+  us_world_take_woken (path->world, woken);
+  for (guint32 i = first; path->spare_front != NULL && i < woken->length; i++)
+    us_ids_append (&path->spare_front->woken, woken->items[i]);
+}
+
 /* Taking a process to its next event may run a module's set-up, which starts processes and timers.
  */
 static gboolean
@@ -210,8 +222,7 @@ update (UsPath *path, GError **error)
   update_signals (path);
   for (; self->n_timers < path->timers.length; self->n_timers++)
     update_source (path, SOURCE (US_TRANSITION_FIRE, path->timers.items[self->n_timers]), NULL);
-  for (us_world_take_woken (path->world, &self->woken); self->woken.length > 0;
-       us_world_take_woken (path->world, &self->woken))
+  for (take_woken (path); self->woken.length > 0; take_woken (path))
     {
       for (guint32 i = 0; i < self->woken.length; i++)
         if (!update_source (path, SOURCE (US_TRANSITION_ACT, self->woken.items[i]), error))
@@ -272,21 +283,37 @@ list_top (UsPath *path, UsFrontTree tree, guint64 *listed, GError **error)
   return TRUE;
 }
 
+static gboolean
+serves (const UsFront *self, const UsPreference *preference)
+{
+  return self != NULL && self->preference.func == preference->func
+         && self->preference.data == preference->data;
+}
+
+/* Shrinking asks by two preferences in turn. */
+static void
+choose_front (UsPath *path, const UsPreference *preference)
+{
+  UsFront *spare = path->spare_front;
+
+  if (serves (path->front, preference))
+    return;
+  path->spare_front = path->front;
+  path->front = spare;
+  if (serves (path->front, preference))
+    return;
+  g_clear_pointer (&path->front, us_front_free);
+  path->front = create (preference);
+  path->front->n_points = path->length;
+  us_world_forget_woken (path->world);
+}
+
 GArray *
 us_path_list_front (UsPath *self, const UsPreference *preference, GError **error)
 {
   guint64 listed[N_TREES] = { 0 };
 
-  if (self->front != NULL
-      && (self->front->preference.func != preference->func
-          || self->front->preference.data != preference->data))
-    g_clear_pointer (&self->front, us_front_free);
-  if (self->front == NULL)
-    {
-      self->front = create (preference);
-      self->front->n_points = self->length;
-      us_world_forget_woken (self->world);
-    }
+  choose_front (self, preference);
   g_array_set_size (self->candidates, 0);
   if (!update (self, error) || !list_top (self, MOVES, listed, error))
     return NULL;

@@ -65,7 +65,7 @@ us_path_add_wait (UsPath *self, UsPathProcess *state, UsMachine *machine)
   /* A run that is read did happen, whatever this makes of it. */
   for (guint32 i = 0; i < self->matches.length; i++)
     if (!make_lose (self, wait, self->matches.items[i]) && !self->is_reading)
-      return FALSE;
+      return us_path_refuse (self, self->matches.items[i]);
   for (guint32 i = self->matches.length; i-- > 0;)
     add_rival (self, wait, self->matches.items[i]);
   us_path_append (self, &state->waits, wait);
@@ -331,7 +331,7 @@ us_path_allows (UsPath *self, const UsPathRace *race)
         continue;
       if (self->points[rival].arrival == US_VERTEX (rival)
           && us_path_precedes (self, rival, winner / 2))
-        return FALSE;
+        return us_path_refuse (self, rival);
       us_ids_append (&losers, self->points[rival].arrival);
     }
   us_ids_sort (&losers);
@@ -339,6 +339,5 @@ us_path_allows (UsPath *self, const UsPathRace *race)
       || !us_order_reaches (self->order, &losers, winner, is_needed_edge,
                             &(UsNeeded){ self, race }))
     return TRUE;
-  us_path_note_refusal (self);
-  return FALSE;
+  return us_path_refuse (self, losers.items[losers.length - 1] / 2);
 }

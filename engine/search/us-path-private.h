@@ -141,8 +141,8 @@ void us_path_add_to_block (UsPath *self, UsPathProcess *receiver);
 /* Whether it is still worth looking at one more message that the blocks keep from a wait. */
 gboolean us_path_may_audit (UsPath *self);
 
-/* For something that the order refused, which without blocks it might have allowed. */
-void us_path_note_refusal (UsPath *self);
+/* The order does not let the message of @posting lose. Notes what that rests on. Returns: FALSE. */
+gboolean us_path_refuse (UsPath *self, guint32 posting);
 
 /* us-path-front.c */
 

@@ -90,7 +90,6 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
       && !us_path_begin_wait (self, state, us_path_get_machine (self, state, 0)))
     {
       pop_points (self, self->length - 1);
-      us_path_note_refusal (self);
       return US_PUSH_IMPOSSIBLE;
     }
   id = execute (self, point->transition, choice, error);

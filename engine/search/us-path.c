@@ -80,6 +80,7 @@ us_path_free (UsPath *self)
   g_ptr_array_unref (self->processes);
   g_free (self->changes);
   g_clear_pointer (&self->front, us_front_free);
+  g_clear_pointer (&self->spare_front, us_front_free);
   g_hash_table_unref (self->channel_indices);
   g_array_unref (self->candidates);
   us_order_free (self->order);

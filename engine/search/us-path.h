@@ -57,7 +57,6 @@ typedef struct
   gint32 since;    /* the point from which it has waited, or the signal's number */
   gint64 deadline; /* of a timeout or a timer, by the path's clock */
   gint64 ms;       /* the length of that wait, or -1 */
-  guint64 actor;   /* the name of its process if it is that one's plain next move; else 0 */
 } UsCandidate;
 
 #define US_CLOCK_BITS 4
@@ -238,6 +237,7 @@ struct _UsPath
   UsGaps gaps;        /* of all its runs so far */
   gboolean is_paused; /* the progress callback gave up */
   guint64 n_pushes;
+  guint64 n_sources_listed; /* the work of its full lists */
 
   UsIds faults;   /* points, heals too */
   UsIds given_up; /* the points at which a process failed for being told of one */
@@ -268,6 +268,7 @@ struct _UsPath
   guint32 capacity;
   guint32 has_blocks;
   guint64 n_audits;
+  UsFront *spare_front; /* nullable: that of the preference before */
   UsFront *front;       /* nullable */
   guint32 n_full_lists; /* since the last pop */
   GPtrArray *processes;

@@ -244,8 +244,10 @@ list_candidates (UsPath *path, const UsGuide *guide, GError **error)
   return all;
 }
 
+/* @peeked: (nullable): gets the best in place of its being pushed */
 static UsPush
-push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, GError **error)
+push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, UsTransition *peeked,
+           GError **error)
 {
   gint64 tried = -1;
 
@@ -268,6 +270,11 @@ push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, GError 
               lowest = priority;
             }
         }
+      if (best != NULL && peeked != NULL)
+        {
+          *peeked = best->transition;
+          return US_PUSH_DONE;
+        }
       result = best != NULL ? push (path, guide, best, error) : US_PUSH_IMPOSSIBLE;
       if (best == NULL || result != US_PUSH_IMPOSSIBLE)
         return result;
@@ -276,8 +283,8 @@ push_best (UsPath *path, const UsGuide *guide, const GArray *candidates, GError 
   return US_PUSH_FAILED;
 }
 
-UsPush
-us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
+static UsPush
+push_or_peek (UsPath *path, const UsGuide *guide, UsTransition *peeked, GError **error)
 {
   static const UsGuide unguided;
   UsPreference preference = { guide->plan != NULL && !guide->only_faults ? rank_by_plan : NULL,
@@ -289,12 +296,27 @@ us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
 
   /* The turns of a run without a fault say nothing of what follows one. */
   if (guide->is_loose && path->faults.length > 0)
-    return us_path_push_guided (path, &unguided, error);
+    return push_or_peek (path, &unguided, peeked, error);
   if (us_path_has_front (path) && !may_pass_calls (path, guide))
-    result = push_best (path, guide, us_path_list_front (path, &preference, error), error);
+    result = push_best (path, guide, us_path_list_front (path, &preference, error), peeked, error);
   if (result == US_PUSH_IMPOSSIBLE)
-    result = push_best (path, guide, list_candidates (path, guide, error), error);
+    result = push_best (path, guide, list_candidates (path, guide, error), peeked, error);
   return result;
+}
+
+UsPush
+us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error)
+{
+  return push_or_peek (path, guide, NULL, error);
+}
+
+UsTransition
+us_path_peek_guided (UsPath *path, const UsGuide *guide, GError **error)
+{
+  UsTransition peeked = { US_TRANSITION_NONE };
+
+  push_or_peek (path, guide, &peeked, error);
+  return peeked;
 }
 
 gboolean

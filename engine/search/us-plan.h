@@ -51,6 +51,9 @@ typedef struct
 /* Does what @guide prefers, or else what a search would.
  * Returns: US_PUSH_IMPOSSIBLE at the end. */
 UsPush us_path_push_guided (UsPath *path, const UsGuide *guide, GError **error);
+
+/* What that would try first, in its variant 0; the order of arrival may yet refuse it. */
+UsTransition us_path_peek_guided (UsPath *path, const UsGuide *guide, GError **error);
 gboolean us_path_follow (UsPath *path, const UsGuide *guide, GError **error);
 
 /* Takes a new path along the @plain run of a test, up to its body, and makes that its base. */

@@ -61,9 +61,10 @@ typedef enum
 /* What a verdict takes for granted about time, where that mattered. */
 typedef enum
 {
-  US_ASSUMES_LONG_SLEEPS = 1 << 0, /* a long wait outlasts all computing */
-  US_ASSUMES_FEW_STALLS = 1 << 1,  /* no more long timeouts fire early than were allowed */
-  US_ASSUMES_FEW_FAULTS = 1 << 2,  /* no more faults strike, nor others, than were allowed */
+  US_ASSUMES_LONG_SLEEPS = 1 << 0,      /* a long wait outlasts all computing */
+  US_ASSUMES_FEW_STALLS = 1 << 1,       /* no more long timeouts fire early than were allowed */
+  US_ASSUMES_FEW_FAULTS = 1 << 2,       /* no more faults strike, nor others, than were allowed */
+  US_ASSUMES_INSTANT_DELIVERY = 1 << 8, /* on one node, messages arrive as they are sent */
 } UsAssumptions;
 
 /* A run, as decisions that another world of the same program can follow. It names processes and

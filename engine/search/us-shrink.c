@@ -3,6 +3,12 @@
 /* Each of the two methods gives up after so many events: some tenths of a second. */
 #define MAX_PUSHES 500000
 
+/* All of it does after so many, once the user is waiting for it to stop. */
+#define MAX_PAUSED_PUSHES 20000
+
+/* Listing so many processes is as much work as an event. */
+#define SOURCES_PER_PUSH 32
+
 typedef struct
 {
   UsPath *path;
@@ -10,16 +16,30 @@ typedef struct
   UsFailureKey key;
   GError *error;
   guint64 push_limit;
+  const UsProgress *progress;
+  guint64 paused_limit; /* 0 until it is paused */
 
   /* What the latest deviation put off, by name, and the longest wait that ended meanwhile. */
   guint64 put_off;
   gint64 put_off_ms;
 } UsShrinking;
 
-static gboolean
-can_go_on (const UsShrinking *self)
+static guint64
+count_work (const UsPath *path)
 {
-  return self->error == NULL && !self->path->is_paused && self->path->n_pushes < self->push_limit;
+  return path->n_pushes + path->n_sources_listed / SOURCES_PER_PUSH;
+}
+
+static gboolean
+can_go_on (UsShrinking *self)
+{
+  guint64 work = count_work (self->path);
+
+  if (self->paused_limit == 0 && self->progress->func != NULL
+      && !self->progress->func (self->progress->data))
+    self->paused_limit = work + MAX_PAUSED_PUSHES;
+  return self->error == NULL && work < self->push_limit
+         && (self->paused_limit == 0 || work < self->paused_limit);
 }
 
 static gboolean
@@ -35,15 +55,16 @@ ends_in_failure (UsShrinking *self, const UsGuide *guide)
 }
 
 static guint64
-name_actor (UsPath *path, guint32 index)
+name_actor (UsPath *path, UsTransition transition)
 {
-  const UsPathPoint *point = &path->points[index];
-  guint32 track = point->track;
+  guint32 track = US_NO_TRACK;
 
-  if (point->transition.kind == US_TRANSITION_TAKE)
-    track = path->points[point->source].sender;
-  else if (point->transition.kind == US_TRANSITION_DELIVER)
-    track = us_world_get_signal (path->world, point->transition.subject)->from;
+  if (transition.kind == US_TRANSITION_TAKE)
+    track = path->points[path->event_points.items[transition.subject]].sender;
+  else if (transition.kind == US_TRANSITION_DELIVER)
+    track = us_world_get_signal (path->world, transition.subject)->from;
+  else if (transition.kind == US_TRANSITION_ACT || transition.kind == US_TRANSITION_TIME_OUT)
+    track = transition.subject;
   return track != US_NO_TRACK ? us_path_name_process (path, track) : 0;
 }
 
@@ -76,7 +97,7 @@ try_deviations (UsShrinking *self, guint n_more, GArray *found)
   for (guint32 point = path->length; n_more > 0 && point-- > start && can_go_on (self);)
     {
       UsTransition usual = path->points[point].transition;
-      guint64 overtaken = name_actor (path, point);
+      guint64 overtaken = name_actor (path, usual);
       guint next = 0;
 
       for (us_path_pop_to (path, point); can_go_on (self) && push_alternative (self, usual, &next);
@@ -108,47 +129,52 @@ add_deviation (UsShrinking *self, GArray *found, UsNamedDeviation deviation, gui
   self->put_off_ms = ms;
 }
 
+/* In place of the newest point. Returns: whether the failure can be reached from there, and if so
+ * makes that run the plan. */
+static gboolean
+try_usual (UsShrinking *self, UsPlan **plan, UsGuide *guide)
+{
+  UsPath *path = self->path;
+  guint32 point = path->length - 1;
+  gboolean fails;
+
+  us_path_pop_to (path, point);
+  fails = us_path_push_guided (path, &self->plain, &self->error) == US_PUSH_DONE
+          && ends_in_failure (self, guide);
+  if (fails)
+    {
+      us_plan_free (*plan);
+      guide->plan = *plan = us_plan_new (path);
+    }
+  us_path_pop_to (path, point + fails);
+  if (!fails && self->error == NULL)
+    us_path_push_guided (path, guide, &self->error);
+  return fails;
+}
+
 /* Goes the plain way wherever the failure can still be reached from there, and adds to @found
  * where it cannot. @plan is replaced as it goes. */
 static void
 straighten (UsShrinking *self, UsPlan **plan, GArray *found)
 {
   UsPath *path = self->path;
+  UsGuide guide = { *plan, .ends_at_failure = TRUE };
 
   us_path_pop_to (path, path->base);
   for (guint32 point = path->base; self->error == NULL; point++)
     {
-      UsGuide guide = { *plan, .ends_at_failure = TRUE };
-      UsTransition usual = { US_TRANSITION_NONE };
-      UsNamedDeviation deviation = { 0 };
-      guint64 put_off = 0;
+      UsTransition usual = us_path_peek_guided (path, &self->plain, &self->error);
+      guint64 put_off = usual.kind != US_TRANSITION_NONE ? us_path_name (path, usual) : 0;
+      guint64 overtaken = name_actor (path, usual);
 
-      if (us_path_push_guided (path, &self->plain, &self->error) == US_PUSH_DONE)
-        {
-          usual = path->points[point].transition;
-          put_off = path->points[point].name;
-          deviation.overtaken = name_actor (path, point);
-        }
-      us_path_pop_to (path, point);
       if (self->error != NULL || us_path_push_guided (path, &guide, &self->error) != US_PUSH_DONE)
         break;
-      if (us_transition_equal (usual, path->points[point].transition))
+      if (us_transition_equal (usual, path->points[point].transition)
+          || (can_go_on (self) && try_usual (self, plan, &guide)))
         continue;
-
-      deviation.done = path->points[point].name;
-      us_path_pop_to (path, point);
-      if (can_go_on (self) && us_path_push_guided (path, &self->plain, &self->error) == US_PUSH_DONE
-          && ends_in_failure (self, &guide))
-        {
-          us_plan_free (*plan);
-          *plan = us_plan_new (path);
-          us_path_pop_to (path, point + 1);
-          continue;
-        }
-      us_path_pop_to (path, point);
-      if (self->error == NULL && us_path_push_guided (path, &guide, &self->error) == US_PUSH_DONE
-          && path->points[point].transition.kind != US_TRANSITION_FAULT)
-        add_deviation (self, found, deviation, put_off);
+      if (self->error == NULL && path->points[point].transition.kind != US_TRANSITION_FAULT)
+        add_deviation (self, found, (UsNamedDeviation){ path->points[point].name, overtaken },
+                       put_off);
     }
 }
 
@@ -202,12 +228,14 @@ place_faults (UsShrinking *self, const UsPlan *plan, gboolean at_jumps)
 }
 
 GArray *
-us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *path)
+us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *path,
+                const UsProgress *progress)
 {
   UsShrinking self = { path,
                        { plain, .ends_at_failure = TRUE, .is_loose = TRUE },
                        key,
-                       .push_limit = path->n_pushes + MAX_PUSHES };
+                       .push_limit = count_work (path) + MAX_PUSHES,
+                       .progress = progress };
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (UsNamedDeviation));
   g_autoptr (GArray) fewer = g_array_new (FALSE, FALSE, sizeof (UsNamedDeviation));
 
@@ -220,9 +248,9 @@ us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *pa
       g_clear_error (&self.error);
       return g_steal_pointer (&found);
     }
-  self.push_limit = path->n_pushes + MAX_PUSHES;
+  self.push_limit = count_work (path) + MAX_PUSHES;
   straighten (&self, plan, found);
-  self.push_limit = path->n_pushes + MAX_PUSHES;
+  self.push_limit = count_work (path) + MAX_PUSHES;
   for (guint n = 1; n < found->len && can_go_on (&self); n++)
     {
       us_path_pop_to (path, path->base);

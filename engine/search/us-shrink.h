@@ -14,6 +14,7 @@ typedef struct
 } UsNamedDeviation;
 
 /* Replaces @plan, which ends with a failure of the kind @key, by one that has as few deviations as
- * it can find. @path is used for the trials.
+ * it can find. @path is used for the trials, of which it makes few once @progress gives up.
  * Returns: (transfer full) (element-type UsNamedDeviation) */
-GArray *us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *path);
+GArray *us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *path,
+                        const UsProgress *progress);

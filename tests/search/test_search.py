@@ -88,6 +88,22 @@ class Explore(Scratch):
                          ["returned", "crashed"])
         self.assertIn("ets:insert(flags, {a})", why["causes"][0]["text"])
 
+    def test_random_runs_stall(self):
+        call = ("Me = self(), spawn(fun() -> Me ! a end), X = receive a -> a after 900 -> b end, "
+                "receive _ -> ok after 0 -> ok end, a = X")
+        found = explore(call, "--strategy", "random", "--runs", 100)
+        self.assertEqual(found["stalls"], [{"process": 0, "milliseconds": 900}])
+        self.assertEqual(explore(call, "--strategy", "random", "--runs", 100, "--stalls", 0)
+                         ["verdict"], "ok")
+
+    def test_says_if_it_relied_on_instant_delivery(self):
+        call = ("Me = self(), B = spawn(fun() -> receive X -> Me ! X end end), "
+                "spawn(fun() -> Me ! a, B ! b end), receive X -> a = X end")
+        self.assertEqual(pick(explore(call), "verdict", "assumes"), ("ok", ["instant_delivery"]))
+        self.assertEqual(pick(explore(call, "--delayed-delivery"), "verdict", "assumes"),
+                         ("crash", []))
+        self.assertEqual(explore("choices:senders(3)")["assumes"], [])
+
     def test_a_run_lingers(self):
         late = "spawn(fun() -> timer:sleep(%d), error(late) end), ok"
         self.assertEqual(explore(late % 10000)["verdict"], "crash")

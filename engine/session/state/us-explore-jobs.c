@@ -73,6 +73,10 @@ search_here (ExploreJob *self, UsFindings *findings, GError **error)
   if (!us_explore (&exploration, &search, error))
     return FALSE;
   us_findings_add_exploration (findings, &exploration);
+
+  /* A worker is stopped as soon as any has a failure, and nobody is in a hurry for that. */
+  if (options->is_worker)
+    search.progress.func = NULL;
   for (guint i = 0; i < exploration.kinds->len; i++)
     {
       g_autoptr (JsonObject) report = us_failure_report_new (&exploration, i, &search, error);

@@ -41,6 +41,7 @@ static const struct
 } assumptions[] = {
   { US_ASSUMES_LONG_SLEEPS, "long_sleeps" },
   { US_ASSUMES_FEW_STALLS, "few_stalls" },
+  { US_ASSUMES_INSTANT_DELIVERY, "instant_delivery" },
   { US_ASSUMES_FEW_FAULTS, "few_faults" },
 };
 
