@@ -17,6 +17,7 @@ static struct
   gboolean is_worker;
   gboolean explores;
   char *time, *runs, *stalls, *race_timeouts, *jobs, *shard, *junit, *failures_folder;
+  char *faults, *max_faults;
 } given;
 
 /* Those with a value are passed on to the engine's `test run` as they were typed. */
@@ -34,6 +35,9 @@ static const GOptionEntry entries[] = {
          "N"),
   VALUE ("race-timeouts", race_timeouts,
          N_ ("A timeout up to this long may beat a message (default: 50; or infinity)"), N_ ("MS")),
+  VALUE ("faults", faults, N_ ("Inject faults: partition, crash, kill, reset, write, or all"),
+         N_ ("KINDS")),
+  VALUE ("max-faults", max_faults, N_ ("So many in a run (default: 1)"), "N"),
   VALUE ("jobs", jobs, N_ ("Use this many processes (default: one for each core)"), "N"),
   VALUE ("shard", shard, N_ ("Do only share K of N, counting from 1"), "K/N"),
   VALUE ("junit", junit, N_ ("Write the results as JUnit XML"), N_ ("FILE")),

@@ -251,6 +251,8 @@ place_events (UsLayout *self)
           wake_time = time;
           placing.row = MAX (placing.row, wake_row);
         }
+      if (event->kind == US_KIND_FAULT)
+        placing.row = n_rows;
       self->rows_used[id] = placing.row;
       if (us_layout_has_mark (self, id))
         {

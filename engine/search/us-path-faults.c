@@ -10,6 +10,7 @@
 #include "us-compare.h"
 #include "us-events.h"
 #include "us-path-private.h"
+#include "us-roles.h"
 
 static UsTerm
 get_fault (const UsPath *self, guint32 index)
@@ -53,10 +54,22 @@ get_allowed_kinds (const UsPath *self)
                                                             : kinds;
 }
 
+/* Nothing watches the entry, nor a process by which peer:call looks into a node. */
 static gboolean
-kills_entry (UsPath *self, UsTerm fault)
+is_spared (UsPath *self, const UsProcess *process)
 {
-  return us_tuple_get (fault, 1) == us_world_get_entry (self->world)->pid;
+  UsProcess *parent = us_process_get_parent (self->world, process);
+
+  return process == us_world_get_entry (self->world) || us_process_is_system (process)
+         || (parent != NULL && us_process_is_out_of_band (parent));
+}
+
+static gboolean
+kills_spared (UsPath *self, UsTerm fault)
+{
+  return us_fault_get_kind (fault) == US_FAULT_KILL
+         && is_spared (
+             self, us_world_find_process (self->world, us_pid_number (us_tuple_get (fault, 1))));
 }
 
 void
@@ -66,7 +79,7 @@ us_path_offer_faults (UsPath *self)
 
   us_path_add_fault_candidates (self, get_allowed_kinds (self));
   for (guint i = self->candidates->len; i-- > first;)
-    if (kills_entry (self, g_array_index (self->candidates, UsCandidate, i).transition.fault))
+    if (kills_spared (self, g_array_index (self->candidates, UsCandidate, i).transition.fault))
       g_array_remove_index (self->candidates, i);
 }
 
@@ -110,7 +123,7 @@ offer_before_jump (UsPath *self)
   g_autoptr (GArray) faults = kinds != 0 ? us_world_list_faults (self->world, kinds) : NULL;
 
   for (guint i = 0; faults != NULL && i < faults->len; i++)
-    if (!kills_entry (self, g_array_index (faults, UsTerm, i)))
+    if (!kills_spared (self, g_array_index (faults, UsTerm, i)))
       us_path_report (self, self->length - 1,
                       us_transition_inject (g_array_index (faults, UsTerm, i)), US_NO_POINT,
                       US_NO_POINT);
@@ -120,8 +133,7 @@ offer_before_jump (UsPath *self)
 static void
 offer_kill (UsPath *self, const UsProcess *process)
 {
-  if ((get_allowed_kinds (self) >> US_FAULT_KILL & 1) && !us_process_is_system (process)
-      && process != us_world_get_entry (self->world))
+  if ((get_allowed_kinds (self) >> US_FAULT_KILL & 1) && !is_spared (self, process))
     us_path_report (self, self->length - 1,
                     us_transition_inject (us_world_intern_fault (
                         self->world, US_TUPLE (US_ATOM ("kill"), process->pid))),

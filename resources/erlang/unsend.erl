@@ -5,7 +5,7 @@
 -export([write/3, set_encoding/2, read_line/0, spawn/5, demonitor/1, halt/1]).
 -export([start_node/4, stop_node/1, report_stop/1, name_first_node/1, node_options/0]).
 -export([nodes/1, is_running/1, connect_node/1, monitor_node/2, monitor_nodes/3, first_node/0]).
--export([disconnect/2, partition/2, heal/2, fail_next_write/1]).
+-export([connect_node/2, disconnect/2, partition/2, heal/2, fail_next_write/1]).
 -export([log_crashes/0, system_logger/0, set_system_logger/1]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
 -export([unique_integer/1, random/1, is_recorded/0]).
@@ -116,6 +116,9 @@ is_running(_Node) -> erlang:nif_error(undefined).
 %% False if it does not run.
 -spec connect_node(node()) -> true | noconnection.
 connect_node(_Node) -> erlang:nif_error(undefined).
+
+-spec connect_node(node(), hidden) -> true | noconnection.
+connect_node(_Node, _Type) -> erlang:nif_error(undefined).
 
 -spec monitor_node(node(), boolean()) -> true.
 monitor_node(_Node, _Subscribe) -> erlang:nif_error(undefined).

@@ -2,6 +2,7 @@
 -module(unsend_patch_net_kernel).
 
 -export([unsend_setup/0, start/1, start/2, stop/0, request/1, connect_node/1, async_disconnect/1]).
+-export([hidden_connect_node/1]).
 -export([monitor_nodes/1, monitor_nodes/2, dflag_unicode_io/1]).
 
 -define(PROCESSES, [net_kernel, net_sup, auth, erl_epmd]).
@@ -106,6 +107,10 @@ domain() ->
 -spec connect_node(node()) -> boolean().
 connect_node(Node) when is_atom(Node) ->
     Node =:= node() orelse unsend:connect_node(Node) =:= true.
+
+-spec hidden_connect_node(node()) -> boolean().
+hidden_connect_node(Node) when is_atom(Node) ->
+    Node =:= node() orelse unsend:connect_node(Node, hidden) =:= true.
 
 -spec async_disconnect(node()) -> ok.
 async_disconnect(Node) ->

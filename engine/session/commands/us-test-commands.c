@@ -230,7 +230,7 @@ const UsCommand us_test_commands[] = {
   { "test list", "[PATH…]", N_ ("List a project’s tests"), list, .flags = US_COMMAND_STANDALONE },
   { "test run",
     "[--explore] [--time=SECONDS] [--runs=N] [--stalls=N] [--race-timeouts=MS] [--jobs=N] "
-    "[--shard=K/N] [--junit=FILE] [--save-failures=DIR] [PATH…]",
+    "[--faults=KINDS] [--max-faults=N] [--shard=K/N] [--junit=FILE] [--save-failures=DIR] [PATH…]",
     N_ ("Run them, and with --explore search each for a failure"), run,
     .flags = US_COMMAND_STANDALONE },
   { "test open", "NAME", N_ ("Open a test’s run, at its failure if it had one"), open_test,

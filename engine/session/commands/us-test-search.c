@@ -72,7 +72,8 @@ set_needs (UsWorld *world, JsonObject *verdict, gint64 race_timeouts, JsonObject
 {
   JsonObject *stall = us_saved_object_at (us_saved_get_array (verdict, "stalls"), 0);
   UsEventId sleep = US_NO_EVENT;
-  UsTestNeeds needs = stall != NULL       ? US_NEEDS_STALL
+  UsTestNeeds needs = us_saved_count (us_saved_get_array (verdict, "faults")) > 0 ? US_NEEDS_FAULT
+                      : stall != NULL                                             ? US_NEEDS_STALL
                       : race_timeouts > 0 ? find_needs (world, us_world_find_failed_test (world),
                                                         race_timeouts, &sleep)
                                           : US_NEEDS_ORDER;
@@ -80,6 +81,8 @@ set_needs (UsWorld *world, JsonObject *verdict, gint64 race_timeouts, JsonObject
 
   if (needs == US_NEEDS_ORDER)
     text = g_strdup (_ ("It needs only another order of events."));
+  else if (needs == US_NEEDS_FAULT)
+    text = g_strdup (_ ("It needs a fault."));
   else if (needs == US_NEEDS_SLEEP)
     text = describe_sleep (world, sleep);
   else if (needs == US_NEEDS_TIMEOUT)

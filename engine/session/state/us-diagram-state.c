@@ -2,6 +2,7 @@
 
 #include "us-columns.h"
 #include "us-events.h"
+#include "us-fault-text.h"
 #include "us-figure.h"
 #include "us-probe.h"
 
@@ -130,7 +131,9 @@ get_mode (const UsProcess *process, gpointer data)
   UsDiagramState *self = data;
   gpointer mode;
 
-  if (us_process_is_hidden (process) && !self->system)
+  /* A fault has a lane, for its signals to come from. */
+  if (us_process_is_hidden (process) && !self->system
+      && us_process_get_fault (self->world, process) == US_NO_EVENT)
     return US_LANE_HIDDEN;
   if (g_hash_table_lookup_extended (self->modes, GUINT_TO_POINTER (process->number), NULL, &mode))
     return GPOINTER_TO_UINT (mode);

@@ -14,7 +14,8 @@ JsonObject *us_test_row_publish (JsonObject *row);
   X (ORDER, "order")     /* only another order of events */                                        \
   X (SLEEP, "sleep")     /* a sleep of the test's ends before what it waits for */                 \
   X (TIMEOUT, "timeout") /* a short timeout or timer does */                                       \
-  X (STALL, "stall")     /* a long timeout does */
+  X (STALL, "stall")     /* a long timeout does */                                                 \
+  X (FAULT, "fault")     /* a fault is injected */
 
 #define AS_ENUM(need, name) US_NEEDS_##need,
 typedef enum

@@ -73,5 +73,8 @@ void us_world_list_fault_causes (UsWorld *self, UsTerm fault, UsIds *causes);
  * pass, before anybody could react. @fault: a listed one */
 UsEventId us_world_inject (UsWorld *self, UsTerm fault, const UsChoice *choice);
 
+/* Whether its signals need no connection, as those of a peer's controller over standard I/O. */
+gboolean us_process_is_out_of_band (UsProcess *self);
+
 /* Returns: whether the write to a file that the action makes is to fail. */
 gboolean us_action_take_write_fault (UsAction *self);

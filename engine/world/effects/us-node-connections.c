@@ -1,5 +1,6 @@
 /* Which nodes are connected, and which signals get from one to another. Each such signal reads the
  * cell of its connection, so it comes either before a loss of that, and arrives, or after. */
+#include "us-faults.h"
 #include "us-list.h"
 #include "us-map.h"
 #include "us-nodes.h"
@@ -8,6 +9,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#define HIDDEN US_ATOM ("hidden")
 #define OUT_OF_BAND US_ATOM ("unsend_out_of_band")
 
 static UsTerm
@@ -28,14 +30,6 @@ us_node_is_sociable (const UsNode *self)
   return us_node_is_meshed (self) || get_manner (self) == US_ATOM ("sociable");
 }
 
-UsTerm
-us_node_get_connection_type (const UsNode *self, const UsNode *other)
-{
-  UsTerm hidden = US_ATOM ("hidden");
-
-  return get_manner (self) == hidden || get_manner (other) == hidden ? hidden : US_ATOM ("visible");
-}
-
 void
 us_process_put_out_of_band (UsProcess *self)
 {
@@ -43,11 +37,15 @@ us_process_put_out_of_band (UsProcess *self)
 }
 
 gboolean
+us_process_is_out_of_band (UsProcess *self)
+{
+  return us_process_is_system (self) && us_table_peek (&self->flags, OUT_OF_BAND) != US_NONE;
+}
+
+gboolean
 us_action_is_out_of_band (UsAction *self, UsProcess *process)
 {
-  return process == self->world->console
-         || (us_process_is_system (process)
-             && us_table_peek (&process->flags, OUT_OF_BAND) != US_NONE);
+  return process == self->world->console || us_process_is_out_of_band (process);
 }
 
 UsTable *
@@ -76,7 +74,19 @@ read_connection (UsAction *action, const UsNode *a, const UsNode *b)
 gboolean
 us_action_are_connected (UsAction *self, const UsNode *a, const UsNode *b)
 {
-  return read_connection (self, a, b) == US_TRUE;
+  UsTerm connection = read_connection (self, a, b);
+
+  return connection == US_TRUE || connection == HIDDEN;
+}
+
+UsTerm
+us_action_get_connection_type (UsAction *self, const UsNode *a, const UsNode *b)
+{
+  return get_manner (a) == HIDDEN || get_manner (b) == HIDDEN
+                 || read_connection (self, a, b) == HIDDEN
+                 || get_connection (self, a, b)->value == HIDDEN
+             ? HIDDEN
+             : US_ATOM ("visible");
 }
 
 gboolean
@@ -103,18 +113,25 @@ await_news_of (UsAction *action, UsEventId loss)
     us_action_await_signal (action, i);
 }
 
-void
-us_action_connect_pair (UsAction *self, const UsNode *a, const UsNode *b)
+/* @how: true or `hidden` */
+static void
+connect_as (UsAction *self, const UsNode *a, const UsNode *b, UsTerm how)
 {
   UsTerm before = read_connection (self, a, b);
 
-  if (before == US_TRUE || us_action_is_partitioned (self, a, b))
+  if (us_action_are_connected (self, a, b) || us_action_is_partitioned (self, a, b))
     return;
   if (us_is_small (before))
     await_news_of (self, us_small_value (before));
-  us_action_set_connection (self, a, b, US_TRUE);
+  us_action_set_connection (self, a, b, how);
   us_action_tell_subscribers (self, a, b, US_NODE_UP);
   us_action_tell_subscribers (self, b, a, US_NODE_UP);
+}
+
+void
+us_action_connect_pair (UsAction *self, const UsNode *a, const UsNode *b)
+{
+  connect_as (self, a, b, US_TRUE);
 }
 
 GPtrArray *
@@ -238,7 +255,10 @@ connect_node (UsAction *action, const UsTerm *args)
   node = us_action_find_node (action, args[0]);
   if (node == NULL || !us_action_can_reach (action, node))
     return US_ATOM ("noconnection");
-  us_action_join (action, action->process->node, node, TRUE);
+  if (action->bif->arity == 2)
+    connect_as (action, action->process->node, node, HIDDEN);
+  else
+    us_action_join (action, action->process->node, node, TRUE);
   return US_TRUE;
 }
 
@@ -270,7 +290,8 @@ list_nodes (UsAction *action, const UsTerm *args)
     {
       const UsNode *other = g_ptr_array_index (nodes, i);
 
-      if (type == US_ATOM ("connected") || type == us_node_get_connection_type (own, other))
+      if (type == US_ATOM ("connected")
+          || type == us_action_get_connection_type (action, own, other))
         us_list_builder_add (&names, other->name);
     }
   return us_list_builder_end (&names, US_NIL);
@@ -278,6 +299,7 @@ list_nodes (UsAction *action, const UsTerm *args)
 
 static const UsBif bifs[] = {
   { "unsend", "connect_node", 1, .effect = US_EFFECT (INSPECT, connect_node) },
+  { "unsend", "connect_node", 2, .effect = US_EFFECT (INSPECT, connect_node) },
   { "unsend", "is_running", 1, .effect = US_EFFECT (INSPECT, is_reachable) },
   { "unsend", "nodes", 1, .effect = US_EFFECT (NODES, list_nodes) },
 

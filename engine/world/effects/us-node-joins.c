@@ -46,7 +46,9 @@ list_cluster (UsAction *action, const UsNode *node)
   GPtrArray *nodes = us_action_list_connected (action, node);
 
   for (guint i = nodes->len; i-- > 0;)
-    if (!us_node_is_sociable (g_ptr_array_index (nodes, i)))
+    if (!us_node_is_sociable (g_ptr_array_index (nodes, i))
+        || us_action_get_connection_type (action, node, g_ptr_array_index (nodes, i))
+               != US_ATOM ("visible"))
       g_ptr_array_remove_index (nodes, i);
   g_ptr_array_insert (nodes, 0, (gpointer)node);
   return nodes;

@@ -61,9 +61,10 @@ us_action_tell_subscribers (UsAction *self, const UsNode *audience, const UsNode
       UsProcess *subscriber = us_world_find_pid (self->world, us_tuple_get (cell->key, 0));
 
       if (subscriber == NULL
-          || us_tuple_get (cell->key, 2) != us_node_get_connection_type (subscriber->node, node)
           || (audience != NULL ? subscriber->node != audience
-                               : !us_action_are_connected (self, subscriber->node, node)))
+                               : !us_action_are_connected (self, subscriber->node, node))
+          || us_tuple_get (cell->key, 2)
+                 != us_action_get_connection_type (self, subscriber->node, node))
         continue;
       for (gint64 i = 0; i < us_small_value (cell->value); i++)
         us_action_signal (

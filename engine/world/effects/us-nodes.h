@@ -11,8 +11,9 @@
  * - nodes. Name: the key of the life that runs.
  * - node_lives. Name: how many it has had; {stopping, Key} until the others have been told; or
  *   `first` for the name that net_kernel:start gave the first node.
- * - node_connections. {Key, Key}, both ways round: true; false if two meshed nodes are not yet
- *   connected; or the id of the event that broke the connection. Absent, it goes by their manners.
+ * - node_connections. {Key, Key}, both ways round: true or `hidden`; false if two meshed nodes are
+ * not yet connected; or the id of the event that broke the connection. Absent, it goes by their
+ * manners.
  * - node_partitions. {Name, Name} or {Name, all}: true.
  * - node_subscribers. {Pid, Info, Type}: how many times it called unsend:monitor_nodes. */
 #pragma once
@@ -55,15 +56,15 @@ void us_node_connections_install (UsCode *code);
 gboolean us_node_is_meshed (const UsNode *self);
 gboolean us_node_is_sociable (const UsNode *self);
 
-/* Returns: visible or hidden. */
-UsTerm us_node_get_connection_type (const UsNode *self, const UsNode *other);
-
 /* The signals of such a process need no connection, as with a peer's over standard I/O. */
 void us_process_put_out_of_band (UsProcess *self);
 gboolean us_action_is_out_of_band (UsAction *self, UsProcess *process);
 
 UsTable *us_world_get_connections (UsWorld *self);
 gboolean us_action_are_connected (UsAction *self, const UsNode *a, const UsNode *b);
+
+/* Returns: visible or hidden; also for a connection that the action breaks. */
+UsTerm us_action_get_connection_type (UsAction *self, const UsNode *a, const UsNode *b);
 gboolean us_action_has_lost_connection (UsAction *self, const UsNode *a, const UsNode *b);
 void us_action_set_connection (UsAction *self, const UsNode *a, const UsNode *b, UsTerm value);
 

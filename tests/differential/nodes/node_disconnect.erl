@@ -4,7 +4,7 @@
 
 main() ->
     logger:set_primary_config(level, none),
-    apart([fun both_sides/0, fun in_order/0, fun dependents/0]),
+    apart([fun both_sides/0, fun in_order/0, fun unseen/0, fun dependents/0]),
     logger:set_primary_config(level, notice).
 
 lone(Name) ->
@@ -51,6 +51,13 @@ in_order() ->
     {Peer, Node} = lone(flapping),
     ok = net_kernel:monitor_nodes(true),
     ?SHOW([{disconnect_node(Node), next(), net_adm:ping(Node), next()} || _ <- [1, 2]]),
+    stop(Peer).
+
+unseen() ->
+    {Peer, Node} = start_peer(unseen, #{connection => standard_io}),
+    ok = net_kernel:monitor_nodes(true, [{node_type, all}]),
+    ?SHOW({net_kernel:hidden_connect_node(Node), next(), nodes(), nodes(hidden)}),
+    ?SHOW({disconnect_node(Node), next(), net_adm:ping(Node), next(), nodes(), nodes(hidden)}),
     stop(Peer).
 
 %% A peer that is controlled over distribution halts without it.
