@@ -133,8 +133,18 @@ which(Module) when is_atom(Module) ->
 -spec get_object_code(module()) -> {module(), binary(), string()} | error.
 get_object_code(Module) when is_atom(Module) -> unsend_code_path:object_code(Module).
 
+%% A module that is run from its source has no .beam file, so that is where code:which/1 has it.
 -spec where_is_file(string()) -> string() | non_existing.
-where_is_file(Name) when is_list(Name) -> code:where_is_file(unsend_code_path:get(), Name).
+where_is_file(Name) when is_list(Name) ->
+    case {code:where_is_file(unsend_code_path:get(), Name), string:split(Name, ".beam", trailing)} of
+        {non_existing, [Module, ""]} when length(Module) < 256 ->
+            case unsend_code_path:locate(list_to_atom(Module)) of
+                {original, File} -> File;
+                _ -> non_existing
+            end;
+        {Found, _} ->
+            Found
+    end.
 
 -spec get_mode() -> interactive.
 get_mode() -> interactive.

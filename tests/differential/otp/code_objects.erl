@@ -45,6 +45,7 @@ library() ->
     ?SHOW({code:load_binary(Copy, File, Copied), Copy:union([1, 3], [2])}),
     ?SHOW({File =:= code:which(ordsets), File =:= code:where_is_file("ordsets.beam")}),
     ?SHOW({code:get_object_code(no_such_module), code:where_is_file("no_such_file")}),
+    ?SHOW(code:where_is_file("no_such_module.beam")),
     ?SHOW(code:load_abs(filename:rootname(code:which(eunit_striptests)))),
     ?SHOW(code:load_abs(filename:rootname(code:which(eunit_autoexport)), eunit_autoexport)).
 
