@@ -42,6 +42,7 @@ areas = [
   'projects',
   'search',
   'explain',
+  'testing',
   'fuzz',
   'tools',
 ]

@@ -12,19 +12,13 @@ static const struct
   const char *file;
   const char *title;
 } pages[] = {
-  { "tutorial.md", N_ ("Tutorial") },
-  { "window.md", N_ ("The Window") },
-  { "projects.md", N_ ("Projects") },
-  { "causality.md", N_ ("Causality") },
-  { "races.md", N_ ("Races") },
-  { "sockets.md", N_ ("Sockets") },
-  { "faults.md", N_ ("Faults") },
-  { "runtime.md", N_ ("Crypto, Tracing and Measuring") },
-  { "recording.md", N_ ("Recording") },
-  { "teaching.md", N_ ("Teaching") },
-  { "command-line.md", N_ ("The Command Line") },
-  { "commands.md", N_ ("Commands") },
-  { "glossary.md", N_ ("Glossary") },
+  { "tutorial.md", N_ ("Tutorial") }, { "window.md", N_ ("The Window") },
+  { "projects.md", N_ ("Projects") }, { "causality.md", N_ ("Causality") },
+  { "races.md", N_ ("Races") },       { "sockets.md", N_ ("Sockets") },
+  { "faults.md", N_ ("Faults") },     { "runtime.md", N_ ("Crypto, Tracing and Measuring") },
+  { "testing.md", N_ ("Testing") },   { "recording.md", N_ ("Recording") },
+  { "teaching.md", N_ ("Teaching") }, { "command-line.md", N_ ("The Command Line") },
+  { "commands.md", N_ ("Commands") }, { "glossary.md", N_ ("Glossary") },
   { "limits.md", N_ ("Limits") },
 };
 

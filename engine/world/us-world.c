@@ -122,6 +122,11 @@ us_world_start (UsWorld *self, UsTerm node, guint32 number, UsTerm start)
       g_hash_table_insert (self->shared.nodes, US_TERM_TO_POINTER (node), self->home);
       g_hash_table_insert (self->shared.tables, US_TERM_TO_POINTER (self->home->names->name),
                            self->home->names);
+
+      /* Tests ask for the node of their group leader, and the logger does. */
+      if (us_is_record (start, US_ATOM ("unsend_test"), 3))
+        self->console->group_leader.value = self->console->pid =
+            us_pid_new (node, self->console->number);
     }
   self->entry = us_process_new (self->home, number, start, self->console->pid);
   us_world_add_process (self, self->entry);

@@ -40,6 +40,7 @@
     <file>unsend_patch_compile.erl</file>
     <file>unsend_patch_crypto.erl</file>
     <file>unsend_patch_ct.erl</file>
+    <file>unsend_patch_ct_slave.erl</file>
     <file>unsend_patch_erl_features.erl</file>
     <file>unsend_patch_erl_prim_loader.erl</file>
     <file>unsend_patch_erlang.erl</file>

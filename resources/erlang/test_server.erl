@@ -22,12 +22,14 @@ start_peer(Args, Module, Case) when is_list(Args) ->
 start_peer(Options, Module, Case) ->
     peer:start_link(maps:merge(#{name => peer_name(Module, Case)}, Options)).
 
--spec start_node(atom() | string(), slave | peer, list()) -> {ok, node()} | {error, term()}.
-start_node(Name, _Type, Options) ->
-    slave:start(net_adm:localhost(), Name, proplists:get_value(args, Options, "")).
+-spec start_node(atom() | string(), slave | peer, list()) -> tuple().
+start_node(Name, Type, Options) ->
+    ct_slave:start(list_to_atom(lists:concat([Name])),
+                   [{erl_flags, proplists:get_value(args, Options, "")},
+                    {monitor_master, Type =:= slave}]).
 
 -spec stop_node(node()) -> true.
-stop_node(Node) -> slave:stop(Node) =:= ok.
+stop_node(Node) -> unsend_node:stop(Node) =:= ok.
 
 -spec timetrap(term()) -> pid().
 timetrap(Time) ->

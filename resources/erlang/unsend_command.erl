@@ -37,18 +37,18 @@ shell_text(Command) ->
 
 -spec ask(binary(), Complaint :: iodata()) -> {Status :: byte(), binary()}.
 ask(Text, Complaint) ->
-    %% Tests start epmd for their nodes, which Unsend connects by itself.
-    case binary:match(Text, <<"epmd -daemon">>) =/= nomatch andalso unsend_test:is_running() of
-        true -> {0, <<>>};
-        false -> ask_user(Text, Complaint)
-    end.
-
--spec ask_user(binary(), Complaint :: iodata()) -> {Status :: byte(), binary()}.
-ask_user(Text, Complaint) ->
-    case {unsend:command(Text), binary:match(Text, [<<"2>/dev/null">>, <<"2> /dev/null">>])} of
+    case {answer(Text), binary:match(Text, [<<"2>/dev/null">>, <<"2> /dev/null">>])} of
         {none, nomatch} -> {?NOT_FOUND, iolist_to_binary(Complaint)};
         {none, _Silenced} -> {?NOT_FOUND, <<>>};
         {Answer, _} -> Answer
+    end.
+
+%% Tests start epmd for their nodes, which Unsend connects by itself.
+-spec answer(binary()) -> {Status :: byte(), binary()} | none.
+answer(Text) ->
+    case binary:match(Text, <<"epmd -daemon">>) =/= nomatch andalso unsend_test:is_running() of
+        true -> {0, <<>>};
+        false -> unsend:command(Text)
     end.
 
 %% Its first word that sets no variable.
@@ -94,7 +94,7 @@ is_option(_Kind, Flag) ->
 
 -spec start(spawn | spawn_executable, binary(), [binary()], list()) -> port() | enoent.
 start(spawn_executable, Name, Arguments, Options) ->
-    case unsend:command(iolist_to_binary(lists:join(" ", [Name | Arguments]))) of
+    case answer(iolist_to_binary(lists:join(" ", [Name | Arguments]))) of
         none -> enoent;
         Answer -> play(Name, Answer, Options)
     end;

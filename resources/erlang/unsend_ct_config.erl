@@ -14,13 +14,8 @@ make_folders(Suite, #{root := Root, file := File} = Settings) ->
 
 -spec load(unsend_test:settings()) -> ok.
 load(#{root := Root} = Settings) ->
-    Read = fun(Name) ->
-                   case file:consult(filename:join(Root, Name)) of
-                       {ok, Terms} -> lists:flatten(Terms);
-                       {error, Why} -> error({bad_config_file, Name, Why})
-                   end
-           end,
-    store(lists:flatmap(Read, unsend_ct_spec:names(config, unsend_ct_spec:options(Settings)))).
+    Names = unsend_ct_spec:names(config, unsend_ct_spec:options(Settings)),
+    store(lists:flatten([unsend_ct_spec:consult(filename:join(Root, Name)) || Name <- Names])).
 
 -spec store(list()) -> ok.
 store(Data) -> persistent_term:put(?MODULE, Data).

@@ -1,7 +1,7 @@
 %% Which tests rebar3's ct_opts choose, by themselves or through test specifications.
 -module(unsend_ct_spec).
 
--export([options/1, names/2, has_suite/3, has_test/2]).
+-export([options/1, consult/1, names/2, has_suite/3, has_test/2]).
 
 %% The ct_opts, followed by the terms of their specifications.
 -spec options(unsend_test:settings()) -> list().
@@ -11,10 +11,26 @@ options(#{root := Root} = Settings) ->
 
 -spec read(string()) -> list().
 read(File) ->
-    case file:consult(File) of
-        {ok, Terms} -> lists:flatmap(fun(Term) -> convert(Term, filename:dirname(File)) end, Terms);
-        {error, Why} -> error({bad_specification, File, Why})
+    lists:flatmap(fun(Term) -> convert(Term, filename:dirname(File)) end, consult(File)).
+
+%% Unlike file:consult/1 it starts no process, which the user would see.
+-spec consult(string()) -> list().
+consult(File) ->
+    try
+        {ok, Text} = file:read_file(File),
+        {ok, Tokens, _} = erl_scan:string(unicode:characters_to_list(Text)),
+        parse(Tokens)
+    catch
+        error:{badmatch, Error} -> error({cannot_read, File, element(2, Error)})
     end.
+
+-spec parse(erl_scan:tokens()) -> list().
+parse([]) ->
+    [];
+parse(Tokens) ->
+    {Before, After} = lists:splitwith(fun(Token) -> element(1, Token) =/= dot end, Tokens),
+    {ok, Term} = erl_parse:parse_term(Before ++ lists:sublist(After, 1)),
+    [Term | parse(tl(After))].
 
 %% A test or a group is chosen, or left out, by a rule {Suite, Parts}: its name has all those parts.
 -spec convert(tuple(), string()) -> list().

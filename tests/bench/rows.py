@@ -246,3 +246,18 @@ def opening_a_recording(runners: Runners, call: str) -> Iterator[Figure]:
         size = os.path.getsize(saved)
     yield Figure(f"`{call}`: opening its recording", opening / running, "× running it", 5,
                  detail=f"{milliseconds(opening, running)}; {size // 1024:,} kB")
+
+
+@row("test", {"sleeping": ("sleepy_tests",)})
+def suite_that_sleeps(runners: Runners, module: str) -> Iterator[Figure]:
+    """By the clock on the wall, each from its start. The BEAM has the module compiled already."""
+    def wait_for(command: list[str]) -> float:
+        start = time.monotonic()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.monotonic() - start
+
+    ours = min(wait_for([str(runners.cli), "test", str(PROGRAMS / f"{module}.erl")])
+               for _ in range(runners.repeats))
+    theirs = wait_for(runners.erl_command(f"ok = eunit:test({module})"))
+    yield Figure("a suite that sleeps, faster than on the BEAM", theirs / ours, "×", at_least=5,
+                 detail=milliseconds(ours, theirs))

@@ -351,11 +351,11 @@ us_program_locate_test (UsProgram *self, UsTerm test, JsonObject *object)
 
   if (us_is_small_in (line, 1, G_MAXINT32) && (file != NULL || module != NULL))
     us_json_set_place (object, file != NULL ? file : module->path, us_small_value (line));
-  else if (function != NULL && us_is_tuple (function->definition))
-    us_json_set_place (
-        object, module->path,
-        us_forms_place (us_module_get_forms (module), us_node_annotation (function->definition))
-            .line);
+  else if (function != NULL && us_is_cons (function->definition))
+    us_json_set_place (object, module->path,
+                       us_forms_place (us_module_get_forms (module),
+                                       us_node_annotation (us_head (function->definition)))
+                           .line);
 }
 
 JsonArray *

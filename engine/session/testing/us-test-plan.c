@@ -551,6 +551,8 @@ us_session_test (UsSession *session, const UsTestRequest *wanted, UsRequest *req
       }
   if (n_dealt == 0 && !is_paused (&self))
     us_refuse (error, _ ("There are no tests in “%s”."), wanted->opening->paths[0]);
+  else if (json_array_get_length (mine) == 0 && shard.count == 1 && !is_paused (&self))
+    us_refuse (error, _ ("There are no tests in what the generators yield."));
   else if (work (&self, error))
     return g_steal_pointer (&mine);
   return NULL;

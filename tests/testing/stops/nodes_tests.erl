@@ -1,0 +1,18 @@
+-module(nodes_tests).
+-include_lib("eunit/include/eunit.hrl").
+
+named_test() ->
+    "" = os:cmd("epmd -daemon"),
+    {ok, _} = net_kernel:start([first, shortnames]),
+    {ok, Node} = ct_slave:start(second),
+    ?assertMatch("first@" ++ _, atom_to_list(hd(erpc:call(Node, erlang, nodes, [])))),
+    {ok, Node} = ct_slave:stop(second),
+    ok = net_kernel:stop().
+
+user_test() ->
+    {Console, Test} = {whereis(user), self()},
+    unregister(user),
+    register(user, spawn(fun() -> receive Request -> Test ! Request end end)),
+    catch io:put_chars(user, "caught"),
+    receive {io_request, _, _, _} -> ok end,
+    register(user, Console).

@@ -1,0 +1,210 @@
+"""`unsend-cli test`, and a test as an entry. The results of mill/ are those that rebar3 gives."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
+
+CLI = os.environ["UNSEND_CLI"]
+HERE = Path(__file__).resolve().parent
+
+MILL = {
+    "passed": """
+        mill_tests:build_test mill_tests:start_test mill_tests:folder_test
+        mill_tests:shared_test_/1 mill_tests:shared_test_/2 mill_tests:each_test_/1
+        mill_tests:each_test_/2 mill_tests:parallel_test_/1 mill_tests:parallel_test_/2
+        mill_tests:patient_test_ mill_tests:careless_test
+        mill_SUITE:settings mill_SUITE:folders mill_SUITE:saves mill_SUITE:restores
+        mill_SUITE:hooked mill_SUITE:extended mill_SUITE:after_trap mill_SUITE:peers
+        mill_SUITE:chain/fine mill_SUITE:both/waits mill_SUITE:both/wakes
+        mill_SUITE:outer/inner/nested""",
+    "failed": """
+        mill_tests:wrong_test mill_tests:slow_test_ mill_tests:linked_test_
+        mill_tests:unprepared_test_ mill_SUITE:overruled mill_SUITE:unprepared/init_per_testcase
+        mill_SUITE:vetoed mill_SUITE:trapped mill_SUITE:chain/wrong
+        mill_SUITE:broken/init_per_group mill_SUITE:thrice/counts""",
+    "skipped": """
+        mill_SUITE:barred mill_SUITE:needy mill_SUITE:unprepared mill_SUITE:chain/never
+        mill_SUITE:broken/fine""",
+}
+
+
+def cli(*arguments, typed=""):
+    return subprocess.run([CLI, *map(str, arguments)], input=typed, cwd=HERE, capture_output=True,
+                          encoding="utf-8", timeout=300, check=False)
+
+
+@cache
+def results(*arguments):
+    return {row["name"]: row for row in json.loads(cli("test", "--json", *arguments).stdout)["tests"]}
+
+
+def debug(*arguments, commands):
+    done = cli("debug", "--json", *arguments, typed="\n".join(commands))
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+class Scratch(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text, encoding="utf-8")
+
+
+class Running(Scratch):
+    def test_each_result_is_that_of_rebar3(self):
+        self.assertEqual({name: row["result"] for name, row in results("mill").items()},
+                         {name: result for result, names in MILL.items() for name in names.split()})
+        self.assertFalse((HERE / "mill" / "_build").exists())
+
+    def test_a_failure_has_its_place_reason_and_output(self):
+        rows = results("mill")
+        row = rows["mill_tests:wrong_test"]
+        self.assertEqual((row["line"], row["reason"], row["output"]),
+                         (14, "assertEqual: expected 4, got 3", "counting\n"))
+        self.assertIn("timetrap", rows["mill_SUITE:trapped"]["reason"])
+        self.assertEqual(rows["mill_tests:shared_test_/2"]["title"], "is full")
+        self.assertEqual(rows["mill_tests:patient_test_"]["milliseconds"] // 100, 55)
+
+    def test_the_rest_go_on_after_a_stop(self):
+        rows = results("stops")
+        self.assertEqual({name.split(":")[-1]: row["result"] for name, row in rows.items()}, {
+            "broken_tests": "failed", "before_test": "passed", "native_test": "unsupported",
+            "halts_test": "failed", "command_test": "unsupported", "stuck_test_": "failed",
+            "markup_test": "failed", "after_test": "passed", "named_test": "passed",
+            "user_test": "passed",
+        })
+        self.assertIn("load_nif", rows["stops_tests:native_test"]["reason"])
+        self.assertIn("Missing", rows["broken_tests"]["reason"])
+
+    def test_exit_status_and_names(self):
+        for name, status, text in [
+            ("mill_SUITE:both", 0, "2 tests passed"),
+            ("mill_tests:shared_test_/2", 0, "1 test passed"),
+            ("mill_SUITE:chain/wrong", 1, "FAILED mill_SUITE:chain/wrong"),
+            ("mill_SUITE:nested", 2, "“mill_SUITE:outer/inner/nested”?"),
+            ("mil_tests", 2, "“mill_tests”?"),
+            ("mill_tests:shared_test_/9", 2, "no test"),
+        ]:
+            with self.subTest(name):
+                done = cli("test", "mill", "--test", name)
+                self.assertEqual(done.returncode, status)
+                self.assertIn(text, done.stdout + done.stderr)
+        self.assertEqual(cli("test", "stops", "--test", "stops_tests:native_test").returncode, 3)
+        self.assertIn("no tests", cli("test", self.folder).stderr)
+
+    def test_junit_keeps_text_as_text(self):
+        cli("test", "stops/stops_tests.erl", "--junit", self.folder / "out" / "r.xml")
+        suite = ElementTree.parse(self.folder / "out" / "r.xml").find("testsuite")
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["7", "3", "2"])
+        self.assertIn("<&", suite.find("testcase[@name='markup_test']/failure").get("message"))
+
+    def test_shards_cover_all_once(self):
+        for options in [("stops",), ("races", "--explore", "--runs=2")]:
+            shards = [list(results(*options, f"--shard={k}/2")) for k in (1, 2)]
+            self.assertTrue(all(shards))
+            self.assertCountEqual(shards[0] + shards[1], results(*options))
+
+    def test_erlang_mk_and_specifications(self):
+        suite = """-module(%s_SUITE). -export([all/0, a/1, b/1]). all() -> [a, b].
+                   a(_) -> {ok, 1} = application:get_env(p, k). b(_) -> ok."""
+        self.write({
+            "mk/Makefile": "PROJECT = p\nCT_OPTS = -erl_args -config my\ninclude erlang.mk\n",
+            "mk/erlang.mk": "", "mk/my.config": "[{p, [{k, 1}]}].", "mk/src/p.erl": "-module(p).",
+            "mk/test/p_SUITE.erl": suite % "p",
+            "spec/rebar.config": '{ct_opts, [{spec, "all.spec"}]}.',
+            "spec/all.spec": '{suites, "test", all}. {skip_suites, "test", [q_SUITE], "slow"}.\n'
+                             '{skip_cases, "test", p_SUITE, [a], "later"}.',
+            "spec/apps/p/src/p.app.src": "{application, p, []}.",
+            "spec/apps/p/test/p_SUITE.erl": suite % "p", "spec/apps/p/test/q_SUITE.erl": suite % "q",
+        })
+        self.assertEqual([row["result"] for row in results(self.folder / "mk").values()], ["passed"] * 2)
+        self.assertEqual(list(results(self.folder / "spec")), ["p_SUITE:b"])
+
+
+class Exploring(Scratch):
+    def test_flaky_tests_are_ranked_explained_and_saved(self):
+        rows = results("races", "--explore", "--runs=200", "--save-failures", self.folder)
+        self.assertEqual([(name.split(":")[1], row.get("needs"), row["complete"])
+                          for name, row in rows.items()], [
+            ("pure_test", None, True), ("fixture_test_/1", None, True), ("fixture_test_/2", None, True),
+            ("order_test", "order", False), ("hopeful_test", "sleep", False),
+            ("slow_server_test", "stall", False),
+        ])
+        self.assertIn("sleeps and hopes: it waits 10 ms at races_tests.erl:7",
+                      rows["races_tests:hopeful_test"]["needs_text"])
+        flaky = rows["races_tests:order_test"]
+        self.assertRegex(flaky["why"], "fails because .* it passes")
+        shown = debug(flaky["saved"], commands=["roll failure", "show bindings here"])
+        self.assertEqual(shown[1]["bindings"], {"Order": "[2,1]"})
+
+    def test_a_failure_opens_in_the_session(self):
+        replies = debug("races", "--call", "ok", commands=[
+            "test run --explore --runs=200 --test=races_tests:order_test",
+            "test open races_tests:order_test", "show bindings here",
+            "test run mill --test=mill_tests", "test open mill_tests:wrong_test", "show bindings here",
+        ])
+        self.assertEqual([replies[2]["bindings"], replies[5]["bindings"]],
+                         [{"Order": "[2,1]"}, {"Sacks": "[1,2,3]"}])
+
+    def test_eunit_s_own_runner_fails_too(self):
+        done = cli("explore", "races", "--call", "eunit:test({test, races_tests, order_test})")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("races_tests:order_test failed", done.stdout)
+
+
+class Entry(Scratch):
+    def test_it_opens_at_the_test_and_hides_the_runner(self):
+        processes, code = debug("mill", "--test", "mill_SUITE:chain/wrong",
+                                commands=["show processes", "show code here"])
+        self.assertEqual([row["label"] for row in processes["processes"]],
+                         ["fixture 1", "fixture 2", "test"])
+        self.assertEqual(code["function"], "wrong/1")
+
+    def test_a_failure_by_a_link_leads_to_the_crash(self):
+        replies = debug("mill", "--test", "mill_tests:linked_test_",
+                        commands=["continue", "roll failure", "show code here"])
+        self.assertEqual(replies[2]["next"], "error(snapped)")
+
+    def test_a_crash_on_purpose_is_no_failure(self):
+        self.assertEqual(cli("explore", "mill", "--test", "mill_tests:careless_test").returncode, 0)
+
+    def test_recording(self):
+        saved = self.folder / "run.unsend"
+        done = cli("record", "mill", "--test", "mill_tests:wrong_test", "--save", saved)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertEqual(debug(saved, commands=["roll failure", "show bindings here"])[1]["bindings"],
+                         {"Sacks": "[1,2,3]"})
+
+
+class Config(Scratch):
+    def test_it_reaches_applications_and_the_logger_and_is_saved(self):
+        self.write({"m.erl": "-module(m).", "more.config": "[{a, [{k, 2}]}].",
+                    "sys.config": '[{a, [{k, 1}]}, {kernel, [{logger_level, info}]}, "more"].'})
+        saved = self.folder / "run.unsend"
+        call = 'logger:info("heard"), application:get_env(a, k)'
+        first = cli("run", self.folder / "m.erl", "--config", self.folder / "sys.config",
+                    "--call", call, "--save", saved)
+        (self.folder / "more.config").unlink()
+        for done in first, cli("run", saved):
+            self.assertRegex(done.stdout, r"(?s)heard.*Returned \{ok,2\}")
+
+    def test_a_bad_file_is_refused_with_its_place(self):
+        for text, cause in [("[{a, 1}].", "neither"), ("[", "bad.config:1"), ('["bad"].', "without end")]:
+            self.write({"bad.config": text})
+            done = cli("run", "races", "--call", "ok", "--config", self.folder / "bad.config")
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(cause, done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
