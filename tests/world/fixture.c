@@ -60,12 +60,25 @@ count_seeds (guint quick)
   return wanted != NULL ? g_ascii_strtoull (wanted, NULL, 10) : quick;
 }
 
+void
+assert_subset (GHashTable *part, GHashTable *whole, const char *complaint)
+{
+  GHashTableIter iter;
+  gpointer item;
+
+  g_hash_table_iter_init (&iter, part);
+  while (g_hash_table_iter_next (&iter, &item, NULL))
+    if (!g_hash_table_contains (whole, item))
+      g_error ("%s: %s", complaint, (const char *)item);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_causality_tests ();
   add_search_tests ();
+  add_stall_tests ();
   add_variant_tests ();
   add_fault_tests ();
   add_transition_tests ();

@@ -23,8 +23,12 @@ void run_world (UsWorld *world, guint64 steps);
 /* How many seeds a property test tries: @quick, or as many as UNSEND_SEEDS says. */
 guint count_seeds (guint quick);
 
+/* For sets of strings. */
+void assert_subset (GHashTable *part, GHashTable *whole, const char *complaint);
+
 void add_causality_tests (void);
 void add_search_tests (void);
+void add_stall_tests (void);
 void add_variant_tests (void);
 void add_fault_tests (void);
 void add_transition_tests (void);

@@ -1,6 +1,6 @@
 test_world = executable('test-world',
   'brute-force.c', 'fixture.c', 'model.c', 'state.c', 'test-causality.c', 'test-search.c',
-  'test-faults.c', 'test-transitions.c', 'test-variants.c',
+  'test-faults.c', 'test-stalls.c', 'test-transitions.c', 'test-variants.c',
   dependencies: engine,
 )
 

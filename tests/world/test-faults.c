@@ -154,18 +154,6 @@ check_samples (const UsSearch *search, GHashTable *found)
   us_fault_sampler_free (sampler);
 }
 
-static void
-assert_subset (GHashTable *part, GHashTable *whole, const char *complaint)
-{
-  GHashTableIter iter;
-  gpointer results;
-
-  g_hash_table_iter_init (&iter, part);
-  while (g_hash_table_iter_next (&iter, &results, NULL))
-    if (!g_hash_table_contains (whole, results))
-      g_error ("%s: %s", complaint, (const char *)results);
-}
-
 static int
 compare_texts (gconstpointer a, gconstpointer b, gpointer data)
 {

@@ -99,18 +99,6 @@ add_outcomes (const UsSearch *search, guint shard, guint n_shards, gboolean is_w
 }
 
 static void
-assert_subset (GHashTable *part, GHashTable *whole, const char *complaint)
-{
-  GHashTableIter iter;
-  gpointer outcome;
-
-  g_hash_table_iter_init (&iter, part);
-  while (g_hash_table_iter_next (&iter, &outcome, NULL))
-    if (!g_hash_table_contains (whole, outcome))
-      g_error ("%s: %s", complaint, (const char *)outcome);
-}
-
-static void
 check_outcomes (const UsSearch *search, guint n_shards, gboolean is_wide, GHashTable *expected)
 {
   g_autoptr (GHashTable) found = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

@@ -151,18 +151,6 @@ search_all (Subject *subject, guint n_shards)
 }
 
 static void
-assert_subset (GHashTable *part, GHashTable *whole, const char *complaint)
-{
-  GHashTableIter iter;
-  gpointer results;
-
-  g_hash_table_iter_init (&iter, part);
-  while (g_hash_table_iter_next (&iter, &results, NULL))
-    if (!g_hash_table_contains (whole, results))
-      g_error ("%s: %s", complaint, (const char *)results);
-}
-
-static void
 check_samples (Subject *subject, GHashTable *expected)
 {
   UsSearch search = { start_subject, subject, US_DEFAULT_RACE_TIMEOUTS };

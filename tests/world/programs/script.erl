@@ -43,6 +43,7 @@ operations(messages) -> [send, send, send, take, take, take_tag];
 operations(timeouts) -> [poll, wait];
 operations(timers) -> [start_timer, cancel_timer];
 operations(long) -> [sleep, wait_long, wait_long, start_long_timer, start_long_timer, cancel_timer];
+operations(stalls) -> [wait_long, wait_long, wait_long, send];
 operations(names) -> [register, register, unregister, whereis, registered, send_name];
 operations(links) -> [link, unlink, trap, signal, kill, crash, alive];
 operations(monitors) -> [monitor, monitor_name, demonitor, ask, crash];
