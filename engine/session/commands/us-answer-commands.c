@@ -107,8 +107,9 @@ list_rows (UsSession *session)
       g_auto (UsIds) calls = { 0 };
 
       us_os_commands_list_calls (session->world, cell, &calls);
-      for (guint i = 0; found != NULL && answers[i] != NULL; i++)
-        g_array_index (rows, Row, i).n_calls += answers[i] == found ? calls.length : 0;
+      for (guint i = 0; found != NULL && i < rows->len; i++)
+        if (g_array_index (rows, Row, i).answer == found)
+          g_array_index (rows, Row, i).n_calls += calls.length;
       if (found == NULL && calls.length > 0)
         g_array_append_vals (rows, &(Row){ g_steal_pointer (&name), NULL, calls.length }, 1);
     }

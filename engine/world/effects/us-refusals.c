@@ -85,11 +85,18 @@ us_refuse_file (UsAction *action, const char *path)
   return refuse (action, what, LIMIT_FILES);
 }
 
+static gboolean is_former (const UsBif *bif);
+
 UsTerm
 us_refuse_bif (UsAction *action, const UsBif *bif)
 {
   g_autofree char *what = g_strdup_printf ("%s:%s/%u", bif->module, bif->name, bif->arity);
 
+  if (is_former (bif))
+    return us_action_refuse (
+        action,
+        _ ("%s is not supported in a session that Unsend 0.2 saved. Open the sources to go on."),
+        what);
   return refuse (action, what, ((const Refusal *)bif->effect)->limit);
 }
 
@@ -224,6 +231,15 @@ static const UsBif former_bifs[] = {
   REFUSE_BIF (RUNTIME, "disconnect_node", 1),
   REFUSE (RUNTIME, "net_kernel", "disconnect", 1),
 };
+
+static gboolean
+is_former (const UsBif *bif)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (former_bifs); i++)
+    if (bif == &former_bifs[i])
+      return TRUE;
+  return FALSE;
+}
 
 void
 us_refusals_install_former (UsCode *code)
