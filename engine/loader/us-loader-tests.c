@@ -29,7 +29,7 @@ lies_in (const UsLoader *self, const char *path, const char *folder)
 static gboolean
 was_asked_for (const UsLoader *self, const UsModuleFile *file)
 {
-  if (file->package->rank >= US_RANK_UNBUILT)
+  if (file->package->rank >= US_RANK_UNBUILT || strstr (file->path, "_SUITE_data/") != NULL)
     return FALSE;
   for (GStrv folder = self->folders; *folder != NULL; folder++)
     if (lies_in (self, file->path, *folder))

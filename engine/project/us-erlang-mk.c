@@ -300,7 +300,7 @@ build (Application *self, UsPackage *package, GError **error)
 
       /* Unlike rebar3, it puts the tests after the application on the code path. */
       us_package_scan (us_project_search_add_like (self->search, package, US_RANK_SUBFOLDER),
-                       self->search->files, tests, US_SCAN_LIKELY);
+                       self->search->files, tests, US_SCAN_TREE);
     }
   if (is_own)
     us_project_search_add_unbuilt (self->search, package);

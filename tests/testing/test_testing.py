@@ -144,8 +144,9 @@ class Exploring(Scratch):
                       rows["races_tests:hopeful_test"]["needs_text"])
         flaky = rows["races_tests:order_test"]
         self.assertRegex(flaky["why"], "fails because .* it passes")
-        shown = debug(flaky["saved"], commands=["roll failure", "show bindings here"])
+        shown = debug(flaky["saved"], commands=["roll failure", "show bindings here", "why"])
         self.assertEqual(shown[1]["bindings"], {"Order": "[2,1]"})
+        self.assertEqual(shown[2]["causes"][0]["text"], flaky["why"])
 
     def test_a_failure_opens_in_the_session(self):
         replies = debug("races", "--call", "ok", commands=[

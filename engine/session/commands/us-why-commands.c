@@ -125,6 +125,17 @@ describe_value (UsWorld *world, UsTerm value)
   return us_world_describe_entry_error (world) ?: us_phrase_term (value, US_MESSAGE_LIMIT);
 }
 
+/* It is in the future once the user has rolled back to it. */
+static UsEventId
+find_failed_test (UsWorld *world)
+{
+  for (UsEventId id = 0; id < us_world_get_history (world)->n_events; id++)
+    if (!us_event_is_dropped (us_event_get (world, id))
+        && us_event_fails_test (us_event_get (world, id)))
+      return id;
+  return US_NO_EVENT;
+}
+
 static gboolean
 ask_about_entry (Question *self, GError **error)
 {
@@ -134,7 +145,7 @@ ask_about_entry (Question *self, GError **error)
   const char *status = us_outcome_get_final (world, &value);
   g_autofree char *text = describe_value (world, value);
 
-  self->event = us_world_find_failed_test (world);
+  self->event = find_failed_test (world);
   if (self->event == US_NO_EVENT)
     self->event = find_explored_crash (self->session);
   if (self->event == US_NO_EVENT)
