@@ -18,8 +18,8 @@ typedef struct
 static gboolean
 is_framework (const UsModule *module)
 {
-  static const char *const prefixes[] = { "gen",      "logger",     "error_logger",
-                                          "proc_lib", "supervisor", "sys" };
+  static const char *const prefixes[] = { "gen",        "logger", "error_logger",      "proc_lib",
+                                          "supervisor", "sys",    "application_master" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && module->library; i++)
     if (g_str_has_prefix (us_atom_name (module->name), prefixes[i]))

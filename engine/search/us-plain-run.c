@@ -1,6 +1,7 @@
 #include "us-plain-run.h"
 #include "us-events.h"
 #include "us-frames.h"
+#include "us-labels.h"
 #include "us-linkage.h"
 #include "us-run.h"
 #include "us-transition.h"
@@ -139,6 +140,7 @@ us_plain_run_explain_cut (const UsPlainRun *self)
   UsProcess *fullest = NULL;
   guint32 most_messages = LONG_MAILBOX - 1;
   g_autofree char *function = NULL;
+  g_autofree char *who = NULL;
   UsFrame frame;
 
   for (guint32 i = 0; i < us_world_get_n_processes (self->world); i++)
@@ -157,17 +159,18 @@ us_plain_run_explain_cut (const UsPlainRun *self)
       if (us_process_has_exited (busiest) || process->track.step > busiest->track.step)
         busiest = process;
     }
-  if (fullest != NULL)
-    return g_strdup_printf (ngettext ("The mailbox of process %u grows: it holds %'u message.",
-                                      "The mailbox of process %u grows: it holds %'u messages.",
-                                      most_messages),
-                            fullest->number, most_messages);
   if (has_long_waited (self->world, entry))
     busiest = entry;
+  who = fullest != NULL ? us_process_label (self->world, fullest)
+                        : us_process_label_first (self->world, busiest);
+  if (fullest != NULL)
+    return g_strdup_printf (ngettext ("The mailbox of %s grows: it holds %'u message.",
+                                      "The mailbox of %s grows: it holds %'u messages.",
+                                      most_messages),
+                            who, most_messages);
   us_machine_find_own_frame (us_world_get_machine (self->world, busiest), &frame);
   function = us_function_describe (frame.site->function);
   if (has_long_waited (self->world, entry))
-    return g_strdup_printf (_ ("Process %u waits in %s, while others keep running."), entry->number,
-                            function);
-  return g_strdup_printf (_ ("Process %u keeps running, in %s."), busiest->number, function);
+    return g_strdup_printf (_ ("%s waits in %s, while others keep running."), who, function);
+  return g_strdup_printf (_ ("%s keeps running, in %s."), who, function);
 }

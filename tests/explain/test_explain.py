@@ -1,11 +1,13 @@
 """A run in the program's own words: labels, waits, states and time."""
 
+import os
+import subprocess
 import sys
 import unittest
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "log"))
-from helpers import EXAMPLES, Case, cli  # noqa: E402
+from helpers import CLI, EXAMPLES, Case, cli  # noqa: E402
 
 SERVER = """-export([init/1, handle_call/3, handle_cast/2]).
 -record(state, {total = 0, visits = 0}).
@@ -232,6 +234,16 @@ class Workings(Explaining):
         self.assertNotIn("$gen_call", str(stack))
         self.assertIn("$gen_call", str(whole))
 
+    def test_a_reload_names_the_call_that_differs(self):
+        program = self.module(SERVER + "main() -> start(a), self() ! x.")
+        with subprocess.Popen([CLI, "debug", program], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, text=True) as debugger:
+            print("continue", file=debugger.stdin, flush=True)
+            next(line for line in debugger.stdout if line.startswith("Returned"))
+            self.module(SERVER + "main() -> start(a), gen_server:call(a, total).")
+            shown, _ = debugger.communicate("reload\n")
+        self.assertRegex(shown, r"main sent a message, but now it calls gen_server:call/2 at m.erl")
+
     def test_a_gen_fsm(self):
         states, = self.after("""-export([init/1, open/2]).
         init(N) -> {ok, open, N}.
@@ -260,6 +272,12 @@ class Workings(Explaining):
         self.assertEqual([each["kind"] for each in trace["events"] if each.get("decides")],
                          ["write", "read"])
         self.assertIn("only", self.debug([program], "set reduce-failures on", "explore")[1])
+
+        keyboard, terminal = os.openpty()
+        with open(keyboard, "wb", buffering=0) as keys, open(terminal, "rb") as typed:
+            keys.write(b"quit\n")
+            shown = subprocess.check_output([CLI, "debug", saved], stdin=typed, text=True)
+        self.assertRegex(shown, "^Only what led to .* “only off” shows everything")
 
 
 if __name__ == "__main__":

@@ -255,7 +255,7 @@ class Explore(Scratch):
         done = cli("explore", "choices.erl", "--memory", 20, "--call",
                    "(fun Loop() -> self() ! a, Loop() end)()")
         self.assertEqual(done.returncode, 3)
-        self.assertIn("The mailbox of process 0 grows", done.stdout)
+        self.assertIn("The mailbox of main grows", done.stdout)
 
     def test_why_is_about_the_crash_that_was_found(self):
         _, why = debug("T = ets:new(t, [public]), spawn(fun() -> ets:insert(T, {a}) end), ok",

@@ -7,6 +7,7 @@
 #include <adwaita.h>
 
 #define SPAN_MARGIN 30
+#define LONG_FILE 200 /* lines */
 #define RED "#e62d42"
 
 /* The colours are translucent, to suit both light and dark. */
@@ -32,6 +33,7 @@ struct _UsSourceView
   int height;
   guint scroll_source;
   gboolean is_scroll_due;
+  gboolean has_new_text;   /* since the last layout */
   GHashTable *breakpoints; /* line to sign */
   struct
   {
@@ -230,26 +232,56 @@ find_span_offset (UsSourceView *self)
 }
 
 static void
+scroll_to_cursor (UsSourceView *self)
+{
+  int top;
+
+  if (!is_cursor_in_view (self, &top))
+    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self)),
+                              top < 0.7 * self->height ? 0 : top - 0.4 * self->height);
+}
+
+static void
 show_cursor (gpointer view)
 {
   UsSourceView *self = view;
-  int top;
 
   self->scroll_source = 0;
   self->is_scroll_due = self->height == 0;
-  if (!is_cursor_in_view (self, &top))
-    gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (view),
-                              top < 0.7 * self->height ? 0 : top - 0.4 * self->height);
+  scroll_to_cursor (self);
   if (!gtk_text_view_get_editable (view))
     gtk_adjustment_set_value (gtk_scrollable_get_hadjustment (view), find_span_offset (self));
 }
 
-/* When idle, which is after the view has measured its lines: GTK's own scrolling misses before. */
+static gboolean
+is_cursor_measured (UsSourceView *self)
+{
+  GtkTextIter iter = iter_at (self, us_source_view_get_cursor_line (self), 1);
+  int top, height;
+
+  gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self), &iter, &top, &height);
+  return height > 0;
+}
+
+/* Measuring a long file takes a second, in which the cursor's line keeps moving down. */
+static gboolean
+follow_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  UsSourceView *self = US_SOURCE_VIEW (widget);
+
+  if (self->scroll_source != 0 && is_cursor_measured (self))
+    scroll_to_cursor (self);
+  return self->scroll_source != 0;
+}
+
+/* When idle, which is after the view has measured all its lines. */
 static void
 queue_scroll (UsSourceView *self)
 {
-  if (self->scroll_source == 0)
-    self->scroll_source = g_idle_add_once (show_cursor, self);
+  if (self->scroll_source != 0)
+    return;
+  self->scroll_source = g_idle_add_once (show_cursor, self);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), follow_cursor, NULL, NULL);
 }
 
 void
@@ -258,6 +290,12 @@ us_source_view_go_to (UsSourceView *self, int line)
   GtkTextIter iter = iter_at (self, line, 1);
 
   gtk_text_buffer_place_cursor (get_buffer (self), &iter);
+
+  /* GTK's own scrolling misses in new text, but it has the lines around the cursor measured first.
+   */
+  if (line > LONG_FILE && self->height > 0 && self->has_new_text)
+    gtk_text_view_scroll_mark_onscreen (GTK_TEXT_VIEW (self),
+                                        gtk_text_buffer_get_insert (get_buffer (self)));
   self->is_scroll_due = TRUE;
   queue_scroll (self);
 }
@@ -281,6 +319,7 @@ us_source_view_size_allocate (GtkWidget *widget, int width, int height, int base
   if (self->is_scroll_due || (height < self->height && is_cursor_in_view (self, &top)))
     queue_scroll (self);
   self->height = height;
+  self->has_new_text = FALSE;
   GTK_WIDGET_CLASS (us_source_view_parent_class)->size_allocate (widget, width, height, baseline);
 }
 
@@ -400,6 +439,14 @@ add_signs (UsSourceView *self)
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
 }
 
+/* So that new text is measured, and the view scrolled, before it is drawn. */
+static void
+text_changed (UsSourceView *self)
+{
+  self->has_new_text = TRUE;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
 static void
 us_source_view_constructed (GObject *object)
 {
@@ -415,8 +462,7 @@ us_source_view_constructed (GObject *object)
       self->marks[i].span_tag = gtk_text_buffer_create_tag (get_buffer (self), NULL, "background",
                                                             mark_styles[i].span_colour, NULL);
     }
-  /* So that new text is measured, and the view scrolled, before it is drawn. */
-  us_connect (get_buffer (self), "changed", gtk_widget_queue_resize, self);
+  us_connect (get_buffer (self), "changed", text_changed, self);
   add_signs (self);
   follow_theme (self);
   us_connect (adw_style_manager_get_default (), "notify::dark", follow_theme, self);

@@ -16,6 +16,11 @@
 /* The window's usual font, in pixels. Under a larger one the whole diagram is larger. */
 #define USUAL_FONT_SIZE 14.67
 
+typedef struct
+{
+  double x, y;
+} Place;
+
 struct _UsDiagramView
 {
   GtkWidget parent_instance;
@@ -32,8 +37,10 @@ struct _UsDiagramView
 
   gboolean is_busy; /* asking or painting: one at a time, so that scrolling leaves no queue */
   gboolean is_held;
-  gint64 deciding;  /* the event of the deciding race that the view last went to */
-  gboolean centres; /* on the place that is awaited */
+  gint64 deciding;     /* the event of the deciding race that the view last went to */
+  gboolean centres;    /* on the place that it goes to */
+  Place place;         /* that it last went to... */
+  UsViewport at_place; /* ...and how that left the view */
   gboolean needs_place;
   gboolean needs_scene;
   gboolean needs_paint;
@@ -326,23 +333,30 @@ measure_slip (double point, double start, double end, double margin)
 }
 
 static void
+scroll_to_place (UsDiagramView *self)
+{
+  UsViewport viewport = get_wanted (self);
+
+  us_diagram_view_scroll_by (
+      self,
+      measure_slip (us_viewport_get_x (&viewport, self->place.x), 0, viewport.width,
+                    US_LANE_WIDTH * viewport.zoom / 2),
+      measure_slip (us_viewport_get_y (&viewport, self->place.y),
+                    us_diagram_view_get_header_height (self), viewport.height,
+                    self->centres ? viewport.height : US_ROW_HEIGHT * viewport.zoom * 1.5));
+  self->at_place = get_wanted (self);
+}
+
+static void
 place_answered (gpointer owner, UsDiagramReply *reply)
 {
   UsDiagramView *self = owner;
 
   if (self->debugger != NULL && reply->x != US_ABSENT)
     {
-      UsViewport viewport;
-
       take_size (self, reply);
-      viewport = get_wanted (self);
-      us_diagram_view_scroll_by (
-          self,
-          measure_slip (us_viewport_get_x (&viewport, (double)reply->x), 0, viewport.width,
-                        US_LANE_WIDTH * viewport.zoom / 2),
-          measure_slip (us_viewport_get_y (&viewport, (double)reply->y),
-                        us_diagram_view_get_header_height (self), viewport.height,
-                        self->centres ? viewport.height : US_ROW_HEIGHT * viewport.zoom * 1.5));
+      self->place = (Place){ (double)reply->x, (double)reply->y };
+      scroll_to_place (self);
     }
   self->is_busy = FALSE;
   update (self);
@@ -468,8 +482,16 @@ us_diagram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static void
 us_diagram_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
-  configure (US_DIAGRAM_VIEW (widget));
-  update (US_DIAGRAM_VIEW (widget));
+  UsDiagramView *self = US_DIAGRAM_VIEW (widget);
+  UsViewport before = get_wanted (self);
+
+  configure (self);
+
+  /* The move that led here may also bring a banner, or fill a pane that was empty. */
+  if (height < self->at_place.height && before.top == self->at_place.top
+      && before.left == self->at_place.left && !self->is_held)
+    scroll_to_place (self);
+  update (self);
 }
 
 static void

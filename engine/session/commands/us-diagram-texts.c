@@ -11,6 +11,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#define MAX_MEMBER_LABEL 12
+
 static void
 label_lane (JsonArray *lanes, guint position, JsonNode *node, gpointer data)
 {
@@ -70,6 +72,17 @@ describe_mark (UsSession *session, JsonObject *mark, UsEventId id)
   return label != NULL ? us_event_describe (session->world, id) : NULL;
 }
 
+/* The lane has the name, so a long one is told by the part with its number. */
+static char *
+label_in_group (UsWorld *world, const UsProcess *process)
+{
+  g_autofree char *label = us_process_label (world, process);
+  const char *number = strpbrk (label, G_CSET_DIGITS);
+
+  return strlen (label) > MAX_MEMBER_LABEL && number != NULL ? g_strconcat ("…", number, NULL)
+                                                             : g_steal_pointer (&label);
+}
+
 static void
 label_mark (JsonArray *marks, guint position, JsonNode *node, gpointer data)
 {
@@ -87,8 +100,8 @@ label_mark (JsonArray *marks, guint position, JsonNode *node, gpointer data)
 
   /* In a group, the lane does not say whose event it is. */
   if (json_object_has_member (mark, "grouped"))
-    who = us_process_label (
-        session->world, us_event_get_process (session->world, us_event_get (session->world, id)));
+    who = label_in_group (session->world,
+                          us_event_get_process (session->world, us_event_get (session->world, id)));
   us_json_take (mark, "text",
                 who != NULL ? g_strjoin (": ", who, text, NULL) : g_steal_pointer (&text));
 }
