@@ -64,7 +64,7 @@ class Explore(Scratch):
             self.assertEqual((found["verdict"], why["causes"][0]["value"]), ("deadlock", "ok"))
         always = explore(ticker + "receive never -> ok end", "--memory", 100)
         self.assertEqual(always["verdict"], "unknown")
-        self.assertIn("Process 0 waits", always["text"])
+        self.assertIn("main waits", always["text"])
         slow = racy.replace("spawn(fun F", "erlang:send_after(50000000, self(), never), spawn(fun F")
         self.assertEqual(pick(explore(slow % "a, b"), "verdict", "gaps"), ("ok", ["long_run"]))
 

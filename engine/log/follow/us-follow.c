@@ -131,8 +131,12 @@ find_library_call (const UsMachine *machine)
   UsFrame frame;
   guint level = us_machine_find_own_frame (machine, &frame);
 
+  /* After a tail call no frame of the user's is left. */
+  if (us_site_is_library (frame.site))
+    level = us_machine_get_depth (machine);
   return level > 0 && us_machine_get_frame (machine, level - 1, &frame)
                  && frame.site->function->exported
+                 && frame.site->function->module->name != US_ATOM ("proc_lib")
              ? frame.site->function
              : NULL;
 }
