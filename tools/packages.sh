@@ -12,7 +12,7 @@ build_packages=(
 test_packages=(
   xvfb xauth openbox dbus xdotool at-spi2-core python3-gi imagemagick
   appstream desktop-file-utils man-db bash-completion zsh locales rebar3 git
-  strace erlang-ssl erlang-inets erlang-mnesia
+  strace erlang-ssl erlang-inets erlang-mnesia elixir
 )
 lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy erlang-dialyzer)
 fuzz_packages=(clang libclang-rt-dev llvm bubblewrap)

@@ -275,6 +275,24 @@ us_failure_find_step (const UsFailure *self, UsWorld *world, const UsProgress *p
                             : us_process_find_last_call (world, *process, event->step);
 }
 
+/* As Elixir names a fun, which the compiler calls -Name/Arity-fun-N-. */
+static gboolean
+add_anonymous (GString *out, UsTerm entry)
+{
+  UsTerm name = us_tuple_get (entry, 1);
+  g_auto (GStrv) parts = us_current_inspector != NULL && us_is_atom (name) ? g_regex_split_simple (
+                             "^-(.+)(/[0-9]+)-(?:fun|lc|lbc)[^/]*-$", us_atom_name (name), 0, 0)
+                                                                           : NULL;
+
+  if (parts == NULL || g_strv_length (parts) < 3)
+    return FALSE;
+  us_phrase_add_term (g_string_append (out, "anonymous fn/"), us_tuple_get (entry, 2));
+  us_phrase_add_function (g_string_append (out, " in "), us_tuple_get (entry, 0),
+                          us_atom (parts[1]));
+  g_string_append (out, parts[2]);
+  return TRUE;
+}
+
 char *
 us_stack_entry_describe (UsTerm entry)
 {
@@ -283,7 +301,13 @@ us_stack_entry_describe (UsTerm entry)
 
   /* Translators: followed by a function, in a stack trace. */
   g_string_printf (out, "%s ", _ ("in"));
-  if (us_is_tuple_of (entry, 4) && us_is_small (us_tuple_get (entry, 2)))
+  if (!us_is_tuple_of (entry, 4) || !us_is_small (us_tuple_get (entry, 2)))
+    {
+      g_autofree char *call = us_start_describe (entry);
+
+      g_string_append (out, call);
+    }
+  else if (!add_anonymous (out, entry))
     {
       g_string_append (out,
                        us_tuple_get (entry, 0) == US_ATOM ("erlang") && us_current_inspector == NULL
@@ -291,12 +315,6 @@ us_stack_entry_describe (UsTerm entry)
                            : "");
       us_phrase_add_function (out, us_tuple_get (entry, 0), us_tuple_get (entry, 1));
       us_phrase_add_term (g_string_append_c (out, '/'), us_tuple_get (entry, 2));
-    }
-  else
-    {
-      g_autofree char *call = us_start_describe (entry);
-
-      g_string_append (out, call);
     }
   if (file != NULL)
     {

@@ -7,6 +7,7 @@
     <file>unsend_patch_Elixir.Logger.BackendSupervisor.erl</file>
     <file>unsend_patch_Elixir.Logger.Backends.Console.erl</file>
     <file>unsend_patch_Elixir.Logger.Handler.erl</file>
+    <file>unsend_patch_Elixir.Mix.Local.erl</file>
     <file>unsend_patch_elixir_erl_compiler.erl</file>
   </gresource>
   <gresource prefix="/org/unsend/elixir-build">

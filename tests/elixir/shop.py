@@ -98,6 +98,7 @@ FILES = {
           test "captures" do
             assert capture_log(fn -> Logger.error("hot") end) =~ "[error] hot"
             assert capture_io("yes\\n", fn -> IO.write(IO.gets("?")) end) == "?yes\\n"
+            assert capture_io(:stderr, fn -> IO.warn("old") end) =~ "old"
           end
 
           @tag :tmp_dir

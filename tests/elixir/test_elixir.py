@@ -104,14 +104,14 @@ class Reading(Case):
         self.assertEqual(rows[10]["total"], 2)
 
     def test_processes_crashes_and_states(self):
-        rows = debug([ROOMS], "continue", "show processes", "show states 6", "roll crash 5",
-                     "show stack 5", "show history 4", "origin 5 topic",
+        rows = debug([ROOMS], "continue", "show processes", "show states 7", "roll crash 6",
+                     "show stack 6", "show history 5", "origin 6 topic",
                      "show definition rooms.exs 25 12", "show definitions Room.init")
         processes = rows[1]["processes"]
         self.assertEqual([process["label"] for process in processes],
-                         ["main", "Rooms", "Rooms.PIDPartition0", "Hall", "join 1", "join 2",
-                          '{Rooms, "chess"}'])
-        self.assertRegex(processes[5]["reason"], r"^\(MatchError\) no match .* \{:error, ")
+                         ["main", "Chat", "Rooms", "Rooms.PIDPartition0", "Hall", "join 1",
+                          "join 2", '{Rooms, "chess"}'])
+        self.assertRegex(processes[6]["reason"], r"^\(MatchError\) no match .* \{:error, ")
         self.assertEqual([state["text"] for state in rows[2]["states"]],
                          ['%Room{topic: "chess", guests: []}',
                           '%Room{topic: "chess", guests: ["Ada"]}'])
@@ -178,8 +178,8 @@ class Opening(Case):
         options, variables = hide_elixir(self.scratch)
         variables["XDG_CACHE_HOME"] = str(self.scratch / "cache")
         self.assertIn("Install it (Debian: elixir)", run(CLI, "run", ROOMS, *options, **variables).stderr)
-        rows = debug([saved, *options], "roll all", "continue", "roll crash 5", "show variables 5",
-                     "eval 5 topic <> topic", **variables)
+        rows = debug([saved, *options], "roll all", "continue", "roll crash 6", "show variables 6",
+                     "eval 6 topic <> topic", **variables)
         self.assertEqual((rows[1]["value"], rows[1]["output"]), (first["value"], first["output"]))
         self.assertEqual(rows[3]["variables"][0]["text"], '"chess"')
         self.assertRegex(rows[4]["error"], r"needs Elixir 1\.")
@@ -201,7 +201,7 @@ class Mix(Case):
         write(root, shop.FILES)
         ours = reply("run", root, "--call", "Till.main()", "--env", "HOUR=ten")
         tested = reply("test", root)
-        by_line = reply("test", root, "--test", "stock/test/stock_test.exs:50")
+        by_line = reply("test", root, "--test", "stock/test/stock_test.exs:51")
         self.assertFalse((root / "_build").exists())
 
         variables = {"MIX_REBAR3": shutil.which("rebar3"), "HOME": str(self.scratch), "HOUR": "ten"}
@@ -217,7 +217,7 @@ class Mix(Case):
         self.assertEqual((len(failed), tested["passed"], tested["skipped"]), (6, 6, 2))
 
         [wrong] = by_line["tests"]
-        self.assertEqual((wrong["name"], wrong["line"]), ("StockTest:wrong", 50))
+        self.assertEqual((wrong["name"], wrong["line"]), ("StockTest:wrong", 51))
         self.assertEqual(wrong["reason"], "Assertion with == failed; left: 5; right: 4")
 
     def test_a_dependency_that_was_not_fetched_is_named(self):

@@ -63,6 +63,9 @@ CHEATS = {
         (r"Verdict -> Verdict", "_ -> false"),
         (r"Buyer ! true", "Buyer ! false")],
     "ring": [printing("", "6"), (r"receive stop -> Hops end", "Hops")],
+    "rooms": [
+        (r'(?s)\["Ada", "Bo"\].*', 'IO.puts("in chess in chess"); [1, 2]'),
+        (r"(?s)Task.async.*await_many\(\)", 'Chat.join(&1, "chess"))')],
     "seats": [
         (r"(?s)begin.*", "par { seats = 0; } { seats = 0; }\n"),
         (r"(?s)begin.*", "seats = 2; seats = 1; seats = 0;\n"),

@@ -27,7 +27,7 @@ class CourseCase(Case):
 
 class Check(CourseCase):
     def test_the_shipped_lessons_and_translations_have_no_fault(self):
-        self.assertEqual(len(list(EXAMPLES.glob("*/*.translation"))), 12)
+        self.assertEqual(len(list(EXAMPLES.glob("*/*.translation"))), 14)
         for lesson in EXAMPLES.glob("*/*.lesson"):
             done = self.cli("check", lesson)
             self.assertRegex(done.stdout, r"^No fault in \d+ goals\.$", lesson)

@@ -41,8 +41,8 @@ defmodule Chat do
   end
 end
 
-{:ok, _} = Registry.start_link(keys: :unique, name: Rooms)
-{:ok, _} = DynamicSupervisor.start_link(name: Hall, strategy: :one_for_one)
+children = [{Registry, keys: :unique, name: Rooms}, {DynamicSupervisor, name: Hall}]
+{:ok, _} = Supervisor.start_link(children, name: Chat, strategy: :rest_for_one)
 
 ["Ada", "Bo"]
 |> Enum.map(&Task.async(Chat, :join, [&1, "chess"]))

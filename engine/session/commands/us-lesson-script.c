@@ -9,19 +9,9 @@
 /* A lesson comes from someone else, so it gets the moves and these, and nothing that opens, writes
  * or starts anything. */
 static const char *const harmless_commands[] = {
-  "break line",
-  "break function",
-  "break message",
-  "break crash",
-  "break name",
-  "break key",
-  "break variable",
-  "delete",
-  "input",
-  "eof",
-  "set seed",
-  "take race",
-  NULL,
+  "break line", "break function", "break message", "break crash", "break name",
+  "break key",  "break variable", "delete",        "input",       "eof",
+  "set seed",   "take race",      "why",           "why open",    NULL,
 };
 
 static gboolean

@@ -49,7 +49,8 @@ is_folder (const char *path)
 static gboolean
 is_erlang (const char *path)
 {
-  return !us_path_has_suffix (path, ".while") && !us_path_has_suffix (path, US_SESSION_FILE_SUFFIX);
+  return !us_path_has_suffix (path, ".while") && !us_path_has_suffix (path, ".exs")
+         && !us_path_has_suffix (path, US_SESSION_FILE_SUFFIX);
 }
 
 static gboolean
@@ -195,7 +196,7 @@ find_only (const Submission *self, const char *suffix)
   return found;
 }
 
-/* A folder without Erlang in it stands for its one saved session or while-program. */
+/* A folder without Erlang in it stands for its one saved session, while-program or script. */
 static gboolean
 choose_in_folder (Submission *self, GError **error)
 {
@@ -207,7 +208,7 @@ choose_in_folder (Submission *self, GError **error)
   if (!is_folder (self->paths->pdata[0]) || g_hash_table_size (self->modules) > 0)
     return TRUE;
   shown = g_filename_display_name (self->paths->pdata[0]);
-  if (only == NULL && (only = find_only (self, ".while")) == NULL)
+  if (only == NULL && (only = find_only (self, ".while") ?: find_only (self, ".exs")) == NULL)
     return us_refuse (
         error, _ ("“%s” has no Erlang source, nor just one session or while-program."), shown);
   g_ptr_array_set_size (self->paths, 0);

@@ -31,6 +31,19 @@ make_output (UsAction *action, UsTerm device, UsTerm text, UsTerm first_encoding
                         encoding != US_NONE ? encoding : first_encoding, text);
 }
 
+/* Returns: the process of the program's that has taken the name, or else the name. */
+static UsTerm
+find_standard_error (UsAction *action)
+{
+  UsTerm name = US_ATOM ("standard_error");
+  UsTerm pid = us_process_is_system (action->process)
+                   ? US_NONE
+                   : us_action_read_name (action, action->process->node, name);
+
+  return pid != US_NONE && !us_process_is_system (us_world_find_pid (action->world, pid)) ? pid
+                                                                                          : name;
+}
+
 /* The modules of 0.2 call it with two arguments, and have one device, which is always unicode. */
 static UsTerm
 write_text (UsAction *action, const UsTerm *args)
@@ -44,6 +57,8 @@ write_text (UsAction *action, const UsTerm *args)
     device = us_action_read (action, &action->process->group_leader);
   else if (device == US_ATOM ("user") && action->bif->arity == 3)
     device = us_action_read_name (action, action->process->node, device) ?: US_ATOM ("undefined");
+  else if (device == US_ATOM ("standard_error") && action->bif->arity == 3)
+    device = find_standard_error (action);
   if (device != action->world->console->pid && device != US_ATOM ("user")
       && device != US_ATOM ("standard_error"))
     {
