@@ -51,6 +51,7 @@ in_order() ->
     {Peer, Node} = lone(flapping),
     ok = net_kernel:monitor_nodes(true),
     ?SHOW([{disconnect_node(Node), next(), net_adm:ping(Node), next()} || _ <- [1, 2]]),
+    ?SHOW({net_kernel:async_disconnect(Node), next()}),
     stop(Peer).
 
 unseen() ->
