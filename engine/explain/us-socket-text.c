@@ -99,12 +99,14 @@ us_socket_describe_event (const UsEvent *event)
     return NULL;
   out = g_string_new (NULL);
   if (words != NULL)
-    g_string_printf (out, words,
-                     text = us_phrase_term (us_event_get_argument (event, 0), US_MESSAGE_LIMIT));
+    {
+      text = us_phrase_term (us_event_get_argument (event, 0), US_MESSAGE_LIMIT);
+      g_string_printf (out, words, text);
+    }
   else if (event->kind == US_KIND_RECV)
     {
-      g_string_printf (out, "%s %s ← ", us_atom_name (name),
-                       text = us_phrase_term (event->value, US_MESSAGE_LIMIT));
+      text = us_phrase_term (event->value, US_MESSAGE_LIMIT);
+      g_string_printf (out, "%s %s ← ", us_atom_name (name), text);
       us_phrase_add_term (out, us_event_get_argument (event, 0));
     }
   else

@@ -69,6 +69,45 @@ us_traffic_find_takers (UsWorld *world)
   return pairing.takers;
 }
 
+typedef struct
+{
+  const UsCell *inbox;
+  gint64 start;
+  UsEventId sender;
+} Taking;
+
+static void
+note_taking (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
+             gpointer data)
+{
+  if (changes_inbox (cell, mode, after)
+      && us_inbox_get_count (after, US_INBOX_N_TAKEN)
+             > us_inbox_get_count (before, US_INBOX_N_TAKEN))
+    *(Taking *)data = (Taking){ cell, us_inbox_get_count (before, US_INBOX_N_TAKEN), US_NO_EVENT };
+}
+
+static void
+note_sender (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
+             gpointer data)
+{
+  Taking *taking = data;
+
+  if (mode == US_ACCESS_WRITE && us_inbox_get_count (before, US_INBOX_N_ADDED) <= taking->start
+      && us_inbox_get_count (after, US_INBOX_N_ADDED) > taking->start)
+    taking->sender = id;
+}
+
+UsEventId
+us_traffic_find_sender (UsWorld *world, UsEventId id)
+{
+  Taking taking = { .sender = US_NO_EVENT };
+
+  us_history_foreach_access (us_world_get_history (world), id, note_taking, &taking);
+  if (taking.inbox != NULL)
+    us_history_foreach_access_to (us_world_get_history (world), taking.inbox, note_sender, &taking);
+  return taking.sender;
+}
+
 static void
 note_read (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
            gpointer data)

@@ -7,6 +7,9 @@
  *   first event that took any of that: a call, or a delivery. Both are as GUINT_TO_POINTER(). */
 GHashTable *us_traffic_find_takers (UsWorld *world);
 
+/* Returns: the event that sent the first of what the event @id took; else US_NO_EVENT. */
+UsEventId us_traffic_find_sender (UsWorld *world, UsEventId id);
+
 /* A read of raw bytes from a stream. */
 typedef struct
 {

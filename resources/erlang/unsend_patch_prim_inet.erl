@@ -300,7 +300,8 @@ getiflist(_Socket) -> {ok, ["lo"]}.
 -spec ifget(port(), term(), [atom()]) -> {ok, list()}.
 ifget(Socket, Interface, Names) ->
     {ok, Interfaces} = getifaddrs(Socket),
-    Facts = proplists:get_value(Interface, Interfaces, []),
+    Facts = [Fact || {Known, Listed} <- Interfaces, Known =:= Interface,
+                     Fact <- [{mtu, 65536} | Listed]],
     {ok, [Fact || Name <- Names, {_, _} = Fact <- [lists:keyfind(Name, 1, Facts)]]}.
 
 -spec getservbyname(port(), atom() | string(), term()) -> result(inet:port_number()).

@@ -51,7 +51,8 @@ class Events(Case):
                     for event in session("show trace")["events"] if event["done"]}
 
         session("continue")
-        up, down = {'send <<"up">>', 'recv {ok,<<"up">>}'}, {'send <<"down">>', 'recv {ok,<<"down">>}'}
+        up = {'send <<"up">>', 'recv {ok,<<"up">>}'}
+        down = {'send <<"down">>', 'recv {ok,<<"down">>}'}
         self.assertEqual((up | down) & set(list_done()), up | down)
         session(f"""roll event {list_done()['send <<"up">>']}""")
         self.assertEqual((up | down) & set(list_done()), down)
@@ -61,9 +62,11 @@ class Events(Case):
         texts = {mark["id"]: mark.get("text", "") for mark in diagram["marks"]}
         self.assertEqual([(texts[arrow["from"]], texts[arrow["to"]])
                           for arrow in diagram["arrows"] if arrow["kind"] == "traffic"],
-                         [("connect #Port<0.2> → 127.0.0.1:32769", "accept {ok,#Port<0.3>} ← #Port<0.1>"),
+                         [("connect #Port<0.2> → 127.0.0.1:32769",
+                           "accept {ok,#Port<0.3>} ← #Port<0.1>"),
                           ('send <<"hi">> → #Port<0.2>', 'recv {ok,<<"hi">>} ← #Port<0.3>'),
-                          ('send <<"me">> → 127.0.0.1:32772', '{udp,#Port<0.4>,{127,0,0,1},32772,"me"}'),
+                          ('send <<"me">> → 127.0.0.1:32772',
+                           '{udp,#Port<0.4>,{127,0,0,1},32772,"me"}'),
                           ('send <<"hi!">> → #Port<0.3>', '{tcp,#Port<0.2>,<<"hi!">>}')])
         self.assertNotRegex(" ".join(texts.values()), "port_get_data|inet_db|look at|open|ac_tab")
 
@@ -72,17 +75,24 @@ class Events(Case):
         self.assertEqual([event["text"].split("(")[0].split()[0] for event in history["events"]],
                          ["bind", "listen", "connect", "accept", "send", "recv", "exit,"])
 
+    def test_data_is_followed_back_to_its_send(self):
+        _, origin = self.debug(calling("echo"), "continue", "origin 0 Echo")
+        self.assertIn('send <<"hi!">>', origin["chain"][-1]["code"])
+
     def test_a_deadlock_over_a_connection_is_named(self):
         _, waits = self.debug(calling("deadlock"), "continue", "show waits")
         self.assertEqual([wait["text"] for wait in waits["waits"]],
-                         ["deadlock waits for data from peer.", "peer waits for data from deadlock."])
+                         ["deadlock waits for data from peer.",
+                          "peer waits for data from deadlock."])
 
     def test_https_is_saved_reopened_and_rolled_back(self):
         saved = self.scratch / "web.unsend"
         value = ask("run", PROGRAMS / "web.erl", "--save", saved)["value"]
         self.assertEqual(value, f"{{200,[{','.join(str(byte) for byte in b'This is /page')}]}}")
-        opened, _, undone, again = self.debug([saved], "show status", "roll all", "show status", "continue")
-        self.assertEqual((opened["value"], undone.get("value"), again["value"]), (value, None, value))
+        opened, _, undone, again = self.debug([saved], "show status", "roll all",
+                                              "show status", "continue")
+        self.assertEqual((opened["value"], undone.get("value"), again["value"]),
+                         (value, None, value))
 
     def test_a_recording_replays_and_keeps_its_sockets_to_itself(self):
         saved = self.scratch / "real.unsend"
@@ -90,7 +100,8 @@ class Events(Case):
         self.assertIn("true,{error,closed}", recorded["value"])
         session = self.converse(saved)
         self.assertEqual(session("show status")["value"], recorded["value"])
-        send = next(event for event in session("show trace")["events"] if "gen_tcp:send" in event["text"])
+        send = next(event for event in session("show trace")["events"]
+                    if "gen_tcp:send" in event["text"])
         typed = f"roll event {send['id']}\nedit {send['process']} Monitor none\ncontinue\n"
         done = cli("debug", saved, typed=typed)
         self.assertIn("was open on the real BEAM", done.stdout + done.stderr)
@@ -113,7 +124,8 @@ class Search(Case):
 
     def test_only_a_search_of_all_splits_is_complete(self):
         self.assertEqual([(reply["verdict"], reply["complete"], reply.get("gaps", []))
-                          for reply in (ask("explore", *calling(each)) for each in ("echo", "long"))],
+                          for each in ("echo", "long")
+                          for reply in [ask("explore", *calling(each))]],
                          [("ok", True, []), ("ok", False, ["stream"])])
 
 

@@ -2,6 +2,7 @@
 #include "us-compare.h"
 #include "us-events.h"
 #include "us-origin-private.h"
+#include "us-traffic.h"
 
 /* In an event's detail, the arguments of its BIF come after the module and the name. */
 #define FIRST_ARGUMENT 2
@@ -156,6 +157,20 @@ pass_read (UsOriginTracer *self, UsEventId id)
   us_origin_tracer_note_event (self, US_HOP_RESULT, id);
 }
 
+/* A stream keeps no terms, so the chain ends at the send. */
+static gboolean
+pass_socket (UsOriginTracer *self, UsEventId id)
+{
+  UsEventId sender = us_traffic_find_sender (self->world, id);
+
+  if (sender == US_NO_EVENT || us_is_port (self->value))
+    return FALSE;
+  if (us_event_get (self->world, id)->kind == US_KIND_RECV)
+    us_origin_tracer_note_event (self, US_HOP_EVENT, id);
+  us_origin_tracer_note_event (self, US_HOP_RESULT, sender);
+  return TRUE;
+}
+
 void
 us_origin_tracer_pass_message (UsOriginTracer *self, UsEventId posting)
 {
@@ -165,11 +180,11 @@ us_origin_tracer_pass_message (UsOriginTracer *self, UsEventId posting)
 
   if (event->kind == US_KIND_SEND)
     enter_call (self, id, event->value, 1);
-  else if (signal != US_NO_SIGNAL)
+  else if (signal == US_NO_SIGNAL)
+    pass_read (self, id);
+  else if (!pass_socket (self, id))
     us_origin_tracer_note_event (self, US_HOP_RESULT,
                                  us_world_get_signal (self->world, signal)->sent);
-  else
-    pass_read (self, id);
 }
 
 void
@@ -184,6 +199,6 @@ us_origin_tracer_pass_event (UsOriginTracer *self, UsEventId id)
     }
   else if (event->kind == US_KIND_SEND && us_equal (self->traced->result, event->value))
     enter_call (self, id, event->value, 1);
-  else
+  else if (!pass_socket (self, id))
     pass_read (self, id);
 }

@@ -272,8 +272,7 @@ parse_header (Text line)
 
       for (gsize i = 0; i < length; i++)
         {
-          capitalized[i] =
-              starts_word ? g_ascii_toupper (sent.at[i]) : g_ascii_tolower (sent.at[i]);
+          capitalized[i] = (starts_word ? g_ascii_toupper : g_ascii_tolower) (sent.at[i]);
           starts_word = !starts_word && sent.at[i] == '-';
         }
       name = (Text){ capitalized, capitalized + length, sent.is_binary };

@@ -137,7 +137,7 @@ parse_tls (UsTerm bytes, gsize size)
     return US_TUPLE (US_ATOM ("ssl_tls"), US_NIL, us_small (data[0]),
                      US_TUPLE (us_small (data[1]), us_small (data[2])),
                      us_binary_slice (bytes, 5, size - 5));
-  us_bits_builder_add_integer (&hello, us_small (1 << 24 | (size - 3)), 32, 0);
+  us_bits_builder_add_integer (&hello, US_SMALL (1 << 24 | (size - 3)), 32, 0);
   us_bits_builder_add_bytes (&hello, data + 3, size - 3);
   return US_TUPLE (US_ATOM ("ssl_tls"), US_NIL, US_SMALL (TLS_HANDSHAKE),
                    US_TUPLE (us_small (data[3]), us_small (data[4])), us_bits_builder_end (&hello));

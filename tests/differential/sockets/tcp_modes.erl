@@ -116,4 +116,5 @@ addresses() ->
     ?SHOW({gen_tcp:recv(Listener, 0, 0), gen_tcp:send(Listener, "a")}),
     {ok, Tag} = prim_inet:async_accept(Listener, -1),
     ?SHOW({connect(Listener, []), receive {inet_async, Listener, Tag, Result} -> Result end}),
-    ?SHOW({inet:getaddr("localhost", inet), inet:getaddr("127.0.0.1", inet), inet:getaddr(?HERE, inet6)}).
+    ?SHOW({inet:getaddr("localhost", inet), inet:getaddr("127.0.0.1", inet), inet:getaddr(?HERE, inet6)}),
+    ?SHOW(lists:sort(element(2, inet:ifget("lo", [addr, netmask, mtu])))).
