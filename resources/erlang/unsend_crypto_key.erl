@@ -125,7 +125,7 @@ generate_ec(Curve, Given) ->
               end,
     Public = check(run(key, [{multiply_generator, Parameters, Private}]), badarg, 1,
                    "Couldn't get public key"),
-    Size = max(byte_size(binary:encode_unsigned(Order)), byte_size(binary:encode_unsigned(Private))),
+    Size = byte_size(binary:encode_unsigned(max(Order, Private))),
     {Public, <<Private:Size/unit:8>>}.
 
 -spec read_curve(term(), integer()) -> list().

@@ -16,7 +16,8 @@ memory() ->
     #{processes := Count} = unsend_runtime:usage(),
     Processes = 4000000 + Count * ?PROCESS_BYTES,
     Atoms = info(atom_count) * ?ATOM_BYTES,
-    Tables = 340000 + 8 * lists:sum([Words || Table <- ets:all(), Words <- [ets:info(Table, memory)],
+    Tables = 340000 + 8 * lists:sum([Words || Table <- ets:all(),
+                                              Words <- [ets:info(Table, memory)],
                                               is_integer(Words)]),
     {Binaries, Code, Other} = {65536, 5600000, 4000000},
     System = Atoms + Binaries + Code + Tables + Other,
@@ -132,7 +133,7 @@ info(dist) ->
 info(info) ->
     dump(["=memory" | [io_lib:format("~w: ~w", [Kind, Bytes]) || {Kind, Bytes} <- memory()]]);
 info(Item) ->
-    case maps:merge(constants(), later_constants(?OTP_RELEASE)) of
+    case maps:merge(constants(), later_constants()) of
         #{Item := Value} -> Value;
         #{} -> error(badarg, [Item])
     end.
@@ -162,7 +163,8 @@ constants() ->
       logical_processors_available => 1, cpu_quota => unknown, update_cpu_info => unchanged,
       cpu_topology => Topology, {cpu_topology, used} => Topology,
       {cpu_topology, detected} => Topology, {cpu_topology, defined} => undefined,
-      kernel_poll => true, eager_check_io => true, check_io => [[{name, erts_poll}, {max_fds, 1024}]],
+      kernel_poll => true, eager_check_io => true,
+      check_io => [[{name, erts_poll}, {max_fds, 1024}]],
 
       start_time => 0, end_time => 1 bsl 61 - 1, time_warp_mode => no_time_warp,
       time_offset => final, time_correction => true, tolerant_timeofday => enabled,
@@ -177,12 +179,16 @@ constants() ->
                              {fullsweep_after, 65535}],
       alloc_util_allocators => [], allocator => {undefined, [], [], []}}.
 
--spec later_constants(pos_integer()) -> map().
-later_constants(25) -> #{};
-later_constants(26) -> #{async_dist => false, nif_version => "2.17"};
-later_constants(Release) ->
-    #{async_dist => false, halt_flush_timeout => infinity,
-      nif_version => if Release < 29 -> "2.17"; true -> "2.18" end}.
+-spec later_constants() -> map().
+-if(?OTP_RELEASE =:= 25).
+later_constants() -> #{}.
+-elif(?OTP_RELEASE =:= 26).
+later_constants() -> #{async_dist => false, nif_version => "2.17"}.
+-elif(?OTP_RELEASE < 29).
+later_constants() -> #{async_dist => false, nif_version => "2.17", halt_flush_timeout => infinity}.
+-else.
+later_constants() -> #{async_dist => false, nif_version => "2.18", halt_flush_timeout => infinity}.
+-endif.
 
 %% A flag that only tunes the BEAM is kept, and changes nothing.
 -spec flag(term(), term()) -> term().

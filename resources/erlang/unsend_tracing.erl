@@ -33,7 +33,8 @@ trace(Session, Who, On, Options) when is_boolean(On), length(Options) >= 0 ->
             Chosen = [Pid || Pid <- select(Who), Pid =:= new orelse is_free(Pid, Session, Tracer)
                                  orelse not On, Pid =/= Tracer orelse not On],
             length([Pid || Pid <- Chosen,
-                           unsend_runtime:update_mark(Pid, '$tracing', Change) =/= gone, Pid =/= new])
+                           unsend_runtime:update_mark(Pid, '$tracing', Change) =/= gone,
+                           Pid =/= new])
     end;
 trace(_Session, _Who, _On, _Options) ->
     error(badarg).

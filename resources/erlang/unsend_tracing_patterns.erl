@@ -66,7 +66,8 @@ set(Session, Module, Functions, Scope, Patterns) ->
     _ = Patterns =/= [] andalso Functions =/= [] andalso watch(Module, Functions, Scope),
     Replace = fun(Function, All) ->
                       Kept = [Old || {Owner, Kind, _, _} = Old <- maps:get(Function, All, []),
-                                     Owner =/= Session orelse Patterns =:= [] andalso Kind =/= Scope],
+                                     Owner =/= Session
+                                         orelse Patterns =:= [] andalso Kind =/= Scope],
                       case Patterns ++ Kept of
                           [] -> maps:remove(Function, All);
                           New -> All#{Function => New}

@@ -47,6 +47,7 @@ engine_sources += files(
   'us-port-bifs.c',
   'us-ports.c',
   'us-prim-buffer.c',
+  'us-process-figures.c',
   'us-process-info.c',
   'us-process-size.c',
   'us-random.c',

@@ -1,29 +1,19 @@
 /* Asking about processes. An item that comes from a cell is a read; one that comes from the machine
  * of another process makes the call an event of both. */
+#include "us-process-info.h"
 #include "us-bits.h"
 #include "us-compare.h"
 #include "us-effects.h"
-#include "us-legacy.h"
 #include "us-list.h"
 #include "us-machines.h"
 #include "us-mailbox.h"
-#include "us-map.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
 #include "us-observed.h"
-#include "us-process-size.h"
 #include "us-waiting.h"
 
-/* As on the BEAM, about. */
-#define STEPS_PER_REDUCTION 2
-#define PROCESS_WORDS 103
-#define MESSAGE_WORDS 4
-
-/* Returns: (transfer full) */
-typedef UsTerm (*UsItemFunc) (UsAction *action, UsProcess *process);
-
-static UsMachine *
-inspect (UsAction *action, UsProcess *process)
+UsMachine *
+us_action_inspect (UsAction *action, UsProcess *process)
 {
   if (process != action->process)
     action->inspected = process;
@@ -90,8 +80,8 @@ get_monitored_by (UsAction *action, UsProcess *process)
   return us_list_builder_end (&pids, US_NIL);
 }
 
-static const UsEventId *
-read_mailbox (UsAction *action, UsProcess *process, guint32 *length)
+const UsEventId *
+us_action_read_mailbox (UsAction *action, UsProcess *process, guint32 *length)
 {
   action->counted = process;
   us_action_read (action, &process->mailbox.count);
@@ -103,7 +93,7 @@ get_messages (UsAction *action, UsProcess *process)
 {
   UsListBuilder messages = { 0 };
   guint32 length;
-  const UsEventId *postings = read_mailbox (action, process, &length);
+  const UsEventId *postings = us_action_read_mailbox (action, process, &length);
 
   for (guint32 i = 0; i < length; i++)
     us_list_builder_add (&messages,
@@ -116,7 +106,7 @@ get_message_queue_len (UsAction *action, UsProcess *process)
 {
   guint32 length;
 
-  read_mailbox (action, process, &length);
+  us_action_read_mailbox (action, process, &length);
   return us_small (length);
 }
 
@@ -145,7 +135,7 @@ get_parent (UsAction *action, UsProcess *process)
 static UsTerm
 get_dictionary (UsAction *action, UsProcess *process)
 {
-  return us_machine_get_dictionary (inspect (action, process));
+  return us_machine_get_dictionary (us_action_inspect (action, process));
 }
 
 static UsTerm
@@ -177,7 +167,7 @@ is_hibernating (UsAction *action, UsProcess *process)
 static UsTerm
 get_current_stacktrace (UsAction *action, UsProcess *process)
 {
-  UsMachine *machine = inspect (action, process);
+  UsMachine *machine = us_action_inspect (action, process);
 
   return is_hibernating (action, process) ? US_NIL : us_machine_get_stack_trace (machine);
 }
@@ -212,8 +202,8 @@ get_status (UsAction *action, UsProcess *process)
 
   if (process == action->process)
     return US_ATOM ("running");
-  inspect (action, process);
-  read_mailbox (action, process, &length);
+  us_action_inspect (action, process);
+  us_action_read_mailbox (action, process, &length);
   if (us_process_is_suspended (process))
     return US_ATOM ("suspended");
   return us_world_get_status (action->world, process) == US_PROCESS_BLOCKED ? US_ATOM ("waiting")
@@ -241,87 +231,6 @@ get_trace (UsAction *action, UsProcess *process)
                    != US_NONE);
 }
 
-/* Sizes and work are estimates, from the frames, the data and the steps. */
-
-static gboolean
-has_fixed_sizes (UsAction *action)
-{
-  return us_legacy_applies (action->world->code, US_LEGACY_FIXED_PROCESS_SIZES);
-}
-
-static UsTerm
-get_stack_size (UsAction *action, UsProcess *process)
-{
-  return us_small (us_machine_get_depth (inspect (action, process)));
-}
-
-static UsTerm
-get_reductions (UsAction *action, UsProcess *process)
-{
-  inspect (action, process);
-  return us_small (
-      process->track.n_done
-      + (has_fixed_sizes (action) ? 0 : (gint64)process->track.step / STEPS_PER_REDUCTION + 1));
-}
-
-/* @binaries: (nullable) */
-static gint64
-count_words (UsAction *action, UsProcess *process, GArray *binaries)
-{
-  UsProcessSize size = { 0, binaries };
-  guint32 length;
-  const UsEventId *postings;
-
-  us_process_size_add_machine (&size, inspect (action, process));
-  postings = read_mailbox (action, process, &length);
-  size.words += (gint64)length * MESSAGE_WORDS;
-  for (guint32 i = 0; i < length; i++)
-    us_process_size_add_term (&size, us_world_event (action->world, postings[i])->value);
-  return size.words;
-}
-
-static UsTerm
-get_heap_size (UsAction *action, UsProcess *process)
-{
-  UsTerm least = us_action_read_flag (action, process, US_ATOM ("min_heap_size"));
-
-  if (has_fixed_sizes (action))
-    return least;
-  return us_small (
-      us_heap_size_for (MAX (count_words (action, process, NULL), us_small_value (least))));
-}
-
-static UsTerm
-get_memory (UsAction *action, UsProcess *process)
-{
-  gint64 words = us_small_value (get_heap_size (action, process))
-                 + (has_fixed_sizes (action) ? 0 : PROCESS_WORDS);
-  gint64 word_size = sizeof (UsTerm);
-
-  return us_small (MIN (words, US_SMALL_MAX / word_size) * word_size);
-}
-
-static UsTerm
-get_binaries (UsAction *action, UsProcess *process)
-{
-  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (UsTerm));
-  g_auto (UsTerm) seen = us_map_new (0, NULL);
-  UsListBuilder items = { 0 };
-
-  count_words (action, process, found);
-  for (guint i = 0; i < found->len; i++)
-    {
-      UsTerm binary = g_array_index (found, UsTerm, i);
-
-      if (us_map_get (seen, binary) != US_NONE)
-        continue;
-      us_term_replace (&seen, us_map_put (seen, binary, US_TRUE));
-      us_list_builder_add (&items, US_TUPLE (US_SMALL (us_map_size (seen)),
-                                             US_SMALL (us_binary_size (binary)), us_small (1)));
-    }
-  return us_list_builder_end (&items, US_NIL);
-}
-
 static UsTerm
 get_backtrace (UsAction *action, UsProcess *process)
 {
@@ -334,57 +243,6 @@ get_backtrace (UsAction *action, UsProcess *process)
         us_atom_name (us_tuple_get (frame, 0)), us_atom_name (us_tuple_get (frame, 1)),
         (int)us_small_value (us_tuple_get (frame, 2)));
   return us_binary_new (text->str, text->len);
-}
-
-static UsTerm
-get_catch_level (UsAction *action, UsProcess *process)
-{
-  const UsMachine *machine = inspect (action, process);
-  UsFrame frame = us_machine_get_top_frame (machine);
-  gint64 level = 0;
-
-  do
-    level += frame.site->handler != NULL;
-  while (us_machine_get_caller (machine, &frame));
-  return us_small (level);
-}
-
-static UsTerm
-get_garbage_collection_info (UsAction *action, UsProcess *process)
-{
-  UsTerm binary_room = us_action_read_flag (action, process, US_ATOM ("min_bin_vheap_size"));
-  const UsTerm items[][2] = {
-    { US_ATOM ("old_heap_block_size"), us_small (0) },
-    { US_ATOM ("heap_block_size"), get_heap_size (action, process) },
-    { US_ATOM ("mbuf_size"), us_small (0) },
-    { US_ATOM ("recent_size"), us_small (0) },
-    { US_ATOM ("stack_size"), get_stack_size (action, process) },
-    { US_ATOM ("old_heap_size"), us_small (0) },
-    { US_ATOM ("heap_size"), us_small (count_words (action, process, NULL)) },
-    { US_ATOM ("bin_vheap_size"), us_small (0) },
-    { US_ATOM ("bin_vheap_block_size"), binary_room },
-    { US_ATOM ("bin_old_vheap_size"), us_small (0) },
-    { US_ATOM ("bin_old_vheap_block_size"), binary_room },
-  };
-  UsListBuilder pairs = { 0 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (items); i++)
-    us_list_builder_add (&pairs, US_TUPLE (items[i][0], items[i][1]));
-  return us_list_builder_end (&pairs, US_NIL);
-}
-
-static UsTerm
-get_garbage_collection (UsAction *action, UsProcess *process)
-{
-  const UsTerm flags[] = { US_ATOM ("max_heap_size"), US_ATOM ("min_bin_vheap_size"),
-                           US_ATOM ("min_heap_size"), US_ATOM ("fullsweep_after") };
-  UsListBuilder items = { 0 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (flags); i++)
-    us_list_builder_add (&items,
-                         US_TUPLE (flags[i], us_action_read_flag (action, process, flags[i])));
-  us_list_builder_add (&items, US_TUPLE (US_ATOM ("minor_gcs"), us_small (0)));
-  return us_list_builder_end (&items, US_NIL);
 }
 
 /* An item without a function always has its @value. */
@@ -411,21 +269,12 @@ static const struct
   { "current_location", get_current_location },
   { "current_function", get_current_function },
   { "status", get_status },
-  { "stack_size", get_stack_size },
-  { "reductions", get_reductions },
-  { "heap_size", get_heap_size },
-  { "total_heap_size", get_heap_size },
-  { "memory", get_memory },
-  { "garbage_collection", get_garbage_collection },
   { "suspending", get_suspending },
   { "sequential_trace_token", .value = US_NIL },
   { "trace", get_trace },
   { "last_calls", .value = US_FALSE },
   { "priority_messages", .value = US_FALSE, .since = 28 },
   { "backtrace", get_backtrace },
-  { "binary", get_binaries },
-  { "catchlevel", get_catch_level },
-  { "garbage_collection_info", get_garbage_collection_info },
 };
 
 /* Returns: (transfer full): {Item, Value}; or US_NONE, having raised. */
@@ -433,12 +282,15 @@ static UsTerm
 get_item (UsAction *action, UsProcess *process, UsTerm item)
 {
   g_auto (UsTerm) usual = us_flag_get_default (item);
+  UsItemFunc measure = us_find_figure (item);
 
   if (us_is_record (item, US_ATOM ("dictionary"), 2) && us_otp_release >= 26)
     return US_TUPLE (us_term_ref (item),
                      get_dictionary_value (action, process, us_tuple_get (item, 1)));
   if (usual != US_NONE && item != US_ATOM ("sensitive") && item != US_ATOM ("save_calls"))
     return US_TUPLE (item, us_action_read_flag (action, process, item));
+  if (measure != NULL)
+    return US_TUPLE (item, measure (action, process));
 
   for (gsize i = 0; us_is_atom (item) && i < G_N_ELEMENTS (items); i++)
     {
