@@ -39,7 +39,7 @@ picky() ->
     receive {order, coffee} -> ok end.
 
 port() ->
-    open_port({fd, 0, 1}, []).
+    [open_port({fd, 0, 1}, [])].
 
 ask() ->
     io:get_line("Anything? ").
