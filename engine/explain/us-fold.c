@@ -4,6 +4,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-socket-text.h"
+#include "us-test-report.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -94,6 +95,12 @@ is_kind (const Stretch *self, guint32 position, UsEventKind kind)
 }
 
 static gboolean
+is_in_module (UsWorld *world, const UsEvent *event, UsTerm module)
+{
+  return us_event_get_site (world, event)->function->module->name == module;
+}
+
+static gboolean
 is_bookkeeping (const Stretch *self, guint32 position)
 {
   const UsEvent *event = get_part (self, position);
@@ -103,8 +110,11 @@ is_bookkeeping (const Stretch *self, guint32 position)
     case US_KIND_SEND:
     case US_KIND_RECEIVE:
       return event->number >= US_SYSTEM_BASE;
+    case US_KIND_TEST:
+      return !us_event_fails_test (event);
     case US_KIND_TIMEOUT:
-      return is_flush (event) || us_socket_is_chore (self->world, event);
+      return is_flush (event) || is_in_module (self->world, event, US_ATOM ("unsend_eunit"))
+             || us_socket_is_chore (self->world, event);
     case US_KIND_PORT:
     case US_KIND_TIMER:
     case US_KIND_CANCEL:
@@ -139,12 +149,6 @@ measure_call (const Stretch *self, guint32 position)
                  && !is_bookkeeping (self, send)
              ? send + 1 - position
              : 0;
-}
-
-static gboolean
-is_in_module (UsWorld *world, const UsEvent *event, UsTerm module)
-{
-  return us_event_get_site (world, event)->function->module->name == module;
 }
 
 static gboolean

@@ -30,13 +30,13 @@
 
 -spec units(unsend_test:settings()) -> [module()].
 units(#{modules := Modules} = Settings) ->
-    [Module || {Module, File} <- Modules, mentions_tests(File),
+    [Module || {Module, File} <- Modules, mentions(File, [<<"_test">>, <<"eunit">>, <<"TEST">>]),
                list_chosen(maps:get(eunit_tests, Settings, all), Module, File) =/= []].
 
--spec mentions_tests(string()) -> boolean().
-mentions_tests(File) ->
+-spec mentions(string(), [binary()]) -> boolean().
+mentions(File, Words) ->
     case file:read_file(File) of
-        {ok, Text} -> binary:match(Text, [<<"_test">>, <<"eunit">>, <<"TEST">>]) =/= nomatch;
+        {ok, Text} -> binary:match(Text, Words) =/= nomatch;
         {error, _} -> true
     end.
 
@@ -82,8 +82,10 @@ list_functions(Module) ->
 %% Running
 
 -spec run(module(), unsend_test:settings()) -> ok.
-run(Module, #{root := Root} = Settings) ->
+run(Module, #{root := Root, file := File} = Given) ->
     ok = file:set_cwd(Root),
+    %% Output goes through a process only for the tests that will ask for it.
+    Settings = Given#{captures => mentions(File, [<<"capturedOutput">>])},
     Choice = case Settings of
                  #{only := _} -> maps:remove(eunit_tests, Settings);
                  #{} -> Settings
@@ -168,6 +170,7 @@ wants(Name, _Item, _Parent, _Position, #state{settings = Settings}) ->
 run_item(Name, #test{f = Fun, timeout = Timeout} = Test, #state{settings = Settings} = State) ->
     Info = #{title => Test#test.desc, function => Test#test.location, line => Test#test.line},
     unsend_test:started(Name, Info, Settings),
+    _ = map_get(captures, Settings) andalso unsend_capture:restart(),
     {Outcome, _} = within(Name, Timeout, ?DEFAULT_TEST_TIMEOUT,
                           fun() -> unsend_test:body(Name, Fun, Settings) end, State),
     unsend_test:finished(Name, if Outcome =:= ok -> passed; true -> failed end, Settings),

@@ -102,6 +102,11 @@ class Running(Scratch):
         self.assertEqual(cli("test", "stops", "--test", "stops_tests:native_test").returncode, 3)
         self.assertIn("no tests", cli("test", self.folder).stderr)
 
+    def test_the_node_can_be_named(self):
+        self.write({"n_tests.erl": '-module(n_tests). -export([n_test/0]). n_test() -> a@b = node().'})
+        self.assertEqual(cli("test", self.folder, "--sname", "a@b").returncode, 0)
+        self.assertEqual(cli("test", self.folder, "--sname", "a b").returncode, 2)
+
     def test_junit_keeps_text_as_text(self):
         cli("test", "stops/stops_tests.erl", "--junit", self.folder / "out" / "r.xml")
         suite = ElementTree.parse(self.folder / "out" / "r.xml").find("testsuite")

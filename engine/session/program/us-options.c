@@ -19,6 +19,7 @@ us_options_clear (UsOptions *self)
   g_strfreev (self->answers);
   g_strfreev (self->configs);
   g_strfreev (self->tests);
+  g_free (self->node);
   g_free (self->framework);
   g_free (self->confined_to);
   g_strfreev (self->allowed);
@@ -48,6 +49,7 @@ us_options_copy (UsOptions *self, const UsOptions *other)
     .answers = g_strdupv (other->answers),
     .configs = g_strdupv (other->configs),
     .tests = g_strdupv (other->tests),
+    .node = g_strdup (other->node),
     .framework = g_strdup (other->framework),
     .confined_to = g_strdup (other->confined_to),
     .given = g_strdupv (other->given),
@@ -70,6 +72,8 @@ us_options_create_group (UsOptions *self)
       N_ ("The entry: any Erlang expression (default: the log’s call, else main/0)"), N_ ("EXPR") },
     { "test", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (gpointer)&self->tests,
       N_ ("Run this test, or the tests of this module, suite or group"), N_ ("NAME") },
+    { "sname", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->node,
+      N_ ("Run tests on a node of this name"), N_ ("NAME") },
     { "framework", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, (gpointer)&self->framework },
     { "log", 0, 0, G_OPTION_ARG_FILENAME, (gpointer)&self->log, N_ ("Follow a CauDEr log"),
       N_ ("DIR") },
@@ -182,6 +186,7 @@ finish_command (const UsOptions *self, GString *command)
   append_words (command, "--env=", self->variables);
   append_words (command, "--config=", self->configs);
   append_words (command, "--test=", self->tests);
+  append_word (command, "--sname=", self->node);
   append_word (command, "--framework=", self->framework);
   append_words (command, "--answer=", self->answers);
   append_word (command, "--confine=", self->confined_to);

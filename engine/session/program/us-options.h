@@ -19,6 +19,7 @@ typedef struct
   char **answers;
   char **configs;
   char **tests;
+  char *node;      /* of tests */
   char *framework; /* builds the project as for its tests; @tests imply one */
 
   /* Only for work that is being marked: see UsLoaderOptions. */

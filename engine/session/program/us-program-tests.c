@@ -167,7 +167,11 @@ us_program_choose_framework (UsProgram *self, GError **error)
   g_autofree char *unit = options->tests != NULL ? us_test_name_get_unit (*options->tests) : NULL;
 
   if (options->framework == NULL && unit == NULL)
-    return TRUE;
+    return options->node == NULL || us_refuse (error, _ ("--sname is only for tests."));
+  if (options->node != NULL
+      && !g_regex_match_simple ("^[\\w-]{1,100}(@[\\w.-]{1,100})?$", options->node, G_REGEX_RAW, 0))
+    return us_refuse (error,
+                      _ ("A node’s name is NAME or NAME@HOST, of letters, digits, _ and -."));
   for (char **name = options->tests; name != NULL && *name != NULL; name++)
     if (!g_utf8_validate (*name, -1, NULL) || !us_test_name_is_below (*name, unit))
       return us_refuse (error, _ ("The tests of one run must be of one module or suite."));
@@ -239,6 +243,8 @@ get_given_node (UsProgram *self, UsTerm settings)
   UsTerm options = get_setting (settings, "dist_node");
   UsTerm given = us_proplist_get (options, "name", us_proplist_get (options, "sname", US_NONE));
 
+  if (self->options.node != NULL)
+    return g_strdup (self->options.node);
   if (g_str_equal (self->framework->name, "ct") && get_setting (settings, "ct_node") != US_NIL)
     return us_string_to_utf8 (get_setting (settings, "ct_node"));
   return us_is_atom (given) ? g_strdup (us_atom_name (given)) : NULL;

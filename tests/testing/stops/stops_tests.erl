@@ -7,4 +7,4 @@ halts_test() -> halt(0).
 command_test() -> "x\n" = os:cmd("git describe").
 stuck_test_() -> {setup, fun() -> receive never -> ok end end, [?_test(ok)]}.
 markup_test() -> error('<&\e>').
-after_test() -> ok.
+after_test() -> io:format("~b", [1]), ?assertEqual("1", ?capturedOutput).
