@@ -1,6 +1,6 @@
 #include "us-history.h"
+#include "us-huge-pages.h"
 #include "us-links.h"
-#include "us-pages.h"
 
 UsHistory *
 us_history_new (void)
@@ -27,7 +27,7 @@ us_history_free (UsHistory *self)
     release_terms (&self->events[id]);
   us_links_free (self->links);
   g_ptr_array_unref (self->tracks);
-  us_pages_free (self->events, self->capacity * sizeof (UsEvent));
+  us_huge_pages_free (self->events, self->capacity * sizeof (UsEvent));
   g_free (self);
 }
 
@@ -63,7 +63,7 @@ grow (UsHistory *self)
   gsize old_size = self->capacity * sizeof (UsEvent);
 
   self->capacity = CLAMP (2 * (gsize)self->capacity, 256, G_MAXUINT32);
-  self->events = us_pages_grow (self->events, old_size, self->capacity * sizeof (UsEvent));
+  self->events = us_huge_pages_grow (self->events, old_size, self->capacity * sizeof (UsEvent));
 }
 
 UsEventId

@@ -1,5 +1,5 @@
 #include "us-links.h"
-#include "us-pages.h"
+#include "us-huge-pages.h"
 
 UsLinks *
 us_links_new (void)
@@ -17,8 +17,8 @@ us_links_free (UsLinks *self)
 {
   for (guint32 i = 1; i < self->n_versions; i++)
     us_term_unref (self->versions[i].swapped);
-  us_pages_free (self->links, self->link_capacity * sizeof (UsLink));
-  us_pages_free (self->versions, self->version_capacity * sizeof (UsVersion));
+  us_huge_pages_free (self->links, self->link_capacity * sizeof (UsLink));
+  us_huge_pages_free (self->versions, self->version_capacity * sizeof (UsVersion));
   g_free (self);
 }
 
@@ -28,7 +28,7 @@ double_array (gpointer items, guint32 *capacity, gsize item_size)
   gsize old_size = *capacity * item_size;
 
   *capacity *= 2;
-  return us_pages_grow (items, old_size, 2 * old_size);
+  return us_huge_pages_grow (items, old_size, 2 * old_size);
 }
 
 static guint32

@@ -1,9 +1,9 @@
 /* Where terms live. Small ones are cut from slabs and reused through free lists. */
 #include "us-bits.h"
+#include "us-huge-pages.h"
 #include "us-map.h"
 #include "us-meter.h"
 #include "us-number.h"
-#include "us-pages.h"
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -41,7 +41,7 @@ free_slabs (gpointer latest)
   for (Slab *slab = latest, *previous; slab != NULL; slab = previous)
     {
       previous = slab->previous;
-      us_pages_free (slab, slab->size);
+      us_huge_pages_free (slab, slab->size);
     }
   us_heap = (UsHeap){ 0 };
   slab_words_left = 0;
@@ -54,7 +54,7 @@ add_slab (void)
 {
   Slab *previous = g_private_get (&thread_slabs);
   gsize size = previous != NULL ? MIN (2 * previous->size, US_HUGE_PAGE_BYTES) : FIRST_SLAB_BYTES;
-  Slab *slab = us_pages_grow (NULL, 0, size);
+  Slab *slab = us_huge_pages_grow (NULL, 0, size);
 
   *slab = (Slab){ previous, size };
   g_private_set (&thread_slabs, slab);

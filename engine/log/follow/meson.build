@@ -1,5 +1,4 @@
 engine_sources += files(
   'us-fingerprint.c',
   'us-follow.c',
-  'us-hasher.c',
 )

@@ -1,4 +1,4 @@
-#include "us-pages.h"
+#include "us-huge-pages.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -11,7 +11,7 @@ round_up (gsize size)
 }
 
 gpointer
-us_pages_grow (gpointer memory, gsize old_size, gsize size)
+us_huge_pages_grow (gpointer memory, gsize old_size, gsize size)
 {
   gboolean is_mapped = old_size >= US_HUGE_PAGE_BYTES;
   gpointer grown;
@@ -34,7 +34,7 @@ us_pages_grow (gpointer memory, gsize old_size, gsize size)
 }
 
 void
-us_pages_free (gpointer memory, gsize size)
+us_huge_pages_free (gpointer memory, gsize size)
 {
   if (size < US_HUGE_PAGE_BYTES)
     g_free (memory);

@@ -8,5 +8,5 @@
 #define US_HUGE_PAGE_BYTES ((gsize)2 << 20)
 
 /* As g_realloc(), but it only grows. @memory: (nullable) */
-gpointer us_pages_grow (gpointer memory, gsize old_size, gsize size);
-void us_pages_free (gpointer memory, gsize size);
+gpointer us_huge_pages_grow (gpointer memory, gsize old_size, gsize size);
+void us_huge_pages_free (gpointer memory, gsize size);
