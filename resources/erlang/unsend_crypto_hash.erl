@@ -29,20 +29,13 @@ name(sha3_384) -> 'sha3-384';
 name(sha3_512) -> 'sha3-512';
 name(blake2b) -> blake2b512;
 name(blake2s) -> blake2s256;
-name(Type) -> maps:get(Type, later_names(), unknown).
-
--spec later_names() -> #{atom() => atom()}.
--if(?OTP_RELEASE =:= 25).
-later_names() -> #{}.
--elif(?OTP_RELEASE =:= 26).
-later_names() -> #{shake128 => shake128, shake256 => shake256}.
--elif(?OTP_RELEASE =:= 27).
-later_names() -> #{shake128 => shake128, shake256 => shake256, sm3 => sm3}.
--else.
-later_names() ->
-    #{shake128 => shake128, shake256 => shake256, sm3 => sm3, sha512_224 => 'sha512-224',
-      sha512_256 => 'sha512-256'}.
--endif.
+name(Type) ->
+    Later = #{shake128 => {26, shake128}, shake256 => {26, shake256}, sm3 => {27, sm3},
+              sha512_224 => {28, 'sha512-224'}, sha512_256 => {28, 'sha512-256'}},
+    case {Later, unsend_system:release()} of
+        {#{Type := {Since, Name}}, Release} when Since =< Release -> Name;
+        _ -> unknown
+    end.
 
 -spec info(term()) -> map().
 info(Type) ->

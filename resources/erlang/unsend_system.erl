@@ -2,7 +2,7 @@
 %% measure, so the figures are those of a small idle node, plus what the program has added.
 -module(unsend_system).
 
--export([memory/0, memory/1, statistics/1, info/1, flag/2]).
+-export([memory/0, memory/1, statistics/1, info/1, flag/2, release/0]).
 
 -define(PROCESS_BYTES, 2688).
 -define(ATOM_BYTES, 32).
@@ -110,8 +110,8 @@ info(system_logger) ->
 info(Item) when Item =:= fullsweep_after; Item =:= min_heap_size; Item =:= min_bin_vheap_size ->
     lists:keyfind(Item, 1, info(garbage_collection));
 info(max_heap_size) ->
-    maps:merge(#{size => 0, kill => true, error_logger => true},
-               maps:get(?OTP_RELEASE, #{25 => #{}}, #{include_shared_binaries => false}));
+    maps:from_list([{size, 0}, {kill, true}, {error_logger, true}]
+                   ++ [{include_shared_binaries, false} || release() >= 26]);
 info(trace_control_word) -> get_setting(trace_control_word, 0);
 info(Source) when Source =:= os_monotonic_time_source; Source =:= os_system_time_source ->
     [{function, clock_gettime}, {resolution, 1000000}, {parallel, yes},
@@ -133,7 +133,7 @@ info(dist) ->
 info(info) ->
     dump(["=memory" | [io_lib:format("~w: ~w", [Kind, Bytes]) || {Kind, Bytes} <- memory()]]);
 info(Item) ->
-    case maps:merge(constants(), later_constants()) of
+    case maps:merge(constants(), later_constants(release())) of
         #{Item := Value} -> Value;
         #{} -> error(badarg, [Item])
     end.
@@ -179,16 +179,16 @@ constants() ->
                              {fullsweep_after, 65535}],
       alloc_util_allocators => [], allocator => {undefined, [], [], []}}.
 
--spec later_constants() -> map().
--if(?OTP_RELEASE =:= 25).
-later_constants() -> #{}.
--elif(?OTP_RELEASE =:= 26).
-later_constants() -> #{async_dist => false, nif_version => "2.17"}.
--elif(?OTP_RELEASE < 29).
-later_constants() -> #{async_dist => false, nif_version => "2.17", halt_flush_timeout => infinity}.
--else.
-later_constants() -> #{async_dist => false, nif_version => "2.18", halt_flush_timeout => infinity}.
--endif.
+-spec later_constants(integer()) -> map().
+later_constants(25) -> #{};
+later_constants(26) -> #{async_dist => false, nif_version => "2.17"};
+later_constants(Release) ->
+    #{async_dist => false, halt_flush_timeout => infinity,
+      nif_version => if Release < 29 -> "2.17"; true -> "2.18" end}.
+
+%% ?OTP_RELEASE, for code that the compiler would call dead on some release.
+-spec release() -> integer().
+release() -> list_to_integer(info(otp_release)).
 
 %% A flag that only tunes the BEAM is kept, and changes nothing.
 -spec flag(term(), term()) -> term().
