@@ -69,7 +69,7 @@ describe_test_runner (UsLoader *self, UsListBuilder *made)
 {
   static const char *const names[] = { "unsend_test",    "unsend_eunit",     "unsend_ct",
                                        "unsend_ct_case", "unsend_ct_config", "unsend_ct_hooks",
-                                       "unsend_ct_spec", "unsend_capture" };
+                                       "unsend_ct_spec" };
   const UsModuleFile *file = NULL;
   UsListBuilder modules = { 0 };
 

@@ -1,7 +1,7 @@
 %% A group leader that keeps what a test prints, and passes it on.
 -module(unsend_capture).
 
--export([start/0, restart/0, stop/0, take/0]).
+-export([start/0, stop/0, take/0]).
 
 -spec start() -> ok.
 start() ->
@@ -13,11 +13,6 @@ start() ->
     _ = Capturer =/= Leader andalso put(?MODULE, {Capturer, Leader}),
     group_leader(Capturer, self()),
     ok.
-
--spec restart() -> ok.
-restart() ->
-    _ = take(),
-    start().
 
 -spec stop() -> ok.
 stop() ->
@@ -35,10 +30,6 @@ serve(Leader, Kept) ->
         {io_request, From, ReplyAs, ?MODULE} ->
             From ! {io_reply, ReplyAs, lists:reverse(Kept)},
             serve(Leader, []);
-        {get_output, From} ->
-            %% From eunit's ?capturedOutput.
-            From ! {output, lists:append(lists:reverse(Kept))},
-            serve(Leader, Kept);
         {io_request, _, _, Request} = Message ->
             Leader ! Message,
             serve(Leader, [Text || Text <- [catch text(Request)], is_list(Text)] ++ Kept)

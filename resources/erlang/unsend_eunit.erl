@@ -85,7 +85,7 @@ list_functions(Module) ->
 run(Module, #{root := Root, file := File} = Given) ->
     ok = file:set_cwd(Root),
     %% Output goes through a process only for the tests that will ask for it.
-    Settings = Given#{captures => mentions(File, [<<"capturedOutput">>])},
+    Settings = Given#{captures => mentions(File, [<<"?capturedOutput">>, <<"?UNDER_EUNIT">>])},
     Choice = case Settings of
                  #{only := _} -> maps:remove(eunit_tests, Settings);
                  #{} -> Settings
@@ -170,7 +170,7 @@ wants(Name, _Item, _Parent, _Position, #state{settings = Settings}) ->
 run_item(Name, #test{f = Fun, timeout = Timeout} = Test, #state{settings = Settings} = State) ->
     Info = #{title => Test#test.desc, function => Test#test.location, line => Test#test.line},
     unsend_test:started(Name, Info, Settings),
-    _ = map_get(captures, Settings) andalso unsend_capture:restart(),
+    _ = map_get(captures, Settings) andalso capture_output(),
     {Outcome, _} = within(Name, Timeout, ?DEFAULT_TEST_TIMEOUT,
                           fun() -> unsend_test:body(Name, Fun, Settings) end, State),
     unsend_test:finished(Name, if Outcome =:= ok -> passed; true -> failed end, Settings),
@@ -183,6 +183,15 @@ run_item(Name, #group{spawn = Where} = Group, State) ->
     Node = case Where of local -> node(); {remote, Remote} -> Remote end,
     _ = await(start(Node, fun(Own) -> run_group(Name, Group, Own) end, State)),
     ok.
+
+%% Both macros look for eunit's own group leader, which must be waiting by then.
+-spec capture_output() -> string().
+capture_output() ->
+    Tester = self(),
+    {Leader, Monitor} = unsend_test:spawn_hidden(fun() -> eunit_proc:group_leader_process(Tester) end),
+    demonitor(Monitor),
+    group_leader(Leader, Tester),
+    eunit_proc:get_output().
 
 -spec run_group(name(), #group{}, #state{}) -> ok.
 run_group(Name, #group{context = undefined, tests = Tests, timeout = Timeout}, State) ->
