@@ -31,7 +31,7 @@ static const GOptionEntry entries[] = {
     N_ ("Search the schedules of each test that passes, to find the flaky ones") },
   VALUE ("time", time, N_ ("Search each test for this long (default: 2)"), N_ ("SECONDS")),
   VALUE ("runs", runs, N_ ("Search each test for this many runs"), "N"),
-  VALUE ("stalls", stalls, N_ ("So many longer timeouts may fire early in a run (default: 1)"),
+  VALUE ("stalls", stalls, N_ ("So many longer timeouts may fire early in a run (default: 0)"),
          "N"),
   VALUE ("race-timeouts", race_timeouts,
          N_ ("A timeout up to this long may beat a message (default: 50; or infinity)"), N_ ("MS")),

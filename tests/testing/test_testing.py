@@ -138,7 +138,7 @@ class Running(Scratch):
 
 class Exploring(Scratch):
     def test_flaky_tests_are_ranked_explained_and_saved(self):
-        rows = results("races", "--explore", "--runs=200", "--save-failures", self.folder)
+        rows = results("races", "--explore", "--runs=200", "--stalls=1", "--save-failures", self.folder)
         self.assertEqual([(name.split(":")[1], row.get("needs"), row["complete"])
                           for name, row in rows.items()], [
             ("pure_test", None, True), ("fixture_test_/1", None, True), ("fixture_test_/2", None, True),
@@ -147,6 +147,8 @@ class Exploring(Scratch):
         ])
         self.assertIn("sleeps and hopes: it waits 10 ms at races_tests.erl:7",
                       rows["races_tests:hopeful_test"]["needs_text"])
+        self.assertEqual(results("races", "--explore", "--runs=200")["races_tests:slow_server_test"]["result"],
+                         "passed")
         flaky = rows["races_tests:order_test"]
         self.assertRegex(flaky["why"], "fails because .* it passes")
         shown = debug(flaky["saved"], commands=["roll failure", "show bindings here", "why"])

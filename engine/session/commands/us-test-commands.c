@@ -84,11 +84,11 @@ keep (UsSession *session, const UsOptions *options, JsonArray *rows)
   json_array_unref (rows);
 }
 
+/* No stalls: in real suites, what needs one is nearly always a timeout that is long enough. */
 static UsTestRequest
 get_defaults (const UsOptions *options)
 {
   return (UsTestRequest){ options, .search = { .race_timeouts = US_DEFAULT_RACE_TIMEOUTS,
-                                               .stalls = US_DEFAULT_STALLS,
                                                .shard = { 0, 1 },
                                                .n_jobs = g_get_num_processors () } };
 }
