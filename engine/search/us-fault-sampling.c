@@ -54,9 +54,11 @@ pick_distance (UsFaultSampler *self, guint32 most)
 static void
 plan_first (UsFaultSampler *self)
 {
+  guint32 base = self->path->base;
+
   self->next_point = self->barriers.length > 0 && g_rand_boolean (self->random)
                          ? self->barriers.items[pick_below (self, self->barriers.length)]
-                         : pick_below (self, self->length);
+                         : base + pick_below (self, self->length - MIN (base, self->length));
   self->n_jumps = self->awaits_jump = 0;
   self->is_erratic = pick_below (self, ERRATIC_RUNS) == 0;
 }
@@ -155,7 +157,7 @@ measure (UsFaultSampler *self)
   const UsPath *path = self->path;
 
   self->length = MAX (MIN (path->length, path->entry_end), 1);
-  for (guint32 i = 0; i < MIN (self->length, path->length); i++)
+  for (guint32 i = path->base; i < MIN (self->length, path->length); i++)
     if (path->points[i].is_barrier)
       us_ids_append (&self->barriers, i);
 }

@@ -225,10 +225,10 @@ struct _UsPath
   gpointer race_data;
 
   UsPathPoint *points;
+  UsIds absorbed; /* the points that are crashes of which somebody was told */
   guint32 length;
   guint32 base;            /* so many points are the fixtures of a test, which are never varied */
   guint32 failure;         /* the first point that is a crash, or US_NO_POINT */
-  UsIds absorbed;          /* the points that are crashes of which somebody was told */
   guint32 barrier;         /* the last point that is one, or US_NO_POINT */
   guint32 entry_end;       /* the point at which the entry ended, or US_NO_POINT... */
   guint32 n_late_barriers; /* ...how often the clock has jumped since... */

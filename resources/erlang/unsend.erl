@@ -5,6 +5,7 @@
 -export([write/3, set_encoding/2, read_line/0, spawn/5, demonitor/1, halt/1]).
 -export([start_node/4, stop_node/1, report_stop/1, name_first_node/1, node_options/0]).
 -export([nodes/1, is_running/1, connect_node/1, monitor_node/2, monitor_nodes/3, first_node/0]).
+-export([set_cookie/2]).
 -export([connect_node/2, disconnect/2, partition/2, heal/2, fail_next_write/1]).
 -export([log_crashes/0, system_logger/0, set_system_logger/1]).
 -export([unique_integer/0, monotonic_time/0, start_timer/4, cancel_timer/1, read_timer/1]).
@@ -90,6 +91,10 @@ disconnect(_Own, _Other) -> erlang:nif_error(undefined).
 
 -spec partition(node(), node() | all) -> {Others :: [node()], Slaves :: [node()]}.
 partition(_Node, _Other) -> erlang:nif_error(undefined).
+
+%% With [], the caller's node uses its own for that one.
+-spec set_cookie(node(), atom() | []) -> true.
+set_cookie(_Node, _Cookie) -> erlang:nif_error(undefined).
 
 -spec heal(node(), node() | all) -> ok.
 heal(_Node, _Other) -> erlang:nif_error(undefined).

@@ -63,6 +63,7 @@ await_boot(Node, Owner) ->
 boot(Starter, Owner) ->
     #{flags := Flags, env := Env, starts := Starts} = unsend_node_options:get(),
     _ = [persistent_term:put(?MODULE, Pid) || {peer, Pid} <- [Owner]],
+    _ = lists:keymember(setcookie, 1, Flags) andalso erlang:set_cookie(erlang:get_cookie()),
     _ = [os:putenv(Name, Value) || {Name, Value} <- Env],
     _ = (lists:keymember(kernel, 1, Flags) orelse lists:keymember(config, 1, Flags))
         andalso configure_kernel(application:get_all_env(kernel)),

@@ -312,7 +312,6 @@ display(Term) ->
     io:format(user, "~0tp~n", [Term]),
     true.
 
-%% Cookies are compared only when a node is started with one.
 -spec get_cookie() -> atom().
 get_cookie() ->
     Given = case init:get_argument(setcookie) of
@@ -332,7 +331,8 @@ set_cookie(Cookie) ->
 -spec set_cookie(term(), term()) -> true.
 set_cookie(Node, Cookie) when erlang:is_atom(Node), erlang:is_atom(Cookie) ->
     persistent_term:put({?MODULE, cookie, Node}, Cookie),
-    true;
+    IsUsual = Node =/= erlang:node() andalso Cookie =:= get_cookie(),
+    unsend:set_cookie(Node, if IsUsual -> []; true -> Cookie end);
 set_cookie(Node, Cookie) ->
     erlang:error(badarg, [Node, Cookie]).
 

@@ -81,8 +81,9 @@ class ByHand(Scratch):
     def test_nothing_crosses_a_partition_until_it_heals(self):
         for sides in "near far", "far near", "far":
             with self.subTest(sides):
+                faults = f"fault partition {sides}", f"fault heal {sides}"
                 self.assertEqual(
-                    self.between_rounds("talk()", f"fault partition {sides}", f"fault heal {sides}"),
+                    self.between_rounds("talk()", *faults),
                     ["{back,pong,1}", "{lost,pang,{badrpc,nodedown}}", "{back,pong,1}"])
 
     def test_global_splits_and_joins_again(self):
@@ -111,7 +112,8 @@ class ByHand(Scratch):
 
     def test_what_cannot_be_injected_is_refused(self):
         refusals = {"fault crash nonode": "first node", "fault crash moon": "no node “moon”",
-                    "fault heal near": "no such partition", "fault partition near near": "two nodes",
+                    "fault heal near": "no such partition",
+                    "fault partition near near": "two nodes",
                     "fault reset 1": "No open connection", "fault kill 99": "no process 99"}
         replies = debug(arguments("talk()"), "break function io:format/2", "continue", *refusals)
         for reply, words in zip(replies[2:], refusals.values(), strict=True):

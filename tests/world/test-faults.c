@@ -216,7 +216,7 @@ test_case (gconstpointer data)
       n_compared += compare (self, &(Subject){ program, call->str });
     }
   g_test_message ("%u of %u compared", n_compared, n_seeds);
-  g_assert_cmpuint (4 * n_compared, >=, n_seeds);
+  g_assert_cmpuint (n_compared, >=, (n_seeds + 3) / 4);
 }
 
 void

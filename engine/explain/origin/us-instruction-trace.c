@@ -150,8 +150,8 @@ load (UsInstructionTrace *self, guint64 end)
 {
   for (film (self, end); self->is_too_big; film (self, end))
     self->stretch = MAX (self->stretch / 8, 1);
-  self->position = self->entries->len - 1;
-  return get_traced (self, self->position);
+  self->position = MAX (self->entries->len, 1) - 1;
+  return self->entries->len > 0 ? get_traced (self, self->position) : NULL;
 }
 
 const UsTraceEntry *

@@ -33,7 +33,8 @@ void us_instruction_trace_free (UsInstructionTrace *self);
 
 /* Each returns the instruction that it stands at, good until the next call. */
 
-/* Goes to the instruction at which @process stands after @step steps. */
+/* Goes to the instruction at which @process stands after @step steps.
+ * Returns: NULL if it has only slept since a set-up made it. */
 const UsTraceEntry *us_instruction_trace_seek (UsInstructionTrace *self, UsProcess *process,
                                                guint64 step);
 

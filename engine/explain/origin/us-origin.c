@@ -92,7 +92,10 @@ us_origin_tracer_seek (UsOriginTracer *self, UsProcess *process, guint64 step)
 {
   self->process = process;
   self->traced = us_instruction_trace_seek (self->trace, process, step);
-  look_at_traced (self);
+  if (self->traced != NULL)
+    look_at_traced (self);
+  else
+    us_origin_tracer_note (self, US_HOP_LOST);
 }
 
 /* Wherever the walk meets a whole term, it checks that it is still on the right track. */
@@ -428,7 +431,7 @@ us_origin_of_operand (UsWorld *world, UsProcess *process, guint64 step, guint op
   GArray *hops;
 
   us_origin_tracer_seek (&self, process, step);
-  self.is_over = self.traced->operands == US_NONE || self.site == NULL
+  self.is_over = self.traced == NULL || self.traced->operands == US_NONE || self.site == NULL
                  || operand >= us_tuple_size (self.traced->operands);
   *value = self.is_over ? US_NONE : us_term_ref (us_tuple_get (self.traced->operands, operand));
   if (!self.is_over)

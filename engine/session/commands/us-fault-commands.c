@@ -290,7 +290,7 @@ show_faults (UsSession *session, UsRequest *request, GError **error)
 
 #define FAULT_COMMAND(name, usage, summary, func)                                                  \
   {                                                                                                \
-    "fault " name, usage, summary, .travel = func, .flags = US_COMMAND_BRANCHES                    \
+    "fault " name, usage, summary, .travel = (func), .flags = US_COMMAND_BRANCHES                  \
   }
 
 const UsCommand us_fault_commands[] = {

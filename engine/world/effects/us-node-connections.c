@@ -119,7 +119,7 @@ connect_as (UsAction *self, const UsNode *a, const UsNode *b, UsTerm how)
 {
   UsTerm before = read_connection (self, a, b);
 
-  if (us_action_are_connected (self, a, b) || us_action_is_partitioned (self, a, b))
+  if (us_action_are_connected (self, a, b) || us_action_is_barred (self, a, b))
     return;
   if (us_is_small (before))
     await_news_of (self, us_small_value (before));
@@ -162,7 +162,7 @@ us_action_can_reach (UsAction *self, const UsNode *node)
     return TRUE;
   return (us_action_are_connected (self, own, node)
           || us_action_is_out_of_band (self, self->process)
-          || !us_action_is_partitioned (self, own, node))
+          || !us_action_is_barred (self, own, node))
          && !us_action_has_stopped (self, own);
 }
 

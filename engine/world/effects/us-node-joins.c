@@ -61,7 +61,7 @@ us_action_join (UsAction *self, const UsNode *a, const UsNode *b, gboolean may_b
   g_autoptr (GPtrArray) right = NULL;
 
   if (us_node_is_sociable (a) && us_node_is_sociable (b) && !us_action_are_connected (self, a, b)
-      && !us_action_is_partitioned (self, a, b))
+      && !us_action_is_barred (self, a, b))
     {
       left = list_cluster (self, a);
       right = list_cluster (self, b);

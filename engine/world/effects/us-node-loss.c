@@ -34,6 +34,36 @@ us_action_is_partitioned (UsAction *self, const UsNode *a, const UsNode *b)
   return a != b && (is_cut_from (self, a, b) || is_cut_from (self, b, a));
 }
 
+static UsCell *
+get_cookie (UsAction *action, const UsNode *node, UsTerm other)
+{
+  g_auto (UsTerm) key = US_TUPLE (us_term_ref (us_node_get_key (node)), other);
+
+  return us_table_cell (us_world_get_table (action->world, US_ATOM ("node_cookies")), key);
+}
+
+/* Nodes are taken to share their own cookies. So it takes one that @node has set for @other. */
+static gboolean
+has_wrong_cookie (UsAction *action, const UsNode *node, const UsNode *other)
+{
+  UsTerm cookie = us_action_read (action, get_cookie (action, node, other->name));
+  UsTerm expected;
+
+  if (cookie == US_NONE)
+    return FALSE;
+  expected = us_action_read (action, get_cookie (action, other, node->name));
+  if (expected == US_NONE)
+    expected = us_action_read (action, get_cookie (action, other, other->name));
+  return cookie != expected;
+}
+
+gboolean
+us_action_is_barred (UsAction *self, const UsNode *a, const UsNode *b)
+{
+  return us_action_is_partitioned (self, a, b)
+         || (a != b && (has_wrong_cookie (self, a, b) || has_wrong_cookie (self, b, a)));
+}
+
 static int
 compare_numbers (gconstpointer a, gconstpointer b)
 {
@@ -234,7 +264,18 @@ heal (UsAction *action, const UsTerm *args)
   return US_ATOM ("ok");
 }
 
+static UsTerm
+set_cookie (UsAction *action, const UsTerm *args)
+{
+  if (!us_is_atom (args[0]))
+    return us_action_badarg (action);
+  us_action_write (action, get_cookie (action, action->process->node, args[0]),
+                   us_is_atom (args[1]) ? args[1] : US_NONE);
+  return US_TRUE;
+}
+
 static const UsBif bifs[] = {
+  { "unsend", "set_cookie", 2, .effect = US_EFFECT (WRITE, set_cookie) },
   { "unsend", "disconnect", 2, .effect = US_EFFECT (DISCONNECT, disconnect) },
   { "unsend", "partition", 2, .effect = US_EFFECT (DISCONNECT, partition) },
   { "unsend", "heal", 2, .effect = US_EFFECT (WRITE, heal) },

@@ -15,6 +15,7 @@
  * not yet connected; or the id of the event that broke the connection. Absent, it goes by their
  * manners.
  * - node_partitions. {Name, Name} or {Name, all}: true.
+ * - node_cookies. {Key, Name}: the cookie that it has set for that node, or for itself.
  * - node_subscribers. {Pid, Info, Type}: how many times it called unsend:monitor_nodes. */
 #pragma once
 #include "us-commit.h"
@@ -68,7 +69,7 @@ UsTerm us_action_get_connection_type (UsAction *self, const UsNode *a, const UsN
 gboolean us_action_has_lost_connection (UsAction *self, const UsNode *a, const UsNode *b);
 void us_action_set_connection (UsAction *self, const UsNode *a, const UsNode *b, UsTerm value);
 
-/* Does nothing if they are connected, or partitioned. */
+/* Does nothing if they are connected, or barred from it. */
 void us_action_connect_pair (UsAction *self, const UsNode *a, const UsNode *b);
 
 /* Returns: (transfer container): the running nodes that @node is connected to, the first one first.
@@ -127,6 +128,9 @@ void us_node_loss_install (UsCode *code);
 
 UsTable *us_world_get_partitions (UsWorld *self);
 gboolean us_action_is_partitioned (UsAction *self, const UsNode *a, const UsNode *b);
+
+/* Whether they cannot connect: for a partition, or as their cookies differ. */
+gboolean us_action_is_barred (UsAction *self, const UsNode *a, const UsNode *b);
 
 /* Returns: (transfer container): the living and the dead. Those of set-ups come last, in an order
  * that does not tell when they were made. */

@@ -4,7 +4,7 @@
 
 main() ->
     logger:set_primary_config(level, none),
-    apart([fun both_sides/0, fun in_order/0, fun unseen/0, fun dependents/0]),
+    apart([fun both_sides/0, fun in_order/0, fun unseen/0, fun cookies/0, fun dependents/0]),
     logger:set_primary_config(level, notice).
 
 lone(Name) ->
@@ -59,6 +59,16 @@ unseen() ->
     ok = net_kernel:monitor_nodes(true, [{node_type, all}]),
     ?SHOW({net_kernel:hidden_connect_node(Node), next(), nodes(), nodes(hidden)}),
     ?SHOW({disconnect_node(Node), next(), net_adm:ping(Node), next(), nodes(), nodes(hidden)}),
+    stop(Peer).
+
+cookies() ->
+    {Peer, Node} = lone(barred),
+    Try = fun() -> {net_adm:ping(Node), peer:call(Peer, net_adm, ping, [node()])} end,
+    Set = fun(Cookie) -> peer:call(Peer, erlang, set_cookie, [node(), Cookie]) end,
+    ?SHOW({Set(wrong), Try(), disconnect_node(Node), timer:sleep(200), Try()}),
+    ?SHOW({rpc:call(Node, erlang, node, []), erlang:set_cookie(Node, wrong), Try()}),
+    ?SHOW({disconnect_node(Node), timer:sleep(200), Set(erlang:get_cookie()), Try()}),
+    ?SHOW({erlang:set_cookie(Node, erlang:get_cookie()), Try()}),
     stop(Peer).
 
 %% A peer that is controlled over distribution halts without it.
