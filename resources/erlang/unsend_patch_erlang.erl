@@ -11,6 +11,7 @@
 -export([date/0, time/0, localtime/0, universaltime/0]).
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
 -export([memory/0, memory/1, statistics/1, system_info/1, display/1, system_flag/2]).
+-export([system_monitor/0, system_monitor/1, system_monitor/2]).
 -export([resume_process/1, trace_info/2, trace_delivered/1]).
 -export([get_cookie/0, get_cookie/1, set_cookie/1, set_cookie/2]).
 -export([load_module/2, delete_module/1, purge_module/1, check_old_code/1, pre_loaded/0]).
@@ -297,6 +298,15 @@ system_info(Item) -> unsend_system:info(Item).
 
 -spec system_flag(term(), term()) -> term().
 system_flag(Flag, Value) -> unsend_system:flag(Flag, Value).
+
+-spec system_monitor() -> {pid(), list()} | undefined.
+system_monitor() -> unsend_system:get_monitor().
+
+-spec system_monitor(term()) -> {pid(), list()} | undefined.
+system_monitor(Monitor) -> unsend_system:set_monitor(Monitor).
+
+-spec system_monitor(term(), term()) -> {pid(), list()} | undefined.
+system_monitor(Pid, Options) -> unsend_system:set_monitor({Pid, Options}).
 
 -spec resume_process(pid()) -> true.
 resume_process(Pid) -> unsend_suspend:resume(Pid).

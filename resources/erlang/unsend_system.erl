@@ -2,7 +2,8 @@
 %% measure, so the figures are those of a small idle node, plus what the program has added.
 -module(unsend_system).
 
--export([memory/0, memory/1, statistics/1, info/1, flag/2, release/0]).
+-export([memory/0, memory/1, statistics/1, info/1, flag/2, get_monitor/0, set_monitor/1]).
+-export([release/0]).
 
 -define(PROCESS_BYTES, 2688).
 -define(ATOM_BYTES, 32).
@@ -214,3 +215,34 @@ flag(Flag, _Value) when is_atom(Flag); is_tuple(Flag) ->
     unsend:refuse(runtime, io_lib:format("erlang:system_flag(~w)", [Flag]));
 flag(Flag, Value) ->
     error(badarg, [Flag, Value]).
+
+%% Nothing here collects garbage, holds up a scheduler or fills a port, so the monitor hears nothing.
+-spec get_monitor() -> {pid(), list()} | undefined.
+get_monitor() ->
+    case get_setting(monitor, undefined) of
+        {Pid, _} = Monitor -> case is_process_alive(Pid) of true -> Monitor; false -> undefined end;
+        undefined -> undefined
+    end.
+
+-spec set_monitor(term()) -> {pid(), list()} | undefined.
+set_monitor(Monitor) ->
+    New = case Monitor of
+              undefined -> undefined;
+              {_, []} -> undefined;
+              {Pid, Options} when is_pid(Pid), node(Pid) =:= node(), length(Options) > 0 ->
+                  _ = is_process_alive(Pid) andalso lists:all(fun is_monitored/1, Options)
+                      orelse error(badarg, [Monitor]),
+                  Monitor;
+              _ -> error(badarg, [Monitor])
+          end,
+    Old = get_monitor(),
+    _ = swap(monitor, undefined, New),
+    Old.
+
+-spec is_monitored(term()) -> boolean().
+is_monitored({long_message_queue, _}) ->
+    unsend:refuse(tracing, "erlang:system_monitor/2 (long_message_queue)");
+is_monitored({Event, Limit}) ->
+    lists:member(Event, [long_gc, long_schedule, large_heap]) andalso is_integer(Limit);
+is_monitored(Event) ->
+    Event =:= busy_port orelse Event =:= busy_dist_port.

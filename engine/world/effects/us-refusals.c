@@ -151,8 +151,6 @@ static const UsBif bifs[] = {
   REFUSE_BIF (CODE, "prepare_loading", 2),
 
   REFUSE_BIF (TRACING, "seq_trace", 2),
-  REFUSE_BIF (TRACING, "system_monitor", 1),
-  REFUSE_BIF (TRACING, "system_monitor", 2),
   REFUSE_BIF (TRACING, "system_profile", 2),
 
   REFUSE_BIF (RUNTIME, "process_flag", 3),
@@ -164,6 +162,8 @@ static const UsBif bifs[] = {
 
 /* What the modules of 0.2 cannot do, and today's can. */
 static const UsBif former_bifs[] = {
+  REFUSE_BIF (TRACING, "system_monitor", 1),
+  REFUSE_BIF (TRACING, "system_monitor", 2),
   REFUSE_BIF (TRACING, "trace", 3),
   REFUSE_BIF (TRACING, "trace_pattern", 2),
   REFUSE_BIF (TRACING, "trace_pattern", 3),

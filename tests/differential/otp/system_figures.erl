@@ -59,6 +59,9 @@ process_growth() ->
     Pid ! stop.
 
 flags() ->
+    ?SHOW({erlang:system_monitor(self(), [busy_port]), erlang:system_monitor()}),
+    ?SHOW(erlang:system_monitor(self(), [nothing])),
+    ?SHOW({erlang:system_monitor(undefined), erlang:system_monitor()}),
     [?SHOW({process_flag(min_heap_size, Words), process_info(self(), min_heap_size)})
      || Words <- [300, 10000, 2000000]],
     ?SHOW(erlang:system_flag(scheduler_wall_time, true)),
