@@ -1,7 +1,7 @@
 %% OTP's sockets on the engine's. The functions that are left out fail with einval.
 -module(unsend_patch_prim_inet).
 
--export([open/3, open/4, fdopen/4, fdopen/5, close/1, bind/3, listen/2, shutdown/2]).
+-export([open/3, open/4, fdopen/5, close/1, bind/3, listen/2, shutdown/2]).
 -export([connect/3, connect/4, async_connect/4, accept/1, accept/2, accept/3, async_accept/2]).
 -export([send/3, sendto/4, recv/2, recv/3, async_recv/3, recvfrom/3, unrecv/2]).
 -export([setopts/2, getopts/2, peername/1, peernames/2, sockname/1, socknames/2]).
@@ -26,11 +26,8 @@ open(_Protocol, Family, Type, Options) ->
     {ok, Socket}.
 
 %% A program has no file descriptors.
--spec fdopen(atom(), atom(), atom(), integer()) -> {error, ebadf}.
-fdopen(_Protocol, _Family, _Type, _Fd) -> {error, ebadf}.
-
 -spec fdopen(atom(), atom(), atom(), integer(), boolean()) -> {error, ebadf}.
-fdopen(Protocol, Family, Type, Fd, _IsBound) -> fdopen(Protocol, Family, Type, Fd).
+fdopen(_Protocol, _Family, _Type, _Fd, _IsBound) -> {error, ebadf}.
 
 -spec close(port()) -> ok.
 close(Socket) when is_port(Socket) -> unsend_socket:close(Socket).
@@ -277,8 +274,12 @@ getfd(Socket) ->
     end.
 
 %% Nothing else reads the descriptor.
--spec ignorefd(port(), boolean()) -> ok.
-ignorefd(_Socket, _Ignore) -> ok.
+-spec ignorefd(port(), boolean()) -> status().
+ignorefd(Socket, _Ignore) ->
+    case peername(Socket) of
+        {ok, _} -> ok;
+        Error -> Error
+    end.
 
 -spec ctl_cmd(port(), integer(), iodata()) -> {error, einval}.
 ctl_cmd(_Socket, _Command, _Arguments) -> {error, einval}.

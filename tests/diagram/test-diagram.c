@@ -104,7 +104,9 @@ test_vocabulary (void)
   FOR_EACH (arrow, scene, arrows)
   kinds |= 1U << arrow->kind;
   g_assert_cmphex (shapes, ==, (2U << US_SHAPE_CRASH) - 1);
-  g_assert_cmphex (kinds, ==, (2U << US_ARROW_CONFLICT) - 1 - (1U << US_ARROW_EXCHANGE));
+  g_assert_cmphex (kinds, ==,
+                   (2U << US_ARROW_CONFLICT) - 1 - (1U << US_ARROW_EXCHANGE)
+                       - (1U << US_ARROW_TRAFFIC));
 
   g_assert_cmpuint (scene->n_lanes, ==, 4);
   g_assert_cmpint (order->end, ==, US_END_ARRIVES);

@@ -16,7 +16,8 @@ from typing import IO, Any
 from run import HERE, ROOT, Otp, capture, has_main, oldest_release
 
 # The programs of a group share a run.
-GROUPS = ["otp/*.erl", "files/file_errors.erl", "files/file_logs.erl", "native/*.erl", "nodes/*.erl", "library/*record*.erl"]
+GROUPS = ["otp/*.erl", "files/file_errors.erl", "files/file_logs.erl", "native/*.erl",
+          "sockets/*.erl", "nodes/*.erl", "library/*record*.erl"]
 
 # It writes past the group leader, where the oracle cannot see it: see tests/otp/test_otp.py.
 COMPARED_ELSEWHERE = {"erlang:display/1"}
