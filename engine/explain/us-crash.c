@@ -126,7 +126,8 @@ us_world_find_crash (UsWorld *world)
       if (id == US_NO_EVENT || us_process_is_system (process)
           || !us_event_is_crash (us_event_get (world, id)))
         continue;
-      place = &latest[us_exit_is_by_signal (us_event_get (world, id)) ? 1 : 0];
+      place = &latest[us_exit_is_by_signal (us_event_get (world, id))
+                      || us_world_exit_follows_parent (world, id)];
       if (*place == US_NO_EVENT || *place < id)
         *place = id;
       if (place == latest && us_world_judge_event (world, id, FALSE) == US_SEVERITY_FAILURE)

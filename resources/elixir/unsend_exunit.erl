@@ -5,7 +5,10 @@
 -module(unsend_exunit).
 -behaviour(unsend_test).
 
--export([units/1, tests/2, run/2, test/1]).
+-export([units/1, tests/2, run/2]).
+
+%% Where its processes start, which gives them their labels.
+-export([test_helper/1, setup_all/1, test/1]).
 
 -type name() :: unsend_test:name().
 -type ending() :: unsend_test:ending().
@@ -88,7 +91,7 @@ locate(#{module := Module, name := Name, tags := #{line := Line}}) ->
 run(Unit, #{file := File} = Settings) ->
     Name = atom_to_binary(Unit),
     unsend_test:fixture(Name),
-    case keep(fun() -> load(unicode:characters_to_binary(File)) end) of
+    case keep(test_helper, fun() -> load(unicode:characters_to_binary(File)) end) of
         {_, {ok, _}} ->
             Run = #run{module = find_module(Unit), name = Name, settings = Settings,
                        options = maps:from_list(application:get_all_env(ex_unit))},
@@ -143,10 +146,11 @@ is_included({Name, #{tags := Tags} = Test}, Everyone, #run{options = Options, se
 -spec run_tests([{name(), test()}], #run{}) -> ok.
 run_tests(Tests, #run{module = Module, name = Unit, known = Known, settings = Settings} = Run) ->
     unsend_test:fixture(Unit),
-    {Pid, Outcome} = keep(fun() ->
-                                  ?ON_EXIT:register(self()),
-                                  Module:'__ex_unit__'(setup_all, Known)
-                          end),
+    SetUp = fun() ->
+                    ?ON_EXIT:register(self()),
+                    Module:'__ex_unit__'(setup_all, Known)
+            end,
+    {Pid, Outcome} = keep(setup_all, SetUp),
     case Outcome of
         {ok, Context} ->
             lists:foreach(fun(Test) -> run_test(Test, Run#run{known = Context}) end, Tests);
@@ -165,14 +169,22 @@ run_tests(Tests, #run{module = Module, name = Unit, known = Known, settings = Se
     ok.
 
 %% Runs Fun in a process that then stays, with all that is linked to it.
--spec keep(fun(() -> term())) -> {pid(), {ok, term()} | {failed, ending()}}.
-keep(Fun) ->
+-spec keep(test_helper | setup_all, fun(() -> term())) ->
+          {pid(), {ok, term()} | {failed, ending()}}.
+keep(Start, Fun) ->
     Runner = self(),
-    {Pid, Monitor} = spawn_monitor(?MODULE, test, [fun() ->
-                                                           Runner ! {self(), attempt(Fun)},
-                                                           receive {?MODULE, stop} -> ok end
-                                                   end]),
+    Stay = fun() ->
+                   Runner ! {self(), attempt(Fun)},
+                   receive {?MODULE, stop} -> ok end
+           end,
+    {Pid, Monitor} = spawn_monitor(?MODULE, Start, [Stay]),
     {Pid, await(Pid, Monitor, infinity)}.
+
+-spec test_helper(fun(() -> term())) -> term().
+test_helper(Fun) -> Fun().
+
+-spec setup_all(fun(() -> term())) -> term().
+setup_all(Fun) -> Fun().
 
 -spec test(fun(() -> term())) -> term().
 test(Fun) -> Fun().
@@ -209,10 +221,11 @@ get_timeout(Tags, #run{options = Options}) -> maps:get(timeout, Tags, map_get(ti
 run_test({Name, #{tags := Tags} = Test}, #run{settings = Settings} = Run) ->
     Runner = self(),
     unsend_test:started(Name, locate(Test), Settings),
-    {Pid, Monitor} = spawn_monitor(?MODULE, test, [fun() ->
-                                                           Runner ! {self(), perform(Name, Test, Run)},
-                                                           exit(shutdown)
-                                                   end]),
+    Perform = fun() ->
+                      Runner ! {self(), perform(Name, Test, Run)},
+                      exit(shutdown)
+              end,
+    {Pid, Monitor} = spawn_monitor(?MODULE, test, [Perform]),
     Result = case await(Pid, Monitor, get_timeout(Tags, Run)) of
                  {failed, Ending} ->
                      unsend_test:failed(Name, Pid, Ending, Settings),

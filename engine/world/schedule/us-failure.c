@@ -54,6 +54,14 @@ follows_parent (UsWorld *self, const UsProcess *process, const UsEvent *exit)
   return FALSE;
 }
 
+gboolean
+us_world_exit_follows_parent (UsWorld *self, UsEventId id)
+{
+  const UsEvent *exit = us_world_event (self, id);
+
+  return follows_parent (self, us_world_track (self, exit->track), exit);
+}
+
 /* proc_lib, which runs every behaviour, turns each exception into an exit. */
 static gboolean
 is_crash (UsWorld *self, const UsProcess *process, const UsEvent *exit)

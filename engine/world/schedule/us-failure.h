@@ -48,6 +48,9 @@ us_halt_is_failure (UsTerm status)
 /* For any event; only an exit, a halt or a test's report can be more than US_SEVERITY_NONE. */
 UsSeverity us_world_judge_event (UsWorld *self, UsEventId id, gboolean strict);
 
+/* Whether the exit @id only passes on the reason that its parent ended with. */
+gboolean us_world_exit_follows_parent (UsWorld *self, UsEventId id);
+
 /* For a run in which nothing can move. Returns: (nullable): a process whose waiting is a failure.
  */
 UsProcess *us_world_find_deadlocked (UsWorld *self, gboolean strict);
