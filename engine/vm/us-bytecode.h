@@ -258,7 +258,7 @@ us_switch_key_of_bits (UsTerm bits, guint key_bytes)
 
   /* us_binary_data() would copy all of a view that does not start on a byte. */
   for (gsize position = 0; position < end;)
-    hash = hash * 257 + us_small_value (us_bits_read_integer (bits, &position, 8, 0)) + 1;
+    hash = hash * 257 + (guint32)us_small_value (us_bits_read_integer (bits, &position, 8, 0)) + 1;
   return us_small (hash);
 }
 
