@@ -19,7 +19,7 @@ static const struct
   { "testing.md", N_ ("Testing") },   { "recording.md", N_ ("Recording") },
   { "teaching.md", N_ ("Teaching") }, { "command-line.md", N_ ("The Command Line") },
   { "commands.md", N_ ("Commands") }, { "glossary.md", N_ ("Glossary") },
-  { "limits.md", N_ ("Limits") },
+  { "elixir.md", N_ ("Elixir") },     { "limits.md", N_ ("Limits") },
 };
 
 G_DECLARE_FINAL_TYPE (UsManual, us_manual, US, MANUAL, AdwWindow)

@@ -130,11 +130,11 @@ run_variant({Parameters, All}, #run{module = Module, settings = Settings} = Oute
 
 %% One that is not is reported here. Naming a test includes it, whatever its tags.
 -spec is_included({name(), test()}, [test()], #run{}) -> boolean().
-is_included({Name, #{tags := Tags} = Test}, Everyone, #run{options = Options, settings = Settings}) ->
+is_included({Name, #{tags := Tags} = Test}, All, #run{options = Options, settings = Settings}) ->
     {Include, Exclude} = 'Elixir.ExUnit.Filters':normalize(map_get(include, Options),
                                                            map_get(exclude, Options)),
     IsNamed = lists:member(Name, maps:get(only, Settings, [])),
-    case 'Elixir.ExUnit.Filters':eval(Include, [Tag || not IsNamed, Tag <- Exclude], Tags, Everyone) of
+    case 'Elixir.ExUnit.Filters':eval(Include, [Tag || not IsNamed, Tag <- Exclude], Tags, All) of
         ok ->
             true;
         {_, Why} ->
@@ -266,8 +266,8 @@ perform(Name, #{name := Function, tags := Tags} = Test, #run{module = Module} = 
         false ->
             Perform();
         Capture ->
-            {Result, Log} =
-                'Elixir.ExUnit.CaptureLog':with_log([Each || is_list(Capture), Each <- Capture], Perform),
+            Options = [Each || is_list(Capture), Each <- Capture],
+            {Result, Log} = 'Elixir.ExUnit.CaptureLog':with_log(Options, Perform),
             _ = Result =:= failed andalso io:put_chars(Log),
             Result
     end.

@@ -15,7 +15,7 @@
 -export([resume_process/1, trace_info/2, trace_delivered/1]).
 -export([get_cookie/0, get_cookie/1, set_cookie/1, set_cookie/2]).
 -export([load_module/2, delete_module/1, purge_module/1, check_old_code/1, pre_loaded/0]).
--export([match_spec_test/3, yield/0]).
+-export([get_module_info/1, get_module_info/2, match_spec_test/3, yield/0]).
 -export([garbage_collect/0, garbage_collect/2, bump_reductions/1]).
 -export([dt_spread_tag/1, dt_restore_tag/1]).
 -if(?OTP_RELEASE >= 29).
@@ -280,6 +280,14 @@ check_old_code(Module) -> unsend:has_old_code(Module).
 -spec pre_loaded() -> [module()].
 pre_loaded() ->
     [Module || Module <- erlang:loaded(), unsend_code_path:original_file(Module) =:= preloaded].
+
+-spec get_module_info(module()) -> list().
+get_module_info(Module) ->
+    Module:module_info().
+
+-spec get_module_info(module(), atom()) -> term().
+get_module_info(Module, Key) ->
+    Module:module_info(Key).
 
 -spec ports() -> [port()].
 ports() -> unsend_port:list().

@@ -3,8 +3,8 @@
 
 -export([boot/1, list_sources/1, read/1, library_kind/1]).
 
-%% As unsend_elixir.erl does inside Unsend. The entry call starts the applications if any of them has
-%% a callback module.
+%% As unsend_elixir.erl does inside Unsend. The entry call starts the applications if any of them
+%% has a callback module.
 -spec boot([unsend_sources:package()]) -> ok.
 boot(Packages) ->
     Applications = [{Name, Keys} || #{application := {application, Name, Keys}} <- Packages],
@@ -14,9 +14,8 @@ boot(Packages) ->
             Root = unicode:characters_to_list(Libraries),
             Folders = [filename:join(Root, Ebin) || Ebin <- filelib:wildcard("*/ebin", Root)],
             ok = code:add_pathsz(Folders),
-            persistent_term:put(?MODULE, maps:from_keys([File || Folder <- Folders,
-                                                                 File <- filelib:wildcard("*", Folder)],
-                                                        true)),
+            Files = [File || Folder <- Folders, File <- filelib:wildcard("*", Folder)],
+            persistent_term:put(?MODULE, maps:from_keys(Files, true)),
             ok = application:set_env([{elixir, [{ansi_enabled, false}]}
                                       | proplists:get_value(config, Facts)], [{persistent, true}]),
             IsActive = lists:any(fun({_, Keys}) -> lists:keymember(mod, 1, Keys) end, Applications),
@@ -50,10 +49,11 @@ keep_lines(Leaf) -> Leaf.
 %% reaches the system is not looked into.
 -spec library_kind(string()) -> unsend_routes:kind().
 library_kind(Name) ->
-    Outside = ["Code", "Config", "EEx", "Exception", "IEx", "IO", "Inspect", "Logger", "Macro", "Mix",
-               "Module", "Path", "System"],
+    Outside = ["Code", "Config", "EEx", "Exception", "IEx", "IO", "Inspect", "Logger", "Macro",
+               "Mix", "Module", "Path", "System"],
     case string:split(Name, ".") of
-        ["String", Table] when Table =:= "Unicode"; Table =:= "Break"; Table =:= "Tokenizer" -> pure;
+        ["String", Table] when Table =:= "Unicode"; Table =:= "Break"; Table =:= "Tokenizer" ->
+            pure;
         ["Kernel", _] -> outside;
         ["File"] -> outside;
         ["IO", "Stream"] -> instrumented;

@@ -9,7 +9,8 @@ def project(module, settings, application="[]"):
     end"""
 
 
-MEMBER = 'build_path: "../../_build", config_path: "../../config/config.exs", deps_path: "../../deps"'
+MEMBER = """build_path: "../../_build", config_path: "../../config/config.exs",
+    deps_path: "../../deps" """
 
 FILES = {
     "mix.exs": project("Umbrella", 'apps_path: "apps"'),
@@ -37,10 +38,12 @@ FILES = {
           require Fields
           Fields.field(:built_for)
           @external_resource path = Path.join(__DIR__, "../priv/motto")
-          @facts {%Stock.Item{}, Stock.Limit.most(), :half.f(8), :stock_sum.f(1, 2), File.read!(path),
-                  Application.compile_env(:stock, :unit), Mix.Project.config()[:version]}
+          @facts {%Stock.Item{}, Stock.Limit.most(), :half.f(8), :stock_sum.f(1, 2),
+                  File.read!(path), Application.compile_env(:stock, :unit),
+                  Mix.Project.config()[:version]}
           def facts, do: @facts
-          def start(_, _), do: Agent.start_link(fn -> Application.get_env(:stock, :start) end, name: Stock)
+          def start(_, _),
+            do: Agent.start_link(fn -> Application.get_env(:stock, :start) end, name: Stock)
           @doc \"""
               iex> Stock.left()
               5
@@ -126,12 +129,15 @@ FILES = {
           test "never runs", do: :ok
         end""",
 
-    "apps/till/mix.exs": project("Till", f"app: :till, {MEMBER}, deps: [{{:stock, in_umbrella: true}}]"),
+    "apps/till/mix.exs": project(
+        "Till", f"app: :till, {MEMBER}, deps: [{{:stock, in_umbrella: true}}]"),
     "apps/till/lib/till.ex": """defmodule Till do
           def main do
-            IO.inspect({Stock.facts(), Stock.left(), Stock.built_for(), Application.get_env(:till, :opened)})
+            IO.inspect({Stock.facts(), Stock.left(), Stock.built_for()})
+            IO.inspect({Application.get_env(:till, :opened), Application.spec(:till, :vsn)})
             IO.inspect(Enum.sort(Application.spec(:stock, :applications)))
-            IO.inspect({Application.spec(:till, :vsn), Enum.sort(Application.spec(:stock, :modules))})
+            IO.inspect(Enum.sort(Application.spec(:stock, :modules)))
+            IO.inspect(Stock.__info__(:attributes)[:behaviour])
             IO.puts(File.read!(Application.app_dir(:stock, "priv/motto")))
           end
         end""",

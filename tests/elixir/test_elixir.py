@@ -117,7 +117,8 @@ class Reading(Case):
                           '%Room{topic: "chess", guests: ["Ada"]}'])
         self.assertEqual([frame["text"] for frame in rows[4]["frames"][:2]],
                          ['Chat.find_or_open("chess")', 'Chat.join("Bo", "chess")'])
-        self.assertEqual(rows[5]["events"][0]["text"], 'task {Chat, :join, ["Ada", "chess"]} ← main')
+        self.assertEqual(rows[5]["events"][0]["text"],
+                         'task {Chat, :join, ["Ada", "chess"]} ← main')
         self.assertEqual(rows[6]["chain"][-1]["line"], 48)
         self.assertEqual((rows[7]["name"], rows[7]["line"]), ("Chat.find_or_open/1", 32))
         self.assertEqual([found["name"] for found in rows[8]["definitions"]], ["Room.init/1"])
@@ -177,7 +178,8 @@ class Opening(Case):
         first = reply("run", ROOMS, "--save", saved)
         options, variables = hide_elixir(self.scratch)
         variables["XDG_CACHE_HOME"] = str(self.scratch / "cache")
-        self.assertIn("Install it (Debian: elixir)", run(CLI, "run", ROOMS, *options, **variables).stderr)
+        self.assertIn("Install it (Debian: elixir)",
+                      run(CLI, "run", ROOMS, *options, **variables).stderr)
         rows = debug([saved, *options], "roll all", "continue", "roll crash 6", "show variables 6",
                      "eval 6 topic <> topic", **variables)
         self.assertEqual((rows[1]["value"], rows[1]["output"]), (first["value"], first["output"]))
@@ -191,7 +193,8 @@ class Opening(Case):
             IO.inspect(Agent.get(agent, & &1))"""})
         recorded = reply("record", "sum.exs", "--save", "sum.unsend", cwd=self.scratch)
         replayed = reply("run", "sum.unsend", cwd=self.scratch)
-        self.assertEqual((recorded["value"], replayed["value"], replayed["output"]), ("6", "6", "6\n"))
+        self.assertEqual((recorded["value"], replayed["value"], replayed["output"]),
+                         ("6", "6", "6\n"))
         self.assertEqual(replayed["totals"]["processes"], 5)
 
 
@@ -205,15 +208,16 @@ class Mix(Case):
         self.assertFalse((root / "_build").exists())
 
         variables = {"MIX_REBAR3": shutil.which("rebar3"), "HOME": str(self.scratch), "HOUR": "ten"}
-        real = run("mix", "do", "compile", "+", "run", "-e", 'IO.puts("---"); Till.main()', cwd=root,
-                   **variables)
+        real = run("mix", "do", "compile", "+", "run", "-e", 'IO.puts("---"); Till.main()',
+                   cwd=root, **variables)
         self.assertEqual(ours["output"], real.stdout.partition("---\n")[2], real.stderr)
 
         report = run("mix", "test", cwd=root, **variables).stdout
         failed = re.findall(r"^ +\d+\) (?:test )?(.*) \((\w+)\)$", report, re.M)
         self.assertIn("BrokenTest: failure on setup_all", report)
         self.assertEqual({row["name"] for row in tested["tests"] if row["result"] == "failed"},
-                         {f"{module}:{name}" for name, module in failed} | {"BrokenTest:never runs"})
+                         {f"{module}:{name}" for name, module in failed}
+                         | {"BrokenTest:never runs"})
         self.assertEqual((len(failed), tested["passed"], tested["skipped"]), (6, 6, 2))
 
         [wrong] = by_line["tests"]
@@ -226,7 +230,7 @@ class Mix(Case):
                                             {:ex_doc, "~> 0.1", only: :dev}]"""),
             "lib/a.ex": "defmodule A do\n  require Jason\nend"})
         error = run(CLI, "run", ".", "--call", "1", cwd=self.scratch).stderr
-        self.assertRegex(error, "^lib/a.ex:2:.*Jason is not loaded.*jason is not in “deps/jason”")
+        self.assertRegex(error, "^lib/a.ex:2:.*Jason is not.*jason is not in “deps/jason”")
         self.assertNotIn("ex_doc", error)
 
 

@@ -1,5 +1,5 @@
 foreach area : ['rollback', 'code', 'application', 'diagram', 'while', 'teaching', 'saving', 'search', 'environment', 'release', 'class', 'course',
-                'navigation', 'explaining', 'layout', 'disk', 'faults', 'tests', 'monkey']
+                'navigation', 'explaining', 'layout', 'disk', 'faults', 'tests', 'elixir', 'monkey']
   test('window-' + area, python, args: files(f'test_@area@.py'), depends: [unsend, unsend_cli],
     kwargs: window_test)
 endforeach

@@ -134,7 +134,8 @@ clear_quoted(Leaf, _IsQuoted) ->
 attempt(File, Fun) ->
     case diagnose(Fun) of
         {{ok, Result}, _} -> Result;
-        {Exception, Errors} -> persistent_term:get({?MODULE, fault}, explain(File, Exception, Errors))
+        {Exception, Errors} ->
+            persistent_term:get({?MODULE, fault}, explain(File, Exception, Errors))
     end.
 
 %% Newer releases report their errors aside, and then raise one that only says so.

@@ -2,8 +2,8 @@
 %%
 %%     {Line, StartLine, StartColumn, EndLine, EndColumn, IsHidden}
 %%
-%% What a macro made is hidden from stepping. A line on which the user wrote no step keeps one of the
-%% macro's, so that a step still ends there.
+%% What a macro made is hidden from stepping. A line on which the user wrote no step keeps one of
+%% the macro's, so that a step still ends there.
 -module(unsend_elixir_places).
 
 -export([add/2]).
@@ -34,7 +34,8 @@ add_to_forms([{attribute, At, file, _}, {function, _, _, _, _} = Function | Form
     [element(1, visit(Function, Foreign, all)) | add_to_forms(Forms, Top)];
 add_to_forms([{function, At, _, _, Clauses} = Function | Forms], #context{spans = Spans} = Top) ->
     Written = written_lines(Clauses, Spans, #{}),
-    Taken = case Written =/= #{} orelse unsend_elixir_spans:is_definition(erl_anno:line(At), Spans) of
+    Taken = case Written =/= #{}
+                     orelse unsend_elixir_spans:is_definition(erl_anno:line(At), Spans) of
                 true -> Written;
                 false -> all
             end,

@@ -117,7 +117,8 @@ note({Form, _, [_ | _] = Args}, Line, Table) ->
              end,
     case lists:last(Args) of
         [{{literal, _, {do}}, _} | _] = Blocks ->
-            lists:foldr(fun({_, Body}, Known) -> note_result(Body, Line, Known) end, Marked, Blocks);
+            lists:foldr(fun({_, Body}, Known) -> note_result(Body, Line, Known) end,
+                        Marked, Blocks);
         _ ->
             Marked
     end;

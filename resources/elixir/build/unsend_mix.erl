@@ -206,8 +206,8 @@ applies(Options, Env) ->
     lists:member(Env, lists:flatten([proplists:get_value(only, Options, Env)]))
         andalso lists:member(host, lists:flatten([proplists:get_value(targets, Options, host)])).
 
-%% A dependency that is not for production is often a tool, such as ex_doc, that would take longer to
-%% compile than all the rest. It is left out unless the user's code has its name or its modules'.
+%% A dependency that is not for production is often a tool, such as ex_doc, that would take longer
+%% to compile than all the rest. It is left out unless the user's code has its name or its modules'.
 -spec drop_tools([tuple()], [#app{}], [binary()]) -> [tuple()].
 drop_tools(Needs, Own, Named) ->
     Folders = [expand(Path, Root)
@@ -244,7 +244,8 @@ add_dependencies([{Name, _, _} = Need | Needs], Apps, Env, Store) ->
             add_dependencies(Needs, Apps, Env, Store);
         false ->
             App = read_dependency(Need, Env, Store),
-            More = [Next || {_, _, Options} = Next <- App#app.needs, get(optional, Options) =/= true],
+            More = [Next || {_, _, Options} = Next <- App#app.needs,
+                            get(optional, Options) =/= true],
             add_dependencies(Needs ++ More, Apps ++ [App], Env, Store)
     end.
 
@@ -296,7 +297,8 @@ plan_application(#app{name = Name, root = Root, settings = Settings} = App, Apps
     Folders = [expand(Path, Root) || Path <- get(erlc_paths, Settings)],
     Modules = [binary_to_atom(filename:rootname(filename:basename(File)))
                || Folder <- Folders, File <- find(Folder, "*.{erl,yrl,xrl}")],
-    Files = [File || Path <- get(elixirc_paths, Settings), File <- find(expand(Path, Root), "*.ex")],
+    Files = [File || Path <- get(elixirc_paths, Settings),
+                     File <- find(expand(Path, Root), "*.ex")],
     #{name => atom_to_binary(Name), root => Root,
       rank => if App#app.is_own -> project; true -> dependency end,
       erlang => {Folders, expand(get(erlc_include_path, Settings), Root),
