@@ -72,7 +72,7 @@ class Stepping(harness.WindowTest):
         app.find("<ask 2> ! {seats,1}", within="Code")
         app.key("ctrl+F5")
         app.find("<ask 1> ! {seats,1}", within="Code")
-        app.find(starting("Go back in area"), within="Roll Log")
+        app.find(starting("Go back in main"), within="Roll Log")
         app.click("Breakpoints", "tab")
         app.click("Go to hit 2")
         app.find("<ask 2> ! {seats,1}", within="Code")

@@ -11,6 +11,7 @@
 #define N_BUTTONS 2
 #define MAX_LINK_ACTIONS 3
 #define INDENT 14
+#define LEAST_REASON_CHARS 22
 
 typedef struct
 {
@@ -396,6 +397,9 @@ show_text (UsRow *self)
 
   gtk_label_set_text (GTK_LABEL (self->label), text);
   gtk_label_set_text (GTK_LABEL (self->reason_label), self->text->str + strlen (text));
+  gtk_label_set_width_chars (
+      GTK_LABEL (self->reason_label),
+      (int)MIN (g_utf8_strlen (self->text->str + strlen (text), -1), LEAST_REASON_CHARS));
   gtk_widget_set_visible (self->reason_label, has_reason);
   gtk_widget_set_hexpand (self->label, !has_reason);
 }
@@ -577,8 +581,8 @@ us_row_init (UsRow *self)
   self->chip = append (self, gtk_label_new (NULL), "chip");
   self->label = append (self, gtk_label_new (NULL), "text");
   self->reason_label = append (self, gtk_label_new (NULL), "reason");
-  g_object_set (self->reason_label, "hexpand", TRUE, "halign", GTK_ALIGN_START, "single-line-mode",
-                TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (self->reason_label, "hexpand", TRUE, "halign", GTK_ALIGN_START, "xalign", 0.0,
+                "single-line-mode", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->note_label = append (self, gtk_label_new (NULL), "note");
   gtk_widget_set_valign (self->chip, GTK_ALIGN_CENTER);
   g_object_set (self->label, "hexpand", TRUE, "halign", GTK_ALIGN_START, "single-line-mode", TRUE,
