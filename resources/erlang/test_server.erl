@@ -22,11 +22,15 @@ start_peer(Args, Module, Case) when is_list(Args) ->
 start_peer(Options, Module, Case) ->
     peer:start_link(maps:merge(#{name => peer_name(Module, Case)}, Options)).
 
--spec start_node(atom() | string(), slave | peer, list()) -> tuple().
+-spec start_node(atom() | string(), slave | peer, list()) -> {ok, node()} | {error, term()}.
 start_node(Name, Type, Options) ->
-    ct_slave:start(list_to_atom(lists:concat([Name])),
-                   [{erl_flags, proplists:get_value(args, Options, "")},
-                    {monitor_master, Type =:= slave}]).
+    Node = list_to_atom(lists:concat([Name, "@", net_adm:localhost()])),
+    Words = unsend_node_options:split(lists:flatten(proplists:get_value(args, Options, ""))),
+    Owner = if Type =:= slave -> {slave, whereis(user)}; true -> no_link end,
+    case unsend_node:start(Node, Words, true, Owner) of
+        true -> {ok, Node};
+        false -> {error, {already_running, Node}}
+    end.
 
 -spec stop_node(node()) -> true.
 stop_node(Node) -> unsend_node:stop(Node) =:= ok.

@@ -6,8 +6,9 @@
 -spec start() -> ok.
 start() ->
     Leader = group_leader(),
+    Serve = fun() -> serve(Leader, []) end,
     Capturer = case get(?MODULE) of
-                   undefined -> element(1, unsend_test:spawn_hidden(fun() -> serve(Leader, []) end));
+                   undefined -> element(1, unsend_test:spawn_hidden(Serve));
                    {Known, _} -> Known
                end,
     _ = Capturer =/= Leader andalso put(?MODULE, {Capturer, Leader}),

@@ -1,11 +1,12 @@
 %% Common Test as a framework of unsend_test: suites and their groups. OTP's own runner is built
 %% around its HTML logs, and a dozen servers that every test would race with.
 -module(unsend_ct).
--behaviour(unsend_test).
 
 -export([units/1, tests/2, run/2]).
 
 -include("unsend_ct.hrl").
+
+-dialyzer({no_return, run_parallel/2}).
 
 -type item() :: {test, unsend_test:name(), module(), atom(), Properties :: list()}
               | {group, unsend_test:name(), atom(), Properties :: list(), [item()]}.
@@ -81,7 +82,8 @@ read_entry({Name, Own, Entries}, Parent, Overrides, {Suite, Groups, Enclosing}) 
 %% It may be defined inside another.
 -spec find_group(atom(), list()) -> tuple() | false.
 find_group(Name, Entries) ->
-    Groups = [Entry || Entry <- Entries, is_tuple(Entry), is_list(element(tuple_size(Entry), Entry)),
+    Groups = [Entry || Entry <- Entries, is_tuple(Entry),
+                       is_list(element(tuple_size(Entry), Entry)),
                        not lists:member(element(1, Entry), [group, testcase])],
     case lists:keyfind(Name, 1, Groups) of
         false when Groups =/= [] ->
@@ -177,9 +179,13 @@ run_parallel([{group, _, _, _, _} = Group | Rest], Scope) ->
     {Results, _} = run_item(Group, [], Scope),
     Results ++ run_parallel(Rest, Scope);
 run_parallel([Test | Rest], Scope) ->
-    {_, Monitor} = unsend_test:spawn_hidden(fun() -> exit({shutdown, run_item(Test, [], Scope)}) end),
+    {_, Monitor} = unsend_test:spawn_hidden(fun() -> run_aside(Test, Scope) end),
     Later = run_parallel(Rest, Scope),
     receive {'DOWN', Monitor, process, _, {shutdown, {Results, _}}} -> Results ++ Later end.
+
+-spec run_aside(item(), #scope{}) -> no_return().
+run_aside(Test, Scope) ->
+    exit({shutdown, run_item(Test, [], Scope)}).
 
 -spec run_in_turn([item()], boolean(), Saved :: list(), #scope{}) -> results().
 run_in_turn([], _IsSequence, _Saved, _Scope) ->
@@ -223,6 +229,7 @@ repeat(Properties, Run) ->
 is_enough(_Kind, false, false) -> true;
 is_enough(repeat, _, _) -> false;
 is_enough(Kind, Passed, _) when Kind =:= repeat_until_ok; Kind =:= repeat_until_any_ok -> Passed;
-is_enough(Kind, _, Failed) when Kind =:= repeat_until_fail; Kind =:= repeat_until_any_fail -> Failed;
+is_enough(Kind, _, Failed) when Kind =:= repeat_until_fail; Kind =:= repeat_until_any_fail ->
+    Failed;
 is_enough(repeat_until_all_ok, _, Failed) -> not Failed;
 is_enough(repeat_until_all_fail, Passed, _) -> not Passed.

@@ -21,7 +21,6 @@
 -spec info(module(), atom(), list()) -> list().
 info(Module, Function, Args) ->
     case is_defined(Module, Function, Args) of
-        true when Function =:= group -> try Module:group(hd(Args)) catch error:_ -> [] end;
         true -> apply(Module, Function, Args);
         false -> []
     end.
@@ -40,44 +39,57 @@ call(Module, Function, Args, Default) ->
     end.
 
 -spec judge(outcome()) -> outcome().
-judge({failed, {Class, {Skip, Why}, _}}) when Class =/= error, Skip =:= skip orelse Skip =:= skipped ->
+judge({failed, {Class, {Skip, Why}, _}})
+  when Class =/= error, Skip =:= skip orelse Skip =:= skipped ->
     {ok, {skip, Why}};
 judge({ok, {skipped, Why}}) -> {ok, {skip, Why}};
 judge({ok, {Tag, Why}}) when Tag =:= 'EXIT'; Tag =:= failed -> {failed, unsend_test:ending_of(Why)};
 judge(Outcome) -> Outcome.
 
+-spec judge_case(outcome()) -> outcome().
+judge_case({ok, {fail, Why}}) -> {failed, unsend_test:ending_of(Why)};
+judge_case(Outcome) -> judge(Outcome).
+
 %% Takes in an information function's timetrap and requirements.
--spec inform(list(), #scope{}) -> {ok, #scope{}} | {skip, term()}.
-inform(Info, #scope{timetrap = Timetrap, groups = Groups} = Scope) ->
-    Place = [{tc_group_properties, hd(Groups ++ [[]])},
-             {tc_group_path, lists:nthtail(min(length(Groups), 1), Groups)}],
-    Config = lists:foldl(fun(Pair, Old) -> lists:keystore(element(1, Pair), 1, Old, Pair) end,
-                         Scope#scope.config, Place),
-    Missing = [Folder || {Key, _} = Folder <- Scope#scope.folders, not lists:keymember(Key, 1, Config)],
-    case unsend_ct_config:require_all(Info) of
-        ok -> {ok, Scope#scope{timetrap = proplists:get_value(timetrap, Info, Timetrap),
-                               config = Config ++ Missing}};
-        {error, Why} -> {skip, {require_failed, Why}}
+-spec inform(module(), atom(), list(), #scope{}) -> {ok, #scope{}} | {skip, term()}.
+inform(Module, Function, Args, #scope{timetrap = Timetrap} = Scope) ->
+    try
+        Info = info(Module, Function, Args),
+        {unsend_ct_config:require_all(Info), proplists:get_value(timetrap, Info, Timetrap)}
+    of
+        {ok, Time} -> {ok, Scope#scope{timetrap = Time}};
+        {{error, Why}, _} -> {skip, {require_failed, Why}}
+    catch
+        error:_ -> {skip, {bad_return_value, {Function, length(Args)}}}
     end.
+
+%% With what every function is told, whatever the ones before it returned.
+-spec make_config(#scope{}) -> list().
+make_config(#scope{groups = Groups, config = Config, folders = Folders}) ->
+    Facts = [{watchdog, self()}, {tc_group_properties, hd(Groups ++ [[]])},
+             {tc_group_path, lists:nthtail(min(length(Groups), 1), Groups)} | Folders],
+    lists:foldl(fun({Key, _} = Fact, Old) -> lists:keystore(Key, 1, Old, Fact) end, Config, Facts).
 
 %% Suites and groups
 
 -spec set_up(#scope{}) -> {ok, #scope{}} | {skip, term()}.
 set_up(#scope{suite = Suite, groups = Groups, settings = Settings} = Outer) ->
-    {Function, Args, Info} =
-        case Groups of
-            [] -> {init_per_suite, [], info(Suite, suite, [])};
-            [[{name, Group} | _] | _] -> {init_per_group, [Group], info(Suite, group, [Group])}
-        end,
-    case inform(Info, Outer) of
+    {Function, Informant, Args} = case Groups of
+                                      [] -> {init_per_suite, suite, []};
+                                      [[{name, Group} | _] | _] -> {init_per_group, group, [Group]}
+                                  end,
+    case inform(Suite, Informant, Args, Outer) of
         {ok, Scope} ->
             case configure(Function, Args, Scope) of
                 {_, {ok, Config}} when is_list(Config) ->
                     Hooks = unsend_ct_hooks:install(proplists:get_value(ct_hooks, Config, []),
                                                     Scope#scope.hooks),
                     {ok, Scope#scope{config = proplists:delete(ct_hooks, Config), hooks = Hooks}};
-                {_, {ok, Skip}} when element(1, Skip) =:= skip; element(1, Skip) =:= skip_and_save ->
+                {_, {ok, Skip}} when element(1, Skip) =:= skip;
+                                     element(1, Skip) =:= skip_and_save ->
                     {skip, element(2, Skip)};
+                {_, {ok, Other}} when Function =:= init_per_group, not is_tuple(Other) ->
+                    {ok, Scope};
                 {Pid, Outcome} ->
                     Name = unsend_test:name(Scope#scope.name, Function),
                     unsend_test:fail(Name, Pid, to_ending(Outcome), Settings),
@@ -94,8 +106,7 @@ to_ending({ok, Other}) -> {error, {bad_return, Other}, []}.
 
 %% A crash here fails nothing.
 -spec clean_up(#scope{}) -> term().
-clean_up(#scope{groups = Groups} = Outer) ->
-    {ok, Scope} = inform([], Outer),
+clean_up(#scope{groups = Groups} = Scope) ->
     {_, {_, Value}} = case Groups of
                           [] -> configure(end_per_suite, [], Scope);
                           [[{name, Group} | _] | _] -> configure(end_per_group, [Group], Scope)
@@ -103,9 +114,12 @@ clean_up(#scope{groups = Groups} = Outer) ->
     Value.
 
 -spec configure(atom(), list(), #scope{}) -> {pid(), outcome()}.
-configure(Function, Args, #scope{suite = Suite, name = Name, config = Config} = Scope) ->
+configure(Function, Args, #scope{suite = Suite, name = Name} = Outer) ->
+    Scope = case inform(Suite, Function, Args, Outer) of {ok, Own} -> Own; _ -> Outer end,
+    Config = make_config(Scope),
     unsend_test:fixture(if is_atom(Name) -> atom_to_binary(Name); true -> Name end),
-    case supervise(fixture, fun() -> call_hooked(Suite, Function, Args, Config, Scope) end, Scope) of
+    Call = fun() -> call_hooked(Suite, Function, Args, Config, Scope) end,
+    case supervise(fixture, Call, Scope) of
         {Pid, {done, Outcome}} -> {Pid, Outcome};
         {Pid, {_Stage, Ending}} -> stop(Pid), {Pid, {failed, Ending}}
     end.
@@ -133,9 +147,12 @@ call_hooked(Module, Function, Args, Given, Scope) ->
 -spec run(name(), module(), atom(), #scope{}) -> {ok | failed | skipped, Saved :: list()}.
 run(Name, Module, Case, #scope{settings = Settings} = Outer) ->
     unsend_test:started(Name, #{function => {Module, Case, 1}}, Settings),
-    {Status, Saved} = case inform(info(Module, Case, []), Outer) of
-                          {ok, Scope} -> watch_case(Name, Module, Case, Scope);
-                          {skip, Missing} -> {{skipped, Missing}, []}
+    {Status, Saved} = case inform(Module, Case, [], Outer) of
+                          {ok, Scope} ->
+                              watch_case(Name, Module, Case,
+                                         Scope#scope{config = make_config(Scope)});
+                          {skip, Missing} ->
+                              {{skipped, Missing}, []}
                       end,
     Result = case Status of
                  ok ->
@@ -181,7 +198,8 @@ watch_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
             {Failed, []}
     end.
 
--spec skip_unprepared(name(), pid(), unsend_test:ending(), unsend_test:settings()) -> {status(), []}.
+-spec skip_unprepared(name(), pid(), unsend_test:ending(), unsend_test:settings()) ->
+          {status(), []}.
 skip_unprepared(Name, Pid, Ending, Settings) ->
     unsend_test:fail(unsend_test:name(Name, init_per_testcase), Pid, Ending, Settings),
     {{skipped, {failed, init_per_testcase}}, []}.
@@ -192,7 +210,7 @@ run_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
         {ok, Config} when is_list(Config) ->
             enter({body, Config}),
             Body = fun() -> Module:Case(Config) end,
-            {Status, Saved} = case unsend_test:body(Name, Body, fun judge/1, Settings) of
+            {Status, Saved} = case unsend_test:body(Name, Body, fun judge_case/1, Settings) of
                                   {ok, {skip, Why}} -> {{skipped, Why}, []};
                                   {ok, {skip_and_save, Why, Kept}} -> {{skipped, Why}, [Kept]};
                                   {ok, {save_config, Kept}} -> {ok, [Kept]};

@@ -10,7 +10,17 @@ make_folders(Suite, #{root := Root, file := File} = Settings) ->
     Private = filename:join([Run, lists:concat([Suite, ".logs"]), "run.1", "log_private"]) ++ "/",
     ok = filelib:ensure_dir(filename:join(Private, "any")),
     ok = file:set_cwd(Run),
-    [{data_dir, filename:rootname(File) ++ "_data/"}, {priv_dir, Private}].
+    _ = is_map_key(logs, Settings) orelse unsend:is_recorded()
+        orelse link_application(filename:dirname(filename:dirname(File))),
+    [{data_dir, filename:rootname(File) ++ "_data/"}, {priv_dir, Private},
+     {tc_logfile, filename:join(filename:dirname(filename:dirname(Private)), "suite.html")}].
+
+%% Suites reach their application as ../../lib/NAME, where rebar3 builds it.
+-spec link_application(string()) -> list().
+link_application(Folder) ->
+    [filelib:ensure_dir(Link) =:= ok andalso file:make_symlink(Folder, Link)
+     || Source <- filelib:wildcard("src/*.app.src", Folder),
+        Link <- ["../../lib/" ++ filename:basename(Source, ".app.src")]].
 
 -spec load(unsend_test:settings()) -> ok.
 load(#{root := Root} = Settings) ->

@@ -77,7 +77,8 @@ has_suite(Module, File, Options) ->
     Folders = [filename:basename(Folder) || Folder <- names(dir, Options)],
     (Suites =:= [] orelse lists:member(Name, Suites) orelse lists:member("all", Suites))
         andalso not lists:member({leave, {Name, []}}, Options)
-        andalso (Folders =:= [] orelse lists:member(filename:basename(filename:dirname(File)), Folders)).
+        andalso (Folders =:= []
+                 orelse lists:member(filename:basename(filename:dirname(File)), Folders)).
 
 -spec has_test(unsend_test:name(), list()) -> boolean().
 has_test(Name, Options) ->

@@ -4,7 +4,6 @@
 %% As there, tests run one after another in one process until a group asks for another. Each such
 %% process has a hidden watcher, which keeps the time.
 -module(unsend_eunit).
--behaviour(unsend_test).
 
 -export([units/1, tests/2, run/2, test/3]).
 
@@ -155,14 +154,14 @@ name_item(Parent, Position, _Rest) -> unsend_test:name(Parent, Position).
 %% The tests of one fixture often build on each other, so unless `first' says otherwise a chosen
 %% one comes after those before it.
 -spec wants(name(), #test{} | #group{}, name(), pos_integer(), #state{}) -> boolean().
-wants(Name, #test{}, Parent, Position, #state{in_fixture = true, settings = #{only := Only} = Given})
-  when not is_map_key(first, Given) ->
+wants(Name, #test{}, Parent, Position, #state{in_fixture = true, settings = Given})
+  when is_map_key(only, Given), not is_map_key(first, Given) ->
     Size = byte_size(Parent),
+    Later = [Other || <<Start:Size/binary, $/, Rest/binary>> <- map_get(only, Given),
+                      Start =:= Parent, {Other, _} <- [string:to_integer(Rest)],
+                      is_integer(Other), Other > Position],
     unsend_test:wants(Name, Given)
-        orelse lists:any(fun({Other, _}) -> is_integer(Other) andalso Other > Position end,
-                         [string:to_integer(Rest) || <<Start:Size/binary, $/, Rest/binary>> <- Only,
-                                                     Start =:= Parent])
-        andalso unsend_test:wants(Name, maps:remove(only, Given));
+        orelse Later =/= [] andalso unsend_test:wants(Name, maps:remove(only, Given));
 wants(Name, _Item, _Parent, _Position, #state{settings = Settings}) ->
     unsend_test:wants(Name, Settings).
 
@@ -188,14 +187,16 @@ run_item(Name, #group{spawn = Where} = Group, State) ->
 -spec capture_output() -> string().
 capture_output() ->
     Tester = self(),
-    {Leader, Monitor} = unsend_test:spawn_hidden(fun() -> eunit_proc:group_leader_process(Tester) end),
+    Lead = fun() -> eunit_proc:group_leader_process(Tester) end,
+    {Leader, Monitor} = unsend_test:spawn_hidden(Lead),
     demonitor(Monitor),
     group_leader(Leader, Tester),
     eunit_proc:get_output().
 
 -spec run_group(name(), #group{}, #state{}) -> ok.
 run_group(Name, #group{context = undefined, tests = Tests, timeout = Timeout}, State) ->
-    within(Name, Timeout, ?DEFAULT_GROUP_TIMEOUT, fun() -> run_tests(Name, Tests, State) end, State);
+    Run = fun() -> run_tests(Name, Tests, State) end,
+    within(Name, Timeout, ?DEFAULT_GROUP_TIMEOUT, Run, State);
 run_group(Name, #group{context = Context, tests = Instantiate} = Group, State) ->
     Enter = fun(Tests) ->
                     run_group(Name, Group#group{context = undefined, tests = Tests},
@@ -230,7 +231,7 @@ within(Name, Timeout, _Default, Fun, #state{watcher = Watcher}) ->
 
 %% Watching
 
-%% The watcher leaves a message that cannot be taken for one of the test's own.
+%% Returns: a monitor of the watcher, for await/1.
 -spec start(node(), fun((#state{}) -> term()), #state{}) -> reference().
 start(Node, Run, #state{settings = Settings} = State) ->
     Starter = self(),

@@ -22,6 +22,9 @@ GROUPS = ["otp/*.erl", "files/file_errors.erl", "files/file_logs.erl", "native/*
 # It writes past the group leader, where the oracle cannot see it: see tests/otp/test_otp.py.
 COMPARED_ELSEWHERE = {"erlang:display/1"}
 
+# These work only inside a suite: see tests/testing/mill.
+COMMON_TEST = ("ct:", "ct_slave:", "test_server:")
+
 
 class Debugger:
     def __init__(self, commands: IO[str], replies: IO[str]) -> None:
@@ -77,7 +80,8 @@ def main() -> int:
     parser.add_argument("--erl", default=os.environ.get("UNSEND_TEST_ERL", "erl"))
     options = parser.parse_args()
     otp = Otp.find(options.erl)
-    unreached = [name for name in list_functions(otp) if name not in COMPARED_ELSEWHERE]
+    unreached = [name for name in list_functions(otp)
+                 if name not in COMPARED_ELSEWHERE and not name.startswith(COMMON_TEST)]
     for pattern in GROUPS:
         unreached = run_group(options.cli, otp, pattern, unreached)
     for name in unreached:

@@ -21,6 +21,7 @@ MILL = {
         mill_tests:patient_test_ mill_tests:careless_test
         mill_SUITE:settings mill_SUITE:folders mill_SUITE:saves mill_SUITE:restores
         mill_SUITE:hooked mill_SUITE:extended mill_SUITE:after_trap mill_SUITE:peers
+        mill_SUITE:everyday
         mill_SUITE:chain/fine mill_SUITE:both/waits mill_SUITE:both/wakes
         mill_SUITE:outer/inner/nested""",
     "failed": """
@@ -41,7 +42,8 @@ def cli(*arguments, typed=""):
 
 @cache
 def results(*arguments):
-    return {row["name"]: row for row in json.loads(cli("test", "--json", *arguments).stdout)["tests"]}
+    reply = json.loads(cli("test", "--json", *arguments).stdout)
+    return {row["name"]: row for row in reply["tests"]}
 
 
 def debug(*arguments, commands):
@@ -103,14 +105,16 @@ class Running(Scratch):
         self.assertIn("no tests", cli("test", self.folder).stderr)
 
     def test_the_node_can_be_named(self):
-        self.write({"n_tests.erl": '-module(n_tests). -export([n_test/0]). n_test() -> a@b = node().'})
+        self.write({"n_tests.erl": "-module(n_tests). -export([n_test/0]).\n"
+                                   "n_test() -> a@b = node()."})
         self.assertEqual(cli("test", self.folder, "--sname", "a@b").returncode, 0)
         self.assertEqual(cli("test", self.folder, "--sname", "a b").returncode, 2)
 
     def test_junit_keeps_text_as_text(self):
         cli("test", "stops/stops_tests.erl", "--junit", self.folder / "out" / "r.xml")
         suite = ElementTree.parse(self.folder / "out" / "r.xml").find("testsuite")
-        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")], ["7", "3", "2"])
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")],
+                         ["7", "3", "2"])
         self.assertIn("<&", suite.find("testcase[@name='markup_test']/failure").get("message"))
 
     def test_shards_cover_all_once(self):
@@ -130,25 +134,28 @@ class Running(Scratch):
             "spec/all.spec": '{suites, "test", all}. {skip_suites, "test", [q_SUITE], "slow"}.\n'
                              '{skip_cases, "test", p_SUITE, [a], "later"}.',
             "spec/apps/p/src/p.app.src": "{application, p, []}.",
-            "spec/apps/p/test/p_SUITE.erl": suite % "p", "spec/apps/p/test/q_SUITE.erl": suite % "q",
+            "spec/apps/p/test/p_SUITE.erl": suite % "p",
+            "spec/apps/p/test/q_SUITE.erl": suite % "q",
         })
-        self.assertEqual([row["result"] for row in results(self.folder / "mk").values()], ["passed"] * 2)
+        self.assertEqual([row["result"] for row in results(self.folder / "mk").values()],
+                         ["passed"] * 2)
         self.assertEqual(list(results(self.folder / "spec")), ["p_SUITE:b"])
 
 
 class Exploring(Scratch):
     def test_flaky_tests_are_ranked_explained_and_saved(self):
-        rows = results("races", "--explore", "--runs=200", "--stalls=1", "--save-failures", self.folder)
+        rows = results("races", "--explore", "--runs=200", "--stalls=1",
+                       "--save-failures", self.folder)
         self.assertEqual([(name.split(":")[1], row.get("needs"), row["complete"])
                           for name, row in rows.items()], [
-            ("pure_test", None, True), ("fixture_test_/1", None, True), ("fixture_test_/2", None, True),
-            ("order_test", "order", False), ("hopeful_test", "sleep", False),
-            ("slow_server_test", "stall", False),
+            ("pure_test", None, True), ("fixture_test_/1", None, True),
+            ("fixture_test_/2", None, True), ("order_test", "order", False),
+            ("hopeful_test", "sleep", False), ("slow_server_test", "stall", False),
         ])
         self.assertIn("sleeps and hopes: it waits 10 ms at races_tests.erl:7",
                       rows["races_tests:hopeful_test"]["needs_text"])
-        self.assertEqual(results("races", "--explore", "--runs=200")["races_tests:slow_server_test"]["result"],
-                         "passed")
+        by_default = results("races", "--explore", "--runs=200")
+        self.assertEqual(by_default["races_tests:slow_server_test"]["result"], "passed")
         flaky = rows["races_tests:order_test"]
         self.assertRegex(flaky["why"], "fails because .* it passes")
         shown = debug(flaky["saved"], commands=["roll failure", "show bindings here", "why"])
@@ -159,7 +166,8 @@ class Exploring(Scratch):
         replies = debug("races", "--call", "ok", commands=[
             "test run --explore --runs=200 --test=races_tests:order_test",
             "test open races_tests:order_test", "show bindings here",
-            "test run mill --test=mill_tests", "test open mill_tests:wrong_test", "show bindings here",
+            "test run mill --test=mill_tests", "test open mill_tests:wrong_test",
+            "show bindings here",
         ])
         self.assertEqual([replies[2]["bindings"], replies[5]["bindings"]],
                          [{"Order": "[2,1]"}, {"Sacks": "[1,2,3]"}])
@@ -190,8 +198,8 @@ class Entry(Scratch):
         saved = self.folder / "run.unsend"
         done = cli("record", "mill", "--test", "mill_tests:wrong_test", "--save", saved)
         self.assertEqual(done.returncode, 1, done.stderr)
-        self.assertEqual(debug(saved, commands=["roll failure", "show bindings here"])[1]["bindings"],
-                         {"Sacks": "[1,2,3]"})
+        shown = debug(saved, commands=["roll failure", "show bindings here"])
+        self.assertEqual(shown[1]["bindings"], {"Sacks": "[1,2,3]"})
 
 
 class Config(Scratch):
@@ -207,7 +215,8 @@ class Config(Scratch):
             self.assertRegex(done.stdout, r"(?s)heard.*Returned \{ok,2\}")
 
     def test_a_bad_file_is_refused_with_its_place(self):
-        for text, cause in [("[{a, 1}].", "neither"), ("[", "bad.config:1"), ('["bad"].', "without end")]:
+        for text, cause in [("[{a, 1}].", "neither"), ("[", "bad.config:1"),
+                            ('["bad"].', "without end")]:
             self.write({"bad.config": text})
             done = cli("run", "races", "--call", "ok", "--config", self.folder / "bad.config")
             self.assertEqual(done.returncode, 2)

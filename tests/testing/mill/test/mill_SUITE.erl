@@ -6,7 +6,7 @@ suite() -> [{timetrap, {seconds, 3}}, {ct_hooks, [mill_hook]}].
 
 all() ->
     [settings, folders, saves, restores, hooked, barred, overruled, needy, unprepared, vetoed,
-     trapped, extended, after_trap, peers, {group, chain}, {group, both, [parallel]},
+     trapped, extended, after_trap, peers, everyday, {group, chain}, {group, both, [parallel]},
      {group, outer}, {group, broken}, {group, thrice}].
 
 groups() ->
@@ -20,6 +20,7 @@ init_per_suite(Config) -> [{path, [suite]} | Config].
 end_per_suite(_Config) -> ok.
 
 init_per_group(broken, _Config) -> error(no_wheel);
+init_per_group(chain, _Config) -> ok;
 init_per_group(Group, Config) -> [{path, [Group | ?config(path, Config)]} | Config].
 end_per_group(_Group, _Config) -> ok.
 
@@ -34,6 +35,7 @@ settings(_) ->
         {mill:built_for(), mill:sails(), ct:get_config({river, name}), ct:get_config(sea, none)}.
 
 folders(Config) ->
+    true = filelib:is_regular("../../lib/mill/src/mill.app.src"),
     {ok, <<"rye\n">>} = file:read_file(?config(data_dir, Config) ++ "grain.txt"),
     ok = file:write_file(filename:join(?config(priv_dir, Config), "flour"), "fine").
 
@@ -62,6 +64,21 @@ peers(_) ->
     {ok, Peer, Node} = ?CT_PEER(),
     Node = erpc:call(Node, erlang, node, []),
     peer:stop(Peer).
+
+everyday(_) ->
+    [ok = apply(ct, Log, Args)
+     || Log <- [log, print, pal],
+        Args <- [["a"], ["~w", [b]], [kind, "c"], [kind, "~w", [d]], [50, "~w", [e]],
+                 [kind, 50, "~w", [f]], [kind, 50, "~w", [g], []]]],
+    ct:comment("~w", [h]),
+    ct:capture_start(),
+    io:format("~w", [i]),
+    ct:capture_stop(),
+    ["i"] = ct:capture_get(),
+    {ok, {error, _}} = {ct:require(stream, river), ct:require({river, [width]})},
+    {3, 2000} = {ct:get_config({stream, depth}), test_server:seconds(2)},
+    {ok, Node} = test_server:start_node(helper, peer, []),
+    true = test_server:stop_node(Node).
 
 fine(_) -> ok.
 wrong(_) -> ct:fail("~b sails", [3]).
