@@ -1,6 +1,7 @@
 engine_sources += files(
   'us-example.c',
   'us-exhaustive.c',
+  'us-explore-results.c',
   'us-explore.c',
   'us-failure-kind.c',
   'us-fault-sampling.c',
@@ -9,6 +10,7 @@ engine_sources += files(
   'us-path-channels.c',
   'us-path-clocks.c',
   'us-path-crowds.c',
+  'us-path-enabling.c',
   'us-path-exit-order.c',
   'us-path-faults.c',
   'us-path-front.c',
@@ -23,6 +25,7 @@ engine_sources += files(
   'us-path.c',
   'us-plain-run.c',
   'us-plan-follow.c',
+  'us-plan-repeat.c',
   'us-plan.c',
   'us-race-text.c',
   'us-races.c',

@@ -237,6 +237,12 @@ void us_path_add_stall (UsPath *self, UsPathProcess *state);
 /* @end: the exit or the halt of @point */
 gboolean us_path_gives_up (UsPath *self, const UsPathPoint *point, const UsEvent *end);
 
+/* us-path-enabling.c */
+
+/* Sorts self->candidates, and enables what may be done now. Returns: as us_path_list_candidates().
+ */
+GArray *us_path_finish_candidates (UsPath *self, gboolean with_long_waits);
+
 /* us-path-candidates.c */
 
 /* These add to self->candidates what one source has.
@@ -250,9 +256,6 @@ gboolean us_path_add_signal_candidate (UsPath *self, guint32 signal, gboolean wi
 /* @start: US_NO_POINT for all that were started before the run. It adds one that is behind too. */
 void us_path_add_timer_candidates (UsPath *self, guint32 start);
 gboolean us_path_is_timer_behind (UsPath *self, guint32 start);
-
-/* Sorts them, and enables what may be done now. Returns: as us_path_list_candidates(). */
-GArray *us_path_finish_candidates (UsPath *self, gboolean with_long_waits);
 
 /* Of a wait that began at the point @start, or at US_NO_POINT with its process. */
 gint64 us_path_get_deadline (const UsPath *self, guint32 start, gint64 ms);

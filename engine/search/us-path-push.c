@@ -55,6 +55,7 @@ us_path_pop_to (UsPath *self, guint32 length)
   g_assert (!self->is_reading);
   us_path_forget_front (self);
   self->n_audits = 0;
+  self->n_repeated = MIN (self->n_repeated, length);
   if (length < self->length && pop_points (self, length))
     us_world_truncate (self->world, self->points[length].n_events);
 }

@@ -255,6 +255,9 @@ struct _UsPath
 
   gboolean is_reading; /* it follows events that are there, and makes none */
 
+  guint repeated_plan; /* the serial of the plan that was last made again on it... */
+  guint32 n_repeated;  /* ...of which its first so many points are the first decisions */
+
   guint32 n_barriers;
   guint32 max_length;   /* a run is cut there... */
   guint32 max_barriers; /* ...or once its clock has jumped so often */

@@ -24,6 +24,7 @@ typedef struct
 
 struct _UsPlan
 {
+  guint serial; /* no other plan has it */
   UsDecision *decisions;
   guint32 length;
   GHashTable *by_name;
@@ -38,3 +39,6 @@ struct _UsPlan
   guint32 *first_causes;
   guint32 *causes;
 };
+
+/* One step of us_path_repeat(). @next: the first position that is still to be done */
+UsPush us_path_repeat_next (UsPath *path, const UsGuide *guide, guint32 next, GError **error);

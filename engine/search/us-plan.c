@@ -79,7 +79,9 @@ create (const UsPath *path, guint32 length, UsPath *pausable)
   const UsIds *vertices = us_order_list (path->order);
   g_autoptr (UsHasher) hasher = us_hasher_new ();
   UsPlan *self = g_new0 (UsPlan, 1);
+  static int n_plans;
 
+  self->serial = g_atomic_int_add (&n_plans, 1) + 1;
   self->is_recorded =
       path->is_reading && us_code_has_interceptions (us_world_get_code (path->world));
   self->decisions = g_new (UsDecision, length);

@@ -21,7 +21,7 @@ def growth(what: str, less: float, more: float) -> Figure:
     "watchers": ("watchers", 10000, [], RUN),
     "binaries": ("binaries", 10000, [RUN], "export log FOLDER/log"),
     "senders": ("senders", 2000, [RUN], "show races --count=50"),
-    "timers": ("timers", 2000, [], "explore --runs=1"),
+    "timers": ("timers", 2000, [], "explore --runs=2"),
 })
 def ten_times_as_wide(runners: Runners, function: str, size: int, before: list[str],
                       command: str) -> Iterator[Figure]:

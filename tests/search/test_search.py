@@ -62,6 +62,7 @@ class Explore(Scratch):
         for order in "a, b", "b, a":
             found, why = debug(racy % order, "explore", "why")
             self.assertEqual((found["verdict"], why["causes"][0]["value"]), ("deadlock", "ok"))
+            self.assertIn("others keep running", found["summary"])
         always = explore(ticker + "receive never -> ok end", "--memory", 100)
         self.assertEqual(always["verdict"], "unknown")
         self.assertIn("main waits", always["text"])

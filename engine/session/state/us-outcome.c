@@ -3,6 +3,7 @@
 #include "us-crash.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-failure.h"
 #include "us-frames.h"
 #include "us-labels.h"
 #include "us-language.h"
@@ -297,7 +298,11 @@ describe_status (UsSession *session, const char *status)
     }
   else if (g_str_equal (status, "blocked"))
     {
-      g_string_append (out, _ ("Blocked: no process can move.\n"));
+      gboolean goes_on = value == US_NONE
+                         && us_world_find_failure (session->world, FALSE).verdict == US_VERDICT_OK;
+
+      g_string_append (out, goes_on ? _ ("Blocked, while others keep running.\n")
+                                    : _ ("Blocked: no process can move.\n"));
       describe_waits (session, out);
       if (us_world_get_language (session->world)->has_messages)
         describe_cause (session->world, out);
