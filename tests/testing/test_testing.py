@@ -83,7 +83,8 @@ class Running(Scratch):
             "broken_tests": "failed", "before_test": "passed", "native_test": "unsupported",
             "halts_test": "failed", "command_test": "unsupported", "stuck_test_": "failed",
             "markup_test": "failed", "after_test": "passed", "named_test": "passed",
-            "user_test": "passed",
+            "user_test": "passed", "untidy_test_": "passed", "untidy_test_/cleanup": "unsupported",
+            "side_by_side_test_/1": "unsupported", "side_by_side_test_/2": "passed",
         })
         self.assertIn("load_nif", rows["stops_tests:native_test"]["reason"])
         self.assertIn("Missing", rows["broken_tests"]["reason"])

@@ -10,4 +10,5 @@ engine_sources += files(
   'us-program-worlds.c',
   'us-program.c',
   'us-saved-program.c',
+  'us-test-name.c',
 )

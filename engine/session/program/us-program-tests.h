@@ -1,5 +1,6 @@
 #pragma once
 #include "us-program.h"
+#include "us-test-name.h"
 
 /* A program's tests: which frameworks there are, what they find, and the calls that run it.
  * unsend_test.erl says what a framework, a unit and a test's name are. */
@@ -19,22 +20,6 @@ extern const UsFramework us_frameworks[];
 
 /* Whether @self runs the tests of the program at @paths. */
 gboolean us_framework_suits (const UsFramework *self, char **paths);
-
-/* Whether --test has an Elixir file in place of a name, perhaps with :LINE. */
-gboolean us_test_name_is_file (const char *name);
-
-/* Returns: (transfer full): @names, with each such file replaced by those of its tests among @rows
- *   that it chooses. One that has none stays. */
-GStrv us_test_names_expand (char **names, JsonArray *rows);
-
-/* Returns: (transfer full): the module or suite in a test's name. */
-char *us_test_name_get_unit (const char *name);
-
-/* Whether @name is @above, or one of the names that it stands for. */
-gboolean us_test_name_is_below (const char *name, const char *above);
-
-/* Refuses @name, and suggests the most similar of @known (element-type utf8). Returns: FALSE */
-gboolean us_refuse_test_name (const char *name, const GPtrArray *known, GError **error);
 
 /* Sets the framework that the options ask for, if any. Before the program has a loader. */
 gboolean us_program_choose_framework (UsProgram *self, GError **error);

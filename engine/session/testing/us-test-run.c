@@ -1,12 +1,10 @@
 #include "us-test-run.h"
 
 #include "us-bits.h"
-#include "us-branches.h"
 #include "us-crash.h"
 #include "us-events.h"
 #include "us-interventions.h"
 #include "us-map.h"
-#include "us-opening.h"
 #include "us-output.h"
 #include "us-phrase.h"
 #include "us-print.h"
@@ -71,39 +69,6 @@ us_json_get_strings (JsonObject *object, const char *name)
   for (guint i = 0; i < us_saved_count (array); i++)
     strings[i] = g_strdup (us_saved_string_at (array, i));
   return strings;
-}
-
-/* Starting */
-
-gboolean
-us_session_open_for_tests (UsSession *session, const UsOptions *options, const char *framework,
-                           GError **error)
-{
-  UsOptions opening = *options;
-  g_auto (UsRequest) aside;
-
-  us_request_init (&aside, "");
-  opening.framework = (char *)framework;
-  opening.call = "true";
-  opening.linger = "0";
-  opening.tests = NULL;
-  return us_session_open (session, &aside, &opening, NULL, error);
-}
-
-gboolean
-us_session_start_tests (UsSession *session, const char *unit, const UsTestChoice *choice,
-                        GError **error)
-{
-  UsProgram *program = session->program;
-
-  us_session_set_world (session, us_program_create_world (program));
-  us_branches_free (session->branches);
-  session->branches = us_branches_new ();
-  g_free (program->call);
-  g_free (program->options.call);
-  program->call = us_program_make_test_call (program, unit, choice);
-  program->options.call = g_strdup (program->call);
-  return us_program_start_at (program, US_NONE, 0, error);
 }
 
 /* Reading */
@@ -326,6 +291,24 @@ read_events (Reader *self)
 
 /* Running */
 
+/* Of tests that run side by side, it is the one from which @process descends. */
+static void
+tell_culprit (Reader *self, const UsProcess *process)
+{
+  UsWorld *world = self->session->world;
+  GHashTableIter iter;
+  gpointer name, test;
+
+  for (; process != NULL && process->track.spawn != US_NO_EVENT;
+       process = us_event_get_process (world, us_event_get (world, process->track.spawn)))
+    for (g_hash_table_iter_init (&iter, self->open); g_hash_table_iter_next (&iter, &name, &test);)
+      if (us_event_get (world, ((OpenTest *)test)->start)->track == process->index)
+        {
+          tell_place (self, name);
+          return;
+        }
+}
+
 static gboolean
 check_ending (UsWorld *world, UsEventId exit, GError **error)
 {
@@ -388,6 +371,7 @@ us_session_run_tests (UsSession *session, UsTestNewsFunc tell, gpointer data, GE
         return check_ending (world, exit, error);
       if (stop == US_STOP_ERROR)
         {
+          tell_culprit (&reader, run.process);
           g_propagate_error (error, g_steal_pointer (&refusal));
           return FALSE;
         }
@@ -398,66 +382,4 @@ us_session_run_tests (UsSession *session, UsTestNewsFunc tell, gpointer data, GE
       if (!check_stop (&reader, stop, error))
         return FALSE;
     }
-}
-
-/* Repeating */
-
-typedef struct
-{
-  JsonObject *row;
-  gboolean is_same;
-  gboolean other_failed;
-} Repetition;
-
-static void
-compare_result (JsonObject *news, gpointer data)
-{
-  Repetition *self = data;
-  JsonObject *row = us_saved_get_object (news, "test");
-  gboolean has_failed = g_strcmp0 (us_saved_get_string (row, "result"), "failed") == 0;
-
-  if (g_strcmp0 (us_saved_get_string (row, "name"), us_saved_get_string (self->row, "name")) == 0)
-    self->is_same |=
-        has_failed && !self->other_failed
-        && us_saved_get_int (row, "line", 0) == us_saved_get_int (self->row, "line", 0);
-  else
-    self->other_failed |= has_failed;
-  json_object_unref (news);
-}
-
-static gboolean
-has_begun_body (UsWorld *world)
-{
-  for (UsEventId id = us_world_get_history (world)->n_events; id-- > 0;)
-    if (us_event_begins_search (us_event_get (world, id)))
-      return TRUE;
-  return FALSE;
-}
-
-gboolean
-us_session_repeat_test (UsSession *session, JsonObject *row, gboolean searches, GError **error)
-{
-  const char *entry = us_saved_get_string (row, "entry");
-  g_auto (GStrv) earlier = us_json_get_strings (row, "earlier");
-  char **const contexts[] = { (char *[]){ NULL }, earlier };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (contexts) && contexts[i] != NULL; i++)
-    {
-      UsTestChoice choice = { (char *[]){ (char *)entry, NULL }, contexts[i], NULL, searches };
-      Repetition repetition = { row };
-      gboolean has_ended;
-
-      if (!us_session_start_tests (session, us_saved_get_string (row, "unit"), &choice, error))
-        return FALSE;
-      has_ended = us_session_run_tests (session, compare_result, &repetition, NULL);
-      if (searches
-              ? has_ended && us_world_find_failed_test (session->world) == US_NO_EVENT
-                    && has_begun_body (session->world)
-              : repetition.is_same || (!has_ended && json_object_has_member (row, "cut_short")))
-        return TRUE;
-    }
-  return us_refuse (error,
-                    _ ("“%s” does not have the same result when it is run by itself, nor after "
-                       "the tests before it."),
-                    us_saved_get_string (row, "name"));
 }
