@@ -96,7 +96,8 @@ us_test_plan_report (UsTestPlan *self, JsonObject *row)
 {
   JsonObject *progress = json_object_new ();
 
-  self->n_total = MAX (self->n_total, ++self->n_done);
+  self->n_done++;
+  self->n_total = MAX (self->n_total, self->n_done);
   json_object_set_object_member (progress, "test", us_test_row_publish (row));
   json_object_set_int_member (progress, "done", self->n_done);
   json_object_set_int_member (progress, "total", self->n_total);

@@ -17,6 +17,7 @@
 
 #define NS_PER_MS 1000000
 #define MAX_OUTPUT 8000
+#define MAX_TOLD_REASON 800
 
 /* A fixture has no timeout, and any periodic timer would keep it waiting for ever. */
 #define MAX_SILENT_HOURS 2
@@ -66,7 +67,7 @@ us_json_get_strings (JsonObject *object, const char *name)
   JsonArray *array = us_saved_get_array (object, name);
   GStrv strings = array != NULL ? g_new0 (char *, us_saved_count (array) + 1) : NULL;
 
-  for (guint i = 0; i < us_saved_count (array); i++)
+  for (guint i = 0; strings != NULL && i < us_saved_count (array); i++)
     strings[i] = g_strdup (us_saved_string_at (array, i));
   return strings;
 }
@@ -318,7 +319,7 @@ check_ending (UsWorld *world, UsEventId exit, GError **error)
   if (event->value == US_ATOM ("normal")
       || us_is_record (event->value, US_ATOM ("tests_failed"), 2))
     return TRUE;
-  reason = us_term_describe (event->value, US_MESSAGE_LIMIT * 4);
+  reason = us_term_describe (event->value, MAX_TOLD_REASON);
   return us_refuse (error, _ ("The tests could not be run: %s"), reason);
 }
 
