@@ -26,6 +26,13 @@ typedef struct
   UsTerm refused; /* what it gave, if that was not {ok, Value} */
 } Job;
 
+typedef struct
+{
+  UsLoader *loader;
+  const GPtrArray *packages;
+  UsTerm inputs; /* of all its jobs so far */
+} Build;
+
 static UsTerm
 to_binary (const char *text)
 {
@@ -74,7 +81,29 @@ has_closure (UsTerm term)
   return term != US_NONE;
 }
 
+static UsTerm
+add_tagged (UsTerm list, UsTerm tag, GHashTable *names)
+{
+  g_autoptr (GList) sorted = g_list_sort (g_hash_table_get_keys (names), (GCompareFunc)strcmp);
+
+  for (GList *name = sorted; name != NULL; name = name->next)
+    list = us_cons (US_TUPLE (tag, to_binary (name->data)), list);
+  return list;
+}
+
+/* Returns: (transfer full): a list of {file | variable, Name}. */
+static UsTerm
+list_inputs (const UsLoader *self, const UsLoader *compiler)
+{
+  g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) variables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  self->host->add_inputs (compiler->call_data, files, variables);
+  return add_tagged (add_tagged (US_NIL, US_ATOM ("file"), files), US_ATOM ("variable"), variables);
+}
+
 /* A build gets a compiler of its own: it loads modules there, and all that it reads is to be seen.
+ * Its {ok, Value} becomes {ok, {Value, Inputs}}, as the code that it made may hold what it read.
  * The other jobs read only what a build has read, and share one. */
 static UsTerm
 run_job (UsSandbox *sandbox, gpointer data, GError **error)
@@ -98,6 +127,10 @@ run_job (UsSandbox *sandbox, gpointer data, GError **error)
     {
       if (result != US_NONE && has_closure (result))
         us_term_replace (&result, US_ATOM ("closure"));
+      if (us_is_record (result, US_ATOM ("ok"), 2))
+        us_term_replace (&result,
+                         US_TUPLE (US_ATOM ("ok"), US_TUPLE (us_term_ref (us_tuple_get (result, 1)),
+                                                             list_inputs (self, compiler))));
       self->host->close (compiler->call_data);
     }
   if (result == US_NONE || us_is_record (result, US_ATOM ("ok"), 2))
@@ -153,16 +186,21 @@ static UsTerm
 call_for_build (UsTerm module, UsTerm function, UsTerm arguments, gpointer data, GError **error)
 {
   g_auto (UsTerm) owned = arguments;
-  const Job *build = data;
+  Build *build = data;
   Job job = { build->loader, build->packages, module, function, owned };
   UsTerm *key = &build->loader->build_key;
   g_auto (UsTerm) unplanned = us_term_ref (*key);
-  UsTerm result = run_cached (&job, key, error);
+  g_auto (UsTerm) result = run_cached (&job, key, error);
+  UsTerm made = us_is_record (result, US_ATOM ("ok"), 2) ? us_tuple_get (result, 1) : US_NONE;
 
   /* What a unit needs of the plan is in its arguments. */
   if (function == US_ATOM ("plan"))
     us_term_replace (key, us_term_steal (&unplanned));
-  return result;
+  if (!us_is_tuple_of (made, 2))
+    return us_term_steal (&result);
+  US_FOR_EACH (input, us_tuple_get (made, 1))
+    build->inputs = us_cons (us_term_ref (input), build->inputs);
+  return US_TUPLE (US_ATOM ("ok"), us_term_ref (us_tuple_get (made, 0)));
 }
 
 static UsTerm
@@ -182,13 +220,18 @@ us_loader_build_elixir (UsLoader *self, const UsProjectSearch *search, const cha
 {
   static const char *const patterns[] = { "*elixir_*", "*.Module.*", "unsend_mix*", "beam_asm.erl",
                                           NULL };
-  Job build = { self, search->packages };
+  Build build = { self, search->packages, US_NIL };
+  g_auto (UsTerm) inputs = US_NONE;
+  gboolean is_built;
   UsPackage *facts;
   UsTerm installed;
 
-  self->build_key = US_TUPLE (describe_tools (self, patterns), to_binary (self->elixir.libraries),
-                              list_variables (self), to_binary (self->working_dir));
-  if (!us_mix_add_program (search, paths, call_for_build, &build, error))
+  self->build_key = US_TUPLE (US_ATOM ("build"), describe_tools (self, patterns),
+                              to_binary (self->elixir.libraries), list_variables (self),
+                              to_binary (self->working_dir));
+  is_built = us_mix_add_program (search, paths, call_for_build, &build, error);
+  inputs = US_TUPLE (US_ATOM ("inputs"), build.inputs);
+  if (!is_built)
     return FALSE;
   facts = g_ptr_array_index (search->packages, search->packages->len - 1);
   installed = US_TUPLE (US_ATOM ("elixir"), US_TUPLE (to_binary (self->elixir.libraries),
@@ -196,7 +239,8 @@ us_loader_build_elixir (UsLoader *self, const UsProjectSearch *search, const cha
   us_term_replace (
       &facts->application,
       US_TUPLE (US_ATOM ("application"), US_ATOM (US_MIX_FACTS),
-                us_cons (installed, us_term_ref (us_tuple_get (facts->application, 2)))));
+                us_cons (installed, us_cons (us_term_steal (&inputs),
+                                             us_term_ref (us_tuple_get (facts->application, 2))))));
   return TRUE;
 }
 
@@ -224,6 +268,33 @@ UsTerm
 us_loader_get_fact (UsLoader *self, UsTerm key)
 {
   return find_fact (us_catalog_get_packages (self->catalog), key);
+}
+
+/* The files that describe a project, or that are held whole, count among its sources. */
+static gboolean
+is_source (UsLoader *self, const char *path)
+{
+  g_autofree char *absolute = g_canonicalize_filename (path, self->working_dir);
+
+  return us_files_holds (self->files, path) || us_files_holds (self->files, absolute)
+         || us_loader_is_in_elixir (self, absolute) || g_str_has_suffix (absolute, ".ex")
+         || g_str_has_suffix (absolute, "/mix.exs");
+}
+
+void
+us_loader_add_build_inputs (UsLoader *self, GHashTable *files, GHashTable *variables)
+{
+  US_FOR_EACH (input, us_loader_get_fact (self, US_ATOM ("inputs")))
+    if (us_is_tuple_of (input, 2) && us_is_binary (us_tuple_get (input, 1)))
+      {
+        g_autofree char *name = g_strndup ((const char *)us_binary_data (us_tuple_get (input, 1)),
+                                           us_binary_size (us_tuple_get (input, 1)));
+
+        if (us_tuple_get (input, 0) == US_ATOM ("variable"))
+          g_hash_table_add (variables, g_steal_pointer (&name));
+        else if (!is_source (self, name) || us_sandbox_is_private (self->sandbox, name))
+          g_hash_table_add (files, g_steal_pointer (&name));
+      }
 }
 
 void

@@ -22,6 +22,10 @@ gboolean us_loader_is_compiler (UsLoader *self);
 /* Returns: (transfer none): the value of a key of US_MIX_FACTS, or [] if there is none. */
 UsTerm us_loader_get_fact (UsLoader *self, UsTerm key);
 
+/* Adds to the sets of strings @files and @variables those that the build read, beside its sources.
+ */
+void us_loader_add_build_inputs (UsLoader *self, GHashTable *files, GHashTable *variables);
+
 /* Returns: (transfer full): the list of the modules that Elixir made of the file at @path,
  * which is absolute or relative to the working folder. */
 UsTerm us_loader_list_compiled (UsLoader *self, const char *path);

@@ -21,6 +21,9 @@ typedef struct
 
   /* Takes the data of that loader's call. */
   GDestroyNotify close;
+
+  /* Takes the same, and adds to the sets of strings @files and @variables what it has read. */
+  void (*add_inputs) (gpointer data, GHashTable *files, GHashTable *variables);
 } UsCompilerHost;
 
 /* Everything is copied; anything may be NULL. */

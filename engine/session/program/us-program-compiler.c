@@ -3,6 +3,7 @@
 #include "us-program.h"
 
 #include "us-loader-elixir.h"
+#include "us-reads.h"
 
 static UsLoader *
 open_compiler (UsLoader *parent, UsSandbox *sandbox, const GPtrArray *packages)
@@ -17,4 +18,13 @@ open_compiler (UsLoader *parent, UsSandbox *sandbox, const GPtrArray *packages)
   return self->loader;
 }
 
-const UsCompilerHost us_program_compiler_host = { open_compiler, (GDestroyNotify)us_program_free };
+static void
+add_inputs (gpointer self, GHashTable *files, GHashTable *variables)
+{
+  g_auto (UsTerm) inputs = us_program_get_setup_inputs (self);
+
+  us_reads_add_names (inputs, files, variables);
+}
+
+const UsCompilerHost us_program_compiler_host = { open_compiler, (GDestroyNotify)us_program_free,
+                                                  add_inputs };

@@ -1,6 +1,7 @@
 #include "us-holdings.h"
 
 #include "us-file-name.h"
+#include "us-loader-elixir.h"
 #include "us-reads.h"
 #include "us-recorded.h"
 #include "us-saved-json.h"
@@ -156,6 +157,7 @@ add_program (Holdings *self, UsProgram *program)
   gboolean is_private;
 
   us_reads_add_names (setup_inputs, self->files, self->variables);
+  us_loader_add_build_inputs (program->loader, self->files, self->variables);
   us_files_add_variable_names (sources, self->variables);
   if (program->is_sealed)
     is_private = us_sandbox_is_private (disk, program->options.paths[0]);
