@@ -177,12 +177,23 @@ class Saving(FileCase):
                          [reply.get("value", reply.get("files"))
                           for reply in self.debug(["run.unsend"], "continue", "show files")])
 
-    def test_a_new_future_writes_where_the_saved_run_looked(self):
-        source = self.module("""main() -> Main = self(),
-            [spawn(fun() -> Main ! Name end) || Name <- ["1", "2"]], ok = file:make_dir("own"),
-            receive N -> ok = file:write_file("own/" ++ N, ""), file:write_file(N, "") end.""")
-        self.debug([source], "continue", "save run.unsend")
-        self.assertIn("does not hold “2”", cli("explore", "run.unsend", "--all").stderr)
+    def test_a_new_future_makes_files_unless_it_would_have_to_guess(self):
+        def explore(calls):
+            source = self.module("""main() -> Main = self(),
+                [spawn(fun() -> Main ! Name end) || Name <- ["1", "2"]],
+                receive N -> %s end.""" % calls)
+            self.debug([source], "continue", "save run.unsend")
+            return cli("explore", "run.unsend", "--all")
+
+        for calls in ('ok = file:write_file(N, N), ok = file:rename(N, N ++ "x"),'
+                      '{ok, <<_>>} = file:read_file(N ++ "x")',
+                      'ok = file:make_dir("own"), {ok, _} = file:open("own/" ++ N, [append])',
+                      'file:list_dir("."), ok = file:make_dir(N)'):
+            done = explore(calls)
+            self.assertEqual((done.returncode, done.stderr), (0, ""), calls)
+        for calls in ("file:open(N, [append])", "file:open(N, [exclusive])", "file:read_file(N)",
+                      "file:make_dir(N)", 'file:write_file(N ++ "/x", "")'):
+            self.assertIn("does not hold “2", explore(calls).stderr, calls)
 
     def test_damaged_answers_are_no_crash(self):
         self.write("data", "x")

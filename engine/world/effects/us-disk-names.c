@@ -176,7 +176,7 @@ static int
 rename_file (UsAction *action, const UsTerm *args)
 {
   g_auto (UsFilePlace) from = { 0 };
-  g_auto (UsFilePlace) to = { 0 };
+  g_auto (UsFilePlace) to = { .overwrites = TRUE };
   int failure;
 
   if ((failure = us_file_place_find (&from, action, args[0], US_LINK_KEEP)) != 0

@@ -77,8 +77,9 @@ check_opening (const UsInode *file, UsFileModes modes, gboolean has_slash)
 int
 us_file_handle_open (UsFileHandle *self, UsAction *action, UsTerm path, UsFileModes modes)
 {
-  g_auto (UsFilePlace) place = { .is_direct = !(modes & US_FILE_WHOLE) };
   gboolean creates = (modes & US_FILE_WRITE) != 0;
+  gboolean empties = creates && !(modes & (US_FILE_READ | US_FILE_APPEND | US_FILE_EXCLUSIVE));
+  g_auto (UsFilePlace) place = { .is_direct = !(modes & US_FILE_WHOLE), .overwrites = empties };
   UsLinkRule rule = modes & US_FILE_EXCLUSIVE ? US_LINK_KEEP
                     : creates                 ? US_LINK_FOLLOW_UNLESS_SLASH
                                               : US_LINK_FOLLOW;
@@ -94,7 +95,7 @@ us_file_handle_open (UsFileHandle *self, UsAction *action, UsTerm path, UsFileMo
   if ((failure = check_opening (&place.file, modes, place.has_slash)) != 0)
     return failure;
   us_inode_copy (&self->file, &place.file);
-  if (creates && !(modes & (US_FILE_READ | US_FILE_APPEND)) && !is_null_device (&self->file))
+  if (empties && !is_null_device (&self->file))
     change (self, us_file_content_new (0));
   return 0;
 }

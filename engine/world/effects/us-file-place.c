@@ -73,9 +73,19 @@ us_inode_make_working_folder (const UsInode *self)
 
 /* Following a path */
 
+/* A saved session that was never asked for a name may still hold the listing of its folder. */
+static gboolean
+is_unlisted (const UsFilePlace *self)
+{
+  UsTerm names;
+
+  return us_real_disk_ask (self->folder.action, US_ATOM ("list_dir"), self->folder.id, &names) == 0
+         && !us_list_contains (names, self->name);
+}
+
 /* Sets the file of a place whose folder and name are set. */
 static int
-look_up (UsFilePlace *self)
+look_up (UsFilePlace *self, gboolean is_last)
 {
   UsInode *folder = &self->folder;
   UsTerm names = us_inode_get (folder, US_INODE_NAMES);
@@ -103,6 +113,8 @@ look_up (UsFilePlace *self)
   if (id == US_NONE || id == US_ATOM ("deleted"))
     return 0;
   failure = us_inode_open (&self->file, folder->action, id);
+  if (failure == US_DISK_NOT_HELD && ((is_last && self->overwrites) || is_unlisted (self)))
+    return 0;
   return failure != ENOENT ? failure : 0;
 }
 
@@ -112,13 +124,19 @@ static int
 follow_link (UsFilePlace *self, UsLinkRule rule, guint *n_links)
 {
   g_auto (UsTerm) target = US_NONE;
+  gboolean overwrites = self->overwrites;
   int failure = ++*n_links > MAX_LINKS ? ELOOP : us_inode_read (&self->file, 0, PATH_MAX, &target);
 
   if (failure != 0)
     return failure;
-  return us_is_path (target)
-             ? walk (self, target, rule == US_LINK_FOLLOW_IF_SLASH ? US_LINK_FOLLOW : rule, n_links)
-             : EIO;
+  if (!us_is_path (target))
+    return EIO;
+
+  /* The target's last name need not be the path's. */
+  self->overwrites = FALSE;
+  failure = walk (self, target, rule == US_LINK_FOLLOW_IF_SLASH ? US_LINK_FOLLOW : rule, n_links);
+  self->overwrites = overwrites;
+  return failure;
 }
 
 static gboolean
@@ -163,7 +181,7 @@ walk (UsFilePlace *self, UsTerm path, UsLinkRule rule, guint *n_links)
       us_term_replace (&self->name, us_binary_slice (path, start, end - start));
       start = skip_slashes (path, end);
       self->has_slash = FALSE;
-      failure = look_up (self);
+      failure = look_up (self, slash == NULL);
       if (failure == 0 && self->file.id != US_NONE && S_ISLNK (us_inode_get_mode (&self->file))
           && (start < size || follows (rule, slash != NULL)))
         failure = follow_link (self, start < size ? US_LINK_FOLLOW : rule, n_links);

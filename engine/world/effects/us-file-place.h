@@ -15,6 +15,10 @@ typedef struct
   gboolean has_slash; /* the path ends in one */
   gboolean
       is_direct; /* set beforehand, for a call that does not queue: see us_inode_await_write() */
+
+  /* Set beforehand, for a call that discards any file at the last name. A saved session that knows
+   * nothing of that name then takes it to be free. */
+  gboolean overwrites;
 } UsFilePlace;
 
 /* What to do if the last name is that of a symbolic link. */
