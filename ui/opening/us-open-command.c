@@ -131,6 +131,7 @@ forget_values (const char *command)
       g_strv_builder_add (names, *variable);
   g_strfreev (options.variables);
   options.variables = g_strv_builder_end (names);
+  g_clear_pointer (&options.answers, g_strfreev);
   return us_options_to_command (&options);
 }
 
