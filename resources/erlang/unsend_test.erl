@@ -108,8 +108,11 @@ wants(Name, Settings) ->
     lists:any(fun(Other) -> is_below(Name, Other) orelse is_below(Other, Name) end, Wanted)
         andalso not is_below_any(Name, maps:get(skip, Settings, [])).
 
-%% Whether it is reported. So is a group that holds such a test.
+%% Whether it is reported. So is a group that holds such a test. A search is of one test,
+%% whose name may also be a group's, or the start of another test's.
 -spec is_selected(name(), settings()) -> boolean().
+is_selected(Name, #{search := true, only := Only}) ->
+    lists:member(Name, Only);
 is_selected(Name, Settings) ->
     wants(Name, maps:remove(first, Settings)).
 

@@ -125,10 +125,24 @@ make_folder (const char *path, GError **error)
 }
 
 static gboolean
+prepare_report (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *shown = g_filename_display_name (path);
+
+  if (!make_folder (folder, error))
+    return FALSE;
+  if (*path == '\0'
+      || (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR)))
+    return us_refuse (error, _ ("Cannot write the results to “%s”: it is not an ordinary file."),
+                      shown);
+  return TRUE;
+}
+
+static gboolean
 run (UsSession *session, UsRequest *request, GError **error)
 {
   const char *junit = us_request_get_option (request, "junit");
-  g_autofree char *junit_folder = junit != NULL ? g_path_get_dirname (junit) : NULL;
   g_auto (UsOptions) options = { 0 };
   UsTestRequest wanted = get_defaults (&options);
   g_autoptr (JsonArray) rows = NULL;
@@ -137,7 +151,7 @@ run (UsSession *session, UsRequest *request, GError **error)
   wanted.failures_folder = us_request_get_option (request, "save-failures");
   if (!us_explore_options_parse (&wanted.search, request, error)
       || !read_opening (session, request, &options, error)
-      || (junit != NULL && !make_folder (junit_folder, error))
+      || (junit != NULL && !prepare_report (junit, error))
       || (wanted.failures_folder != NULL && !make_folder (wanted.failures_folder, error)))
     return FALSE;
   if (wanted.search.max_time == 0 && wanted.search.max_runs == 0)

@@ -11,6 +11,9 @@
 
 #define MAX_FILE_STEM 200
 
+/* CI systems refuse to keep a file with one of these in its name. */
+#define UNPORTABLE "\"*<>?\\|"
+
 gboolean us_session_is_test_worker;
 
 static gboolean
@@ -67,19 +70,38 @@ run_unit (UsSession *session, JsonObject *job, JsonObject *reply, GError **error
   return us_session_run_tests (session, session->client.report, session->client.data, error);
 }
 
+/* Where the plain stem could be another test's too, it ends in a hash of the name. */
+static char *
+make_file_stem (const char *name)
+{
+  g_autofree char *stem = g_strdup (name);
+  const char *colon = strchr (name, ':');
+  gboolean is_plain =
+      strlen (name) <= MAX_FILE_STEM && (colon == NULL || strpbrk (colon + 1, ".:") == NULL);
+
+  for (char *c = g_strdelimit (stem, ":/", '.'); *c != '\0'; c++)
+    if (g_ascii_iscntrl (*c) || strchr (UNPORTABLE, *c) != NULL)
+      {
+        *c = '_';
+        is_plain = FALSE;
+      }
+  if (is_plain)
+    return g_steal_pointer (&stem);
+  if (strlen (stem) > MAX_FILE_STEM)
+    *g_utf8_find_prev_char (stem, stem + MAX_FILE_STEM) = '\0';
+  return g_strdup_printf ("%s-%08x", stem, g_str_hash (name));
+}
+
 static gboolean
 save_run (UsSession *session, JsonObject *job, JsonObject *found, GError **error)
 {
   g_autofree char *folder = g_strcompress (us_saved_get_string (job, "folder"));
   const char *name = us_saved_get_string (us_saved_get_object (job, "test"), "name");
-  g_autofree char *stem = g_strdelimit (g_strdup (name), ":/", '.');
+  g_autofree char *stem = make_file_stem (name);
   g_autofree char *path = NULL;
   g_auto (UsRequest) aside;
 
   us_request_init (&aside, "");
-  if (strlen (stem) > MAX_FILE_STEM)
-    g_snprintf (g_utf8_find_prev_char (stem, stem + MAX_FILE_STEM - 10), 10, "-%08x",
-                g_str_hash (name));
   path = g_strconcat (folder, "/", stem, US_SESSION_FILE_SUFFIX, NULL);
   if (!us_saving_write (session, &aside, path, error))
     return FALSE;

@@ -163,7 +163,8 @@ us_test_search (UsSession *session, JsonObject *job, JsonObject *found, GError *
       n_runs += us_saved_get_int (verdict, "runs", 0);
       json_object_set_int_member (found, "runs", n_runs);
       n_runs = is_complete ? 0 : n_runs;
-      json_object_set_boolean_member (found, "complete", is_complete);
+      json_object_set_boolean_member (found, "complete",
+                                      is_complete && i + 1 == G_N_ELEMENTS (passes));
       if (us_saved_get_int (verdict, "failures", 0) > 0)
         return describe_finding (session, verdict, passes[i].race_timeouts, found, error);
     }

@@ -7,10 +7,12 @@
 static const char named_codes[] = "\b\t\n\v\f\r\033\177";
 static const char code_letters[] = "btnvfred";
 
+/* Control codes, overrides of the direction, and the two characters that XML forbids. */
 static gboolean
-overrides_direction (gunichar c)
+needs_escape (gunichar c)
 {
-  return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+  return g_unichar_iscntrl (c) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069)
+         || c == 0xfffe || c == 0xffff;
 }
 
 /* @kept: the control codes that stay as they are */
@@ -26,8 +28,7 @@ escape (const char *text, const char *kept)
       const char *next = is_valid ? g_utf8_next_char (text) : text + 1;
       const char *named = strchr (named_codes, *text);
 
-      if (is_valid
-          && (strchr (kept, *text) != NULL || !(g_unichar_iscntrl (c) || overrides_direction (c))))
+      if (is_valid && (strchr (kept, *text) != NULL || !needs_escape (c)))
         g_string_append_len (out, text, next - text);
       else if (named != NULL)
         g_string_append_printf (out, "\\%c", code_letters[named - named_codes]);

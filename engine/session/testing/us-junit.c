@@ -3,6 +3,8 @@
 #include "us-saved-json.h"
 #include "us-test-results.h"
 
+#include <gio/gio.h>
+
 /* XML cannot hold a control code, even escaped. */
 static void
 append_text (GString *out, const char *text)
@@ -32,7 +34,7 @@ append_time (GString *out, gint64 ms)
 static void
 append_outcome (GString *out, JsonObject *row, const char *element)
 {
-  static const char *const parts[] = { "details", "needs_text", "why", "saved" };
+  static const char *const parts[] = { "details", "needs_text", "why", "saved", "note" };
 
   g_string_append_printf (out, "      <%s", element);
   append_attribute (out, "message", us_saved_get_string (row, "reason"));
@@ -111,9 +113,11 @@ us_junit_write (JsonArray *rows, const char *path, GError **error)
 {
   g_autoptr (GString) out =
       g_string_new ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
 
   for (guint i = 0; i < us_saved_count (rows);)
     i = append_suite (out, rows, i);
   g_string_append (out, "</testsuites>\n");
-  return g_file_set_contents (path, out->str, (gssize)out->len, error);
+  return g_file_replace_contents (file, out->str, out->len, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                  NULL, error);
 }
