@@ -132,8 +132,8 @@ class Preferences(harness.WindowTest):
         app.wait(lambda: first_row(app).height > row_height, "larger text")
         app.click("History", "tab")
         history = app.find("History", "list").box
-        app.drag("History", by=(-100, 0), at=(-1, 60), role="list")
-        app.wait(lambda: app.find("History", "list").box.left < history.left - 90, "a wider pane")
+        app.drag("History", by=(-50, 0), at=(-1, 60), role="list")
+        app.wait(lambda: app.find("History", "list").box.left < history.left - 40, "a wider pane")
         history = app.find("History", "list").box
 
         app.key("alt+2", "F11")

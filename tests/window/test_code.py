@@ -81,9 +81,9 @@ class Stepping(harness.WindowTest):
         app.key("ctrl+F4")
         app.find("<ask 1> ! {seats,1}", within="Code")
 
-        app.click("Source", at=(10, 100))
+        app.click("Source", at=(10, 70))
         app.find(starting("airline.erl:"), within="Breakpoints")
-        app.click("Source", at=(10, 100))
+        app.click("Source", at=(10, 70))
         app.expect_rows("Breakpoints")
 
         app.click("Add Breakpoint")

@@ -166,7 +166,7 @@ mention_processes (UsWorld *world, JsonNode *node, const char *name)
 {
   static const char *const names[] = { "process",      "from",  "to",    "child",
                                        "parent",       "owner", "links", "monitors",
-                                       "monitored_by", "for",   NULL };
+                                       "monitored_by", "for",   "entry", NULL };
   const UsProcess *process = NULL;
   JsonObjectIter iter;
   JsonNode *member;
