@@ -173,6 +173,17 @@ class Opening(Case):
         self.assertEqual(value(), "22")
         self.assertLessEqual(before.items(), list_entries().items())
 
+    def test_saving_names_what_the_build_read(self):
+        write(self.scratch, {"key": "secret", "m.ex": """defmodule M do
+            @secrets {System.get_env("TOKEN"), File.read!("key")}
+            def main, do: tuple_size(@secrets)
+            end"""})
+        for source in "compiled", "cached":
+            saved = debug(["m.ex", "--env", "TOKEN=a", "--env", "UNREAD=b"], f"save {source}.unsend",
+                          cwd=self.scratch)[0]
+            self.assertEqual(saved["holds"], {"files": ["key"], "variables": ["TOKEN"]})
+            self.assertEqual((self.scratch / f"{source}.unsend").stat().st_mode & 0o077, 0)
+
     def test_without_elixir_only_a_saved_session_opens(self):
         saved = self.scratch / "rooms.unsend"
         first = reply("run", ROOMS, "--save", saved)

@@ -118,6 +118,33 @@ class Running(Scratch):
                          ["7", "3", "2"])
         self.assertIn("<&", suite.find("testcase[@name='markup_test']/failure").get("message"))
 
+    def test_odd_names_get_files_of_their_own(self):
+        self.write({"odd_tests.erl": r"""-module(odd_tests).
+            -include_lib("eunit/include/eunit.hrl").
+            'a.b_test'() -> io:format("~ts", [[16#FFFF]]), error(1).
+            'a/b_test'() -> error(2).
+            '../<\n_test'() -> error(3)."""})
+        source, out = self.folder / "odd_tests.erl", self.folder / "out"
+        cli("test", source, "--save-failures", out, "--junit", out / "r.xml")
+        self.assertEqual(len(list(out.glob("*.unsend"))), 3)
+        self.assertNotRegex("".join(os.listdir(out)), "[<\n]")
+        self.assertEqual(ElementTree.parse(out / "r.xml").findtext(".//system-out"), r"\x{FFFF}")
+        refused = cli("test", source, "--junit", out)
+        self.assertEqual((refused.returncode, refused.stdout), (2, ""))
+        self.assertIn("not an ordinary file", refused.stderr)
+
+    def test_a_case_is_told_from_a_group_of_its_name(self):
+        self.write({"same_SUITE.erl": """-module(same_SUITE).
+            -compile([export_all, nowarn_export_all]).
+            all() -> [a, {group, a}, {group, b}, b].
+            groups() -> [{a, [], [b]}, {b, [], [a]}].
+            a(_) -> spawn(fun() -> ok end).
+            b(_) -> Test = self(), [spawn(fun() -> Test ! N end) || N <- [1, 2]],
+                    receive First -> 1 = First end."""})
+        rows = results(self.folder / "same_SUITE.erl", "--explore", "--runs=20")
+        self.assertEqual({name for name, row in rows.items() if row.get("flaky")},
+                         {"same_SUITE:a/b", "same_SUITE:b"})
+
     def test_shards_cover_all_once(self):
         for options in [("stops",), ("races", "--explore", "--runs=2")]:
             shards = [list(results(*options, f"--shard={k}/2")) for k in (1, 2)]
