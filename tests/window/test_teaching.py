@@ -114,10 +114,10 @@ class Teaching(harness.WindowTest):
         paragraph = app.find(starting("Only the desk"), within="Lesson")
         self.assertLess(paragraph.box.bottom, app.find("Your Turn", within="Lesson").box.top)
 
-        self.assertNotIn("Bookmarks", app.names("tab"))
+        self.assertNotIn("Races", app.names("tab"))
         app.click("More Panes")
-        app.click("Bookmarks", role="label")
-        app.wait(lambda: "selected" in app.states("Bookmarks", "tab"), "the tab to be in front")
+        app.click("Races", role="label")
+        app.wait(lambda: "selected" in app.states("Races", "tab"), "the tab to be in front")
 
     def test_edits_survive_and_keep_the_form_of_the_file(self):
         real, link = self.scratch / "real", self.scratch / "p.erl"
