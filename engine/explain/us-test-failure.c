@@ -67,10 +67,26 @@ describe (const UsEvent *event, gsize limit)
                             NULL);
 }
 
+/* It is mostly of a dependency that has not been fetched. Returns: (nullable) */
+static char *
+describe_undefined (const UsEvent *event)
+{
+  UsTerm stack = us_exit_get_stack (event);
+  UsTerm call = us_is_cons (stack) ? us_head (stack) : US_NIL;
+
+  if (us_tuple_get (us_event_get_ending (event), 1) != US_ATOM ("undef")
+      || !us_is_tuple_of (call, 4) || !us_is_atom (us_tuple_get (call, 0))
+      || !us_is_atom (us_tuple_get (call, 1)) || us_list_length (us_tuple_get (call, 2)) < 0)
+    return NULL;
+  return g_strdup_printf ("undef: %s:%s/%u", us_atom_name (us_tuple_get (call, 0)),
+                          us_atom_name (us_tuple_get (call, 1)),
+                          (guint)us_list_length (us_tuple_get (call, 2)));
+}
+
 char *
 us_test_failure_summarize (const UsEvent *event)
 {
-  return describe (event, MAX_SUMMARY);
+  return describe_undefined (event) ?: describe (event, MAX_SUMMARY);
 }
 
 char *

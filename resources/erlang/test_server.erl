@@ -26,7 +26,7 @@ start_peer(Options, Module, Case) ->
 start_node(Name, Type, Options) ->
     Node = list_to_atom(lists:concat([Name, "@", net_adm:localhost()])),
     Words = unsend_node_options:split(lists:flatten(proplists:get_value(args, Options, ""))),
-    Owner = if Type =:= slave -> {slave, whereis(user)}; true -> no_link end,
+    Owner = if Type =:= slave -> no_link; true -> free end,
     case unsend_node:start(Node, Words, true, Owner) of
         true -> {ok, Node};
         false -> {error, {already_running, Node}}

@@ -45,7 +45,7 @@ locate(Module) -> locate(Module, unsend:code_setting(path)).
 -spec locate(module(), undefined | [string()]) -> {original | beam, string()} | error.
 locate(Module, Path) ->
     case {unsend:find_module(Module), Path} of
-        {error, undefined} -> error;
+        {error, undefined} -> search(Module, ["."], none);
         {error, _} -> search(Module, Path, none);
         {Found, undefined} -> {original, file_of(Module, Found)};
         {{_, Source} = Found, _} -> search(Module, Path, {file_of(Module, Found), homes(Source)})

@@ -9,9 +9,12 @@
                                  sync_nodes_optional]).
 -define(LOGGER_PARAMETERS, [logger, logger_level, logger_metadata, error_logger]).
 
+%% A free node outlives its connections.
+-type owner() :: free | no_link | {slave | peer, pid()}.
+
 %% False if it runs already. The node halts when Owner ends or is lost, and tells a peer's owner its
 %% status. A slave also halts when it loses the node that started it.
--spec start(node(), [string()], Connect :: boolean(), no_link | {slave | peer, pid()}) -> boolean().
+-spec start(node(), [string()], Connect :: boolean(), owner()) -> boolean().
 start(Node, Words, Connect, Owner) ->
     #{flags := Flags} = Options = unsend_node_options:parse(Words),
     _ = [check_flag(Node, Flag) || Flag <- Flags],
@@ -49,7 +52,7 @@ check_flag(_Node, {Flag, _}) ->
 -spec refuse(string()) -> no_return().
 refuse(What) -> unsend:refuse(runtime, ["A node with ", What]).
 
--spec await_boot(node(), no_link | {slave | peer, pid()}) -> true.
+-spec await_boot(node(), owner()) -> true.
 await_boot(Node, Owner) ->
     Starter = self(),
     {Pid, Monitor} = unsend:spawn(Node, erlang, apply, [fun boot/2, [Starter, Owner]],
@@ -59,7 +62,7 @@ await_boot(Node, Owner) ->
         {'DOWN', Monitor, process, Pid, _} -> true
     end.
 
--spec boot(pid(), no_link | {slave | peer, pid()}) -> ok.
+-spec boot(pid(), owner()) -> ok.
 boot(Starter, Owner) ->
     #{flags := Flags, env := Env, starts := Starts} = unsend_node_options:get(),
     _ = [persistent_term:put(?MODULE, Pid) || {peer, Pid} <- [Owner]],
@@ -70,8 +73,8 @@ boot(Starter, Owner) ->
     _ = Starts =/= [] andalso await_starts(Starts),
     Starter ! {self(), booted},
     case Owner of
-        no_link -> ok;
-        {_, Pid} -> halt_with(Pid)
+        {_, Pid} -> halt_with(Pid);
+        _ -> ok
     end.
 
 -spec configure_kernel([{atom(), term()}]) -> ok.

@@ -12,8 +12,8 @@ start(Host, Name, Options) ->
         ++ lists:append([["-env", Key, Value]
                          || {Key, Value} <- proplists:get_value(env, Options, [])]),
     Owner = case proplists:get_bool(monitor_master, Options) of
-                true -> {slave, whereis(user)};
-                false -> no_link
+                true -> no_link;
+                false -> free
             end,
     case unsend_node:start(Node, Words, true, Owner) of
         true ->

@@ -85,8 +85,10 @@ class Running(Scratch):
             "markup_test": "failed", "after_test": "passed", "named_test": "passed",
             "user_test": "passed", "untidy_test_": "passed", "untidy_test_/cleanup": "unsupported",
             "side_by_side_test_/1": "unsupported", "side_by_side_test_/2": "passed",
+            "absent_test": "failed",
         })
         self.assertIn("load_nif", rows["stops_tests:native_test"]["reason"])
+        self.assertEqual(rows["untidy_tests:absent_test"]["reason"], "undef: absent:call/1")
         self.assertIn("Missing", rows["broken_tests"]["reason"])
 
     def test_exit_status_and_names(self):

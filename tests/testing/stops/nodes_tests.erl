@@ -6,6 +6,9 @@ named_test() ->
     {ok, _} = net_kernel:start([first, shortnames]),
     {ok, Node} = ct_slave:start(second),
     ?assertMatch("first@" ++ _, atom_to_list(hd(erpc:call(Node, erlang, nodes, [])))),
+    true = disconnect_node(Node),
+    timer:sleep(10),
+    pong = net_adm:ping(Node),
     {ok, Node} = ct_slave:stop(second),
     ok = net_kernel:stop().
 
