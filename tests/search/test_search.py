@@ -66,7 +66,7 @@ class Explore(Scratch):
         always = explore(ticker + "receive never -> ok end", "--memory", 100)
         self.assertEqual(always["verdict"], "unknown")
         self.assertIn("main waits", always["text"])
-        slow = racy.replace("spawn(fun F", "erlang:send_after(50000000, self(), never), spawn(fun F")
+        slow = "erlang:send_after(50000000, self(), never), " + racy
         self.assertEqual(pick(explore(slow % "a, b"), "verdict", "gaps"), ("ok", ["long_run"]))
 
     def test_a_crowd_is_a_gap_only_if_it_races(self):

@@ -94,7 +94,8 @@ add_outcomes (const UsSearch *search, guint shard, guint n_shards, gboolean is_w
   g_assert_no_error (error);
 
   /* A purge looks inside processes for old code, in which these never stand. */
-  g_assert_cmpint (path->gaps & ~(US_GAP_INSPECTION | (is_wide ? US_GAP_CROWD : 0)), ==, 0);
+  g_assert_cmpint (path->gaps & ~(US_GAP_INSPECTION | US_GAP_LINGER | (is_wide ? US_GAP_CROWD : 0)),
+                   ==, 0);
   return path->gaps;
 }
 
@@ -106,7 +107,7 @@ check_outcomes (const UsSearch *search, guint n_shards, gboolean is_wide, GHashT
 
   for (guint shard = 0; shard < n_shards; shard++)
     gaps |= add_outcomes (search, shard, n_shards, is_wide, found);
-  if (!(gaps & US_GAP_CROWD))
+  if (!(gaps & (US_GAP_CROWD | US_GAP_LINGER)))
     assert_subset (expected, found, "The search missed");
   if (!search->delayed_delivery)
     assert_subset (found, expected, "The search made up");

@@ -76,7 +76,7 @@ visit (Search *search, guint due, gboolean may_stall)
   for (guint32 i = 1; i < us_world_get_n_processes (world); i++)
     {
       UsTransition move =
-          get_move (world, us_world_get_process (world, i), (due & waiting) >> i & 1);
+          get_move (world, us_world_get_process (world, i), (due & waiting & 1U << i) != 0);
 
       if (move.kind == US_TRANSITION_NONE)
         continue;
