@@ -13,8 +13,16 @@ boot() ->
     ok = application:set_env([{elixir, [{ansi_enabled, false}]} | fact(config)],
                              [{persistent, true}]),
     lists:foreach(fun start_passive/1, [elixir, logger | fact(tools) ++ fact(applications)]),
-    _ = lists:member(mix, fact(tools)) andalso 'Elixir.Mix':env(fact(env)),
+    _ = lists:member(mix, fact(tools)) andalso enter_project(fact(project)),
     ok.
+
+%% Tests find Mix as mix test leaves it.
+-spec enter_project([{module(), list(), binary()}]) -> ok.
+enter_project([{Module, Settings, File}]) ->
+    'Elixir.Mix':env(fact(env)),
+    ok = 'Elixir.Mix.ProjectStack':push(Module, Settings, File),
+    lists:foreach(fun(Task) -> 'Elixir.Mix.TasksServer':put({task, Task, Module}) end,
+                  [<<"loadpaths">>, <<"compile">>, <<"app.config">>, <<"app.start">>]).
 
 %% Whether it could be started.
 -spec start_passive(atom()) -> boolean().

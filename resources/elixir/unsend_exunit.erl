@@ -3,7 +3,6 @@
 %%
 %% A unit is named as the user writes its module, without the prefix of an alias.
 -module(unsend_exunit).
--behaviour(unsend_test).
 
 -export([units/1, tests/2, run/2]).
 

@@ -79,7 +79,7 @@ FILES = {
           test "context", %{all: all, double: 4, from_template: true, async: true, test: name} do
             assert all != self() and name == :"test context" and Mix.env() == :test
             assert {Helper.one(), Agent.get(Helper, & &1)} == {1, :from_helper}
-            assert File.read!("priv/motto") == "fresh"
+            assert {File.read!("priv/motto"), Mix.Project.config()[:version]} == {"fresh", "1.2.0"}
           end
 
           describe "processes" do

@@ -19,6 +19,7 @@
 
 -record(app, {name :: atom(), root :: binary(), env :: atom(), is_own :: boolean(),
               settings = none :: none | list(), % from its mix.exs, if it has one
+              module :: module() | undefined,   % defined there
               keys = [] :: list(),              % from application/0 there
               needs = [] :: [{atom(), binary(), list()}]}).
 
@@ -100,11 +101,17 @@ plan_project(Root, Paths, Env, IsTesting) ->
                     File <- Files ++ maps:keys(Scripts)],
     Units = Built ++ [plan_named(Root, Paths -- Done, Job#{project => {Root, Env}})],
     {ok, {Units,
-          [{env, Env}, {tools, [Tool || IsTesting, Tool <- [ex_unit, mix]]}
+          [{env, Env}, {tools, [Tool || IsTesting, Tool <- [ex_unit, mix]]},
+           {project, [describe_project(Top) || IsTesting]}
            | list_facts(Apps, Config, Units, Paths)],
           [{setting, atom_to_binary(Name), atom_to_binary(Key)} || {Name, Key} <- Dropped] ++
           [{missing, atom_to_binary(Name), Folder} || #app{name = Name, root = Folder} <- Missing]
           ++ lists:flatmap(fun list_unbuilt/1, Apps)}}.
+
+-spec describe_project(#app{}) -> {module(), Settings :: list(), File :: binary()}.
+describe_project(#app{module = Module, settings = Settings, root = Root}) ->
+    {[{_, Plain}], _} = drop_funs([{project, Settings}]),
+    {Module, Plain, filename:join(Root, "mix.exs")}.
 
 %% Reading mix.exs
 
@@ -136,6 +143,7 @@ read(#app{root = Root, env = Env} = App, Store) ->
                             end,
                    Needs = [locate(Need, Root, Folder) || Need <- get(deps, Settings)],
                    {ok, App#app{name = get(app, Settings), settings = Settings, keys = Keys,
+                                module = Module,
                                 needs = [Need || {_, _, Options} = Need <- Needs,
                                                  applies(Options, Env)]}}
            end,
