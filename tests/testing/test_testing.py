@@ -147,6 +147,11 @@ class Running(Scratch):
         self.assertEqual({name for name, row in rows.items() if row.get("flaky")},
                          {"same_SUITE:a/b", "same_SUITE:b"})
 
+    def test_options_of_the_search_need_it(self):
+        done = cli("test", "races", "--faults=kill")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("Add --explore", done.stderr)
+
     def test_shards_cover_all_once(self):
         for options in [("stops",), ("races", "--explore", "--runs=2")]:
             shards = [list(results(*options, f"--shard={k}/2")) for k in (1, 2)]

@@ -139,6 +139,19 @@ prepare_report (const char *path, GError **error)
   return TRUE;
 }
 
+/* Otherwise a job that was meant to search would pass without doing so. */
+static gboolean
+check_unexplored (UsRequest *request, GError **error)
+{
+  static const char *const names[] = { "time",          "runs",   "stalls",
+                                       "race-timeouts", "faults", "max-faults" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (us_request_get_option (request, names[i]) != NULL)
+      return us_refuse (error, _ ("--%s is an option of the search. Add --explore."), names[i]);
+  return TRUE;
+}
+
 static gboolean
 run (UsSession *session, UsRequest *request, GError **error)
 {
@@ -150,6 +163,7 @@ run (UsSession *session, UsRequest *request, GError **error)
   wanted.explores = us_request_get_option (request, "explore") != NULL;
   wanted.failures_folder = us_request_get_option (request, "save-failures");
   if (!us_explore_options_parse (&wanted.search, request, error)
+      || (!wanted.explores && !check_unexplored (request, error))
       || !read_opening (session, request, &options, error)
       || (junit != NULL && !prepare_report (junit, error))
       || (wanted.failures_folder != NULL && !make_folder (wanted.failures_folder, error)))
