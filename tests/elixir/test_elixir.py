@@ -197,6 +197,14 @@ class Opening(Case):
         self.assertEqual(rows[3]["variables"][0]["text"], '"chess"')
         self.assertRegex(rows[4]["error"], r"needs Elixir 1\.")
 
+    def test_a_script_may_hold_tests(self):
+        write(self.scratch, {"one.exs": """ExUnit.start()
+            defmodule One do
+              use ExUnit.Case
+              test "sum", do: assert(1 + 1 == 2)
+            end"""})
+        self.assertEqual(reply("test", "one.exs", cwd=self.scratch)["passed"], 1)
+
     def test_a_recording_replays(self):
         write(self.scratch, {"sum.exs": """{:ok, agent} = Agent.start_link(fn -> 0 end)
             1..3 |> Enum.map(&Task.async(fn -> Agent.update(agent, fn n -> n + &1 end) end))

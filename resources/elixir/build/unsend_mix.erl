@@ -50,7 +50,8 @@ plan_loose([First | _] = Paths, IsTesting) ->
     Root = case filelib:is_dir(First) of true -> First; false -> filename:dirname(First) end,
     Found = [find(Path, "*.ex") ++ [Test || IsTesting, Test <- find(Path, "*_test.exs")]
              || Path <- Paths, filelib:is_dir(Path)]
-        ++ [wildcard(Root, "{,test/}test_helper.exs") || IsTesting],
+        ++ [wildcard(Root, Helper) || IsTesting,
+                                      Helper <- ["test_helper.exs", "test/test_helper.exs"]],
     Job = #{project => none, config => [], load => [], application => []},
     Unit = plan_named(Root, lists:append(Found) ++ Paths, Job),
     {ok, {[Unit], [{tools, [ex_unit || IsTesting]} | list_facts([], [], [Unit], Paths)], []}}.
