@@ -401,7 +401,8 @@ us_loader_convert_library (UsLoader *self, const char *path, GError **error)
     return TRUE;
   if ((beam = us_files_peek (self->files, path, error)) == NULL)
     return FALSE;
-  job.arguments = arguments = US_LIST (from_bytes (beam));
+  arguments = US_LIST (from_bytes (beam));
+  job.arguments = arguments;
   key = describe_tools (self, patterns);
   result = run_cached (&job, &key, error);
   if (us_is_record (result, US_ATOM ("ok"), 2) && us_is_binary (us_tuple_get (result, 1)))

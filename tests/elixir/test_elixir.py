@@ -179,8 +179,8 @@ class Opening(Case):
             def main, do: tuple_size(@secrets)
             end"""})
         for source in "compiled", "cached":
-            saved = debug(["m.ex", "--env", "TOKEN=a", "--env", "UNREAD=b"], f"save {source}.unsend",
-                          cwd=self.scratch)[0]
+            saved = debug(["m.ex", "--env", "TOKEN=a", "--env", "UNREAD=b"],
+                          f"save {source}.unsend", cwd=self.scratch)[0]
             self.assertEqual(saved["holds"], {"files": ["key"], "variables": ["TOKEN"]})
             self.assertEqual((self.scratch / f"{source}.unsend").stat().st_mode & 0o077, 0)
 
