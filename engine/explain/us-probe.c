@@ -39,7 +39,8 @@ compile_once (UsCode *code, const UsSite *site, const char *text, GError **error
   fun = US_POINTER_TO_TERM (g_hash_table_lookup (cache, key));
   if (fun == US_NONE)
     {
-      fun = site != NULL ? compile_at (site, text, error) : us_typed_compile_pattern (code, text, error);
+      fun = site != NULL ? compile_at (site, text, error)
+                         : us_typed_compile_pattern (code, text, error);
       if (fun != US_NONE)
         g_hash_table_insert (cache, g_steal_pointer (&key), US_TERM_TO_POINTER (fun));
     }

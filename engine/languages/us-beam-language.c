@@ -29,7 +29,8 @@ check_exported (const UsModule *module, UsTerm start, GError **error)
 }
 
 UsTerm
-us_beam_language_start (UsWorld *world, UsForms *expressions, UsTerm call, UsModule *context, GError **error)
+us_beam_language_start (UsWorld *world, UsForms *expressions, UsTerm call, UsModule *context,
+                        GError **error)
 {
   UsCode *code = us_world_get_code (world);
   const UsModule *module = NULL;
@@ -59,8 +60,8 @@ us_beam_language_list_bindings (UsWorld *world, const UsFrame *frame)
 }
 
 UsTerm
-us_beam_language_evaluate (UsWorld *world, UsProcess *process, const UsFrame *frame, const char *text,
-          UsEvaluation *evaluation, GError **error)
+us_beam_language_evaluate (UsWorld *world, UsProcess *process, const UsFrame *frame,
+                           const char *text, UsEvaluation *evaluation, GError **error)
 {
   g_auto (UsTerm) names = us_site_list_variables (frame->site);
   g_auto (UsTerm) fun = us_probe_compile_at (frame->site, text, error);

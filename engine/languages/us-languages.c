@@ -3,7 +3,8 @@
 #include "us-elixir.h"
 #include "us-file-name.h"
 
-static const UsLanguage *const languages[] = { &us_erlang_language, &us_elixir_language, &us_while_language };
+static const UsLanguage *const languages[] = { &us_erlang_language, &us_elixir_language,
+                                               &us_while_language };
 
 const UsLanguage *
 us_languages_find (const char *name)

@@ -59,9 +59,9 @@ describe_error (UsTerm reason, UsTerm stack, gpointer self)
   g_auto (UsTerm) text = us_loader_ask_elixir (self, US_ATOM ("describe_error"),
                                                US_LIST (us_term_ref (reason), top), TRUE, NULL);
 
-  return us_is_binary (text)
-             ? g_utf8_make_valid ((const char *)us_binary_data (text), (gssize)us_binary_size (text))
-             : NULL;
+  return us_is_binary (text) ? g_utf8_make_valid ((const char *)us_binary_data (text),
+                                                  (gssize)us_binary_size (text))
+                             : NULL;
 }
 
 const UsInspector *

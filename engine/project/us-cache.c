@@ -9,7 +9,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define MAX_UNUSED_SECONDS (30 * 24 * 60 * 60)
+#define MAX_UNUSED_SECONDS (30 * G_TIME_SPAN_DAY / G_TIME_SPAN_SECOND)
 
 typedef struct
 {
@@ -134,9 +134,9 @@ write_entry (const char *folder, const char *path, UsTerm entry)
 
   g_once (&pruning, remove_unused, (gpointer)folder);
   if (us_is_binary (bytes) && g_mkdir_with_parents (folder, 0700) == 0)
-    g_file_set_contents_full (path, (const char *)us_binary_data (bytes),
-                              (gssize)us_binary_size (bytes), G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-                              NULL);
+    g_file_set_contents_full (
+        path, (const char *)us_binary_data (bytes), (gssize)us_binary_size (bytes),
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL);
 }
 
 static UsTerm

@@ -86,7 +86,8 @@ add_compiled (UsCatalog *self, const UsPackage *package)
         UsTerm source = us_tuple_get (module->value, 0);
         UsModuleFile *file = g_new (UsModuleFile, 1);
 
-        *file = (UsModuleFile){ g_strndup ((const char *)us_binary_data (source), us_binary_size (source)),
+        *file = (UsModuleFile){ g_strndup ((const char *)us_binary_data (source),
+                                           us_binary_size (source)),
                                 package, .code = us_tuple_get (module->value, 1) };
         g_hash_table_insert (self->modules, g_strdup (us_atom_name (module->key)), file);
         if (package->kind == US_PACKAGE_USER && *file->path != '\0')
@@ -191,7 +192,9 @@ GPtrArray *
 us_catalog_list_user_modules (UsCatalog *self)
 {
   for (guint i = self->n_listed; i < self->packages->len; i++)
-    while (package_at (self, i)->kind == US_PACKAGE_USER && (package_at (self, i)->sources->len > 0 || us_map_size (package_at (self, i)->compiled) > 0)
+    while (package_at (self, i)->kind == US_PACKAGE_USER
+           && (package_at (self, i)->sources->len > 0
+               || us_map_size (package_at (self, i)->compiled) > 0)
            && self->n_listed <= i)
       list_next_package (self);
   return self->user_modules;

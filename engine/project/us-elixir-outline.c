@@ -64,8 +64,9 @@ read_definition (const char *next, UsDefinition *definition)
 static gboolean
 is_next_clause (const GArray *definitions, const UsDefinition *definition)
 {
-  const UsDefinition *last =
-      definitions->len > 0 ? &g_array_index (definitions, UsDefinition, definitions->len - 1) : NULL;
+  const UsDefinition *last = definitions->len > 0
+                                 ? &g_array_index (definitions, UsDefinition, definitions->len - 1)
+                                 : NULL;
 
   return last != NULL && last->kind == US_DEFINITION_FUNCTION && last->arity == definition->arity
          && us_word_equal (last->name, definition->name);

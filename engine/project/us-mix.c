@@ -109,9 +109,10 @@ add_compiled (const Build *self, UsPackage *package, UsTerm modules, GError **er
   for (const UsPair *module; us_is_map (modules) && (module = us_map_iter_next (&iter)) != NULL;)
     {
       g_autofree char *path = get_path (self, get_part (module->value, 0));
-      g_autoptr (GBytes) text = NULL;
+      g_autoptr (GBytes) text =
+          *path != '\0' ? us_files_read (self->search->files, path, error) : NULL;
 
-      if (*path != '\0' && (text = us_files_read (self->search->files, path, error)) == NULL)
+      if (*path != '\0' && text == NULL)
         return FALSE;
       us_package_add_compiled (package, module->key, path, get_part (module->value, 1));
     }
@@ -221,7 +222,8 @@ us_mix_add_program (const UsProjectSearch *search, const char *const *paths, UsM
 
       if (!g_utf8_validate (path, -1, NULL))
         return us_refuse (error, _ ("Elixir cannot read a path that is not valid UTF-8."));
-      if (us_path_is_elixir (path) && (text = us_files_peek (search->files, *paths, error)) == NULL)
+      text = us_path_is_elixir (path) ? us_files_peek (search->files, *paths, error) : NULL;
+      if (us_path_is_elixir (path) && text == NULL)
         return FALSE;
       us_list_builder_add (&absolute, us_binary_new (path, strlen (path)));
     }

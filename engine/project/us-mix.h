@@ -12,8 +12,8 @@ typedef UsTerm (*UsMixCall) (UsTerm module, UsTerm function, UsTerm arguments, g
                              GError **error);
 
 /* @paths: for each of which us_elixir_is_program() holds */
-gboolean us_mix_add_program (const UsProjectSearch *search, const char *const *paths, UsMixCall call,
-                             gpointer data, GError **error);
+gboolean us_mix_add_program (const UsProjectSearch *search, const char *const *paths,
+                             UsMixCall call, gpointer data, GError **error);
 
 /* Whether @result is {error, File, Line, Column, Message}, a fault that Elixir found. */
 gboolean us_mix_is_fault (UsTerm result);

@@ -141,5 +141,7 @@ us_package_new_from_term (UsTerm term)
           && !read_field (fields[i].type, G_STRUCT_MEMBER_P (self, fields[i].offset), value))
         return NULL;
     }
-  return us_list_length (self->options) >= 0 && check_compiled (self->compiled) ? g_steal_pointer (&self) : NULL;
+  return us_list_length (self->options) >= 0 && check_compiled (self->compiled)
+             ? g_steal_pointer (&self)
+             : NULL;
 }

@@ -119,10 +119,10 @@ static gboolean
 is_operator (UsTerm atom)
 {
   static const char *const operators[] = {
-    "+",   "-",   "*",   "/",   "**",  "++",  "--",  "+++", "---", "<>",  "..",  "...", "==",
-    "!=",  "===", "!==", "=~",  "<",   ">",   "<=",  ">=",  "&&",  "||",  "&&&", "|||", "!",
-    "^",   "=",   "&",   "@",   "|",   "|>",  "<<<", ">>>", "<<~", "~>>", "<~",  "~>",  "<~>",
-    "<-",  "\\\\", "->", ".",   "%",   "%{}", "{}",  "<<>>", "..//", NULL,
+    "+",  "-",    "*",   "/",  "**", "++",  "--",  "+++",  "---",  "<>",  "..",  "...", "==",
+    "!=", "===",  "!==", "=~", "<",  ">",   "<=",  ">=",   "&&",   "||",  "&&&", "|||", "!",
+    "^",  "=",    "&",   "@",  "|",  "|>",  "<<<", ">>>",  "<<~",  "~>>", "<~",  "~>",  "<~>",
+    "<-", "\\\\", "->",  ".",  "%",  "%{}", "{}",  "<<>>", "..//", NULL,
   };
 
   return us_atom_length (atom) == strlen (us_atom_name (atom))
@@ -238,7 +238,8 @@ add_date (GString *out, UsTerm map)
 
   if (!read_numbers (map, (const char *const[]){ "year", "month", "day", NULL }, n))
     return FALSE;
-  g_string_append_printf (out, "%s%04" G_GINT64_FORMAT "-%02" G_GINT64_FORMAT "-%02" G_GINT64_FORMAT,
+  g_string_append_printf (out,
+                          "%s%04" G_GINT64_FORMAT "-%02" G_GINT64_FORMAT "-%02" G_GINT64_FORMAT,
                           n[0] < 0 ? "-" : "", ABS (n[0]), n[1], n[2]);
   return TRUE;
 }
@@ -253,8 +254,9 @@ add_time (GString *out, UsTerm map)
       || !us_is_tuple_of (fraction, 2) || !us_is_small_in (us_tuple_get (fraction, 0), 0, 999999)
       || !us_is_small_in (us_tuple_get (fraction, 1), 0, 6))
     return FALSE;
-  g_string_append_printf (out, "%02" G_GINT64_FORMAT ":%02" G_GINT64_FORMAT ":%02" G_GINT64_FORMAT ".%06d",
-                          n[0], n[1], n[2], (int)us_small_value (us_tuple_get (fraction, 0)));
+  g_string_append_printf (
+      out, "%02" G_GINT64_FORMAT ":%02" G_GINT64_FORMAT ":%02" G_GINT64_FORMAT ".%06d", n[0], n[1],
+      n[2], (int)us_small_value (us_tuple_get (fraction, 0)));
   g_string_truncate (out, out->len - 6 + us_small_value (us_tuple_get (fraction, 1))
                               - (us_tuple_get (fraction, 1) == US_SMALL (0)));
   return TRUE;
@@ -297,12 +299,14 @@ add_regex_options (GString *out, UsTerm options)
     const char *option;
     const char *letter;
   } letters[] = {
-    { "unicode", "u" },  { "ucp", "" },      { "caseless", "i" },  { "extended", "x" },
+    { "unicode", "u" },   { "ucp", "" },       { "caseless", "i" },  { "extended", "x" },
     { "firstline", "f" }, { "ungreedy", "U" }, { "multiline", "m" }, { "dotall", "s" },
   };
 
-  if (us_is_binary (options) && us_utf8_validate (us_binary_data (options), us_binary_size (options)))
-    g_string_append_len (out, (const char *)us_binary_data (options), (gssize)us_binary_size (options));
+  if (us_is_binary (options)
+      && us_utf8_validate (us_binary_data (options), us_binary_size (options)))
+    g_string_append_len (out, (const char *)us_binary_data (options),
+                         (gssize)us_binary_size (options));
   for (gsize start = out->len; us_is_cons (options); options = us_tail (options))
     for (gsize i = 0; i < G_N_ELEMENTS (letters); i++)
       if (us_head (options) == us_atom (letters[i].option))

@@ -50,7 +50,8 @@ static gboolean
 is_keywords (UsTerm list, gsize limit)
 {
   for (gsize i = 0; us_is_cons (list) && i <= limit; list = us_tail (list), i++)
-    if (!us_is_tuple_of (us_head (list), 2) || !us_inspect_is_key (us_tuple_get (us_head (list), 0)))
+    if (!us_is_tuple_of (us_head (list), 2)
+        || !us_inspect_is_key (us_tuple_get (us_head (list), 0)))
       return FALSE;
   return us_is_list (list);
 }
@@ -137,7 +138,9 @@ print_identifier (Printer *self, UsTerm term)
     return;
   g_string_erase (out, (gssize)start, bracket - (out->str + start));
   g_string_insert (out, (gssize)start,
-                   us_is_pid (term) ? "#PID" : us_is_fun (term) ? "#Function" : "#Reference");
+                   us_is_pid (term)   ? "#PID"
+                   : us_is_fun (term) ? "#Function"
+                                      : "#Reference");
 }
 
 static void
@@ -205,7 +208,8 @@ take_child (Open *open, const char **separator)
           return (UsPair){ .value = item != US_NIL ? item : US_NONE };
         }
       item = take_head (open);
-      return open->kind == KEYWORDS && us_is_tuple_of (item, 2) && us_is_atom (us_tuple_get (item, 0))
+      return open->kind == KEYWORDS && us_is_tuple_of (item, 2)
+                     && us_is_atom (us_tuple_get (item, 0))
                  ? (UsPair){ us_tuple_get (item, 0), us_tuple_get (item, 1) }
                  : (UsPair){ .value = item };
     case MAP:
@@ -234,9 +238,9 @@ print_next (Printer *self)
 
   if (child.value == US_NONE)
     {
-      g_string_append (self->out, open->kind == SET                                ? "])"
+      g_string_append (self->out, open->kind == SET                              ? "])"
                                   : open->kind == LIST || open->kind == KEYWORDS ? "]"
-                                                                                  : "}");
+                                                                                 : "}");
       g_array_set_size (self->open, self->open->len - 1);
       return;
     }

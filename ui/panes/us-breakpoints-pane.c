@@ -38,8 +38,8 @@ breakpoints_shown (gpointer pane, UsBreakpointsReply *reply)
     }
   gtk_widget_set_visible (
       self->bar, items->len > 0
-                     && !g_str_equal (us_debugger_get_status (us_pane_get_debugger (pane))->language,
-                                     "while"));
+                     && !g_str_equal (
+                         us_debugger_get_status (us_pane_get_debugger (pane))->language, "while"));
   us_list_pane_load_items (pane, items);
 }
 

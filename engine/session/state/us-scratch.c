@@ -53,15 +53,15 @@ compile_start (const char *text, const UsFrame *frame, GError **error)
   g_auto (UsTerm) names = us_site_list_variables (frame->site);
   g_auto (UsTerm) fun = us_probe_compile_at (frame->site, text, error);
   g_auto (UsTerm) parameters = US_LIST (US_ATOM ("F"), US_ATOM ("Args"));
-  g_autoptr (UsForms) forms =
-      us_parse_expressions ("erlang:exit({'" ANSWER "', erlang:apply(F, Args)})", "expression", NULL);
+  g_autoptr (UsForms) forms = us_parse_expressions (
+      "erlang:exit({'" ANSWER "', erlang:apply(F, Args)})", "expression", NULL);
 
   if (fun == US_NONE)
     return US_NONE;
-  return US_TUPLE (
-      US_ATOM ("erlang"), US_ATOM ("apply"),
-      US_LIST (us_compile_expressions (frame->site->function->module->code, forms, NULL, parameters, NULL),
-               US_LIST (us_term_ref (fun), us_frame_list_values (frame, names))));
+  return US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
+                   US_LIST (us_compile_expressions (frame->site->function->module->code, forms,
+                                                    NULL, parameters, NULL),
+                            US_LIST (us_term_ref (fun), us_frame_list_values (frame, names))));
 }
 
 static gboolean

@@ -57,7 +57,8 @@ us_world_get_time_left (UsWorld *self, UsProcess *process)
 {
   const UsStop *stop = us_world_get_stop (self, process);
 
-  if (stop->status != US_MACHINE_RECEIVE || !us_is_small (stop->timeout) || us_process_is_suspended (process))
+  if (stop->status != US_MACHINE_RECEIVE || !us_is_small (stop->timeout)
+      || us_process_is_suspended (process))
     return -1;
   return MAX (us_world_get_deadline (self, process, stop->timeout).time - us_world_get_time (self),
               0);
