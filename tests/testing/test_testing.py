@@ -152,6 +152,11 @@ class Running(Scratch):
         self.assertEqual(done.returncode, 2)
         self.assertIn("Add --explore", done.stderr)
 
+    def test_a_misnamed_module_is_told_as_such(self):
+        self.write({"copy_tests.erl":
+                    "-module(original_tests). -export([a_test/0]). a_test() -> ok."})
+        self.assertIn("-module line", results(self.folder)["copy_tests"]["reason"])
+
     def test_shards_cover_all_once(self):
         for options in [("stops",), ("races", "--explore", "--runs=2")]:
             shards = [list(results(*options, f"--shard={k}/2")) for k in (1, 2)]

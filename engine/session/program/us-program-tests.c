@@ -4,6 +4,7 @@
 #include "us-compiler.h"
 #include "us-languages.h"
 #include "us-list.h"
+#include "us-loader-elixir.h"
 #include "us-map.h"
 #include "us-node.h"
 #include "us-parse.h"
@@ -238,13 +239,24 @@ us_program_locate_test (UsProgram *self, UsTerm test, JsonObject *object)
                            .line);
 }
 
+/* A unit in Erlang is named after its file, which may hold another module. */
+static gboolean
+load_unit (UsProgram *self, const char *unit, GError **error)
+{
+  UsLoadResult result = us_loader_load (self->loader, us_atom (unit), error);
+
+  if (result == US_LOAD_MISSING && us_loader_get_inspector (self->loader) == NULL)
+    return us_refuse (error, _ ("The -module line of “%s.erl” names another module."), unit);
+  return result != US_LOAD_FAILED;
+}
+
 JsonArray *
 us_program_list_tests (UsProgram *self, const char *unit, GError **error)
 {
   g_auto (UsTerm) tests = US_NONE;
   JsonArray *rows;
 
-  if (us_loader_load (self->loader, us_atom (unit), error) == US_LOAD_FAILED
+  if (!load_unit (self, unit, error)
       || (tests = ask_framework (
               self, "tests", US_LIST (us_atom (unit), describe_unit (self, us_atom (unit))), error))
              == US_NONE)
