@@ -83,6 +83,9 @@ list_functions(Module) ->
 -spec run(module(), unsend_test:settings()) -> ok.
 run(Module, #{root := Root, file := File} = Given) ->
     ok = file:set_cwd(Root),
+    %% eunit comes to m_tests by way of m.
+    _ = [code:ensure_loaded(list_to_atom(Tested))
+         || [Tested, ""] <- [string:split(atom_to_list(Module), "_tests", trailing)]],
     %% Output goes through a process only for the tests that will ask for it.
     Settings = Given#{captures => mentions(File, [<<"?capturedOutput">>, <<"?UNDER_EUNIT">>])},
     Choice = case Settings of
