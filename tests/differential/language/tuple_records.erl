@@ -16,7 +16,6 @@
 main() ->
     [records(), order(), maps(), dictionary(),
      lists:sort(module_info(exports)), lists:keydelete(vsn, 1, ?MODULE:module_info(attributes)),
-     erlang:get_module_info(?MODULE, module), hd(erlang:get_module_info(?MODULE)),
      module_info(module), [Key || {Key, _} <- module_info()], ?TRY(module_info(?ID(wrong))),
      lists:sort(?MODULE:behaviour_info(callbacks)), ?MODULE:behaviour_info(optional_callbacks)].
 

@@ -23,6 +23,7 @@ chunks() ->
     {module, Module} = code:load_binary(Module, "made", Plain),
     ?SHOW(beam_lib:md5(Plain) =:= {ok, {Module, Module:module_info(md5)}}),
     ?SHOW({Module:module_info(attributes), lists:sort(Module:module_info(exports))}),
+    ?SHOW({hd(erlang:get_module_info(Module)), erlang:get_module_info(Module, attributes)}),
     ?SHOW(try Module:f([]) catch error:_:Stack -> lists:nth(2, Stack) end),
     ?SHOW({code:load_binary(Module, "made", Debug), Module:g([a, b])}).
 
