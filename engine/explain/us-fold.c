@@ -35,6 +35,31 @@ is_flush (const UsEvent *event)
   return event->kind == US_KIND_TIMEOUT && event->value == us_small (0);
 }
 
+/* The logger looks up OTP's own settings for each report. */
+static gboolean
+reads_otp_setting (const UsEvent *event)
+{
+  UsTerm key = us_event_get_argument (event, 0) == US_ATOM ("ac_tab")
+                   ? us_event_get_argument (event, 1)
+                   : US_NONE;
+  UsTerm application =
+      key != US_NONE && us_is_record (key, US_ATOM ("env"), 3) ? us_tuple_get (key, 1) : US_NONE;
+
+  return application == US_ATOM ("kernel") || application == US_ATOM ("stdlib")
+         || application == US_ATOM ("sasl");
+}
+
+static gboolean
+is_logger_read (UsWorld *world, const UsIds *events, guint32 position)
+{
+  const UsEvent *event =
+      position < events->length ? us_event_get (world, events->items[position]) : NULL;
+
+  return event != NULL && (event->kind == US_KIND_READ || event->kind == US_KIND_INSPECT)
+         && g_str_has_prefix (
+             us_atom_name (us_event_get_site (world, event)->function->module->name), "logger");
+}
+
 gboolean
 us_event_is_chore (UsWorld *world, const UsEvent *event)
 {
@@ -48,6 +73,17 @@ us_event_is_chore (UsWorld *world, const UsEvent *event)
       return TRUE;
     case US_KIND_TIMEOUT:
       return is_flush (event) && us_site_is_library (us_event_get_site (world, event));
+    case US_KIND_READ:
+      if (reads_otp_setting (event))
+        return TRUE;
+      break;
+    case US_KIND_INPUT:
+      /* A report's time stamp is read inside module erlang, between two reads by the logger. */
+      events = &us_event_get_process (world, event)->track.events;
+      if (is_logger_read (world, events, event->position - 1)
+          && is_logger_read (world, events, event->position + 1))
+        return TRUE;
+      break;
     case US_KIND_DEMONITOR:
       /* It is made inside module erlang, so it goes by the event before it. */
       events = &us_event_get_process (world, event)->track.events;
@@ -57,9 +93,7 @@ us_event_is_chore (UsWorld *world, const UsEvent *event)
     case US_KIND_MONITOR:
     case US_KIND_UNLINK:
     case US_KIND_FLAG:
-    case US_KIND_READ:
     case US_KIND_INSPECT:
-    case US_KIND_INPUT:
     case US_KIND_LOOKUP:
     case US_KIND_WHEREIS:
       break;

@@ -209,16 +209,18 @@ class Workings(Explaining):
 
     def test_a_folded_trace_has_no_book_keeping(self):
         folded, found, full = self.after(
-            SERVER + "main() -> start(a), sys:get_state(a), gen_server:call(a, total).",
+            SERVER + "main() -> start(a), sys:resume(a), gen_server:call(a, total).",
             "show trace --fold", "search text --fold monitor", "search text monitor")
         self.assertEqual(column(folded["events"], "text"), [
             "spawn a", "register(a, <a>)", "ack {ok,<a>} → main", "ack {ok,<a>} ← a",
-            "call get_state → a", "call get_state ← main",
-            "reply #state{total = 0, visits = 0} → main",
-            "reply #state{total = 0, visits = 0} ← a",
+            "call resume → a", "call resume ← main", "reply ok → main", "reply ok ← a",
             "call total → a", "call total ← main", "reply 0 → main", "reply 0 ← a",
             "exit, returning 0"])
         self.assertEqual((found["total"], full["total"] > 0), (0, True))
+
+    def test_nor_has_it_what_a_report_reads(self):
+        trace, = self.after('main() -> logger:error("oh"), os:system_time().', "show trace --fold")
+        self.assertEqual(column(trace["events"], "kind"), ["output", "input", "exit"])
 
     def test_no_envelope_in_a_stack_or_a_reason(self):
         stack, mailbox, _, whole = self.after(SERVER + """main() -> start(a), start(b),
