@@ -69,16 +69,20 @@ describe_test_runner (UsLoader *self, UsListBuilder *made)
 {
   static const char *const names[] = { "unsend_test",    "unsend_eunit",     "unsend_ct",
                                        "unsend_ct_case", "unsend_ct_config", "unsend_ct_hooks",
-                                       "unsend_ct_spec" };
+                                       "unsend_ct_spec", "unsend_exunit" };
   const UsModuleFile *file = NULL;
   UsListBuilder modules = { 0 };
 
   add_file (self, made, US_OWN_MODULES "/unsend_ct.hrl");
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      file = us_catalog_find_module (self->catalog, names[i]);
-      add_file (self, made, file->path);
-      add_module (self, &modules, us_atom (names[i]), file);
+      const UsModuleFile *found = us_catalog_find_module (self->catalog, names[i]);
+
+      if (found == NULL)
+        continue;
+      file = file ?: found;
+      add_file (self, made, found->path);
+      add_module (self, &modules, us_atom (names[i]), found);
     }
   return describe_package (self, file->package, us_list_builder_end (&modules, US_NIL));
 }

@@ -1,7 +1,7 @@
 %% What the commands elixir and mix do around a program: they configure and start its applications.
 -module(unsend_elixir).
 
--export([fact/1]).
+-export([fact/1, has_module/1]).
 
 -on_load(boot/0).
 
@@ -45,6 +45,9 @@ is_passive({ok, {Module, _}}) ->
         {Owner, _} -> Owner =:= library;
         error -> false
     end.
+
+-spec has_module(module()) -> boolean().
+has_module(Module) -> unsend:find_module(Module) =/= error.
 
 %% unsend_mix.erl says what the facts are.
 -spec fact(atom()) -> term().

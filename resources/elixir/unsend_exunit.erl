@@ -35,9 +35,9 @@ tests(Unit, _Settings) ->
 -spec find_module(module()) -> module().
 find_module(Unit) ->
     Alias = binary_to_atom(<<"Elixir.", (atom_to_binary(Unit))/binary>>),
-    case unsend:find_module(Alias) of
-        error -> Unit;
-        _ -> Alias
+    case unsend_elixir:has_module(Alias) of
+        true -> Alias;
+        false -> Unit
     end.
 
 -spec exports(module(), atom(), arity()) -> boolean().
@@ -109,7 +109,7 @@ load(File) ->
          || Name <- [ex_unit | unsend_elixir:fact(applications)]],
     Helpers = [Module || {Module, Path, Home} <- Scripts, Home =:= Folder,
                          filename:basename(Path) =:= <<"test_helper.exs">>],
-    _ = [Module:'__FILE__'() || Module <- Helpers ++ [Own], unsend:find_module(Module) =/= error],
+    _ = [Module:'__FILE__'() || Module <- Helpers ++ [Own], unsend_elixir:has_module(Module)],
     ok.
 
 -spec run_variant({map(), [{name(), test()}]}, #run{}) -> ok.

@@ -5,6 +5,7 @@
     <file>unsend_code.erl</file>
     <file>unsend_digest.erl</file>
     <file>unsend_effects.erl</file>
+    <file>unsend_elixir.erl</file>
     <file>unsend_elixir_host.erl</file>
     <file>unsend_funs.erl</file>
     <file>unsend_instrument.erl</file>

@@ -20,7 +20,11 @@ boot(Packages) ->
                                       | proplists:get_value(config, Facts)], [{persistent, true}]),
             IsActive = lists:any(fun({_, Keys}) -> lists:keymember(mod, 1, Keys) end, Applications),
             Own = [Name || not IsActive, Name <- proplists:get_value(applications, Facts)],
-            lists:foreach(fun application:ensure_all_started/1, [elixir, logger | Own]);
+            Tools = proplists:get_value(tools, Facts),
+            unsend_elixir:learn(Facts, list_sources(Packages)),
+            lists:foreach(fun application:ensure_all_started/1, [elixir, logger | Tools ++ Own]),
+            _ = lists:member(mix, Tools) andalso 'Elixir.Mix':env(proplists:get_value(env, Facts)),
+            ok;
         false ->
             ok
     end.
