@@ -187,9 +187,25 @@ append_row (GString *out, JsonObject *row, const char *word)
     g_string_append_printf (out, _ ("  Saved as %s\n"), get_text (row, "saved"));
 }
 
+/* Most automatic skips follow from a failure, or from what Unsend does not do, and that is told. */
+static gboolean
+fails_only_by_skips (JsonObject *reply)
+{
+  JsonArray *rows = json_object_get_array_member (reply, "tests");
+
+  if (json_object_get_int_member_with_default (reply, "failed", 0) > 0
+      || json_object_get_int_member_with_default (reply, "unsupported", 0) > 0)
+    return FALSE;
+  for (guint i = 0; i < json_array_get_length (rows); i++)
+    if (json_object_has_member (json_array_get_object_element (rows, i), "automatic"))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 tell (JsonObject *reply)
 {
+  g_autofree char *skipped = fails_only_by_skips (reply) ? g_utf8_strup (_ ("skipped"), -1) : NULL;
   JsonArray *rows = json_object_get_array_member (reply, "tests");
   g_autoptr (GString) out = g_string_new (NULL);
 
@@ -201,6 +217,8 @@ tell (JsonObject *reply)
         append_row (out, row, json_object_has_member (row, "flaky") ? _ ("FLAKY") : _ ("FAILED"));
       else if (us_reply_has (row, "result", "unsupported"))
         append_row (out, row, _ ("UNSUPPORTED"));
+      else if (skipped != NULL && json_object_has_member (row, "automatic"))
+        append_row (out, row, skipped);
       else if (given.lists)
         g_string_append_printf (out, "%s\n", get_text (row, "name"));
       else if (get_text (row, "note") != NULL)
@@ -242,7 +260,8 @@ test (UsTerminal *terminal)
     us_terminal_print (terminal, reply);
   else
     tell (reply);
-  if (json_object_get_int_member_with_default (reply, "failed", 0) > 0)
+  if (json_object_get_int_member_with_default (reply, "failed", 0) > 0
+      || fails_only_by_skips (reply))
     return US_EXIT_FAILED;
   return json_object_get_int_member_with_default (reply, "unsupported", 0) > 0
                  || json_object_has_member (reply, "stopped")

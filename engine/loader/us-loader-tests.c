@@ -164,6 +164,17 @@ us_loader_guess_test_node (UsLoader *self, UsTerm unit)
 
   if (!g_regex_match (regex, text, 0, &match))
     return NULL;
+
+  /* A helper may be handed the argument. */
+  if (g_match_info_get_match_count (match) == 1)
+    {
+      g_autoptr (GRegex) argument = g_regex_new (
+          "^[^%\\n]*\\[\\s*(?|([a-z][\\w@]*+)|'([\\w@.-]+)')\\s*,\\s*(?:short|long)names\\s*]",
+          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+
+      g_clear_pointer (&match, g_match_info_unref);
+      g_regex_match (argument, text, 0, &match);
+    }
   return g_match_info_get_match_count (match) > 1 ? g_match_info_fetch (match, 1)
                                                   : g_strdup ("test");
 }

@@ -121,7 +121,7 @@ run(Suite, Settings) ->
     Hooks = list_hooks(Suite, Settings),
     case read_suite(Suite, Hooks) of
         {skip, Why} ->
-            unsend_ct_case:skip(unsend_test:name(Suite, all), Why, Settings);
+            unsend_ct_case:skip(unsend_test:name(Suite, all), {tc_user_skip, Why}, Settings);
         Items ->
             Folders = unsend_ct_config:make_folders(Suite, Settings),
             Scope = #scope{suite = Suite, name = Suite, settings = Settings, folders = Folders,
@@ -134,8 +134,8 @@ run(Suite, Settings) ->
 -spec run_scope([item()], list(), #scope{}) -> {results(), Ended :: term()}.
 run_scope(Items, Properties, Outer) ->
     case unsend_ct_case:set_up(Outer) of
-        {skip, Why} ->
-            {skip(Items, Why, Outer), ok};
+        {Kind, _} = Skip when Kind =/= ok ->
+            {skip(Items, Skip, Outer), ok};
         {ok, #scope{config = Config} = Scope} ->
             Results = run_items(order(Items, Properties), Properties, Scope),
             Summary = [{Result, proplists:get_all_values(Result, Results)}
@@ -146,11 +146,11 @@ run_scope(Items, Properties, Outer) ->
             {Results, Ended}
     end.
 
--spec skip([item()], term(), #scope{}) -> results().
-skip(Items, Why, #scope{settings = Settings} = Scope) ->
+-spec skip([item()], unsend_ct_case:skip(), #scope{}) -> results().
+skip(Items, Skip, #scope{settings = Settings} = Scope) ->
     [begin
-         unsend_ct_case:skip(Name, Why, Settings),
-         unsend_ct_hooks:notify(Scope, on_tc_skip, Case, {tc_auto_skip, Why}),
+         unsend_ct_case:skip(Name, Skip, Settings),
+         unsend_ct_hooks:notify(Scope, on_tc_skip, Case, Skip),
          {skipped, {Module, Case}}
      end || {test, Name, Module, Case, _} <- flatten(Items)].
 
@@ -193,8 +193,10 @@ run_in_turn([], _IsSequence, _Saved, _Scope) ->
 run_in_turn([Item | Rest], IsSequence, Saved, Scope) ->
     {Results, Next} = run_item(Item, Saved, Scope),
     Results ++ case lists:keyfind(failed, 1, Results) of
-                   {_, Failed} when IsSequence -> skip(Rest, {failed, Failed}, Scope);
-                   _ -> run_in_turn(Rest, IsSequence, Next, Scope)
+                   {_, Failed} when IsSequence ->
+                       skip(Rest, {tc_auto_skip, {failed, Failed}}, Scope);
+                   _ ->
+                       run_in_turn(Rest, IsSequence, Next, Scope)
                end.
 
 -spec run_item(item(), Saved, #scope{}) -> {results(), Saved} when Saved :: list().

@@ -4,6 +4,8 @@
 
 -export([info/3, set_up/1, clean_up/1, run/4, skip/3, test/2, fixture/2, set_timetrap/1, to_ms/1]).
 
+-export_type([skip/0]).
+
 -include("unsend_ct.hrl").
 
 %% Common Test writes its logs between two functions, and what the first has left behind has that
@@ -12,7 +14,10 @@
 
 -type name() :: unsend_test:name().
 -type outcome() :: {ok, term()} | {failed, unsend_test:ending()}.
--type status() :: ok | {failed, term()} | {skipped, term()}.
+-type status() :: ok | {failed, term()} | {skipped | auto_skipped, term()}.
+
+%% As hooks are told of it.
+-type skip() :: {tc_user_skip | tc_auto_skip, Why :: term()}.
 
 %% How far a test case has got.
 -type stage() :: init | {body, Config :: list()} | {'end', status()}.
@@ -51,16 +56,16 @@ judge_case({ok, {fail, Why}}) -> {failed, unsend_test:ending_of(Why)};
 judge_case(Outcome) -> judge(Outcome).
 
 %% Takes in an information function's timetrap and requirements.
--spec inform(module(), atom(), list(), #scope{}) -> {ok, #scope{}} | {skip, term()}.
+-spec inform(module(), atom(), list(), #scope{}) -> {ok, #scope{}} | {tc_auto_skip, term()}.
 inform(Module, Function, Args, #scope{timetrap = Timetrap} = Scope) ->
     try
         Info = info(Module, Function, Args),
         {unsend_ct_config:require_all(Info), proplists:get_value(timetrap, Info, Timetrap)}
     of
         {ok, Time} -> {ok, Scope#scope{timetrap = Time}};
-        {{error, Why}, _} -> {skip, {require_failed, Why}}
+        {{error, Why}, _} -> {tc_auto_skip, {require_failed, Why}}
     catch
-        error:_ -> {skip, {bad_return_value, {Function, length(Args)}}}
+        error:_ -> {tc_auto_skip, {bad_return_value, {Function, length(Args)}}}
     end.
 
 %% With what every function is told, whatever the ones before it returned.
@@ -72,7 +77,7 @@ make_config(#scope{groups = Groups, config = Config, folders = Folders}) ->
 
 %% Suites and groups
 
--spec set_up(#scope{}) -> {ok, #scope{}} | {skip, term()}.
+-spec set_up(#scope{}) -> {ok, #scope{}} | skip().
 set_up(#scope{suite = Suite, groups = Groups, settings = Settings} = Outer) ->
     {Function, Informant, Args} = case Groups of
                                       [] -> {init_per_suite, suite, []};
@@ -87,13 +92,13 @@ set_up(#scope{suite = Suite, groups = Groups, settings = Settings} = Outer) ->
                     {ok, Scope#scope{config = proplists:delete(ct_hooks, Config), hooks = Hooks}};
                 {_, {ok, Skip}} when element(1, Skip) =:= skip;
                                      element(1, Skip) =:= skip_and_save ->
-                    {skip, element(2, Skip)};
+                    {tc_user_skip, element(2, Skip)};
                 {_, {ok, Other}} when Function =:= init_per_group, not is_tuple(Other) ->
                     {ok, Scope};
                 {Pid, Outcome} ->
                     Name = unsend_test:name(Scope#scope.name, Function),
                     unsend_test:fail(Name, Pid, to_ending(Outcome), Settings),
-                    {skip, {failed, {Suite, Function}}}
+                    {tc_auto_skip, {failed, {Suite, Function}}}
             end;
         Skip ->
             Skip
@@ -151,8 +156,8 @@ run(Name, Module, Case, #scope{settings = Settings} = Outer) ->
                           {ok, Scope} ->
                               watch_case(Name, Module, Case,
                                          Scope#scope{config = make_config(Scope)});
-                          {skip, Missing} ->
-                              {{skipped, Missing}, []}
+                          {tc_auto_skip, Missing} ->
+                              {{auto_skipped, Missing}, []}
                       end,
     Result = case Status of
                  ok ->
@@ -161,20 +166,22 @@ run(Name, Module, Case, #scope{settings = Settings} = Outer) ->
                      unsend_test:finished(Name, failed, Settings),
                      unsend_ct_hooks:notify(Outer, on_tc_fail, Case, Why),
                      failed;
-                 {skipped, Why} ->
-                     skip(Name, Why, Settings),
-                     unsend_ct_hooks:notify(Outer, on_tc_skip, Case, {tc_user_skip, Why}),
+                 {How, Why} ->
+                     Skip = {if How =:= skipped -> tc_user_skip; true -> tc_auto_skip end, Why},
+                     skip(Name, Skip, Settings),
+                     unsend_ct_hooks:notify(Outer, on_tc_skip, Case, Skip),
                      skipped
              end,
     {Result, [{saved_config, {Case, Config}} || Config <- lists:sublist(Saved, 1)]}.
 
--spec skip(name(), term(), unsend_test:settings()) -> ok.
-skip(Name, Why, Settings) ->
+-spec skip(name(), skip(), unsend_test:settings()) -> ok.
+skip(Name, {Kind, Why}, Settings) ->
     Text = case io_lib:deep_char_list(Why) orelse is_binary(Why) of
                true -> io_lib:format("~ts", [Why]);
                false -> io_lib:format("~0tP", [Why, 20])
            end,
-    unsend_test:finished(Name, {skipped, unicode:characters_to_binary(Text)}, Settings).
+    How = if Kind =:= tc_user_skip -> skipped; true -> auto_skipped end,
+    unsend_test:finished(Name, {How, unicode:characters_to_binary(Text)}, Settings).
 
 -spec watch_case(name(), module(), atom(), #scope{}) -> {status(), list()}.
 watch_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
@@ -202,7 +209,7 @@ watch_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->
           {status(), []}.
 skip_unprepared(Name, Pid, Ending, Settings) ->
     unsend_test:fail(unsend_test:name(Name, init_per_testcase), Pid, Ending, Settings),
-    {{skipped, {failed, init_per_testcase}}, []}.
+    {{auto_skipped, {failed, init_per_testcase}}, []}.
 
 -spec run_case(name(), module(), atom(), #scope{}) -> {status(), list()}.
 run_case(Name, Module, Case, #scope{settings = Settings} = Scope) ->

@@ -19,7 +19,11 @@ start(Node, Words, Connect, Owner) ->
     #{flags := Flags} = Options = unsend_node_options:parse(Words),
     _ = [check_flag(Node, Flag) || Flag <- Flags],
     Kernel = unsend_node_options:kernel_parameters(Options),
-    Automatic = not lists:member({"dist_auto_connect", "never"}, Kernel),
+    Automatic = case lists:keyfind("dist_auto_connect", 1, Kernel) of
+                    {_, "never"} -> false;
+                    {_, "once"} -> once;
+                    _ -> true
+                end,
     Master = if Owner =:= no_link -> node(); true -> none end,
     Started = unsend:start_node(Node, manner(Flags, Kernel), Connect,
                                 Options#{auto_connect => Automatic, master => Master}),

@@ -9,7 +9,7 @@
 
 %% What init answers with, what is run at the start, and what is put in the environment.
 -type options() :: #{flags := [flag()], plain := [string()], starts := [flag()],
-                     env := [{string(), string()}], auto_connect => boolean()}.
+                     env := [{string(), string()}], auto_connect => boolean() | once}.
 
 %% Those of the caller's node.
 -spec get() -> options().

@@ -133,18 +133,41 @@ which(Module) when is_atom(Module) ->
 -spec get_object_code(module()) -> {module(), binary(), string()} | error.
 get_object_code(Module) when is_atom(Module) -> unsend_code_path:object_code(Module).
 
-%% A module that is run from its source has no .beam file, so that is where code:which/1 has it.
 -spec where_is_file(string()) -> string() | non_existing.
 where_is_file(Name) when is_list(Name) ->
-    case {code:where_is_file(unsend_code_path:get(), Name), string:split(Name, ".beam", trailing)} of
-        {non_existing, [Module, ""]} when length(Module) < 256 ->
-            case unsend_code_path:locate(list_to_atom(Module)) of
-                {original, File} -> File;
-                _ -> non_existing
-            end;
-        {Found, _} ->
+    case code:where_is_file(unsend_code_path:get(), Name) of
+        non_existing when length(Name) < 256 ->
+            find_unbuilt(filename:extension(Name), list_to_atom(filename:rootname(Name)));
+        Found ->
             Found
     end.
+
+%% A module that is run from its source has no .beam file, so that is where code:which/1 has it.
+-spec find_unbuilt(Extension :: string(), atom()) -> string() | non_existing.
+find_unbuilt(".beam", Module) ->
+    case unsend_code_path:locate(Module) of
+        {original, File} -> File;
+        _ -> non_existing
+    end;
+find_unbuilt(".app", Name) ->
+    case {unsend:application(Name), lib_dir(Name)} of
+        {{ok, Application}, [_ | _] = Dir} ->
+            File = filename:join([Dir, "ebin", lists:concat([Name, ".app"])]),
+            _ = filelib:is_regular(File) orelse write_whole(File, Application),
+            File;
+        _ ->
+            non_existing
+    end;
+find_unbuilt(_Extension, _Name) ->
+    non_existing.
+
+%% On the run's own disk, as a build would have. Nobody sees half of it.
+-spec write_whole(string(), term()) -> term().
+write_whole(File, Term) ->
+    Draft = File ++ pid_to_list(self()),
+    _ = filelib:ensure_dir(File),
+    _ = file:write_file(Draft, unicode:characters_to_binary(io_lib:format("~tp.~n", [Term]))),
+    file:rename(Draft, File).
 
 -spec get_mode() -> interactive.
 get_mode() -> interactive.

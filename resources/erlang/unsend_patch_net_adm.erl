@@ -3,12 +3,17 @@
 
 -export([ping/1, localhost/0]).
 
+%% It is a signal, so dist_auto_connect may forbid it.
 -spec ping(node()) -> pong | pang.
-ping(Node) ->
-    case net_kernel:connect_node(Node) of
+ping(Node) when is_atom(Node) ->
+    case (Node =:= node() orelse not is_restricted() orelse unsend:is_running(Node))
+        andalso net_kernel:connect_node(Node) of
         true -> pong;
         false -> pang
     end.
+
+-spec is_restricted() -> boolean().
+is_restricted() -> maps:get(auto_connect, unsend_node_options:get(), true) =/= true.
 
 -spec localhost() -> string().
 localhost() ->

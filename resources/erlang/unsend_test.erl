@@ -12,7 +12,9 @@
 
 -type name() :: binary().
 -type ending() :: {error | exit | throw, Reason :: term(), Stack :: list()}.
--type result() :: passed | failed | {skipped, binary()}.
+
+%% A test that is skipped against its author's will fails the run.
+-type result() :: passed | failed | {skipped | auto_skipped, binary()}.
 -type test() :: #{name := name(), function => mfa(), file => string(), line => pos_integer()}.
 
 %% Beside these it has what us_loader_describe_tests() says.
@@ -168,10 +170,14 @@ failed(Name, Pid, {Class, Reason, Stack}, Settings) ->
 -spec finished(name(), result(), settings()) -> ok.
 finished(Name, Result, #{entry := Entry} = Settings) ->
     report({finished, Name, Result}, Settings),
-    _ = Result =:= failed andalso is_selected(Name, Settings)
+    _ = fails_run(Result) andalso is_selected(Name, Settings)
         andalso (Entry ! {?MODULE, failed, Name}),
     _ = ends_search(Name, Settings) andalso outlast_search(Settings),
     ok.
+
+-spec fails_run(result()) -> boolean().
+fails_run({auto_skipped, _}) -> true;
+fails_run(Result) -> Result =:= failed.
 
 %% A fixture that fails is reported as a test of that name.
 -spec fail(name(), pid(), ending(), settings()) -> ok.

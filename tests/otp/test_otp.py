@@ -61,9 +61,6 @@ class Limits(unittest.TestCase):
                 ("cookie", 'erlang:set_cookie(one), slave:start(host, a, "-setcookie two")'),
                 ("net_kernel:stop",
                  "net_kernel:start([b]), slave:start(host, a), net_kernel:stop()"),
-                ("dist_auto_connect", 'slave:start(host, a),'
-                 ' slave:start(host, b, "-hidden -kernel dist_auto_connect never"),'
-                 " rpc:call(b@host, rpc, call, [a@host, erlang, node, []])"),
                 ("code_server", "gen_server:call(kernel_refc, code_server)")]:
             with self.subTest(call):
                 self.assertIn(words, self.notice(f"begin {call} end"))

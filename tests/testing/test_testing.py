@@ -96,6 +96,8 @@ class Running(Scratch):
             ("mill_SUITE:both", 0, "2 tests passed"),
             ("mill_tests:shared_test_/2", 0, "1 test passed"),
             ("mill_SUITE:chain/wrong", 1, "FAILED mill_SUITE:chain/wrong"),
+            ("mill_SUITE:barred", 0, "1 was skipped"),
+            ("mill_SUITE:needy", 1, "SKIPPED mill_SUITE:needy"),
             ("mill_SUITE:nested", 2, "“mill_SUITE:outer/inner/nested”?"),
             ("mil_tests", 2, "“mill_tests”?"),
             ("mill_tests:shared_test_/9", 2, "no test"),
@@ -112,6 +114,20 @@ class Running(Scratch):
                                    "n_test() -> a@b = node()."})
         self.assertEqual(cli("test", self.folder, "--sname", "a@b").returncode, 0)
         self.assertEqual(cli("test", self.folder, "--sname", "a b").returncode, 2)
+
+    def test_what_tests_expect_of_a_build_and_of_the_machine(self):
+        self.write({"rebar.config": "", "src/p.app.src": '{application, p, [{vsn, "7"}]}.',
+                    "test/p_tests.erl": """-module(p_tests).
+            -include_lib("eunit/include/eunit.hrl").
+            app_test() -> {ok, [{application, p, Keys}]} = file:consult(code:where_is_file("p.app")),
+                          "7" = proplists:get_value(vsn, Keys),
+                          non_existing = code:where_is_file("absent.app").
+            port_test() -> {error, eacces} = gen_tcp:listen(1023, []),
+                           {ok, _} = gen_tcp:listen(1024, []).
+            node_test() -> start([mine@here, shortnames]), mine@here = node().
+            start(Arguments) -> {ok, _} = net_kernel:start(Arguments)."""})
+        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 3)
+        self.assertFalse((self.folder / "ebin").exists())
 
     def test_junit_keeps_text_as_text(self):
         cli("test", "stops/stops_tests.erl", "--junit", self.folder / "out" / "r.xml")

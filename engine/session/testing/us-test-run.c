@@ -198,6 +198,8 @@ finish_test (Reader *self, OpenTest *test, UsTerm result, UsEventId id)
     }
   if (us_is_tuple_of (result, 2) && us_is_binary (us_tuple_get (result, 1)))
     us_json_take (row, "reason", to_text (us_tuple_get (result, 1)));
+  if (us_is_record (result, US_ATOM ("auto_skipped"), 2))
+    json_object_set_boolean_member (row, "automatic", TRUE);
   if (test->body != US_NO_EVENT && self->n_quiet <= test->body)
     json_object_set_boolean_member (row, "sequential", TRUE);
   json_object_set_object_member (news, "test", json_object_ref (row));

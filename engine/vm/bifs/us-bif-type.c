@@ -1,4 +1,4 @@
-/* Type tests. */
+/* Tests of type and of identity. */
 #include "us-map.h"
 #include "us-native-record.h"
 #include "us-number.h"
@@ -80,12 +80,20 @@ bif_is_record_3 (UsCall *call, const UsTerm *args)
   return us_boolean (has_tag (args[0], args[1]) && args[2] == us_small (us_tuple_size (args[0])));
 }
 
+/* A message is shared here, so it is the same term for sender and receiver. */
+static UsTerm
+bif_same_2 (UsCall *call, const UsTerm *args)
+{
+  return us_boolean (args[0] == args[1]);
+}
+
 #define AS_ENTRY(type, test) { "erlang", "is_" #type, 1, bif_is_##type },
 
 static const UsBif bifs[] = { { "erlang", "is_function", 2, bif_is_function_2 },
                               { "erlang", "is_integer", 3, bif_is_integer_3 },
                               { "erlang", "is_record", 2, bif_is_record_2 },
                               { "erlang", "is_record", 3, bif_is_record_3 },
+                              { "erts_debug", "same", 2, bif_same_2 },
                               TYPE_TESTS (AS_ENTRY) };
 
 US_DEFINE_BIF_TABLE (type, bifs);

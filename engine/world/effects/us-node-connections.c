@@ -153,8 +153,9 @@ us_action_list_connected (UsAction *self, const UsNode *node)
   return nodes;
 }
 
-gboolean
-us_action_can_reach (UsAction *self, const UsNode *node)
+/* Whether net_kernel:connect_node would succeed. */
+static gboolean
+can_connect (UsAction *self, const UsNode *node)
 {
   const UsNode *own = self->process->node;
 
@@ -164,6 +165,38 @@ us_action_can_reach (UsAction *self, const UsNode *node)
           || us_action_is_out_of_band (self, self->process)
           || !us_action_is_barred (self, own, node))
          && !us_action_has_stopped (self, own);
+}
+
+/* OTP's own processes make no first connection, since it would show that they are there. */
+static gboolean
+needs_no_connection (UsAction *action, const UsNode *node)
+{
+  UsProcess *own = action->process;
+
+  return us_action_are_connected (action, own->node, node)
+         || (us_process_is_system (own)
+             && (us_action_is_out_of_band (action, own)
+                 || !us_action_has_lost_connection (action, own->node, node)));
+}
+
+/* What dist_auto_connect lets a signal do. */
+static gboolean
+connects_by_itself (UsAction *action, const UsNode *node)
+{
+  const UsNode *own = action->process->node;
+  UsTerm options = us_node_get_field (own, US_LIFE_OPTIONS, US_NONE);
+  UsTerm setting = us_is_map (options) ? us_map_get (options, US_ATOM ("auto_connect")) : US_TRUE;
+
+  return setting == US_ATOM ("once") ? !us_action_has_lost_connection (action, own, node)
+                                     : setting != US_FALSE;
+}
+
+gboolean
+us_action_can_reach (UsAction *self, const UsNode *node)
+{
+  return can_connect (self, node)
+         && (node == self->process->node || us_action_has_one_life (self)
+             || connects_by_itself (self, node) || needs_no_connection (self, node));
 }
 
 gboolean
@@ -179,27 +212,16 @@ us_action_is_in_touch (UsAction *self, UsProcess *other)
   return us_action_can_reach (self, other->node) || us_action_is_out_of_band (self, other);
 }
 
-/* OTP's own processes make no first connection, since it would show that they are there. */
-static gboolean
-needs_no_connection (UsAction *action, const UsNode *node)
-{
-  UsProcess *own = action->process;
-
-  return us_action_are_connected (action, own->node, node)
-         || (us_process_is_system (own)
-             && (us_action_is_out_of_band (action, own)
-                 || !us_action_has_lost_connection (action, own->node, node)));
-}
-
 void
 us_action_connect_by_signal (UsAction *self, const UsNode *node)
 {
   const UsNode *own = self->process->node;
-  UsTerm options = us_node_get_field (own, US_LIFE_OPTIONS, US_NONE);
 
   if (needs_no_connection (self, node))
     return;
-  if (us_is_map (options) && us_map_get (options, US_ATOM ("auto_connect")) == US_FALSE)
+
+  /* Only where every node is within reach, as in the sessions of 0.2. */
+  if (!connects_by_itself (self, node))
     us_action_refuse (self,
                       _ ("%s has dist_auto_connect set to never, and is not connected to %s. "
                          "Unsend does not support losing a signal in that way."),
@@ -253,7 +275,7 @@ connect_node (UsAction *action, const UsTerm *args)
   if (!us_is_atom (args[0]))
     return us_action_badarg (action);
   node = us_action_find_node (action, args[0]);
-  if (node == NULL || !us_action_can_reach (action, node))
+  if (node == NULL || !can_connect (action, node))
     return US_ATOM ("noconnection");
   if (action->bif->arity == 2)
     connect_as (action, action->process->node, node, HIDDEN);

@@ -10,6 +10,7 @@
 #include "us-monitors.h"
 #include "us-nodes.h"
 #include "us-observed.h"
+#include "us-print.h"
 #include "us-waiting.h"
 
 UsMachine *
@@ -238,10 +239,14 @@ get_backtrace (UsAction *action, UsProcess *process)
   g_autoptr (GString) text = g_string_new (NULL);
 
   US_FOR_EACH (frame, trace)
-    g_string_append_printf (
-        text, "%s (%s:%s/%d)\n", text->len == 0 ? "Program counter:" : "Return addr",
-        us_atom_name (us_tuple_get (frame, 0)), us_atom_name (us_tuple_get (frame, 1)),
-        (int)us_small_value (us_tuple_get (frame, 2)));
+    {
+      g_autofree char *module = us_term_to_string (us_tuple_get (frame, 0));
+      g_autofree char *function = us_term_to_string (us_tuple_get (frame, 1));
+
+      g_string_append_printf (text, "%s (%s:%s/%d)\n",
+                              text->len == 0 ? "Program counter:" : "Return addr", module, function,
+                              (int)us_small_value (us_tuple_get (frame, 2)));
+    }
   return us_binary_new (text->str, text->len);
 }
 

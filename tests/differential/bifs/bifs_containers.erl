@@ -12,6 +12,7 @@ main() ->
     sweep([{erlang, is_function, [function, index]},
            {erlang, is_record, [tuple, key]},
            {erlang, is_record, [tuple, key, index]},
+           {erts_debug, same, [atom, term]},
            {erlang, size, [term]},
            {erlang, tuple_size, [tuple]},
            {erlang, element, [index, tuple]},

@@ -4,7 +4,8 @@
 
 main() ->
     logger:set_primary_config(level, none),
-    apart([fun first_contact/0, fun clusters/0, fun aloof/0, fun name_conflict/0]),
+    apart([fun first_contact/0, fun clusters/0, fun aloof/0, fun name_conflict/0,
+           fun() -> reluctant("never") end, fun() -> reluctant("once") end]),
     logger:set_primary_config(level, notice).
 
 lone(Name) ->
@@ -18,6 +19,22 @@ others(Peer, Count) ->
         Nodes when length(Nodes) < Count -> timer:sleep(20), others(Peer, Count);
         Nodes -> lists:sort(Nodes -- [node()])
     end.
+
+reluctant(Setting) ->
+    Args = ["-connect_all", "false", "-kernel", "dist_auto_connect", Setting],
+    {Peer, _} = start_peer(reluctant, #{connection => standard_io, args => Args}),
+    {OtherPeer, Other} = lone(willing),
+    ok = peer:call(Peer, logger, set_primary_config, [level, none]),
+    Try = fun() -> [peer:call(Peer, rpc, call, [Other, erlang, node, []]),
+                    peer:call(Peer, net_adm, ping, [Other])]
+          end,
+    ?SHOW({Setting, Try()}),
+    ?SHOW(peer:call(Peer, net_kernel, connect_node, [Other])),
+    ?SHOW(Try()),
+    ?SHOW(peer:call(Peer, erlang, disconnect_node, [Other])),
+    timer:sleep(100),
+    ?SHOW({Try(), peer:call(Peer, erlang, nodes, [])}),
+    lists:foreach(fun stop/1, [Peer, OtherPeer]).
 
 first_contact() ->
     ok = net_kernel:monitor_nodes(true),

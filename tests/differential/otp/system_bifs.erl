@@ -5,7 +5,16 @@
 -compile(nowarn_deprecated_function).
 
 main() ->
-    apart([fun clocks/0, fun node_itself/0, fun code/0, fun boot_loader/0, fun default_device/0]).
+    apart([fun clocks/0, fun node_itself/0, fun code/0, fun boot_loader/0, fun default_device/0,
+           fun sharing/0, fun 'it\'s quoted'/0]).
+
+sharing() ->
+    List = lists:seq(1, 3),
+    ?SHOW([erts_debug:same(List, Other) || Other <- [List, lists:reverse(lists:reverse(List)), a]]).
+
+'it\'s quoted'() ->
+    {backtrace, Text} = process_info(self(), backtrace),
+    ?SHOW(binary:match(Text, <<"(system_bifs:'it\\'s quoted'/0">>) =/= nomatch).
 
 clocks() ->
     Noon = {{2024, 2, 29}, {12, 0, 0}},
