@@ -60,12 +60,28 @@ is_logger_read (UsWorld *world, const UsIds *events, guint32 position)
              us_atom_name (us_event_get_site (world, event)->function->module->name), "logger");
 }
 
+/* What a test's process tells Unsend's runner, and its waits for that. */
+static gboolean
+is_runners_talk (UsWorld *world, const UsEvent *event)
+{
+  static const char *const modules[] = { "unsend_test", "unsend_eunit", "unsend_ct_case",
+                                         "unsend_exunit", NULL };
+
+  if (event->kind == US_KIND_TEST)
+    return !us_event_fails_test (event);
+  return (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE
+          || event->kind == US_KIND_TIMEOUT)
+         && us_event_get_site (world, event) != NULL
+         && g_strv_contains (
+             modules, us_atom_name (us_event_get_site (world, event)->function->module->name));
+}
+
 gboolean
 us_event_is_chore (UsWorld *world, const UsEvent *event)
 {
   const UsIds *events;
 
-  if (us_socket_is_chore (world, event))
+  if (us_socket_is_chore (world, event) || is_runners_talk (world, event))
     return TRUE;
   switch (event->kind)
     {
@@ -143,11 +159,11 @@ is_bookkeeping (const Stretch *self, guint32 position)
     {
     case US_KIND_SEND:
     case US_KIND_RECEIVE:
-      return event->number >= US_SYSTEM_BASE;
+      return event->number >= US_SYSTEM_BASE || is_runners_talk (self->world, event);
     case US_KIND_TEST:
-      return !us_event_fails_test (event);
+      return is_runners_talk (self->world, event);
     case US_KIND_TIMEOUT:
-      return is_flush (event) || is_in_module (self->world, event, US_ATOM ("unsend_eunit"))
+      return is_flush (event) || is_runners_talk (self->world, event)
              || us_socket_is_chore (self->world, event);
     case US_KIND_PORT:
     case US_KIND_TIMER:

@@ -30,6 +30,9 @@ class Tests(harness.WindowTest):
         app.find(FLAKY, "label")
         app.wait(lambda: any(re.search(r"Coats.*\[(\w+), ?\1\]", row)
                              for row in app.rows("Bindings")), "one coat, twice")
+        app.click("Trace", "tab")
+        app.wait(lambda: any("ets:lookup_element" in row for row in app.rows("Trace")), "the trace")
+        self.assertEqual([row for row in app.rows("Trace") if "unsend_" in row], [])
         app.screenshot("tests-failure")
 
         source = project / "src/cloakroom.erl"
@@ -40,6 +43,11 @@ class Tests(harness.WindowTest):
         app.click(f"Explore {FLAKY}")
         app.find(harness.starting("1 test passed, 0 failed."), "label")
         app.find("No Failures", "label")
+
+        source.write_text(source.read_text().replace("Ticket, 2)", "Ticket, 1)"))
+        app.click("Run All")
+        app.click("Go to the failure of cloakroom_tests:one_guest_test")
+        app.find(re.compile("one_guest_test failed: .*expected raincoat, got 1"), "label")
 
     def test_a_test_is_debugged_by_keys_and_a_call_can_be_chosen(self):
         app = self.launch(PROJECT)

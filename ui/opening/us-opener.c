@@ -124,13 +124,17 @@ ask_where_to_start (UsOpener *self, const char *command)
 }
 
 static void
-test_opened (gpointer opener, UsReply *reply)
+test_opened (gpointer opener, UsMoveReply *reply)
 {
   UsOpener *self = opener;
+  g_autofree char *failure = g_strchomp (g_strdup (reply->summary));
 
-  reloaded (self, reply);
+  reloaded (self, &reply->reply);
   if (!reply->ok)
     return;
+  /* A flaky test has its cause there instead. */
+  if (*reply->notice == '\0' && *failure != '\0')
+    us_banner_show (self->notice, US_BANNER_ERROR, "%s", failure);
   g_free (self->opened);
   self->opened = g_strdup (reply->command);
   update_sensitivity (self);

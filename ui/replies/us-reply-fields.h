@@ -23,7 +23,7 @@
 #define US_MOVE_REPLY_FIELDS(F) \
   F (TEXTS, paths) F (FLAG, opened) F (FLAG, switched) F (INT, count) F (TEXT, stopped) \
   F (TEXT, ending) F (FLAG, failed) F (FLAG, needs_call) F (TEXT, log) F (FLAG, sealed) \
-  F (FLAG, in_lesson) F (FLAG, differs)
+  F (FLAG, in_lesson) F (FLAG, differs) F (TEXT, summary)
 
 /* The report of a command that is taking a while. */
 #define US_PROGRESS_REPLY_FIELDS(F) \
