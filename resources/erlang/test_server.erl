@@ -5,6 +5,9 @@
 -export([timetrap/1, timetrap_cancel/1, timetrap_scale_factor/0, sleep/1]).
 -export([seconds/1, minutes/1, hours/1, format/1, format/2, format/3, comment/1, fail/0, fail/1]).
 -export([is_cover/0, is_debug/0, is_native/1, os_type/0, messages_get/0]).
+-export([is_commercial/0, is_valgrind/0, is_asan/0, make_priv_dir/0, temp_name/1]).
+-export([get_timetrap_info/0, timetrap_cancel/0, adjusted_sleep/1, timecall/3, do_times/2]).
+-export([capture_start/0, capture_stop/0, capture_get/0]).
 
 -spec lookup_config(term(), list()) -> term().
 lookup_config(Key, Config) ->
@@ -42,6 +45,44 @@ timetrap(Time) ->
 
 -spec timetrap_cancel(term()) -> ok.
 timetrap_cancel(_Handle) -> unsend_ct_case:set_timetrap(infinity).
+
+-spec timetrap_cancel() -> ok.
+timetrap_cancel() -> timetrap_cancel(self()).
+
+-spec get_timetrap_info() -> {timeout(), {false, 1}}.
+get_timetrap_info() -> {unsend_ct_case:get_timetrap(), {false, 1}}.
+
+-spec adjusted_sleep(term()) -> ok.
+adjusted_sleep(Time) -> sleep(Time).
+
+-spec timecall(module(), atom(), list()) -> {Seconds :: float(), term()}.
+timecall(Module, Function, Args) ->
+    {Microseconds, Value} = timer:tc(Module, Function, Args),
+    {Microseconds / 1.0e6, Value}.
+
+-spec do_times(non_neg_integer(), fun(() -> term())) -> ok.
+do_times(Count, Fun) -> lists:foreach(fun(_) -> Fun() end, lists:seq(1, Count)).
+
+%% The suite's is there from its start.
+-spec make_priv_dir() -> ok.
+make_priv_dir() -> ok.
+
+-spec temp_name(string()) -> string().
+temp_name(Stem) ->
+    Name = Stem ++ integer_to_list(erlang:unique_integer([positive])),
+    case filelib:is_file(Name) of
+        true -> temp_name(Stem);
+        false -> Name
+    end.
+
+-spec capture_start() -> ok.
+capture_start() -> unsend_capture:start().
+
+-spec capture_stop() -> ok.
+capture_stop() -> unsend_capture:stop().
+
+-spec capture_get() -> [string()].
+capture_get() -> unsend_capture:take().
 
 -spec timetrap_scale_factor() -> 1.
 timetrap_scale_factor() -> 1.
@@ -81,6 +122,15 @@ is_cover() -> false.
 
 -spec is_debug() -> false.
 is_debug() -> false.
+
+-spec is_commercial() -> false.
+is_commercial() -> false.
+
+-spec is_valgrind() -> false.
+is_valgrind() -> false.
+
+-spec is_asan() -> false.
+is_asan() -> false.
 
 -spec is_native(module()) -> false.
 is_native(_Module) -> false.

@@ -2,7 +2,8 @@
 %% with its init_per_testcase and end_per_testcase, or what sets up or cleans up a suite or a group.
 -module(unsend_ct_case).
 
--export([info/3, set_up/1, clean_up/1, run/4, skip/3, test/2, fixture/2, set_timetrap/1, to_ms/1]).
+-export([info/3, set_up/1, clean_up/1, run/4, skip/3, test/2, fixture/2]).
+-export([set_timetrap/1, get_timetrap/0, to_ms/1]).
 
 -export_type([skip/0]).
 
@@ -293,6 +294,9 @@ await(Pid, Monitor, Stage, Ms, Timer) ->
         {Pid, {timetrap, Other}} ->
             _ = erlang:cancel_timer(Timer),
             await(Pid, Monitor, Stage, Other, start_timer(Other));
+        {Pid, get_timetrap} ->
+            Pid ! {self(), timetrap, Ms},
+            await(Pid, Monitor, Stage, Ms, Timer);
         {Pid, Next} ->
             await(Pid, Monitor, Next, Ms, Timer);
         {timeout, Timer, timetrap} ->
@@ -320,6 +324,17 @@ enter(Stage) ->
 
 -spec set_timetrap(term()) -> ok.
 set_timetrap(Time) -> enter({timetrap, to_ms(Time)}).
+
+%% Only the process that runs the function has one.
+-spec get_timetrap() -> timeout().
+get_timetrap() ->
+    case get(?MODULE) of
+        undefined ->
+            infinity;
+        Watcher ->
+            Watcher ! {self(), get_timetrap},
+            receive {Watcher, timetrap, Ms} -> Ms end
+    end.
 
 -spec to_ms(term()) -> timeout().
 to_ms({seconds, N}) -> round(N * 1000);

@@ -4,7 +4,7 @@
 -export([log/1, log/2, log/3, log/4, log/5, print/1, print/2, print/3, print/4, print/5]).
 -export([pal/1, pal/2, pal/3, pal/4, pal/5, comment/1, comment/2, sleep/1, timetrap/1]).
 -export([get_config/1, get_config/2, get_config/3, require/1, require/2]).
--export([get_verbosity/1, set_verbosity/2, get_progname/0]).
+-export([get_verbosity/1, set_verbosity/2, get_progname/0, reload_config/1]).
 -export([notify/2, sync_notify/2, capture_start/0, capture_stop/0, capture_get/1, run_test/1]).
 
 -spec log(term()) -> ok.
@@ -85,6 +85,10 @@ get_config(Key, Default) -> unsend_ct_config:get(Key, Default, []).
 
 -spec get_config(term(), term(), list()) -> term().
 get_config(Key, Default, Options) -> unsend_ct_config:get(Key, Default, Options).
+
+%% The files are read once.
+-spec reload_config(term()) -> term().
+reload_config(Key) -> get_config(Key).
 
 -spec require(term()) -> ok | {error, term()}.
 require(Wanted) -> unsend_ct_config:require(Wanted).

@@ -129,6 +129,18 @@ class Running(Scratch):
         self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 3)
         self.assertFalse((self.folder / "ebin").exists())
 
+    def test_the_helpers_of_common_test(self):
+        self.write({"h_SUITE.erl": """-module(h_SUITE). -export([all/0, a/1]). all() -> [a].
+            a(_) -> ok = ct:make_priv_dir(), undefined = ct:reload_config(absent),
+                    {1800000, {false, 1}} = ct:get_timetrap_info(),
+                    ct:timetrap(5), {5, _} = ct:get_timetrap_info(), test_server:timetrap_cancel(),
+                    {Seconds, ok} = test_server:timecall(test_server, adjusted_sleep, [2000]),
+                    2 = round(Seconds), "a" ++ [_ | _] = test_server:temp_name("a"),
+                    test_server:capture_start(),
+                    test_server:do_times(2, fun() -> io:format("x") end),
+                    test_server:capture_stop(), ["x", "x"] = test_server:capture_get()."""})
+        self.assertEqual(results(self.folder)["h_SUITE:a"]["result"], "passed")
+
     def test_junit_keeps_text_as_text(self):
         cli("test", "stops/stops_tests.erl", "--junit", self.folder / "out" / "r.xml")
         suite = ElementTree.parse(self.folder / "out" / "r.xml").find("testsuite")

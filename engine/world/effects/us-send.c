@@ -101,6 +101,16 @@ get_node (UsTerm destination)
   return is_name_on_node (destination) ? us_tuple_get (destination, 1) : US_NONE;
 }
 
+/* A call relies on its monitor to connect, and one on such a process does not. */
+static gboolean
+is_out_of_band (UsAction *action, UsTerm destination)
+{
+  UsProcess *target =
+      us_is_pid (destination) ? us_world_find_pid (action->world, destination) : NULL;
+
+  return target != NULL && us_action_is_out_of_band (action, target);
+}
+
 static UsTerm
 send_without_connecting (UsAction *action, const UsTerm *args)
 {
@@ -108,7 +118,8 @@ send_without_connecting (UsAction *action, const UsTerm *args)
 
   if (is_name_on_node (args[0]))
     us_action_set_up_process (action, us_tuple_get (args[0], 0));
-  if (node != US_NONE && !us_action_is_connected (action, node))
+  if (node != US_NONE && !us_action_is_connected (action, node)
+      && !is_out_of_band (action, args[0]))
     {
       us_action_set_kind (action, US_KIND_INSPECT);
       return US_ATOM ("noconnect");

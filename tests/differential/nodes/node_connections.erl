@@ -4,7 +4,7 @@
 
 main() ->
     logger:set_primary_config(level, none),
-    apart([fun first_contact/0, fun clusters/0, fun aloof/0, fun name_conflict/0,
+    apart([fun first_contact/0, fun clusters/0, fun aloof/0, fun name_conflict/0, fun relayed/0,
            fun() -> reluctant("never") end, fun() -> reluctant("once") end]),
     logger:set_primary_config(level, notice).
 
@@ -19,6 +19,12 @@ others(Peer, Count) ->
         Nodes when length(Nodes) < Count -> timer:sleep(20), others(Peer, Count);
         Nodes -> lists:sort(Nodes -- [node()])
     end.
+
+%% One peer calls another through its controller, which is on the first node.
+relayed() ->
+    [{First, _}, {Second, _}] = [lone(Name) || Name <- [caller, callee]],
+    ?SHOW(peer:call(First, peer, call, [Second, erlang, node, []])),
+    lists:foreach(fun stop/1, [First, Second]).
 
 reluctant(Setting) ->
     Args = ["-connect_all", "false", "-kernel", "dist_auto_connect", Setting],
