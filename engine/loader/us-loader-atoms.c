@@ -95,7 +95,9 @@ us_loader_is_boot_atom (UsLoader *self, UsTerm atom)
 {
   if (self->boot_atoms == NULL)
     {
-      g_auto (UsTerm) modules = us_list_boot_modules ();
+      /* The emulator knows the names of these two's BIFs before their modules are loaded. */
+      g_auto (UsTerm) modules =
+          us_cons (US_ATOM ("math"), us_cons (US_ATOM ("re"), us_list_boot_modules ()));
 
       self->boot_atoms = g_hash_table_new (NULL, NULL);
       US_FOR_EACH (module, modules)

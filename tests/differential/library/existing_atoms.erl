@@ -7,7 +7,7 @@ main() ->
     Before = look_for(Name),
     io:format("~w~n", [Before]),
     Atom = list_to_atom(Name),
-    {Before, Atom, look_for(Name)}.
+    {Before, Atom, look_for(Name), look_for(lists:reverse("hsoca"))}.
 
 look_for(Name) ->
     Encoded = list_to_binary([131, 119, length(Name), Name]),
