@@ -121,7 +121,7 @@ push (UsPath *path, const UsGuide *guide, const UsCandidate *planned, GError **e
       candidate.transition.variant = guide->variant;
       choice.result = US_NONE;
     }
-  if (guide->keeps_numbers)
+  if (guide->keeps_numbers && guide->plan != NULL)
     us_world_reserve_numbers (path->world, guide->plan->next_process, guide->plan->next_message);
   result = us_path_push (path, &candidate, &choice, error);
   if (result == US_PUSH_DONE && choice.substitutes)

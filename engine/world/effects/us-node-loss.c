@@ -158,13 +158,16 @@ await_signals (UsAction *action, const UsNode *from, const UsNode *to)
     {
       UsProcess *receiver = g_ptr_array_index (receivers, i);
       GHashTableIter iter;
-      gpointer sender;
+      gpointer sender, channel;
 
       if (receiver->channels == NULL)
         continue;
       g_hash_table_iter_init (&iter, receiver->channels);
-      while (g_hash_table_iter_next (&iter, &sender, NULL))
-        if (us_world_track (action->world, GPOINTER_TO_UINT (sender))->node == from)
+
+      /* An empty channel may be left of a sender that a search has taken back, and freed. */
+      while (g_hash_table_iter_next (&iter, &sender, &channel))
+        if (((const UsIds *)channel)->length > 0
+            && us_world_track (action->world, GPOINTER_TO_UINT (sender))->node == from)
           us_action_await_channel (action, GPOINTER_TO_UINT (sender), receiver);
     }
 }
