@@ -179,7 +179,7 @@ application(_Name) -> erlang:nif_error(undefined).
 -spec find_module(module()) -> {user | library, string()} | error.
 find_module(_Module) -> erlang:nif_error(undefined).
 
--spec module_forms(module()) -> [erl_parse:abstract_form()] | error.
+-spec module_forms(module()) -> [erl_parse:abstract_form()] | binary() | error.
 module_forms(_Module) -> erlang:nif_error(undefined).
 
 %% The file that load_code/5 was given for its current code.
