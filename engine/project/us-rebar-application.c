@@ -236,26 +236,49 @@ split_first_files (const UsProjectSearch *search, UsPackage *package, UsTerm con
     }
 }
 
-/* They are no part of the application. Those of the project come before it on the code path, and
- * those of a dependency are not on it. */
-static void
-add_extras (const UsProjectSearch *search, const UsPackage *package, UsTerm config,
-            const GPtrArray *sources, const GPtrArray *extras)
-{
-  UsPackage *extra = us_project_search_add_like (
-      search, package, package->kind == US_PACKAGE_USER ? US_RANK_TEST : US_RANK_UNUSED);
-
-  for (guint i = 0; i < extras->len; i++)
-    if (!g_ptr_array_find_with_equal_func ((GPtrArray *)sources, extras->pdata[i], g_str_equal,
-                                           NULL))
-      scan (search->files, extra, config, extras->pdata[i]);
-  split_first_files (search, extra, config);
-}
-
 static int
 compare_strings (gconstpointer a, gconstpointer b)
 {
   return strcmp (*(char *const *)a, *(char *const *)b);
+}
+
+/* Removes each of the first @n_earlier sources whose module a later one has too. */
+static void
+remove_hidden (UsPackage *package, guint n_earlier)
+{
+  g_autoptr (GHashTable) later = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = n_earlier; i < package->sources->len; i++)
+    g_hash_table_add (later, us_source_path_get_module (package->sources->pdata[i]));
+  for (guint i = n_earlier; i-- > 0;)
+    {
+      g_autofree char *module = us_source_path_get_module (package->sources->pdata[i]);
+
+      if (g_hash_table_contains (later, module))
+        g_ptr_array_remove_index (package->sources, i);
+    }
+}
+
+/* They are no part of the application. Those of the project come before it on the code path, and
+ * those of a dependency are not on it. Of two that have a module, the last by name wins. */
+static void
+add_extras (const UsProjectSearch *search, const UsPackage *package, UsTerm config,
+            const GPtrArray *sources, GPtrArray *extras)
+{
+  UsPackage *extra = us_project_search_add_like (
+      search, package, package->kind == US_PACKAGE_USER ? US_RANK_TEST : US_RANK_UNUSED);
+
+  g_ptr_array_sort (extras, compare_strings);
+  for (guint i = 0; i < extras->len; i++)
+    if (!g_ptr_array_find_with_equal_func ((GPtrArray *)sources, extras->pdata[i], g_str_equal,
+                                           NULL))
+      {
+        guint n_earlier = extra->sources->len;
+
+        scan (search->files, extra, config, extras->pdata[i]);
+        remove_hidden (extra, MIN (n_earlier, extra->sources->len));
+      }
+  split_first_files (search, extra, config);
 }
 
 void

@@ -176,6 +176,12 @@ REBAR = {
     }, dict.fromkeys(["", "TEST"],
                      "{[{ok,[check,deep,flat]},{ok,\"3.1\"},{ok,[{k,fresh}]}],deep,src,src,"
                      "{error,nofile},{error,bad_name},{ok,<<\"own\">>}}")),
+    "extra_folders_with_one_module": Layout({
+        "rebar.config": '{extra_src_dirs, ["b", "a"]}.',
+        "src/p.app.src": app("p"),
+        "src/check.erl": check("twin:v()"),
+        **{f"{folder}/twin.erl": says("twin", folder) for folder in ["a", "b", "test"]},
+    }, {"": "b", "EUNIT": "test"}),
     "transforms": Layout({
         "rebar.config": """{erl_opts, [{parse_transform, stamp}, {level, 1}, {d, 'A', 2}]}.
             {erl_first_files, ["src/helper.erl"]}.
