@@ -201,6 +201,31 @@ us_loader_list_prestarted (UsLoader *self, UsTerm unit)
   return us_list_builder_end (&names, US_NIL);
 }
 
+/* eunit loads the modules of a folder in the order of their names. */
+UsTerm
+us_loader_list_preloaded (UsLoader *self, UsTerm unit)
+{
+  GPtrArray *files = us_catalog_list_user_modules (self->catalog);
+  const UsModuleFile *own = us_loader_find_file (self, unit);
+  g_autofree char *text = peek_text (self, own);
+  UsListBuilder names = { 0 };
+
+  for (guint i = 0; text != NULL && i < files->len; i++)
+    {
+      const UsModuleFile *file = files->pdata[i];
+      g_autofree char *module = us_source_path_get_module (file->path);
+      g_autofree char *helper =
+          file->package == own->package && strcmp (module, us_atom_name (unit)) < 0
+                  && strstr (text, module) != NULL && g_utf8_validate (module, -1, NULL)
+              ? peek_text (self, file)
+              : NULL;
+
+      if (helper != NULL && strstr (helper, "-on_load") != NULL && strstr (helper, "nif") == NULL)
+        us_list_builder_add (&names, us_atom (module));
+    }
+  return us_list_builder_end (&names, US_NIL);
+}
+
 UsTerm
 us_loader_describe_tests (UsLoader *self)
 {

@@ -181,6 +181,9 @@ UsTerm us_loader_describe_tests (UsLoader *self);
  * Returns: (transfer full): those of them that the project or the module @unit seems to use. */
 UsTerm us_loader_list_prestarted (UsLoader *self, UsTerm unit);
 
+/* Returns: (transfer full): the helpers of @unit whose on_load eunit has run before it. */
+UsTerm us_loader_list_preloaded (UsLoader *self, UsTerm unit);
+
 /* Returns: (transfer full) (nullable): the name that the module @unit, or a helper of it, seems to
  * give the node with net_kernel:start. */
 char *us_loader_guess_test_node (UsLoader *self, UsTerm unit);

@@ -86,6 +86,7 @@ run(Module, #{root := Root, file := File} = Given) ->
     %% eunit comes to m_tests by way of m.
     _ = [code:ensure_loaded(list_to_atom(Tested))
          || [Tested, ""] <- [string:split(atom_to_list(Module), "_tests", trailing)]],
+    _ = [code:ensure_loaded(Helper) || Helper <- maps:get(preloaded, Given, [])],
     %% Output goes through a process only for the tests that will ask for it.
     Settings = Given#{captures => mentions(File, [<<"?capturedOutput">>, <<"?UNDER_EUNIT">>])},
     Choice = case Settings of

@@ -119,7 +119,7 @@ class Running(Scratch):
         self.write({"rebar.config": "", "src/p.app.src": '{application, p, [{vsn, "7"}]}.',
                     "test/p_tests.erl": """-module(p_tests).
             -include_lib("eunit/include/eunit.hrl").
-            app_test() -> {ok, [{application, p, Keys}]} = file:consult(code:where_is_file("p.app")),
+            app_test() -> {ok, [{_, p, Keys}]} = file:consult(code:where_is_file("p.app")),
                           "7" = proplists:get_value(vsn, Keys),
                           non_existing = code:where_is_file("absent.app").
             port_test() -> {error, eacces} = gen_tcp:listen(1023, []),
@@ -128,6 +128,13 @@ class Running(Scratch):
             start(Arguments) -> {ok, _} = net_kernel:start(Arguments)."""})
         self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 3)
         self.assertFalse((self.folder / "ebin").exists())
+
+    def test_the_on_load_of_an_earlier_helper_has_run(self):
+        helper = "-module(%s). -on_load(f/0). f() -> persistent_term:put(?MODULE, 1)."
+        self.write({"early.erl": helper % "early", "tardy.erl": helper % "tardy",
+                    "m_tests.erl": """-module(m_tests). -export([a_test/0]).
+                    a_test() -> [1, 0] = [persistent_term:get(M, 0) || M <- [early, tardy]]."""})
+        self.assertEqual(results(self.folder)["m_tests:a_test"]["result"], "passed")
 
     def test_the_helpers_of_common_test(self):
         self.write({"h_SUITE.erl": """-module(h_SUITE). -export([all/0, a/1]). all() -> [a].

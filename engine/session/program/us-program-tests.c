@@ -189,6 +189,8 @@ describe_unit (UsProgram *self, UsTerm unit)
   /* As rebar3 does. */
   US_FOR_EACH (section, us_loader_get_config (self->loader))
     us_list_builder_add (&configured, us_tuple_get (section, 0));
+  if (g_str_equal (self->framework->name, "eunit"))
+    put (&settings, "preloaded", us_loader_list_preloaded (self->loader, unit));
   put (&settings, "load", us_list_builder_end (&configured, US_NIL));
   return settings;
 }
