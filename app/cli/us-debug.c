@@ -90,9 +90,9 @@ print_reduction (JsonObject *reply)
 static gboolean
 open_for_person (UsTerminal *terminal)
 {
-  g_autoptr (JsonObject) setting = us_terminal_ask (terminal, "set reduce-failures on");
   g_autoptr (JsonObject) status = NULL;
 
+  json_object_unref (us_terminal_ask (terminal, "set reduce-failures on"));
   if (!us_terminal_open (terminal))
     return FALSE;
   status = us_terminal_ask (terminal, "show status");

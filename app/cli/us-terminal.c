@@ -72,9 +72,11 @@ gboolean
 us_terminal_open (UsTerminal *self)
 {
   g_autofree char *command = us_options_to_command (&self->options);
-  g_autoptr (JsonObject) setting = self->json ? NULL : us_terminal_ask (self, "set inspect on");
-  g_autoptr (JsonObject) reply = us_terminal_demand (self, command);
+  g_autoptr (JsonObject) reply = NULL;
 
+  if (!self->json)
+    json_object_unref (us_terminal_ask (self, "set inspect on"));
+  reply = us_terminal_demand (self, command);
   return reply != NULL;
 }
 

@@ -40,9 +40,12 @@ us_program_start (UsProgram *self, const UsProgress *progress, gboolean *needs_c
 
   if (self->options.log != NULL && (log = us_cauder_log_read (self->options.log, error)) == NULL)
     return FALSE;
-  if (self->options.tests != NULL
-      && (chosen = test_call = us_program_make_chosen_call (self, error)) == NULL)
-    return FALSE;
+  if (self->options.tests != NULL)
+    {
+      if ((test_call = us_program_make_chosen_call (self, error)) == NULL)
+        return FALSE;
+      chosen = test_call;
+    }
   if (chosen == NULL && log != NULL)
     chosen = log->call;
   self->call = chosen != NULL ? g_strdup (chosen) : self->language->get_default_call (self->loader);
