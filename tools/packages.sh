@@ -6,13 +6,14 @@ build_packages=(
   libglib2.0-dev libjson-glib-dev libgmp-dev libpcre2-dev zlib1g-dev libssl-dev libpango1.0-dev
   libmd4c-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   erlang-base erlang-dev erlang-src erlang-eunit
-  erlang-crypto erlang-asn1 erlang-public-key erlang-runtime-tools
+  erlang-crypto erlang-asn1 erlang-public-key erlang-runtime-tools erlang-ssl erlang-inets
+  erlang-mnesia
   adwaita-icon-theme librsvg2-common fonts-dejavu-core
 )
 test_packages=(
   xvfb xauth openbox dbus xdotool at-spi2-core python3-gi imagemagick
   appstream desktop-file-utils man-db bash-completion zsh locales rebar3 git
-  strace erlang-ssl erlang-inets erlang-mnesia elixir
+  strace elixir
 )
 lint_packages=(git clang-format clang-tidy shellcheck flake8 mypy erlang-dialyzer)
 fuzz_packages=(clang libclang-rt-dev llvm bubblewrap)
