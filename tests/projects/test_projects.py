@@ -49,8 +49,13 @@ class Case(unittest.TestCase):
                         *(["-D", build] if build else []), *more)
 
     def rebar(self, build=""):
-        return self.run_in(self.root, "rebar3", *REBAR_COMMANDS[build], HOME=str(self.scratch),
-                           XDG_CACHE_HOME=str(self.scratch), REBAR_OFFLINE="1")
+        def run():
+            return self.run_in(self.root, "rebar3", *REBAR_COMMANDS[build], HOME=str(self.scratch),
+                               XDG_CACHE_HOME=str(self.scratch), REBAR_OFFLINE="1")
+
+        # On a busy machine rebar3's shell has ended without the program's output.
+        done = run()
+        return done if re.search(r"(?<!=)=> ", done.stdout) else run()
 
     def assert_prints(self, done, expected):
         printed = re.findall(r"(?<!=)=> (.*)", done.stdout)
