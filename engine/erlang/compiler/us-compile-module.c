@@ -305,7 +305,7 @@ compile_typed (UsCode *code, UsForms *forms, UsModule *context, guint arity, UsT
                GError **error)
 {
   UsModule *module = new_module (code, US_ATOM ("erl_eval"), forms);
-  UsUnit *outer = context != NULL && context->source != NULL
+  UsUnit *outer = context != NULL && context->compile == us_compile_function
                       ? g_ptr_array_index ((GPtrArray *)context->source, 0)
                       : NULL;
   UsFunction *function = us_unit_new_function (add_unit (module, forms, outer), US_ATOM ("expr"),
