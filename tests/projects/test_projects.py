@@ -6,25 +6,33 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 from layouts import ERLANG_MK, REBAR, Layout, app, check, macros, says
 
 CLI = os.environ["UNSEND_CLI"]
 
-REBAR_COMMANDS = {
-    "": ["shell", "--script", "../start.escript"],
-    "TEST": ["as", "test", "shell", "--script", "../start.escript"],
-    "EUNIT": ["eunit", "--generator", "check:main"],
-}
+
+# The code path of `rebar3 shell`, without the shell: that replaces `user` as it starts, which is a
+# race, and can lose the program's output.
+BUILD_AND_CHECK = """{ok, State} = rebar3:run(tl(init:get_plain_arguments())),
+    code:add_pathsa(rebar_state:code_paths(State, all_deps)),
+    Built = lists:map(fun rebar_app_info:out_dir/1, rebar_state:project_apps(State)),
+    [code:add_path(Folder ++ "/test") || Folder <- Built ++ [rebar_dir:base_dir(State)]],
+    check:main()."""
 
 
 class Case(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.rebar_code = cls.enterClassContext(tempfile.TemporaryDirectory())
+        with zipfile.ZipFile(shutil.which("rebar3")) as archive:
+            archive.extractall(cls.rebar_code)
+
     def setUp(self):
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.root = self.scratch / "my project"
-        (self.scratch / "start.escript").write_text(
-            "#!/usr/bin/env escript\nmain(_) -> check:main().\n")
 
     def write(self, files, older=()):
         for name, text in files.items():
@@ -35,11 +43,9 @@ class Case(unittest.TestCase):
             os.utime(self.root / name, (1e9, 1e9))
 
     def run_in(self, folder, *command, **variables):
-        # rebar3's shell would quit at the end of its input.
-        stdin, kept_open = os.pipe()
-        self.addCleanup(lambda: [os.close(stdin), os.close(kept_open)])
-        return subprocess.run(command, cwd=folder, stdin=stdin, capture_output=True, timeout=150,
-                              encoding="utf-8", check=False, env={**os.environ, **variables})
+        return subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True,
+                              timeout=150, encoding="utf-8", check=False,
+                              env={**os.environ, **variables})
 
     def cli(self, *arguments):
         return self.run_in(self.scratch, CLI, *arguments)
@@ -48,14 +54,13 @@ class Case(unittest.TestCase):
         return self.cli(command, self.root.name, "--call", "check:main()",
                         *(["-D", build] if build else []), *more)
 
-    def rebar(self, build=""):
-        def run():
-            return self.run_in(self.root, "rebar3", *REBAR_COMMANDS[build], HOME=str(self.scratch),
-                               XDG_CACHE_HOME=str(self.scratch), REBAR_OFFLINE="1")
-
-        # On a busy machine rebar3's shell has ended without the program's output.
-        done = run()
-        return done if re.search(r"(?<!=)=> ", done.stdout) else run()
+    def rebar(self, build="", **variables):
+        erl = ["erl", "-noshell", "-env", "ERL_LIBS", self.rebar_code, "-eval", BUILD_AND_CHECK,
+               "-extra", shutil.which("rebar3")]
+        command = {"": [*erl, "compile"], "TEST": [*erl, "as", "test", "compile"],
+                   "EUNIT": ["rebar3", "eunit", "--generator", "check:main"]}[build]
+        return self.run_in(self.root, *command, HOME=str(self.scratch),
+                           XDG_CACHE_HOME=str(self.scratch), **variables)
 
     def assert_prints(self, done, expected):
         printed = re.findall(r"(?<!=)=> (.*)", done.stdout)
@@ -83,7 +88,7 @@ class Layouts(Case):
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         for each, printed in layout.expected.items() if has_oracle else ():
             with self.subTest(build=each, by="rebar3"):
-                self.assert_prints(self.rebar(each), printed)
+                self.assert_prints(self.rebar(each, REBAR_OFFLINE="1"), printed)
         with self.subTest(build=build, by="run after a build"):
             self.assert_prints(self.unsend("run", build), expected)
         shutil.rmtree(self.root)
@@ -111,8 +116,7 @@ class Odd(Case):
         commit = "-c user.name=a -c user.email=a@example.org commit -m a"
         for words in ["init", "add .", commit, "tag 4.2"]:
             self.assertEqual(self.run_in(origin, "git", *words.split()).returncode, 0)
-        built = self.run_in(self.root, "rebar3", *REBAR_COMMANDS["TEST"], HOME=str(self.scratch))
-        self.assert_prints(built, '{[],{ok,"4.2"}}')
+        self.assert_prints(self.rebar("TEST"), '{[],{ok,"4.2"}}')
         self.assert_prints(self.unsend("run", "TEST"), '{[],{ok,"4.2"}}')
 
     def test_two_files_for_one_module(self):
