@@ -3,6 +3,7 @@
 #include "us-event-text.h"
 #include "us-events.h"
 #include "us-frames.h"
+#include "us-frameworks.h"
 #include "us-socket-text.h"
 #include "us-test-report.h"
 
@@ -64,59 +65,93 @@ is_logger_read (UsWorld *world, const UsIds *events, guint32 position)
 static gboolean
 is_runners_talk (UsWorld *world, const UsEvent *event)
 {
-  static const char *const modules[] = { "unsend_test", "unsend_eunit", "unsend_ct_case",
-                                         "unsend_exunit", NULL };
+  const UsSite *site;
 
   if (event->kind == US_KIND_TEST)
     return !us_event_fails_test (event);
   return (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE
           || event->kind == US_KIND_TIMEOUT)
-         && us_event_get_site (world, event) != NULL
-         && g_strv_contains (
-             modules, us_atom_name (us_event_get_site (world, event)->function->module->name));
+         && (site = us_event_get_site (world, event)) != NULL && site->function->module->library
+         && us_is_runner_module (us_atom_name (site->function->module->name));
 }
 
 gboolean
-us_event_is_chore (UsWorld *world, const UsEvent *event)
+us_event_is_internal (UsWorld *world, const UsEvent *event)
+{
+  return us_socket_is_chore (world, event) || is_runners_talk (world, event);
+}
+
+/* How much of an event a reader needs, from most to least. */
+typedef enum
+{
+  ROLE_MAIN,
+  ROLE_ROUTINE, /* if OTP's code made it, it shares a row with those around it */
+  ROLE_CHORE,   /* that too, and the diagram leaves it out */
+} Role;
+
+static gboolean
+is_frameworks (UsWorld *world, const UsEvent *event)
+{
+  return is_framework (us_event_get_site (world, event)->function->module);
+}
+
+static Role
+get_role (UsWorld *world, const UsEvent *event)
 {
   const UsIds *events;
 
-  if (us_socket_is_chore (world, event) || is_runners_talk (world, event))
-    return TRUE;
+  if (us_event_is_internal (world, event))
+    return ROLE_CHORE;
   switch (event->kind)
     {
+    case US_KIND_SEND:
+    case US_KIND_RECEIVE:
+      return event->number >= US_SYSTEM_BASE ? ROLE_ROUTINE : ROLE_MAIN;
+    case US_KIND_SPAWN:
+      return us_process_is_system (us_event_get_target (world, event)) ? ROLE_ROUTINE : ROLE_MAIN;
     case US_KIND_INSPECTED:
-      return TRUE;
+      return ROLE_CHORE;
     case US_KIND_TIMEOUT:
-      return is_flush (event) && us_site_is_library (us_event_get_site (world, event));
+      return is_flush (event) && us_site_is_library (us_event_get_site (world, event)) ? ROLE_CHORE
+                                                                                       : ROLE_MAIN;
     case US_KIND_READ:
-      if (reads_otp_setting (event))
-        return TRUE;
-      break;
+      return reads_otp_setting (event) || is_frameworks (world, event) ? ROLE_CHORE : ROLE_ROUTINE;
     case US_KIND_INPUT:
       /* A report's time stamp is read inside module erlang, between two reads by the logger. */
       events = &us_event_get_process (world, event)->track.events;
-      if (is_logger_read (world, events, event->position - 1)
-          && is_logger_read (world, events, event->position + 1))
-        return TRUE;
-      break;
+      return is_frameworks (world, event)
+                     || (is_logger_read (world, events, event->position - 1)
+                         && is_logger_read (world, events, event->position + 1))
+                 ? ROLE_CHORE
+                 : ROLE_ROUTINE;
     case US_KIND_DEMONITOR:
       /* It is made inside module erlang, so it goes by the event before it. */
       events = &us_event_get_process (world, event)->track.events;
       if (event->position > 0)
         event = us_event_get (world, events->items[event->position - 1]);
-      break;
+      G_GNUC_FALLTHROUGH;
     case US_KIND_MONITOR:
-    case US_KIND_UNLINK:
     case US_KIND_FLAG:
     case US_KIND_INSPECT:
-    case US_KIND_LOOKUP:
     case US_KIND_WHEREIS:
-      break;
+      return is_frameworks (world, event) ? ROLE_CHORE : ROLE_ROUTINE;
+    case US_KIND_UNLINK:
+    case US_KIND_LOOKUP:
+      return is_frameworks (world, event) ? ROLE_CHORE : ROLE_MAIN;
+    case US_KIND_WRITE:
+    case US_KIND_ALIAS:
+    case US_KIND_UNALIAS:
+    case US_KIND_FAILED:
+      return ROLE_ROUTINE;
     default:
-      return FALSE;
+      return ROLE_MAIN;
     }
-  return is_framework (us_event_get_site (world, event)->function->module);
+}
+
+gboolean
+us_event_is_chore (UsWorld *world, const UsEvent *event)
+{
+  return get_role (world, event) == ROLE_CHORE;
 }
 
 static Stretch
@@ -155,37 +190,7 @@ is_bookkeeping (const Stretch *self, guint32 position)
 {
   const UsEvent *event = get_part (self, position);
 
-  switch (event != NULL ? event->kind : US_KIND_EXIT)
-    {
-    case US_KIND_SEND:
-    case US_KIND_RECEIVE:
-      return event->number >= US_SYSTEM_BASE || is_runners_talk (self->world, event);
-    case US_KIND_TEST:
-      return is_runners_talk (self->world, event);
-    case US_KIND_TIMEOUT:
-      return is_flush (event) || is_runners_talk (self->world, event)
-             || us_socket_is_chore (self->world, event);
-    case US_KIND_PORT:
-    case US_KIND_TIMER:
-    case US_KIND_CANCEL:
-      return us_socket_is_chore (self->world, event);
-    case US_KIND_SPAWN:
-      return us_process_is_system (us_event_get_target (self->world, event));
-    case US_KIND_READ:
-    case US_KIND_WRITE:
-    case US_KIND_INPUT:
-    case US_KIND_INSPECT:
-    case US_KIND_FLAG:
-    case US_KIND_WHEREIS:
-    case US_KIND_MONITOR:
-    case US_KIND_DEMONITOR:
-    case US_KIND_ALIAS:
-    case US_KIND_UNALIAS:
-    case US_KIND_FAILED:
-      return TRUE;
-    default:
-      return FALSE;
-    }
+  return event != NULL && get_role (self->world, event) != ROLE_MAIN;
 }
 
 /* Returns: how many events the call that starts at @position has, or 0. */

@@ -13,7 +13,11 @@ typedef struct
   UsEventId main; /* the send of a call, or the event of a socket; else the first event */
 } UsFold;
 
-/* Whether @event is book-keeping of OTP's behaviours or logger, which the diagram and a folded
+/* Whether @event is book-keeping of a socket or of the test runner. The trace has it only with the
+ * system processes. */
+gboolean us_event_is_internal (UsWorld *world, const UsEvent *event);
+
+/* Whether it is that, or book-keeping of OTP's behaviours or logger, which the diagram and a folded
  * trace leave out: each gen_server:call looks up its server, and sets and removes a monitor. */
 gboolean us_event_is_chore (UsWorld *world, const UsEvent *event);
 

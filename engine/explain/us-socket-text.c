@@ -162,13 +162,20 @@ follows_opening (UsWorld *world, const UsEvent *event)
                 == US_ATOM ("open");
 }
 
-gboolean
-us_socket_is_chore (UsWorld *world, const UsEvent *event)
+static gboolean
+is_in_inet (UsWorld *world, const UsEvent *event)
 {
   static const char *const modules[] = { "inet", "inet_db", "inet_gethost_native", NULL };
   const UsSite *site = us_event_get_site (world, event);
   const UsModule *module = site != NULL ? site->function->module : NULL;
 
+  return module != NULL && module->library
+         && g_strv_contains (modules, us_atom_name (module->name));
+}
+
+gboolean
+us_socket_is_chore (UsWorld *world, const UsEvent *event)
+{
   switch (event->kind)
     {
     case US_KIND_PORT:
@@ -181,8 +188,7 @@ us_socket_is_chore (UsWorld *world, const UsEvent *event)
     case US_KIND_CANCEL:
     case US_KIND_UNLINK:
       return get_primitive (event) != US_NONE || reads_default_options (event)
-             || (module != NULL && module->library
-                 && g_strv_contains (modules, us_atom_name (module->name)));
+             || is_in_inet (world, event);
     default:
       return FALSE;
     }

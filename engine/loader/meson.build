@@ -1,5 +1,6 @@
 engine_sources += files(
   'us-beam.c',
+  'us-frameworks.c',
   'us-loader-atoms.c',
   'us-loader-beam.c',
   'us-loader-config.c',

@@ -1,5 +1,6 @@
 /* Tells the real compiler what the loader knows of the user's code. */
 #include "us-bits.h"
+#include "us-frameworks.h"
 #include "us-list.h"
 #include "us-loader-private.h"
 #include "us-map.h"
@@ -63,27 +64,32 @@ describe_package (UsLoader *self, const UsPackage *package, UsTerm modules)
   return us_map_merge (described, added);
 }
 
+/* Returns: (nullable): its file, if this program can have it. */
+static const UsModuleFile *
+add_runner_module (UsLoader *self, const char *name, UsListBuilder *modules, UsListBuilder *made)
+{
+  const UsModuleFile *file = us_catalog_find_module (self->catalog, name);
+
+  if (file != NULL)
+    {
+      add_file (self, made, file->path);
+      add_module (self, modules, us_atom (name), file);
+    }
+  return file;
+}
+
 /* The BEAM gets its sources as files that the build made. */
 static UsTerm
 describe_test_runner (UsLoader *self, UsListBuilder *made)
 {
-  static const char *const names[] = { "unsend_test",    "unsend_eunit",     "unsend_ct",
-                                       "unsend_ct_case", "unsend_ct_config", "unsend_ct_hooks",
-                                       "unsend_ct_spec", "unsend_exunit" };
-  const UsModuleFile *file = NULL;
   UsListBuilder modules = { 0 };
+  const UsModuleFile *file;
 
   add_file (self, made, US_OWN_MODULES "/unsend_ct.hrl");
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    {
-      const UsModuleFile *found = us_catalog_find_module (self->catalog, names[i]);
-
-      if (found == NULL)
-        continue;
-      file = file ?: found;
-      add_file (self, made, found->path);
-      add_module (self, &modules, us_atom (names[i]), found);
-    }
+  file = add_runner_module (self, US_TEST_MODULE, &modules, made);
+  for (const UsFramework *framework = us_frameworks; framework->name != NULL; framework++)
+    for (const char *const *name = framework->modules; *name != NULL; name++)
+      add_runner_module (self, *name, &modules, made);
   return describe_package (self, file->package, us_list_builder_end (&modules, US_NIL));
 }
 

@@ -1,9 +1,7 @@
 #include "us-race-text.h"
 
-#include "us-compare.h"
 #include "us-deadline.h"
 #include "us-disk-text.h"
-#include "us-ets-table.h"
 #include "us-event-text.h"
 #include "us-events.h"
 #include "us-fault-text.h"
@@ -100,56 +98,6 @@ describe_message_race (UsWorld *world, const UsRace *race, const char *actor,
   return g_strdup_printf (_ ("%s woke up before %s came"), actor, rival);
 }
 
-typedef struct
-{
-  UsHistory *history;
-  UsTerm id;
-  UsTerm name;
-} UsTableQuery;
-
-static void
-note_table_name (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
-                 gpointer query)
-{
-  if (us_is_tuple_of (after, US_ETS_N_FIELDS))
-    ((UsTableQuery *)query)->name = us_tuple_get (after, US_ETS_NAME);
-}
-
-/* The call may have found it deleted. */
-static void
-find_table_name (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
-                 gpointer data)
-{
-  UsTableQuery *query = data;
-
-  if (cell->key != US_NONE && us_equal (cell->key, query->id))
-    us_history_foreach_access_to (query->history, cell, note_table_name, query);
-}
-
-/* With the name of an ETS table in place of its identifier. */
-static char *
-describe_event (UsWorld *world, UsEventId id)
-{
-  const UsEvent *event = us_event_get (world, id);
-  g_autofree char *plain = us_event_describe (world, id);
-  UsTableQuery query = { us_world_get_history (world) };
-  g_autofree char *identifier = NULL;
-  g_autofree char *name = NULL;
-  GString *out;
-
-  if (!g_str_has_prefix (plain, "ets:")
-      || !us_is_reference (query.id = us_event_get_argument (event, 0)))
-    return g_steal_pointer (&plain);
-  us_history_foreach_access (query.history, id, find_table_name, &query);
-  if (query.name == US_NONE)
-    return g_steal_pointer (&plain);
-  identifier = us_phrase_term (query.id, MAX_RIVAL_TEXT);
-  name = us_phrase_term (query.name, MAX_RIVAL_TEXT);
-  out = g_string_new (plain);
-  g_string_replace (out, identifier, name, 1);
-  return g_string_free (out, FALSE);
-}
-
 char *
 us_race_describe_act (UsWorld *world, UsEventId id)
 {
@@ -161,7 +109,7 @@ us_race_describe_act (UsWorld *world, UsEventId id)
   if (fault != US_NO_EVENT)
     return us_fault_describe (world, us_event_get (world, fault)->value);
   actor = name_actor (world, id);
-  text = describe_event (world, id);
+  text = us_event_describe (world, id);
   return g_strdup_printf (_ ("“%s” in %s"), text, actor);
 }
 

@@ -57,6 +57,16 @@ class Events(Case):
         session(f"""roll event {list_done()['send <<"up">>']}""")
         self.assertEqual((up | down) & set(list_done()), down)
 
+    def test_the_trace_has_their_book_keeping_only_with_the_system(self):
+        session = self.converse(*calling("crossing"))
+        session("continue")
+        for system in ("off", "on"):
+            session(f"set system {system}")
+            trace = session("show trace --count=1000")
+            self.assertEqual(any("port_get_data" in event["text"] for event in trace["events"]),
+                             system == "on")
+            self.assertEqual(session("show status")["events"], len(trace["events"]))
+
     def test_the_diagram_shows_the_traffic_and_not_the_set_up(self):
         _, diagram = self.debug(calling("echo"), "continue", "show diagram")
         texts = {mark["id"]: mark.get("text", "") for mark in diagram["marks"]}

@@ -16,14 +16,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#define CALL_START "unsend_test:run("
-
-const UsFramework us_frameworks[] = {
-  { "ct", "unsend_ct", "COMMON_TEST", "ct_opts", "_SUITE$" },
-  { "eunit", "unsend_eunit", "EUNIT", "eunit_opts", "" },
-  { "exunit", "unsend_exunit", "TEST", NULL, "", TRUE },
-  { NULL },
-};
+#define CALL_START US_TEST_MODULE ":run("
 
 gboolean
 us_framework_suits (const UsFramework *self, char **paths)
@@ -201,8 +194,8 @@ ask_framework (UsProgram *self, const char *function, UsTerm arguments, GError *
 {
   g_auto (UsTerm) owned = arguments;
 
-  return us_program_call_aside (self, us_atom (self->framework->module), us_atom (function), owned,
-                                error);
+  return us_program_call_aside (self, us_atom (self->framework->modules[0]), us_atom (function),
+                                owned, error);
 }
 
 UsTerm
@@ -304,7 +297,7 @@ us_program_make_test_call (UsProgram *self, const char *unit, const UsTestChoice
   put_names (&settings, "first", choice->first);
   put_names (&settings, "skip", choice->skip);
   put (&settings, "search", choice->search ? US_TRUE : US_NONE);
-  g_string_printf (call, CALL_START "%s, ", self->framework->module);
+  g_string_printf (call, CALL_START "%s, ", self->framework->modules[0]);
   us_term_print (call, us_atom (unit), US_PRINT_READABLE, US_PRINT_MAX);
   g_string_append (call, ", ");
   us_term_print (call, settings, US_PRINT_READABLE, US_PRINT_MAX);

@@ -1,22 +1,9 @@
 #pragma once
+#include "us-frameworks.h"
 #include "us-program.h"
 #include "us-test-name.h"
 
-/* A program's tests: which frameworks there are, what they find, and the calls that run it.
- * unsend_test.erl says what a framework, a unit and a test's name are. */
-
-typedef struct _UsFramework
-{
-  const char *name;
-  const char *module;  /* with the callbacks of unsend_test */
-  const char *define;  /* (nullable): the -D that builds a project for it */
-  const char *options; /* (nullable): the build tool's setting that may have a sys_config */
-  const char *units;   /* a regular expression; the first framework that it fits owns a unit */
-  gboolean is_for_elixir;
-} UsFramework;
-
-/* It ends with an empty row. */
-extern const UsFramework us_frameworks[];
+/* A program's tests: which framework they have, what it finds, and the calls that run it. */
 
 /* Whether @self runs the tests of the program at @paths. */
 gboolean us_framework_suits (const UsFramework *self, char **paths);

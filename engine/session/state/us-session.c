@@ -3,6 +3,7 @@
 #include "us-branches.h"
 #include "us-diagram-state.h"
 #include "us-events.h"
+#include "us-fold.h"
 #include "us-lesson-state.h"
 #include "us-navigation.h"
 #include "us-phrase.h"
@@ -108,7 +109,7 @@ leave_world (UsSession *self)
   self->reader = self->last_shown = NULL;
   self->here = G_MAXUINT32;
   self->prelude_streamed = 0;
-  us_ids_clear (&self->system_deliveries);
+  us_ids_clear (&self->hidden_events);
   self->n_events_seen = 0;
   us_phrase_use_world (NULL);
 }
@@ -352,7 +353,10 @@ us_session_shows_event (UsSession *self, UsEventId id)
 {
   const UsEvent *event = us_event_get (self->world, id);
 
-  return !us_event_is_dropped (event) && (self->system || !us_event_is_system (self->world, event));
+  return !us_event_is_dropped (event)
+         && (self->system
+             || !(us_event_is_system (self->world, event)
+                  || us_event_is_internal (self->world, event)));
 }
 
 gboolean

@@ -54,8 +54,8 @@ typedef struct
   gboolean shown_forwards; /* the direction of the latest search for a breakpoint */
   UsProcess *reader;       /* the process that last stopped for input */
   gsize prelude_streamed;
-  UsIds system_deliveries; /* events of no track for system processes... */
-  guint32 n_events_seen;   /* ...among this many */
+  UsIds hidden_events;   /* that no hidden process has, and yet count as the system's... */
+  guint32 n_events_seen; /* ...among this many */
 
   /* These last for one request. */
   UsWorld *opening;  /* the world that progress is about, in place of @world */

@@ -1,6 +1,7 @@
 #include "us-trace.h"
 
 #include "us-events.h"
+#include "us-fold.h"
 
 static void
 append_all (UsIds *trace, const UsIds *ids)
@@ -17,17 +18,21 @@ us_trace_list (UsSession *session, UsIds *trace)
   const UsHistory *history = us_world_get_history (session->world);
   guint32 n_processes = us_world_get_n_processes (session->world);
   g_autofree guint8 *hidden = g_new (guint8, n_processes);
+  const UsIds *others = &session->hidden_events;
+  guint32 next_other = 0;
   g_auto (UsIds) future = { 0 };
 
+  us_trace_catch_up (session);
   for (guint32 i = 0; i < n_processes; i++)
     hidden[i] = !session->system && us_process_is_hidden (us_world_get_process (session->world, i));
   for (UsEventId id = 0; id < history->n_events; id++)
     {
       const UsEvent *event = us_history_event (history, id);
 
-      if (!us_event_is_dropped (event)
-          && (event->track != US_NO_TRACK ? !hidden[event->track]
-                                          : us_session_shows_event (session, id)))
+      if (!session->system && next_other < others->length && others->items[next_other] == id)
+        next_other++;
+      else if (!us_event_is_dropped (event)
+               && (event->track == US_NO_TRACK || !hidden[event->track]))
         us_ids_append (us_event_is_done (event) ? trace : &future, id);
     }
   append_all (trace, &future);
@@ -80,14 +85,20 @@ void
 us_trace_catch_up (UsSession *session)
 {
   const UsHistory *history = us_world_get_history (session->world);
+  gboolean runs_tests = us_process_is_hidden (us_world_get_entry (session->world));
 
   for (; session->n_events_seen < history->n_events; session->n_events_seen++)
     {
       const UsEvent *event = us_history_event (history, session->n_events_seen);
 
-      if (event->track == US_NO_TRACK && !us_event_is_dropped (event)
-          && us_event_is_system (session->world, event))
-        us_ids_append (&session->system_deliveries, session->n_events_seen);
+      /* Messages are most of a long run, and only a test runner's are hidden. */
+      if (us_event_is_dropped (event)
+          || (!runs_tests && (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE)))
+        continue;
+      if (event->track == US_NO_TRACK ? us_event_is_system (session->world, event)
+                                      : us_event_is_internal (session->world, event)
+                                            && !us_event_is_system (session->world, event))
+        us_ids_append (&session->hidden_events, session->n_events_seen);
     }
 }
 
@@ -104,9 +115,9 @@ count_hidden (UsSession *session, gboolean only_done)
       if (us_process_is_hidden (process))
         count += only_done ? process->track.n_done : process->track.events.length;
     }
-  for (guint32 i = 0; i < session->system_deliveries.length; i++)
+  for (guint32 i = 0; i < session->hidden_events.length; i++)
     {
-      const UsEvent *event = us_event_get (session->world, session->system_deliveries.items[i]);
+      const UsEvent *event = us_event_get (session->world, session->hidden_events.items[i]);
 
       count += only_done ? us_event_is_done (event) : !us_event_is_dropped (event);
     }
