@@ -15,6 +15,7 @@ SEEDS = int(os.environ.get("UNSEND_SEEDS", 40))
 HELPERS = """-record(r, {a, b}).
 id(X) -> X.
 second(_, X) -> X.
+nest(0, X) -> X; nest(N, X) -> [Y] = [nest(N - 1, X)], Y.
 echo(X) -> Self = self(), spawn(fun() -> Self ! {echo, X} end), receive {echo, Y} -> Y end.
 main() -> V = id(7), Result = make(V), receive never -> Result end.
 make(V) ->"""
@@ -24,7 +25,11 @@ LEAVES = ["{leaf, V}", "[V]", "length([V, V])", "[V || true]"]
 BUILDERS = [("{", ",", "}"), ("[", ",", "]"), ("#r{a =", ", b =", "}"), ("#{1 =>", ", 2 =>", "}")]
 CARRIERS = [("id(", ")"), ("second(length([V]),", ")"), ("echo(", ")"), ("hd([", ", id(V)])"),
             ("case id(V) of 7 ->", "end"), ("(fun() ->", "end)()"), ("element(1, {", ", V - 1})"),
-            ("try throw(", ") catch TLINE -> TLINE end")]
+            ("try throw(", ") catch TLINE -> TLINE end"), ("nest(3,", ")"),
+            ("map_get(k, maps:merge(#{k =>", "}, #{j => V}))"),
+            ("map_get(k, maps:merge(#{k => V}, #{k =>", "}))"),
+            ("element(1, maps:take(k, #{j => V, k =>", "}))"),
+            ("map_get(k, element(2, maps:take(j, #{j => V, k =>", "})))")]
 
 
 @dataclass

@@ -169,7 +169,7 @@ us_instruction_trace_return_to (UsInstructionTrace *self, guint64 step,
   while (self->position + 1 < self->entries->len && get_traced (self, self->position)->step <= step)
     self->position++;
   if (get_traced (self, self->position)->step <= step)
-    us_instruction_trace_seek (self, self->process, step + 1);
+    load (self, step + 1);
   while (get_traced (self, self->position)->step > step
          || get_traced (self, self->position)->instruction != instruction)
     self->position--;

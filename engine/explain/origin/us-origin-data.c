@@ -1,6 +1,7 @@
 /* How data goes through the instructions and BIFs that take terms apart and put them together. */
 #include "us-compare.h"
 #include "us-list.h"
+#include "us-map.h"
 #include "us-origin-private.h"
 
 static UsTerm
@@ -195,6 +196,15 @@ get_index (const UsOriginTracer *self)
   return us_small (us_small_value (get_value (self, 0)) - 1);
 }
 
+/* Looking through both maps for the term would cost their size, at each turn of a loop. */
+static void
+pass_merge (UsOriginTracer *self)
+{
+  UsTerm key = us_term_path_peek (self->path)->which;
+
+  us_origin_tracer_follow (self, us_map_get (get_value (self, 1), key) != US_NONE);
+}
+
 static gboolean
 is_arithmetic (const UsTraceEntry *traced)
 {
@@ -222,7 +232,9 @@ pass_bif (UsOriginTracer *self)
   else if (calls (traced, "erlang", "map_get", 2) || calls (traced, "maps", "get", 2)
            || calls (traced, "records", "get", 2)
            || (calls (traced, "maps", "find", 2)
-               && us_term_path_take (path, US_SELECT_ELEMENT, us_small (1))))
+               && us_term_path_take (path, US_SELECT_ELEMENT, us_small (1)))
+           || (calls (traced, "maps", "take", 2)
+               && us_term_path_take (path, US_SELECT_ELEMENT, us_small (0))))
     follow_whole (self, 1, US_SELECT_KEY, get_value (self, 0));
   else if (calls (traced, "erlang", "setelement", 3) && path->len > 0)
     us_origin_tracer_follow (self,
@@ -231,8 +243,12 @@ pass_bif (UsOriginTracer *self)
            && path->len > 0)
     us_origin_tracer_follow (self,
                              us_term_path_take (path, US_SELECT_KEY, get_value (self, 0)) ? 1 : 2);
-  else if (calls (traced, "maps", "remove", 2) && path->len > 0)
+  else if ((calls (traced, "maps", "remove", 2) && path->len > 0)
+           || (calls (traced, "maps", "take", 2) && path->len > 1
+               && us_term_path_take (path, US_SELECT_ELEMENT, us_small (1))))
     us_origin_tracer_follow (self, 1);
+  else if (calls (traced, "maps", "merge", 2) && path->len > 0)
+    pass_merge (self);
   else if (calls (traced, "erlang", "++", 2) || calls (traced, "lists", "reverse", 2))
     pass_concatenation (self, calls (traced, "lists", "reverse", 2));
   else if (calls (traced, "erlang", "get", 1) || calls (traced, "erlang", "put", 2)

@@ -90,11 +90,8 @@ us_origin_tracer_pass_start (UsOriginTracer *self)
 static void
 note_writer (UsEventId other, UsCause cause, const UsCell *cell, gpointer writers)
 {
-  if (cause == US_CAUSE_CELL && !us_ids_contains (writers, other))
-    {
-      us_ids_append (writers, other);
-      us_ids_sort (writers);
-    }
+  if (cause == US_CAUSE_CELL)
+    us_ids_append (writers, other);
 }
 
 static gboolean
@@ -150,9 +147,11 @@ pass_read (UsOriginTracer *self, UsEventId id)
 
   if (kind == US_KIND_READ || kind == US_KIND_WRITE || kind == US_KIND_FIRE)
     us_history_foreach_cause (us_world_get_history (self->world), id, note_writer, &writers);
+  us_ids_sort (&writers);
   for (int by_value = FALSE; by_value <= may_guess; by_value++)
     for (guint32 i = writers.length; i-- > 0;)
-      if (try_writer (self, id, writers.items[i], by_value))
+      if ((i == 0 || writers.items[i - 1] != writers.items[i])
+          && try_writer (self, id, writers.items[i], by_value))
         return;
   us_origin_tracer_note_event (self, US_HOP_RESULT, id);
 }

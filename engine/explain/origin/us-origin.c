@@ -258,11 +258,10 @@ leave_frame (UsOriginTracer *self)
     us_origin_tracer_pass_start (self);
 }
 
+/* The present instruction is the callee's return. */
 static void
-enter_callee (UsOriginTracer *self, const UsTraceEntry *its_return)
+enter_callee (UsOriginTracer *self)
 {
-  self->traced =
-      us_instruction_trace_return_to (self->trace, its_return->step, its_return->instruction);
   look_at_traced (self);
   us_origin_tracer_note (self, US_HOP_RETURNED);
   us_origin_tracer_follow (self, 0);
@@ -311,24 +310,51 @@ pass_own_traced (UsOriginTracer *self)
     us_origin_tracer_pass_instruction (self);
 }
 
-/* @latest_return: the last instruction of the callees that the walk is passing over, if it is */
+/* A return does not say which slot it fills. So the walk passes over the callee to its call, and
+ * may have to come back. It does that once for each call in the code, or a recursion would cost the
+ * square of its depth. */
+typedef struct
+{
+  UsTraceEntry latest_return; /* the last instruction of the callee that is being passed over */
+  const UsInstruction *after; /* the instruction that ran after the present one */
+  GHashTable *by_next;        /* the calls that it came back from, by their next instruction */
+} Calls;
+
+static gboolean
+is_known_return (const UsOriginTracer *self, const Calls *calls)
+{
+  const UsInstruction *call = self->traced->instruction->op == US_OP_RETURN
+                                  ? g_hash_table_lookup (calls->by_next, calls->after)
+                                  : NULL;
+
+  return call != NULL && call->result == self->slot && self->traced->depth == self->depth + 1;
+}
+
 static void
-pass_traced (UsOriginTracer *self, UsTraceEntry *latest_return)
+pass_traced (UsOriginTracer *self, Calls *calls)
 {
   const UsTraceEntry *traced = self->traced;
-  UsTraceEntry its_return = *latest_return;
+  UsTraceEntry its_return = calls->latest_return;
 
-  *latest_return = (UsTraceEntry){ 0 };
+  calls->latest_return = (UsTraceEntry){ 0 };
   if (traced->flow == US_FLOW_CATCH && traced->catch_depth == self->depth
       && self->slot - traced->catch_slot < 3)
     us_origin_tracer_pass_exception (self);
+  else if (its_return.instruction == NULL && is_known_return (self, calls))
+    enter_callee (self);
   else if (traced->depth > self->depth)
-    *latest_return = its_return.instruction != NULL ? its_return : *traced;
+    calls->latest_return = its_return.instruction != NULL ? its_return : *traced;
   else if (traced->depth < self->depth || traced->flow == US_FLOW_TAIL_CALL)
     leave_frame (self);
   else if (traced->flow == US_FLOW_CALL && traced->instruction->result == self->slot
            && its_return.instruction != NULL && its_return.instruction->op == US_OP_RETURN)
-    enter_callee (self, &its_return);
+    {
+      g_hash_table_insert (calls->by_next, (gpointer)us_instruction_next (traced->instruction),
+                           (gpointer)traced->instruction);
+      self->traced =
+          us_instruction_trace_return_to (self->trace, its_return.step, its_return.instruction);
+      enter_callee (self);
+    }
   else
     pass_own_traced (self);
 }
@@ -370,7 +396,8 @@ static GArray *
 walk (UsOriginTracer *self, const UsProgress *progress)
 {
   g_auto (UsIds) edits = { 0 };
-  UsTraceEntry latest_return = { 0 };
+  g_autoptr (GHashTable) by_next = g_hash_table_new (NULL, NULL);
+  Calls calls = { .by_next = by_next };
 
   list_edits (self->world, &edits);
   for (guint64 n_entries = 1; !self->is_over; n_entries++)
@@ -378,13 +405,14 @@ walk (UsOriginTracer *self, const UsProgress *progress)
       pass_edits (self, &edits);
       if (self->is_over)
         break;
+      calls.after = self->traced->instruction;
       if (self->hops->len >= MAX_HOPS
           || (n_entries % SHOTS_TO_A_BEAT == 0 && !progress->func (progress->data)))
         us_origin_tracer_note (self, US_HOP_FAR);
       else if ((self->traced = us_instruction_trace_back (self->trace)) == NULL)
         us_origin_tracer_note (self, US_HOP_LOST);
       else
-        pass_traced (self, &latest_return);
+        pass_traced (self, &calls);
     }
   us_instruction_trace_free (self->trace);
   us_term_unref (self->value);

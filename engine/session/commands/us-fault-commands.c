@@ -6,6 +6,7 @@
 #include "us-faults.h"
 #include "us-print.h"
 #include "us-search-state.h"
+#include "us-signals.h"
 #include "us-transition.h"
 
 #include <glib/gi18n-lib.h>
@@ -13,16 +14,19 @@
 
 #define ALL US_ATOM ("all")
 
-static gboolean
-deliver_first (UsWorld *world, const UsIds *pending, UsProcess *agent)
+static void
+deliver_signals (UsWorld *world, UsProcess *agent)
 {
-  for (guint32 i = 0; i < pending->length; i++)
-    if (us_world_get_signal (world, pending->items[i])->from == agent->index)
-      {
-        us_world_do (world, us_transition_deliver (pending->items[i]), NULL, NULL);
-        return TRUE;
-      }
-  return FALSE;
+  while (agent->n_sent > 0)
+    {
+      g_auto (UsIds) pending = { 0 };
+
+      us_world_list_pending_signals (world, &pending);
+      for (guint32 i = 0; i < pending.length; i++)
+        if (us_world_get_signal (world, pending.items[i])->from == agent->index
+            && us_world_is_pending (world, pending.items[i]))
+          us_world_do (world, us_transition_deliver (pending.items[i]), NULL, NULL);
+    }
 }
 
 /* The signals of the fault arrive too, so that the user sees what it has done. */
@@ -31,12 +35,9 @@ carry_out (UsWorld *world, UsProcess *agent, GError **error)
 {
   for (;;)
     {
-      g_auto (UsIds) pending = { 0 };
       UsNext next;
 
-      us_world_list_pending_signals (world, &pending);
-      if (deliver_first (world, &pending, agent))
-        continue;
+      deliver_signals (world, agent);
       next = us_world_advance (world, agent, G_MAXUINT64, error);
       if (next == US_NEXT_NOTHING || next == US_NEXT_ERROR)
         return next == US_NEXT_NOTHING;
