@@ -1,7 +1,8 @@
 %% The primitives under statistics, tracing and suspending. The engine implements each of them.
 -module(unsend_runtime).
 
--export([usage/0, count_made_atoms/0, mark/2, swap_mark/4, update_mark/3, update_setting/3]).
+-export([usage/0, count_processes/0, count_made_atoms/0]).
+-export([mark/2, swap_mark/4, update_mark/3, update_setting/3]).
 -export([send_trace/2, follow_traces/1, watch_calls/2, classify/3]).
 
 -export_type([setting/0]).
@@ -14,6 +15,9 @@
 %% Of the program's processes on this node.
 -spec usage() -> #{steps | events | processes => non_neg_integer()}.
 usage() -> erlang:nif_error(undefined).
+
+-spec count_processes() -> non_neg_integer().
+count_processes() -> erlang:nif_error(undefined).
 
 -spec count_made_atoms() -> non_neg_integer().
 count_made_atoms() -> erlang:nif_error(undefined).

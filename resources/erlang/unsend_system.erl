@@ -96,7 +96,7 @@ info(version) -> lists:last(string:split(code:lib_dir(erts), "-", trailing));
 info(system_version) ->
     "Erlang/OTP " ++ info(otp_release) ++ " [erts-" ++ info(version) ++ "] [Unsend]\n";
 info(system_architecture) -> unsend:architecture();
-info(process_count) -> length(processes());
+info(process_count) -> unsend_runtime:count_processes();
 info(ets_count) -> length(ets:all());
 info(port_count) -> length(erlang:ports());
 info(atom_count) ->

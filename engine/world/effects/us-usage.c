@@ -39,6 +39,16 @@ get_usage (UsAction *action, const UsTerm *args)
                                  us_small (n_events), US_ATOM ("processes"), us_small (n_alive) });
 }
 
+/* Unlike the rest, it depends on each spawn and exit, as processes/0 does. */
+static UsTerm
+count_processes (UsAction *action, const UsTerm *args)
+{
+  g_auto (UsTerm) usage = get_usage (action, args);
+
+  us_action_read (action, &action->process->node->population);
+  return us_map_get (usage, US_ATOM ("processes"));
+}
+
 typedef struct
 {
   UsHistory *history;
@@ -64,6 +74,7 @@ count_made_atoms (UsAction *action, const UsTerm *args)
 
 static const UsBif bifs[] = {
   { "unsend_runtime", "usage", 0, NULL, US_EFFECT (INPUT, get_usage) },
+  { "unsend_runtime", "count_processes", 0, NULL, US_EFFECT (INSPECT, count_processes) },
   { "unsend_runtime", "count_made_atoms", 0, NULL, US_EFFECT (INPUT, count_made_atoms) },
 };
 
