@@ -15,6 +15,7 @@
     <file>unsend_outside.erl</file>
     <file>unsend_probe.erl</file>
     <file>unsend_recorder.erl</file>
+    <file>unsend_ring.erl</file>
     <file>unsend_routes.erl</file>
     <file>unsend_signals.erl</file>
     <file>unsend_sources.erl</file>

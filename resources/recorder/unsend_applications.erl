@@ -38,10 +38,10 @@ start(Module, Args) ->
     end.
 
 -spec adopt(unsend_probe:probe(), module(), list()) -> term().
-adopt(#probe{trace = Trace, delays = Delays} = Parent, Module, Args) ->
+adopt(Parent, Module, Args) ->
     unsend_probe:note(Parent, {adopt, self(), {unsend_application, start, [Module | Args]}}),
-    _ = (catch erlang:trace(self(), true, [procs, set_on_spawn, {tracer, Trace}])),
-    unsend_probe:enter(Trace, Delays, {application_master, start_it, 4}),
+    _ = (catch unsend_trace:follow(Parent, self())),
+    unsend_probe:enter(Parent, {application_master, start_it, 4}),
     unsend_probe:note(get(?PROBE), {op, process_flag, loose, false, none, [], {ok, false}}),
     try apply(Module, start, Args)
     after erase(?PROBE)
@@ -52,9 +52,9 @@ adopt(#probe{trace = Trace, delays = Delays} = Parent, Module, Args) ->
 -spec stop_node(init, stop, list()) -> ok.
 stop_node(Module, Function, Args) ->
     case get(?PROBE) of
-        #probe{trace = Trace} = Probe ->
+        #probe{} = Probe ->
             Status = hd(Args ++ [0]),
-            Child = spawn(fun() -> shut_down(Trace, Status) end),
+            Child = spawn(fun() -> shut_down(Probe, Status) end),
             _ = unsend_probe:know(Child, {erlang, halt, 1}),
             unsend_probe:note(Probe, {adopt, Child, {erlang, halt, [Status]}}),
             unsend_probe:note(Probe, {call, Module, Function, Args, {ok, ok}});
@@ -62,9 +62,9 @@ stop_node(Module, Function, Args) ->
             apply(Module, Function, Args)
     end.
 
--spec shut_down(pid(), term()) -> no_return().
-shut_down(Trace, Status) ->
-    unsend_probe:enter(Trace, false, {erlang, halt, 1}),
+-spec shut_down(unsend_probe:probe(), term()) -> no_return().
+shut_down(Parent, Status) ->
+    unsend_probe:enter(Parent#probe{delays = false}, {erlang, halt, 1}),
     Probe = erase(?PROBE),
     put(?WAITING, delayed),
     %% An application's master kills all whose leader it is.

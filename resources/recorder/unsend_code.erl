@@ -38,13 +38,14 @@ load_entry(Call) ->
 %% Loads a module if it is to be instrumented. One that does not compile is left undefined.
 -spec ensure(module()) -> unsend_routes:kind().
 ensure(Module) ->
-    try ets:lookup_element(?KNOWN, Module, 2)
-    catch
-        error:badarg ->
+    case unsend_probe:recall(Module) of
+        unknown ->
             {_, Code} = persistent_term:get(?MODULE),
             _ = kind(Module, Code) =:= instrumented andalso request({module, Module}),
             ets:insert(?KNOWN, {Module, kind(Module, Code)}),
-            kind(Module, Code)
+            kind(Module, Code);
+        Kind ->
+            Kind
     end.
 
 -spec request(tuple()) -> ok | {error, unicode:chardata()}.
@@ -109,9 +110,9 @@ load_reached(Atoms, Code) ->
                || {Module, {_, Ref}} <- Jobs],
     _ = [load(Module, Binary) || {Module, {Binary, _}} <- Results, is_binary(Binary)],
     ets:insert(?KNOWN, [{Module, instrumented} || Module <- Wave]),
-    _ = [unsend_trace ! {entry, 0, {reached, Module}}
+    _ = [unsend_trace:note(0, {reached, Module})
          || Module <- Wave, is_map_key(Module, Code#code.sources)],
-    _ = [unsend_trace ! {entry, 0, {broken, Module, describe(Fault)}}
+    _ = [unsend_trace:note(0, {broken, Module, describe(Fault)})
          || {Module, Fault} <- Results, not is_compiled(Fault)],
     load_reached(lists:append([Reached || {_, {_, Reached} = R} <- Results, is_compiled(R)]), Code).
 

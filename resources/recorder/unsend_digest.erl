@@ -7,7 +7,7 @@
 %% would be copied by each look at the process.
 -module(unsend_digest).
 
--export([start/0, term/1, message/1, learn/2]).
+-export([start/0, term/1, message/1, address/2, learn/2]).
 -export_type([digest/0, hints/0]).
 
 -include("unsend_probe.hrl").
@@ -39,6 +39,7 @@
 -define(FRAME, 16#846ca68b).
 -define(RECORD, 16#8f1bbcdc).
 -define(OPAQUE, 16#9e3779b9).
+-define(TARGET, 16#a54ff53a).
 -define(BARE_FRAMES, 3).
 
 -define(LARGE, (1000 * ?PART)).
@@ -66,6 +67,11 @@ message(Message) ->
             {Sum band ?MASK, [{Place, Found} || {Place, Part} <- lists:enumerate(parts(Message)),
                                                 Found <- [find(Part, binaries())], Found =/= none]}
     end.
+
+%% The digest of a message together with the number of its target.
+-spec address(digest(), 0..16#ffffffff) -> digest().
+address(Digest, Target) ->
+    Digest bxor (mix(?TARGET, Target) band ?MASK).
 
 %% Takes in the hints that came with a message.
 -spec learn(term(), hints()) -> ok.
@@ -112,8 +118,8 @@ visit_new(Tuple, Literals) when is_tuple(Tuple) ->
 visit_new(List, Literals) when is_list(List) ->
     visit_items(List, ?LIST, Literals);
 visit_new(Pid, _Literals) when is_pid(Pid) ->
-    case get(?PROBE) of
-        #probe{number = Own} when Pid =:= self() -> mix(?PID, Own);
+    case get(?RECALLED) of
+        #{Pid := Number} -> mix(?PID, Number);
         _ -> mix(?PID, unsend_terms:pid_number(Pid) band ?MASK)
     end;
 visit_new(Leaf, _Literals) when is_reference(Leaf); is_port(Leaf) ->

@@ -37,7 +37,7 @@ expose(Pid) ->
 
 -spec note_about(term(), tuple()) -> term().
 note_about(Pid, Entry) ->
-    [unsend_trace ! {entry, Number, Entry} || {_, Number, _} <- ets:lookup(?KNOWN, Pid)].
+    [unsend_trace:note(Number, Entry) || {_, Number, _} <- ets:lookup(?KNOWN, Pid)].
 
 -spec effect(probe(), atom(), list()) -> term().
 effect(Probe, Spawn, Args) when Spawn =:= spawn; Spawn =:= spawn_link; Spawn =:= spawn_monitor ->
@@ -58,9 +58,9 @@ effect(Probe, send_nosuspend, [To, Message | _]) ->
     unsend_probe:send(Probe, To, Message, []) =:= ok;
 effect(Probe, Name, Args) when Name =:= register; Name =:= unregister; Name =:= whereis;
                                Name =:= registered ->
-    unsend_probe:lock(),
+    unsend_probe:lock(Probe),
     Outcome = use_name(Probe, Name, Args),
-    unsend_probe:unlock(),
+    unsend_probe:unlock(Probe),
     conclude(Outcome);
 effect(Probe, process_flag, [trap_exit, _] = Args) ->
     unsend_links:call(Probe, process_flag, Args);
@@ -117,10 +117,10 @@ effect(Probe, halt, Args) ->
     note(Probe, {halt, hd(Args ++ [0])}),
     unsend_recorder ! halted,
     receive after infinity -> ok end;
-effect(_Probe, suspend_process, Args) ->
+effect(Probe, suspend_process, Args) ->
     %% Suspended with the lock, a process would hold up all others.
-    unsend_probe:lock(),
-    try unsend_outside:outside(erlang, suspend_process, Args) after unsend_probe:unlock() end;
+    unsend_probe:lock(Probe),
+    try unsend_outside:outside(erlang, suspend_process, Args) after unsend_probe:unlock(Probe) end;
 effect(_Probe, make_ref, []) ->
     Ref = make_ref(),
     unsend_probe:made(Ref),
@@ -171,9 +171,9 @@ initial_call({unsend_mirrors, after_reply, [Call]}) -> initial_call(Call);
 initial_call({M, F, Args}) -> {M, F, length(Args)}.
 
 -spec start_recorded(probe(), function(), mfa(), list(), unsend_digest:digest()) -> term().
-start_recorded(#probe{trace = Trace, delays = Delays} = Probe, Fun, InitialCall, Options, Digest) ->
+start_recorded(Probe, Fun, InitialCall, Options, Digest) ->
     unsend_probe:give_way(),
-    Result = spawn_opt(fun() -> unsend_probe:enter(Trace, Delays, InitialCall), Fun() end,
+    Result = spawn_opt(fun() -> unsend_probe:enter(Probe, InitialCall), Fun() end,
                        real_options(Options)),
     Child = case Result of {Pid, _Monitor} -> Pid; Pid -> Pid end,
     _ = unsend_probe:know(Child, InitialCall),
@@ -226,7 +226,7 @@ before_named_monitor(Probe, process, Name, [_, _ | Options] = Args) ->
     %% Wrong options must raise now, and not with the lock held.
     _ = [demonitor(monitor(process, self(), Given)) || Given <- Options],
     begin_event(Probe),
-    unsend_probe:lock(),
+    unsend_probe:lock(Probe),
     {Probe, true, whereis(Name), Args};
 before_named_monitor(Probe, _Type, Name, Args) ->
     {Probe, false, Name, Args}.
@@ -238,7 +238,7 @@ after_monitor({Probe, Locked, Seen, Args}, Ref) ->
         true -> note(Probe, {op, monitor, exact, Locked, Seen, Digest, {ok, Ref}});
         false -> note(Probe, {op, monitor, input, Locked, none, Args, {ok, Ref}})
     end,
-    _ = Locked andalso unsend_probe:unlock(),
+    _ = Locked andalso unsend_probe:unlock(Probe),
     Ref;
 after_monitor(unrecorded, Ref) ->
     Ref.

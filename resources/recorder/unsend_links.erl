@@ -16,9 +16,9 @@ call(Probe, exit, [Pid, Reason] = Args) when Pid =:= self() ->
     note(Probe, {op, exit, exact, false, none, Args, {ok, true}}),
     exit(Pid, Reason);
 call(Probe, Function, Args) ->
-    unsend_probe:lock(),
+    unsend_probe:lock(Probe),
     Outcome = perform(Probe, Function, Args),
-    unsend_probe:unlock(),
+    unsend_probe:unlock(Probe),
     unsend_probe:conclude(Outcome).
 
 -spec perform(probe(), atom(), list()) -> unsend_probe:outcome().

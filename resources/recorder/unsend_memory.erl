@@ -14,13 +14,13 @@ call(Module, Function, Args) ->
         #probe{} = Probe ->
             Digest = digest(Module, Function, Args),
             unsend_probe:begin_event(Probe),
-            unsend_probe:lock(),
+            unsend_probe:lock(Probe),
             {Known, Owner} = subject(Module, Function, Args),
             Outcome = unsend_probe:attempt(Probe, Module, Function, Args),
             remember(Module, Function, Args, Outcome),
             {Mode, Seen, Noted} = judge(Module, Function, Args, Known, Owner, Outcome),
             unsend_probe:note(Probe, {op, name(Module, Function), Mode, true, Seen, Digest, Noted}),
-            unsend_probe:unlock(),
+            unsend_probe:unlock(Probe),
             unsend_probe:conclude(Outcome);
         _ ->
             apply(Module, Function, Args)
@@ -47,7 +47,7 @@ subject(_Module, _Function, _Args) ->
 
 -spec table(term()) -> {boolean(), pid() | none}.
 table(Table) ->
-    try {ets:info(Table, id), ets:info(Table, owner)} of
+    try {if is_atom(Table) -> ets:info(Table, id); true -> Table end, ets:info(Table, owner)} of
         {Id, Owner} when is_pid(Owner) -> {unsend_probe:is_known({ets, Id}), Owner};
         _ -> {true, none}
     catch
@@ -55,10 +55,14 @@ table(Table) ->
     end.
 
 -spec remember(module(), atom(), list(), unsend_probe:outcome()) -> true.
-remember(ets, new, _Args, {ok, Table}) -> ets:insert(?KNOWN, {{ets, ets:info(Table, id)}});
-remember(_Module, new, _Args, {ok, Array}) -> ets:insert(?KNOWN, {{atomics, Array}});
-remember(persistent_term, put, [Key, _], _) -> ets:insert(?KNOWN, {{persistent_term, Key}});
-remember(_Module, _Function, _Args, _Outcome) -> true.
+remember(ets, new, _Args, {ok, Table}) ->
+    ets:insert(?KNOWN, {{ets, ets:info(Table, id)}, true});
+remember(_Module, new, _Args, {ok, Array}) ->
+    ets:insert(?KNOWN, {{atomics, Array}, true});
+remember(persistent_term, put, [Key, _], _) ->
+    ets:insert(?KNOWN, {{persistent_term, Key}, true});
+remember(_Module, _Function, _Args, _Outcome) ->
+    true.
 
 %% Unsend has fewer primitives for these than they have functions.
 -spec name(module(), atom()) -> atom().

@@ -1,15 +1,15 @@
 %% What instrumented code calls in order to send and receive, and what all probes share.
 %%
-%% A message carries its sender and that one's count of sends as the label of its seq_trace token,
-%% which the receiver reads once it has taken it. So the message itself is unchanged, and which one
-%% a receive took is known, not inferred from arrivals.
+%% A message carries the slot of its send's note in its seq_trace token, which the receiver reads
+%% once it has taken it. So the message itself is unchanged, and which one a receive took is known,
+%% not inferred from arrivals.
 -module(unsend_probe).
 
 -export([send/2, received/1, timed_out/0, patience/1]).
 -export([apply/3, make_fun/3, made/1]).
--export([enter/3, know/2, is_known/1, mode_for/1]).
--export([begin_event/1, give_way/0, maybe_delay/1, note/2, attempt/4, conclude/1]).
--export([lock/0, unlock/0, send/4, is_ours/1]).
+-export([enter/2, know/2, is_known/1, recall/1, mode_for/1]).
+-export([begin_event/1, give_way/0, maybe_delay/1, pause/0, note/2, attempt/4, conclude/1]).
+-export([lock/1, unlock/1, send/4, is_ours/1]).
 -export_type([probe/0, outcome/0]).
 
 -compile({no_auto_import, [apply/3]}).
@@ -17,20 +17,37 @@
 -include("unsend_probe.hrl").
 
 -type probe() :: #probe{}.
+-type hashed() :: {unsend_digest:digest(), unsend_digest:hints()}.
 -type outcome() :: {ok, term()} | {error | exit | throw, term(), list()}.
 
 %% The BEAM gives a process 4000 reductions at a time.
 -define(SAFE_REDUCTIONS, 2500).
 -define(SPINS, 100).
+-define(MAX_RECALLED, 256).
+
+%% The targets that are no process, as in us-notes.h.
 -define(ALIAS, 16#ffffffff).
+-define(NOBODY, 16#fffffffe).
+
+%% A token's serial is a pair, and each message or signal that passes the token on adds one to its
+%% second number. A send sets that to its slot, and the first to this plus what the second will
+%% then be, so only its own message has the two that far apart. Twice as far says that the token's
+%% label has hints.
+-define(MARK, (1 bsl 56)).
+
+%% As seq_trace:set_token([]), whose call would cost as much again.
+-define(DROP_TOKEN, erlang:seq_trace(sequential_trace_token, [])).
+
+-compile({inline, [begin_event/1, give_way/0, recall/1, send_numbered/5]}).
 
 %% Processes
 
--spec enter(pid(), boolean(), mfa()) -> ok.
-enter(Trace, Delays, InitialCall) ->
-    put(?SENT, 0),
+-spec enter(probe(), mfa()) -> ok.
+enter(Parent, InitialCall) ->
+    Number = know(self(), InitialCall),
+    put(?RECALLED, #{self() => Number}),
     put(?SLICE, 0),
-    put(?PROBE, #probe{trace = Trace, number = know(self(), InitialCall), delays = Delays}),
+    put(?PROBE, Parent#probe{number = Number}),
     ok.
 
 -spec know(pid(), mfa()) -> non_neg_integer().
@@ -41,7 +58,28 @@ know(Pid, InitialCall) ->
 
 -spec is_known(term()) -> boolean().
 is_known(Subject) ->
-    ets:member(?KNOWN, Subject).
+    recall(Subject) =/= unknown.
+
+%% The number of a process, or the kind of a module. The table takes as long as a message does, so
+%% each process keeps what it has found there.
+-spec recall(term()) -> term().
+recall(Subject) ->
+    case get(?RECALLED) of
+        #{Subject := Value} -> Value;
+        Recalled -> look_up(Subject, Recalled)
+    end.
+
+-spec look_up(term(), map() | undefined) -> term().
+look_up(Subject, Recalled) ->
+    case ets:lookup(?KNOWN, Subject) of
+        [] ->
+            unknown;
+        [Row] ->
+            Value = element(2, Row),
+            Kept = if map_size(Recalled) < ?MAX_RECALLED -> Recalled; true -> #{} end,
+            _ = is_map(Recalled) andalso put(?RECALLED, Kept#{Subject => Value}),
+            Value
+    end.
 
 %% How replay is to make a call about a process or a port; see unsend_effects.
 -spec mode_for(term()) -> exact | input.
@@ -55,7 +93,7 @@ mode_for(Subject) ->
 
 -spec begin_event(probe()) -> ok.
 begin_event(Probe) ->
-    _ = maybe_delay(Probe),
+    _ = Probe#probe.delays andalso maybe_delay(Probe),
     give_way().
 
 %% A process can be killed only while it is scheduled out. Giving way early keeps that from
@@ -88,7 +126,7 @@ pause() ->
 
 -spec note(probe(), tuple()) -> ok.
 note(#probe{trace = Trace, number = Number}, Entry) ->
-    Trace ! {entry, Number, Entry},
+    Trace ! {?STAMP, Number, Entry},
     ok.
 
 %% Calls a function with recording off.
@@ -108,7 +146,7 @@ attempt(Probe, Module, Function, Args) ->
 is_ours(Frame) ->
     lists:member(element(1, Frame), [?MODULE, unsend_applications, unsend_digest, unsend_effects,
                                      unsend_links, unsend_memory, unsend_mirrors, unsend_outside,
-                                     unsend_recorder, unsend_terms]).
+                                     unsend_recorder, unsend_ring, unsend_terms]).
 
 -spec conclude(outcome()) -> term().
 conclude({ok, Value}) -> Value;
@@ -116,28 +154,26 @@ conclude({Class, Reason, Stack}) -> erlang:raise(Class, Reason, Stack).
 
 %% Calls on names, links and shared memory are made and noted under one lock, so the order of their
 %% notes is the order in which they happened.
--spec lock() -> ok.
-lock() ->
-    lock(?SPINS).
+-spec lock(probe()) -> ok.
+lock(Probe) ->
+    lock(Probe, ?SPINS).
 
--spec lock(non_neg_integer()) -> ok.
-lock(Spins) ->
-    case ets:insert_new(?KNOWN, {{lock}, self()}) orelse ets:lookup(?KNOWN, {lock}) of
-        true ->
+-spec lock(probe(), non_neg_integer()) -> ok.
+lock(#probe{lock = Lock, number = Number} = Probe, Spins) ->
+    case atomics:compare_exchange(Lock, 1, 0, Number + 1) of
+        Holder when Holder =:= ok; Holder =:= Number + 1 ->
             ok;
-        [{_, Holder}] when Holder =:= self() ->
-            ok;
-        Holders ->
-            _ = [ets:delete_object(?KNOWN, Held)
-                 || {_, Holder} = Held <- Holders, not is_process_alive(Holder)],
+        _ ->
             %% Yielding never gives way to a holder of lower priority.
             _ = if Spins > 0 -> erlang:yield(); true -> pause() end,
-            lock(max(0, Spins - 1))
+            lock(Probe, max(0, Spins - 1))
     end.
 
--spec unlock() -> true.
-unlock() ->
-    ets:delete(?KNOWN, {lock}).
+%% If the process of this probe has the lock. The collector does so for each one that exits.
+-spec unlock(probe()) -> ok.
+unlock(#probe{lock = Lock, number = Number}) ->
+    _ = atomics:compare_exchange(Lock, 1, Number + 1, 0),
+    ok.
 
 %% Messages
 
@@ -154,39 +190,40 @@ send(Probe, To, Message, Options) ->
     Hashed = {Digest, Hints} = unsend_digest:message(Message),
     begin_event(Probe),
     case destination(To, Message, Options) of
-        outside ->
+        unknown ->
             conclude(send_outside(Probe, To, Message, Options));
         {name, Name} ->
-            lock(),
+            lock(Probe),
             Outcome = send_by_name(Probe, To, whereis(Name), Message, Hashed, Options),
-            unlock(),
+            unlock(Probe),
             conclude(Outcome);
         Number ->
-            #probe{trace = Trace, number = Sender} = Probe,
-            Trace ! {send, Sender, Number, Digest},
-            send_labelled(Probe, To, Message, Hints, Options)
+            send_numbered(Probe, To, Message, {unsend_digest:address(Digest, Number), Hints},
+                          Options)
     end.
 
 %% A send is noted before it is made, so one that will fail is left to send_outside/4.
--spec destination(term(), term(), list() | none) -> outside | {name, atom()} | non_neg_integer().
+-spec destination(term(), term(), list() | none) -> unknown | {name, atom()} | non_neg_integer().
+destination(To, Message, none) ->
+    destination(To, Message);
 destination(To, Message, Options) ->
     case are_send_options(Options) of
         true -> destination(To, Message);
-        false -> outside
+        false -> unknown
     end.
 
 -spec are_send_options(term()) -> boolean().
 are_send_options([Option | Options]) ->
     lists:member(Option, [noconnect, nosuspend]) andalso are_send_options(Options);
 are_send_options(Rest) ->
-    Rest =:= none orelse Rest =:= [].
+    Rest =:= [].
 
 %% A reply of the I/O protocol is taken inside module io, which is not recorded.
--spec destination(term(), term()) -> outside | {name, atom()} | non_neg_integer().
+-spec destination(term(), term()) -> unknown | {name, atom()} | non_neg_integer().
 destination(_To, {io_reply, _, _}) ->
-    outside;
+    unknown;
 destination(Pid, _Message) when is_pid(Pid) ->
-    try ets:lookup_element(?KNOWN, Pid, 2) catch error:badarg -> outside end;
+    recall(Pid);
 destination(Alias, _Message) when is_reference(Alias) ->
     ?ALIAS;
 destination(Name, _Message) when is_atom(Name) ->
@@ -194,35 +231,40 @@ destination(Name, _Message) when is_atom(Name) ->
 destination({Name, Node}, _Message) when is_atom(Name), Node =:= node() ->
     {name, Name};
 destination(_Other, _Message) ->
-    outside.
+    unknown.
 
--spec send_by_name(probe(), term(), pid() | port() | undefined, term(),
-                   {unsend_digest:digest(), unsend_digest:hints()}, list() | none) -> outcome().
+-spec send_by_name(probe(), term(), pid() | port() | undefined, term(), hashed(), list() | none) ->
+          outcome().
 send_by_name(Probe, Name, undefined, Message, _Hashed, Options) when is_atom(Name) ->
     Outcome = attempt(Probe, erlang, send, send_args(Name, Message, Options)),
     note(Probe, {op, send, exact, true, none, [], Outcome}),
     Outcome;
-send_by_name(Probe, To, Holder, Message, {Digest, Hints}, Options) ->
-    case Holder =:= undefined orelse is_known(Holder) of
-        true ->
-            note(Probe, {named_send, Holder, Digest}),
+send_by_name(#probe{ring = Ring, number = Sender} = Probe, To, Holder, Message, Hashed, Options) ->
+    case if Holder =:= undefined -> ?NOBODY; true -> recall(Holder) end of
+        unknown ->
+            send_outside(Probe, To, Message, Options);
+        Number ->
+            _ = unsend_ring:add(Ring, ?BY_NAME, Sender, Number),
             %% To the holder, which may end before its name is looked up again.
             Target = if is_pid(Holder) -> Holder; true -> To end,
-            {ok, send_labelled(Probe, Target, Message, Hints, Options)};
-        false ->
-            send_outside(Probe, To, Message, Options)
+            {ok, send_numbered(Probe, Target, Message, Hashed, Options)}
     end.
 
--spec send_labelled(probe(), term(), term(), unsend_digest:hints(), list() | none) -> term().
-send_labelled(#probe{number = Number}, To, Message, Hints, Options) ->
-    Count = get(?SENT),
-    put(?SENT, Count + 1),
-    _ = seq_trace:set_token(label, {self(), Number, Count, Hints}),
+-spec send_numbered(probe(), term(), term(), hashed(), list() | none) -> term().
+send_numbered(#probe{ring = Ring, number = Number}, To, Message, {Digest, Hints}, Options) ->
+    Slot = unsend_ring:add(Ring, ?SEND, Number, Digest),
+    _ = case Hints of
+            [] ->
+                erlang:seq_trace(serial, {?MARK + Slot + 1, Slot});
+            _ ->
+                _ = erlang:seq_trace(label, Hints),
+                erlang:seq_trace(serial, {2 * ?MARK + Slot + 1, Slot})
+        end,
     Result = case Options of
                  none -> To ! Message;
                  _ -> erlang:send(To, Message, Options)
              end,
-    _ = seq_trace:set_token([]),
+    _ = ?DROP_TOKEN,
     Result.
 
 -spec send_outside(probe(), term(), term(), list() | none) -> outcome().
@@ -239,19 +281,20 @@ send_args(To, Message, Options) -> [To, Message, Options].
 -spec received(term()) -> ok.
 received(Message) ->
     case get(?PROBE) of
-        #probe{trace = Trace, number = Number} = Probe ->
-            {_, Token} = process_info(self(), sequential_trace_token),
-            _ = seq_trace:set_token([]),
+        #probe{ring = Ring, number = Number} = Probe ->
             erase(?WAITING),
-            %% A process that is not recorded passes on the label of what it last received.
-            _ = case Token of
-                    {_, {From, Sender, Count, Hints}, _, From, _} ->
-                        Trace ! {take, Number, Sender, Count},
-                        unsend_digest:learn(Message, Hints);
+            _ = case erlang:seq_trace_info(serial) of
+                    {serial, {Mark, Serial}} when Mark - Serial =:= ?MARK;
+                                                  Mark - Serial =:= 2 * ?MARK ->
+                        _ = Mark - Serial > ?MARK
+                            andalso unsend_digest:learn(Message,
+                                                        element(2, erlang:seq_trace_info(label))),
+                        unsend_ring:add(Ring, ?TAKE, Number, (Serial - 1) band 16#ffffffff);
                     _ ->
-                        Trace ! {entry, Number, {message, Message}}
+                        note(Probe, {message, Message})
                 end,
-            _ = maybe_delay(Probe),
+            _ = ?DROP_TOKEN,
+            _ = Probe#probe.delays andalso maybe_delay(Probe),
             ok;
         _ ->
             ok
@@ -261,9 +304,9 @@ received(Message) ->
 -spec timed_out() -> ok.
 timed_out() ->
     case get(?PROBE) of
-        #probe{trace = Trace, number = Number} ->
+        #probe{ring = Ring, number = Number} ->
             erase(?WAITING),
-            Trace ! {timeout, Number},
+            _ = unsend_ring:add(Ring, ?TIMEOUT, Number, 0),
             ok;
         _ ->
             ok

@@ -3,8 +3,8 @@
 %% A #probe{}; during a call that is not recorded, {Module, Function, Arity}. It is absent in
 %% any other process.
 -define(PROBE, '$unsend').
-%% How many messages it has sent.
--define(SENT, '$unsend_sent').
+%% What it has lately found in ?KNOWN, as a map.
+-define(RECALLED, '$unsend_recalled').
 %% Its reductions when it last gave way.
 -define(SLICE, '$unsend_slice').
 %% `timed' in a receive that will time out, and `delayed' in a delay of ours.
@@ -12,10 +12,11 @@
 %% The large binaries that it has hashed lately; see unsend_digest.
 -define(BINARIES, '$unsend_binaries').
 
--define(KEYS, [?PROBE, ?SENT, ?SLICE, ?WAITING, ?BINARIES]).
+-define(KEYS, [?PROBE, ?RECALLED, ?SLICE, ?WAITING, ?BINARIES]).
 
-%% The table of what is recorded: {Pid, Number, InitialCall}, {{Module, Identity}} for shared
-%% memory, {Module, Kind} for code; the lock; and the probes of those that start applications.
+%% The table of what is recorded: {Pid, Number, InitialCall}, {{Module, Identity}, true} for shared
+%% memory, and {Module, Kind} for code, none of which change; and the probes of those that start
+%% applications.
 -define(KNOWN, unsend_known).
 
 %% Guards for what replay makes in its own way, as in us-opaque.h.
@@ -32,6 +33,17 @@
                 andalso (is_reference(element(2, T))
                          orelse is_binary(element(1, element(2, T)))))).
 
+%% What orders all notes. The BEAM stamps its trace messages with the same.
+-define(STAMP, erlang:unique_integer([monotonic])).
+
+%% The kinds of the notes in unsend_ring, as in us-trace.h. Kind 0 is an empty slot.
+-define(SEND, 1).
+-define(TAKE, 2).
+-define(TIMEOUT, 3).
+-define(BY_NAME, 4).
+
 -record(probe, {trace :: pid(),
-                number :: non_neg_integer(),
-                delays :: boolean()}).
+                ring :: unsend_ring:ring(),
+                lock :: atomics:atomics_ref(),
+                number = 0 :: non_neg_integer(),
+                delays = false :: boolean()}).

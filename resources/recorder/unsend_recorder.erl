@@ -31,11 +31,10 @@ main() ->
     {ok, Bytes} = file:read_file("/dev/fd/4"),
     Job = binary_to_term(Bytes),
     ok = unsend_routes:set_bifs(map_get(routes, Job)),
-    ?KNOWN = ets:new(?KNOWN, [named_table, public, {read_concurrency, true},
-                              {write_concurrency, true}]),
-    Trace = unsend_trace:start("/dev/fd/5"),
+    ?KNOWN = ets:new(?KNOWN, [named_table, public, {write_concurrency, true}]),
+    Probe = unsend_trace:start("/dev/fd/5"),
     Ending = case prepare(Job) of
-                 ok -> run(Job, Trace);
+                 ok -> run(Job, Probe#probe{delays = map_get(delays, Job)});
                  Failure -> Failure
              end,
     lists:foreach(fun freeze/1, recorded_processes()),
@@ -50,7 +49,7 @@ main() ->
 -spec freeze(pid()) -> ok.
 freeze(Pid) ->
     _ = (catch erlang:suspend_process(Pid)),
-    _ = [unsend_trace ! {entry, unsend_terms:pid_number(Pid), {unfinished, Module, Function, Arity}}
+    _ = [unsend_trace:note(unsend_terms:pid_number(Pid), {unfinished, Module, Function, Arity})
          || {dictionary, Keys} <- [process_info(Pid, dictionary)],
             {?PROBE, {Module, Function, Arity}} <- Keys,
             unsend_routes:is_outside(Module, Function, Arity)],
@@ -76,26 +75,26 @@ prepare(#{packages := {Described, _} = Packages, cache := Cache, call := Call, c
         {_Port, eof} -> stopped
     end.
 
--spec run(map(), pid()) -> ending().
-run(#{timeout := Timeout, delays := Delays}, Trace) ->
+-spec run(map(), unsend_probe:probe()) -> ending().
+run(#{timeout := Timeout}, Probe) ->
     Terminal = unsend_terminal:start(),
     true = unsend_digest:start(),
     ok = code:ensure_modules_loaded([unsend_probe, unsend_digest, unsend_effects, unsend_funs,
                                      unsend_links, unsend_memory, unsend_mirrors, unsend_outside,
                                      unsend_terms, erts_debug, seq_trace, io, io_lib, io_lib_format,
                                      io_lib_pretty, unicode]),
-    Entry = spawn(fun() -> receive go -> enter(Trace, Delays) end end),
+    Entry = spawn(fun() -> receive go -> enter(Probe) end end),
     Watch = #watch{entry = Entry, ports = erlang:ports()},
-    Trace ! {entry, unsend_probe:know(Entry, {erlang, apply, 2}), {started, Terminal}},
+    unsend_trace:note(unsend_probe:know(Entry, {erlang, apply, 2}), {started, Terminal}),
     group_leader(Terminal, Entry),
-    1 = erlang:trace(Entry, true, [procs, set_on_spawn, {tracer, Trace}]),
+    1 = unsend_trace:follow(Probe, Entry),
     _ = Timeout =/= infinity andalso erlang:send_after(Timeout, self(), timeout),
     Entry ! go,
     watch(Watch).
 
--spec enter(pid(), boolean()) -> ok.
-enter(Trace, Delays) ->
-    unsend_probe:enter(Trace, Delays, {erlang, apply, 2}),
+-spec enter(unsend_probe:probe()) -> ok.
+enter(Probe) ->
+    unsend_probe:enter(Probe, {erlang, apply, 2}),
     Value = apply(list_to_atom("unsend_entry"), main, []),
     unsend_probe:note(get(?PROBE), {returned, Value}).
 

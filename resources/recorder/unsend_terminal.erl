@@ -82,7 +82,7 @@ note(From, {requests, Requests}, Device) when length(Requests) >= 0 ->
 note(_From, {setopts, Options}, Device) when length(Options) >= 0 ->
     lists:foldl(fun set_option/2, Device, Options);
 note(From, Request, #device{stream = Stream, encoding = Encoding} = Device) ->
-    _ = [unsend_trace ! {entry, Number, {printed, Stream, Encoding, Text}}
+    _ = [unsend_trace:note(Number, {printed, Stream, Encoding, Text})
          || Text <- [text(Request)], Text =/= <<>>, {_, Number, _} <- ets:lookup(?KNOWN, From)],
     Device.
 

@@ -12,9 +12,9 @@
              orelse is_pid(T) orelse is_port(T) orelse is_reference(T) orelse is_function(T))).
 
 %% A closure means nothing outside this BEAM, so it becomes a token that tells it from others.
--spec encode(term()) -> binary().
-encode(Term) ->
-    term_to_binary(map_funs(fun encode_fun/1, Term)).
+-spec encode([term()]) -> binary().
+encode(Terms) ->
+    term_to_binary([map_funs(fun encode_fun/1, Term) || Term <- Terms], [{minor_version, 2}]).
 
 -spec encode_fun(function()) -> term().
 encode_fun(Fun) ->
@@ -28,10 +28,21 @@ encode_fun(Fun) ->
 %% A term that has no fun is not copied.
 -spec map_funs(fun((function()) -> term()), term()) -> term().
 map_funs(Change, Term) ->
-    case any(fun is_function/1, Term) of
+    case has_fun(Term) of
         true -> rebuild(Change, Term);
         false -> Term
     end.
+
+%% Each entry of the trace is searched, so the common types have a way that calls no fun.
+-spec has_fun(term()) -> boolean().
+has_fun([Head | Tail]) -> has_fun(Head) orelse has_fun(Tail);
+has_fun(Tuple) when is_tuple(Tuple) -> has_fun(Tuple, tuple_size(Tuple));
+has_fun(Term) when is_atom(Term); is_number(Term); is_pid(Term); is_reference(Term) -> false;
+has_fun(Term) -> any(fun is_function/1, Term).
+
+-spec has_fun(tuple(), non_neg_integer()) -> boolean().
+has_fun(_Tuple, 0) -> false;
+has_fun(Tuple, Index) -> has_fun(element(Index, Tuple)) orelse has_fun(Tuple, Index - 1).
 
 -spec rebuild(fun((function()) -> term()), term()) -> term().
 rebuild(Change, [Head | Tail]) -> [rebuild(Change, Head) | rebuild(Change, Tail)];

@@ -1,30 +1,47 @@
-%% Collects the notes of all processes and writes them to the trace, in the order of their arrival.
-%% us-recording.c reads it: each record is a kind, a process's number, and what the kind needs.
+%% Collects the notes of all processes and writes them to the trace, in the order of their stamps.
+%% Those of one word come through unsend_ring, and all others as messages.
+%%
+%% us-recording.c reads the trace. It is made of batches. Each has four numbers of 64 bits: the time,
+%% its first slot, and the sizes of its two parts. Those are a list of {Place, Number, Entry} in the
+%% external format, and the words of its slots. An entry comes before the word at its place.
 -module(unsend_trace).
 
--export([start/1, survey/0, close/1]).
+-export([start/1, note/2, follow/2, survey/0, close/1]).
 
--define(SEND, 1).
--define(TAKE, 2).
--define(TIMEOUT, 3).
--define(TIME, 4).
--define(TERM, 5).
+-include("unsend_probe.hrl").
 
--define(BATCH_BYTES, 32768).
 -define(PAUSE_MS, 1).
 
+%% The number of the process that it is about, and the entry; or who asks, and for what.
+-type item() :: {Stamp :: integer(), non_neg_integer() | pid(), term()}.
+
 -record(trace, {file :: file:io_device(),
+                probe :: unsend_probe:probe(),
                 pacer :: pid(),
                 started :: integer(),
+                next = 0 :: unsend_ring:slot(),
                 size = 0 :: non_neg_integer(),
+                written = 0 :: non_neg_integer(),
                 timers = [] :: [reference()],
                 reaches_out = false :: boolean()}).
 
--spec start(file:filename()) -> pid().
+%% Returns the probe of a process that has no number yet.
+-spec start(file:filename()) -> unsend_probe:probe().
 start(Path) ->
-    Pid = spawn_opt(fun() -> open(Path) end, [link, {priority, max}, {min_heap_size, 100000}]),
+    Pid = spawn_opt(fun() -> receive #probe{} = Probe -> open(Path, Probe) end end,
+                    [link, {priority, max}, {min_heap_size, 100000}]),
     register(?MODULE, Pid),
-    Pid.
+    Pid ! #probe{trace = Pid, ring = unsend_ring:new(Pid), lock = atomics:new(1, [])}.
+
+-spec note(non_neg_integer(), tuple()) -> ok.
+note(Number, Entry) ->
+    ?MODULE ! {?STAMP, Number, Entry},
+    ok.
+
+%% Has the BEAM tell of the links and the exits of a process and its descendants.
+-spec follow(unsend_probe:probe(), pid()) -> 1.
+follow(#probe{trace = Trace}, Pid) ->
+    1 = erlang:trace(Pid, true, [procs, set_on_spawn, strict_monotonic_timestamp, {tracer, Trace}]).
 
 %% How much has been noted; and whether a timer or an outside process may yet send something.
 -spec survey() -> {non_neg_integer(), boolean()}.
@@ -34,40 +51,41 @@ survey() ->
 -spec close(tuple()) -> ok.
 close(LastEntry) ->
     Delivered = erlang:trace_delivered(all),
-    receive {trace_delivered, all, Delivered} -> request({close, LastEntry}) end.
+    receive {trace_delivered, all, Delivered} -> note(0, LastEntry) end,
+    request(close).
 
--spec request(term()) -> term().
+%% It is answered after all that was noted before.
+-spec request(survey | close) -> term().
 request(Request) ->
-    ?MODULE ! {request, self(), Request},
+    ?MODULE ! {?STAMP, self(), Request},
     receive {?MODULE, Reply} -> Reply end.
 
--spec open(file:filename()) -> ok.
-open(Path) ->
+-spec open(file:filename(), unsend_probe:probe()) -> no_return().
+open(Path, Probe) ->
     {ok, File} = file:open(Path, [write, raw, binary, {delayed_write, 1 bsl 20, 100}]),
     Collector = self(),
     Pacer = spawn_opt(fun() -> pace(Collector) end, [link, {priority, max}]),
-    await(#trace{file = File, pacer = Pacer, started = erlang:monotonic_time()}).
+    collect([], #trace{file = File, probe = Probe, pacer = Pacer,
+                       started = erlang:monotonic_time()}).
 
-%% Each batch starts with the time.
--spec await(#trace{}) -> ok.
-await(#trace{started = Started} = Trace) ->
-    receive
-        Message ->
-            Now = erlang:convert_time_unit(erlang:monotonic_time() - Started, native, nanosecond),
-            add(Message, <<?TIME, 0:32, Now:64>>, Trace)
+%% The ring is read first, so a message that a process sent before one of these words is here too.
+%% It is read one slot too far: the next word then finds its slot gone, and wakes the collector.
+-spec collect([item()], #trace{}) -> no_return().
+collect(Held, #trace{probe = #probe{ring = Ring}, next = First, size = Size} = Trace) ->
+    Horizon = ?STAMP + 1,
+    Last = unsend_ring:slot(Ring, Horizon),
+    {Words, Count} = unsend_ring:take(Ring, First, Last),
+    self() ! gathered,
+    Items = lists:keysort(1, lists:reverse(gather(lists:reverse(Held)))),
+    {Due, Later} = lists:splitwith(fun({Stamp, _, _}) -> Stamp =< Horizon end, Items),
+    Next = write(Words, Due, Trace#trace{size = Size + Count}),
+    case Count > 0 orelse Items =/= [] of
+        true ->
+            Trace#trace.pacer ! pause,
+            receive resumed -> collect(Later, Next#trace{next = Last + 1}) end;
+        false ->
+            receive Message -> collect(read(Message, []), Next#trace{next = Last + 1}) end
     end.
-
--spec collect(binary(), #trace{}) -> ok.
-collect(Batch, Trace) when byte_size(Batch) < ?BATCH_BYTES ->
-    receive
-        Message -> add(Message, Batch, Trace)
-    after 0 ->
-        Written = write(Batch, Trace),
-        Trace#trace.pacer ! pause,
-        receive resumed -> await(Written) end
-    end;
-collect(Batch, Trace) ->
-    await(write(Batch, Trace)).
 
 %% Waking the collector costs a sender more than the note does, so notes are left to gather. Only
 %% suspending it does that: each one would wake it from a `receive after' that matches nothing.
@@ -78,50 +96,60 @@ pace(Collector) ->
     erlang:resume_process(Collector),
     pace(Collector).
 
--spec write(binary(), #trace{}) -> #trace{}.
-write(Batch, #trace{file = File} = Trace) ->
-    ok = file:write(File, Batch),
-    Trace.
+-spec gather([item()]) -> [item()].
+gather(Items) ->
+    receive
+        gathered -> Items;
+        Message -> gather(read(Message, Items))
+    end.
 
--spec add(term(), binary(), #trace{}) -> ok.
-add({send, Number, To, Digest}, Batch, Trace) ->
-    collect(<<Batch/binary, ?SEND, Number:32, To:32, Digest:32>>, count(Trace));
-add({take, Number, Sender, Count}, Batch, Trace) ->
-    collect(<<Batch/binary, ?TAKE, Number:32, Sender:32, Count:32>>, count(Trace));
-add({timeout, Number}, Batch, Trace) ->
-    collect(<<Batch/binary, ?TIMEOUT, Number:32>>, count(Trace));
-add({entry, Number, Entry}, Batch, Trace) ->
-    collect(append(Batch, Number, Entry), observe(Entry, count(Trace)));
-add({trace, Pid, exit, Reason}, Batch, Trace) ->
-    add({entry, unsend_terms:pid_number(Pid), {exit, Reason}}, Batch, Trace);
-add({trace, Pid, Link, Other}, Batch, Trace) when Link =:= link; Link =:= getting_linked ->
-    Entry = {linked, Other, Link =:= getting_linked},
-    add({entry, unsend_terms:pid_number(Pid), Entry}, Batch, Trace);
-add({request, From, survey}, Batch, #trace{timers = Timers} = Trace) ->
+-spec read(term(), [item()]) -> [item()].
+read({_Stamp, _Who, _What} = Item, Items) ->
+    [Item | Items];
+read({trace_ts, Pid, exit, Reason, {_, Stamp}}, Items) ->
+    [{Stamp, unsend_terms:pid_number(Pid), {exit, Reason}} | Items];
+read({trace_ts, Pid, Link, Other, {_, Stamp}}, Items) when Link =:= link; Link =:= getting_linked ->
+    [{Stamp, unsend_terms:pid_number(Pid), {linked, Other, Link =:= getting_linked}} | Items];
+read(wake, Items) ->
+    [{?STAMP, self(), wake} | Items];
+read(_Other, Items) ->
+    Items.
+
+-spec write(binary(), [item()], #trace{}) -> #trace{}.
+write(Words, Items, #trace{file = File, size = Size} = Trace) ->
+    {Notes, Requests} = lists:partition(fun({_, Who, _}) -> is_integer(Who) end, Items),
+    Next = lists:foldl(fun observe/2, Trace#trace{size = Size + length(Notes)}, Notes),
+    _ = Next#trace.size > Trace#trace.written
+        andalso (ok = file:write(File, encode(Words, Notes, Trace))),
+    lists:foldl(fun answer/2, Next#trace{written = Next#trace.size}, Requests).
+
+%% A note that missed its batch comes first in the next. Nothing that followed from it is earlier.
+-spec encode(binary(), [item()], #trace{}) -> iolist().
+encode(Words, Notes, #trace{probe = #probe{ring = Ring}, next = First, started = Started}) ->
+    Now = erlang:convert_time_unit(erlang:monotonic_time() - Started, native, nanosecond),
+    Entries = unsend_terms:encode([{unsend_ring:slot(Ring, Stamp) - First, Number, Entry}
+                                   || {Stamp, Number, Entry} <- Notes]),
+    [<<Now:64, First:64, (byte_size(Entries)):64, (byte_size(Words)):64>>, Entries, Words].
+
+-spec answer(item(), #trace{}) -> #trace{}.
+answer({_, From, survey}, #trace{timers = Timers} = Trace) ->
     Running = lists:dropwhile(fun(Timer) -> erlang:read_timer(Timer) =:= false end, Timers),
     From ! {?MODULE, {Trace#trace.size, Running =/= [] orelse Trace#trace.reaches_out}},
-    collect(Batch, Trace#trace{timers = Running});
-add({request, From, {close, LastEntry}}, Batch, #trace{file = File} = Trace) ->
-    _ = write(append(Batch, 0, LastEntry), Trace),
+    Trace#trace{timers = Running};
+answer({_, From, close}, #trace{file = File}) ->
     From ! {?MODULE, file:close(File)},
-    ok;
-add(_Other, Batch, Trace) ->
-    collect(Batch, Trace).
+    exit(normal);
+answer({_, _, wake}, Trace) ->
+    Trace.
 
--spec count(#trace{}) -> #trace{}.
-count(#trace{size = Size} = Trace) ->
-    Trace#trace{size = Size + 1}.
-
--spec append(binary(), non_neg_integer(), tuple()) -> binary().
-append(Batch, Number, Entry) ->
-    Bytes = unsend_terms:encode(Entry),
-    <<Batch/binary, ?TERM, Number:32, (byte_size(Bytes)):32, Bytes/binary>>.
-
--spec observe(tuple(), #trace{}) -> #trace{}.
-observe({op, start_timer, _, _, _, _, {ok, Timer}}, #trace{timers = Timers} = Trace) ->
+-spec observe(item(), #trace{}) -> #trace{}.
+observe({_, _, {op, start_timer, _, _, _, _, {ok, Timer}}}, #trace{timers = Timers} = Trace) ->
     Trace#trace{timers = [Timer | Timers]};
-observe({op, send, input, _, _, [_, Message | _], {ok, _}}, Trace)
+observe({_, _, {op, send, input, _, _, [_, Message | _], {ok, _}}}, Trace)
   when not is_tuple(Message); element(1, Message) =/= io_reply ->
     Trace#trace{reaches_out = true};
-observe(_Entry, Trace) ->
+observe({_, Number, {exit, _}}, #trace{probe = Probe} = Trace) ->
+    unsend_probe:unlock(Probe#probe{number = Number}),
+    Trace;
+observe(_Note, Trace) ->
     Trace.

@@ -66,7 +66,9 @@ typedef struct
   /* A send and its take name each other, as do a timer and its message. A link or a monitor names
    * its noproc message. */
   guint32 peer;
-  guint32 other; /* the number of the process that it sends to, or holds */
+  /* The number of the process that it holds, or sends to. For a send that is not to a name that is
+   * part of the digest, and known only once the send is made. */
+  guint32 other;
   union
   {
     guint32 digest;  /* of a send, until it is made... */
@@ -83,8 +85,9 @@ typedef struct
   guint32 head; /* its first note that is not done */
   guint32 last;
   guint32 exit;
-  UsIds sends;
-  GArray *made; /* (nullable): the results of its calls of make_ref/0 */
+  gboolean sends_by_name; /* its next send is to a name... */
+  guint32 name_holder;    /* ...that this process has */
+  GArray *made;           /* (nullable): the results of its calls of make_ref/0 */
   guint32 n_holds;
   gboolean spawned;
   gboolean exposed;      /* something that is not recorded could have killed it */

@@ -18,6 +18,7 @@
 #define SEED_FRAME 0x846ca68bU
 #define SEED_RECORD 0x8f1bbcdcU
 #define SEED_OPAQUE 0x9e3779b9U
+#define SEED_TARGET 0xa54ff53aU
 #define PHASH2_MASK 0x7ffffffU
 
 /* A term that took this much work is remembered: it may be shared by any number of messages. */
@@ -69,6 +70,12 @@ mix (guint32 hash, guint32 part)
   guint32 product = (hash + part) * 0x45d9f3bU;
 
   return product ^ (product >> 15);
+}
+
+guint32
+us_digest_remove_target (guint32 digest, guint32 target)
+{
+  return digest ^ mix (SEED_TARGET, target);
 }
 
 static guint32

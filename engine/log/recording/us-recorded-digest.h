@@ -15,3 +15,6 @@ guint32 us_digester_hash (UsDigester *self, UsTerm term);
 
 /* Whether the replay's @term stands for one that had @digest on the BEAM. */
 gboolean us_digester_check (UsDigester *self, UsTerm term, guint32 digest);
+
+/* The digest of a message, from that of its send to the process with the number @target. */
+guint32 us_digest_remove_target (guint32 digest, guint32 target);

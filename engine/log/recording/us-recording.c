@@ -2,29 +2,15 @@
 #include "us-bits.h"
 #include "us-compare.h"
 #include "us-error.h"
-#include "us-external.h"
 #include "us-failure.h"
 #include "us-list.h"
 #include "us-notes.h"
 #include "us-output.h"
 #include "us-print.h"
 #include "us-text.h"
-#include "us-trace-entry.h"
+#include "us-trace.h"
 
 #include <glib/gi18n-lib.h>
-
-/* As in unsend_trace.erl. */
-typedef enum
-{
-  RECORD_SEND = 1,
-  RECORD_TAKE,
-  RECORD_TIMEOUT,
-  RECORD_TIME,
-  RECORD_TERM,
-} RecordKind;
-
-#define HEADER_BYTES 5
-#define SHORTEST_NOTE_BYTES 13
 
 typedef struct
 {
@@ -32,6 +18,8 @@ typedef struct
   GArray *links;         /* {Number, Other}: links, some to what is not recorded */
   GHashTable *functions; /* the set of the outside functions */
   char *failure;
+  UsIds sends;      /* their notes... */
+  UsIds send_slots; /* ...and their slots, which rise */
 } Reader;
 
 static const struct
@@ -52,7 +40,6 @@ free_actor (gpointer data)
 {
   UsRecordedProcess *actor = data;
 
-  us_ids_clear (&actor->sends);
   us_ids_clear (&actor->signals);
   us_ids_clear (&actor->early);
   g_clear_pointer (&actor->made, g_array_unref);
@@ -180,31 +167,60 @@ add_note (UsRecording *self, guint32 number, UsNoteKind kind, UsTerm term)
         place_output (self, actor, index);
       chain (self, actor, index);
     }
-  if (kind == US_NOTE_SEND)
-    us_ids_append (&actor->sends, index);
   return us_recording_note (self, index);
 }
 
-static UsNote *
-add_send (UsRecording *self, guint32 number, guint32 target, guint32 digest)
+static void
+add_send (Reader *self, guint32 number, guint32 slot, guint32 digest)
 {
-  UsNote *note = add_note (self, number, US_NOTE_SEND, US_NONE);
+  UsNote *note;
+  UsRecordedProcess *actor;
 
-  note->other = target;
+  us_ids_append (&self->sends, self->recording->notes->len);
+  us_ids_append (&self->send_slots, slot);
+  note = add_note (self->recording, number, US_NOTE_SEND, US_NONE);
+  actor = us_note_get_actor (self->recording, note);
   note->digest = digest;
-  return note;
+  note->other = actor->name_holder;
+  note->flags = actor->sends_by_name ? US_NOTE_ORDERED : 0;
+  actor->sends_by_name = FALSE;
+}
+
+static void
+expect_named_send (UsRecordedProcess *actor, guint32 holder)
+{
+  actor->sends_by_name = TRUE;
+  actor->name_holder = holder;
+}
+
+/* Most messages are taken soon, so it looks back in growing strides. */
+static guint32
+find_send (const Reader *self, guint32 slot)
+{
+  const guint32 *slots = self->send_slots.items;
+  guint32 end = self->send_slots.length;
+
+  for (guint32 stride = 1; end > 0 && slots[end - 1] > slot;)
+    if (stride <= end && slots[end - stride] > slot)
+      {
+        end -= stride;
+        stride *= 2;
+      }
+    else
+      stride /= 2;
+  return end > 0 && slots[end - 1] == slot ? self->sends.items[end - 1] : US_NO_NOTE;
 }
 
 /* A send is noted before it is made, so it is here by now. */
 static gboolean
-add_take (UsRecording *self, guint32 number, guint32 sender, guint32 count)
+add_take (Reader *self, guint32 number, guint32 slot)
 {
-  const UsIds *sends = &ensure_actor (self, sender)->sends;
+  guint32 send = find_send (self, slot);
 
-  if (count >= sends->length)
+  if (send == US_NO_NOTE)
     return FALSE;
-  us_recording_note (self, sends->items[count])->peer = self->notes->len;
-  add_note (self, number, US_NOTE_TAKE, US_NONE)->peer = sends->items[count];
+  us_recording_note (self->recording, send)->peer = self->recording->notes->len;
+  add_note (self->recording, number, US_NOTE_TAKE, US_NONE)->peer = send;
   return TRUE;
 }
 
@@ -274,11 +290,7 @@ read_remark (Reader *self, guint32 number, UsTerm term)
   UsRecording *recording = self->recording;
   const UsTerm *items = us_tuple_items (term);
 
-  if (items[0] == US_ATOM ("named_send"))
-    add_send (recording, number, us_is_pid (items[1]) ? us_pid_number (items[1]) : US_TO_NOBODY,
-              us_small_value (items[2]))
-        ->flags |= US_NOTE_ORDERED;
-  else if (items[0] == US_ATOM ("printed"))
+  if (items[0] == US_ATOM ("printed"))
     {
       UsRecordedProcess *actor = ensure_actor (recording, number);
       UsTerm output = us_output_new (items[1], items[2], items[3]);
@@ -333,74 +345,53 @@ skim_entry (Reader *self, guint32 number, UsTerm term)
     recording->ends_well_later = items[1] == US_ATOM ("normal");
 }
 
-static gboolean
-read_term (Reader *self, guint32 number, const guint8 *bytes, gsize size)
+static void
+read_entry (Reader *self, guint32 number, UsTerm term)
 {
-  g_auto (UsTerm) term = us_term_from_binary (bytes, size, NULL);
   const char *tag;
 
-  if (!us_trace_entry_is_valid (term))
-    return FALSE;
   note_needs (self, term);
   if (self->recording->is_partial)
     {
       skim_entry (self, number, term);
-      return TRUE;
+      return;
     }
   tag = us_atom_name (us_tuple_get (term, 0));
   for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++)
     if (g_str_equal (tag, shapes[i].tag))
       {
         add_shaped (self, number, shapes[i].kind, term);
-        return TRUE;
+        return;
       }
   read_remark (self, number, term);
+}
+
+static void
+mark_time (UsRecording *self, gint64 time)
+{
+  UsTimeMark mark = { self->notes->len, time };
+
+  g_array_append_val (self->stamps, mark);
+}
+
+static gboolean
+read_record (Reader *self, const UsTraceRecord *record)
+{
+  if (record->kind == US_TRACE_ENTRY)
+    read_entry (self, record->number, record->entry);
+  else if (self->recording->is_partial)
+    return TRUE;
+  else if (record->kind == US_TRACE_SEND)
+    add_send (self, record->number, record->slot, record->value);
+  else if (record->kind == US_TRACE_TAKE)
+    return add_take (self, record->number, record->value);
+  else if (record->kind == US_TRACE_TIMEOUT)
+    add_note (self->recording, record->number, US_NOTE_TIMEOUT, US_NONE);
+  else if (record->kind == US_TRACE_BY_NAME)
+    expect_named_send (ensure_actor (self->recording, record->number), record->value);
+  else
+    mark_time (self->recording, record->time);
   return TRUE;
-}
-
-static guint32
-get_word (const guint8 *bytes)
-{
-  return (guint32)bytes[0] << 24 | (guint32)bytes[1] << 16 | (guint32)bytes[2] << 8 | bytes[3];
-}
-
-/* Returns: its length, or 0 if it is cut off. */
-static gsize
-read_record (Reader *self, const guint8 *record, gsize n_left)
-{
-  const guint8 *body = record + HEADER_BYTES;
-  gsize size = record[0] == RECORD_TIMEOUT ? HEADER_BYTES : SHORTEST_NOTE_BYTES;
-  UsTimeMark stamp;
-
-  if (n_left < size)
-    return 0;
-  if (self->recording->is_partial && record[0] != RECORD_TERM)
-    return size;
-  switch (record[0])
-    {
-    case RECORD_SEND:
-      add_send (self->recording, get_word (record + 1), get_word (body), get_word (body + 4));
-      return size;
-    case RECORD_TAKE:
-      return add_take (self->recording, get_word (record + 1), get_word (body), get_word (body + 4))
-                 ? size
-                 : 0;
-    case RECORD_TIMEOUT:
-      add_note (self->recording, get_word (record + 1), US_NOTE_TIMEOUT, US_NONE);
-      return size;
-    case RECORD_TIME:
-      stamp = (UsTimeMark){ self->recording->notes->len,
-                            (gint64)get_word (body) << 32 | get_word (body + 4) };
-      g_array_append_val (self->recording->stamps, stamp);
-      return size;
-    case RECORD_TERM:
-      size = HEADER_BYTES + 4 + (gsize)get_word (body);
-      return n_left >= size && read_term (self, get_word (record + 1), body + 4, get_word (body))
-                 ? size
-                 : 0;
-    default:
-      return 0;
-    }
 }
 
 static void
@@ -408,17 +399,14 @@ read_records (Reader *self, gsize budget)
 {
   UsRecording *recording = self->recording;
   gsize ceiling = us_term_live_bytes () + budget;
-  gsize length, size = 1;
-  const guint8 *trace = g_bytes_get_data (recording->trace, &length);
+  g_auto (UsTraceReader) trace = us_trace_reader_start (recording->trace);
+  UsTraceRecord record;
 
-  for (gsize start = 0; start < length && size > 0; start += size)
-    {
-      recording->is_partial |=
-          recording->terminal != US_NONE
-          && (start > budget
-              || us_term_live_bytes () + recording->notes->len * sizeof (UsNote) > ceiling);
-      size = read_record (self, trace + start, length - start);
-    }
+  while (us_trace_reader_next (&trace, &record) && read_record (self, &record))
+    recording->is_partial |=
+        recording->terminal != US_NONE
+        && (trace.offset > budget
+            || us_term_live_bytes () + recording->notes->len * sizeof (UsNote) > ceiling);
 }
 
 /* An exit is noted by the BEAM, which may be ahead of the terminal. */
@@ -474,7 +462,7 @@ term_set_new (void)
 static UsRecording *
 recording_new (GBytes *trace, gsize budget)
 {
-  gsize n_notes = MIN (g_bytes_get_size (trace) / SHORTEST_NOTE_BYTES, budget / sizeof (UsNote));
+  gsize n_notes = MIN (g_bytes_get_size (trace) / US_TRACE_WORD_BYTES, budget / sizeof (UsNote));
   UsRecording *self = g_new0 (UsRecording, 1);
 
   self->trace = g_bytes_ref (trace);
@@ -502,6 +490,8 @@ us_recording_new (GBytes *trace, gsize budget, GError **error)
 
   read_records (&reader, budget);
   failure = reader.failure;
+  us_ids_clear (&reader.sends);
+  us_ids_clear (&reader.send_slots);
 
   if (self->terminal == US_NONE || self->stamps->len == 0)
     {

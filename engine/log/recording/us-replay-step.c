@@ -1,6 +1,7 @@
 #include "us-compare.h"
 #include "us-list.h"
 #include "us-recorded-calls.h"
+#include "us-recorded-digest.h"
 #include "us-recorded.h"
 #include "us-replay.h"
 
@@ -135,6 +136,16 @@ is_action (UsReplay *self, UsRecordedProcess *actor, UsNext next, UsEventKind ki
   return next == US_NEXT_ACTION && us_world_get_next_kind (self->world, actor->process) == kind;
 }
 
+static char *
+describe_other_send (UsReplay *self, const UsNote *note)
+{
+  if (note->peer == US_NO_NOTE)
+    return g_strdup (_ ("sends another message, or to another process"));
+  return g_strdup_printf (
+      _ ("sends another message, to process %u"),
+      us_note_get_actor (self->recording, us_recording_note (self->recording, note->peer))->number);
+}
+
 static UsReplayState
 sends_otherwise (UsReplay *self, UsRecordedProcess *actor, const UsNote *note, const UsStop *stop)
 {
@@ -142,22 +153,15 @@ sends_otherwise (UsReplay *self, UsRecordedProcess *actor, const UsNote *note, c
   g_autofree char *target = us_replay_show (stop->args[0]);
   g_autofree char *message = us_replay_show (stop->args[1]);
 
-  return us_replay_differs (self, actor,
-                            note->other < US_TO_NOBODY ? g_strdup_printf (
-                                _ ("sends another message, to process %u"), note->other)
-                                                       : g_strdup (_ ("sends another message")),
+  return us_replay_differs (self, actor, describe_other_send (self, note),
                             g_strdup_printf (_ ("%s: %s ! %s"), doing, target, message));
 }
 
 static gboolean
-reaches (UsReplay *self, UsRecordedProcess *actor, const UsNote *note, UsTerm destination)
+reaches_holder (UsReplay *self, UsRecordedProcess *actor, const UsNote *note)
 {
   UsForecast forecast;
 
-  if (!(note->flags & US_NOTE_ORDERED))
-    return note->other == US_TO_ALIAS
-               ? us_is_reference (destination)
-               : us_is_pid (destination) && us_pid_number (destination) == note->other;
   return us_world_forecast (self->world, actor->process, &forecast, NULL)
          && forecast.kind == US_KIND_SEND
          && (forecast.target != NULL ? forecast.target->number : US_TO_NOBODY) == note->other;
@@ -167,17 +171,22 @@ static UsReplayState
 step_send (UsReplay *self, UsRecordedProcess *actor, UsNote *note, UsNext next)
 {
   const UsStop *stop;
-  guint32 signal;
+  guint32 digest = note->digest, signal;
 
   if (!is_action (self, actor, next, US_KIND_SEND))
     return us_replay_does_otherwise (self, actor, note, next);
   stop = us_follower_get_stop (&self->follower, actor->process);
-  if (!us_term_mapping_has_digest (self->mapping, stop->args[1], note->digest))
+  if (!(note->flags & US_NOTE_ORDERED))
+    {
+      note->other = us_is_pid (stop->args[0])         ? us_pid_number (stop->args[0])
+                    : us_is_reference (stop->args[0]) ? US_TO_ALIAS
+                                                      : US_TO_NOBODY;
+      digest = us_digest_remove_target (digest, note->other);
+    }
+  if (!us_term_mapping_has_digest (self->mapping, stop->args[1], digest))
     return sends_otherwise (self, actor, note, stop);
-  if (!reaches (self, actor, note, stop->args[0]))
-    return (note->flags & US_NOTE_ORDERED) && !self->insists
-               ? US_REPLAY_RESULT
-               : sends_otherwise (self, actor, note, stop);
+  if ((note->flags & US_NOTE_ORDERED) && !reaches_holder (self, actor, note))
+    return self->insists ? sends_otherwise (self, actor, note, stop) : US_REPLAY_RESULT;
   if (us_replay_perform (self, actor, NULL, &note->event) == US_REPLAY_FAILED)
     return US_REPLAY_FAILED;
 

@@ -12,12 +12,11 @@ static const struct
   const char *tag;
   const char *fields;
 } entries[] = {
-  { "op", "aaa_do" },  { "call", "aalo" },   { "unportable", "aalo" }, { "message", "_" },
-  { "spawn", "psi" },  { "exit", "_" },      { "arrived", "_i" },      { "returned", "_" },
-  { "halt", "_" },     { "adopt", "pc" },    { "unfinished", "aai" },  { "named_send", "_i" },
-  { "made", "r" },     { "printed", "wab" }, { "linked", "_a" },       { "exposed", "" },
-  { "started", "p" },  { "broken", "ab" },   { "ended", "e" },         { "reached", "a" },
-  { "behaviour", "" },
+  { "op", "aaa_do" },   { "call", "aalo" }, { "unportable", "aalo" }, { "message", "_" },
+  { "spawn", "psi" },   { "exit", "_" },    { "arrived", "_i" },      { "returned", "_" },
+  { "halt", "_" },      { "adopt", "pc" },  { "unfinished", "aai" },  { "made", "r" },
+  { "printed", "wab" }, { "linked", "_a" }, { "exposed", "" },        { "started", "p" },
+  { "broken", "ab" },   { "ended", "e" },   { "reached", "a" },       { "behaviour", "" },
 };
 
 static gboolean
