@@ -17,7 +17,7 @@ static struct
   gboolean is_worker;
   gboolean explores;
   char *time, *runs, *stalls, *race_timeouts, *jobs, *shard, *junit, *failures_folder;
-  char *faults, *max_faults;
+  char *faults, *max_faults, *max_time;
 } given;
 
 /* Those with a value are passed on to the engine's `test run` as they were typed. */
@@ -38,6 +38,8 @@ static const GOptionEntry entries[] = {
   VALUE ("faults", faults, N_ ("Inject faults: partition, crash, kill, reset, write, or all"),
          N_ ("KINDS")),
   VALUE ("max-faults", max_faults, N_ ("So many in a run (default: 1)"), "N"),
+  VALUE ("max-time", max_time, N_ ("Stop a test that has computed for this long (default: 60)"),
+         N_ ("SECONDS")),
   VALUE ("jobs", jobs, N_ ("Use this many processes (default: one for each core)"), "N"),
   VALUE ("shard", shard, N_ ("Do only share K of N, counting from 1"), "K/N"),
   VALUE ("junit", junit, N_ ("Write the results as JUnit XML"), N_ ("FILE")),
@@ -264,6 +266,7 @@ test (UsTerminal *terminal)
       || fails_only_by_skips (reply))
     return US_EXIT_FAILED;
   return json_object_get_int_member_with_default (reply, "unsupported", 0) > 0
+                 || json_object_get_int_member_with_default (reply, "unexplored", 0) > 0
                  || json_object_has_member (reply, "stopped")
              ? US_EXIT_UNKNOWN
              : US_EXIT_OK;

@@ -119,7 +119,7 @@ run_variant({Parameters, All}, #run{module = Module, settings = Settings} = Oute
                            ++ [{test_group, Group} || #{group := Group} <- [Config]]),
     Tagged = [{Name, Test#{tags := maps:merge(Tags, Extra#{test => Function, module => Module})}}
               || {Name, #{name := Function, tags := Tags} = Test} <- All,
-                 unsend_test:wants(Name, Settings)],
+                 unsend_test:wants_test(Name, Settings)],
     Everyone = [Test || {_, Test} <- All],
     Tests = [Each || Each <- Tagged, is_included(Each, Everyone, Outer)],
     Tags = maps:get(tags, Module:'__ex_unit__'(), #{'case' => Module}),

@@ -100,7 +100,8 @@ flatten(Items) ->
 select(Items, Settings) ->
     Options = unsend_ct_spec:options(Settings),
     filter(fun(Name) ->
-                   unsend_test:wants(Name, Settings) andalso unsend_ct_spec:has_test(Name, Options)
+                   unsend_test:wants_test(Name, Settings)
+                       andalso unsend_ct_spec:has_test(Name, Options)
            end, Items).
 
 -spec filter(fun((unsend_test:name()) -> boolean()), [item()]) -> [item()].

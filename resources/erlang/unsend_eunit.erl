@@ -67,8 +67,9 @@ list_chosen(_Other, _Module, _File) ->
 -spec tests(module(), unsend_test:settings()) -> [unsend_test:test()].
 tests(Module, #{file := File} = Settings) ->
     Chosen = list_chosen(maps:get(eunit_tests, Settings, all), Module, File),
-    [#{name => unsend_test:name(Module, Function), function => {Module, Function, 0}}
-     || {_, _, Function} <- list_functions(Module),
+    [#{name => unsend_test:name(Module, Function), function => {Module, Function, 0},
+       generator => element(1, wrap(Module, Test)) =:= generator}
+     || {_, _, Function} = Test <- list_functions(Module),
         lists:member(all, Chosen) orelse lists:member(Function, Chosen)].
 
 -spec list_functions(module()) -> [{test | generator, module(), atom()}].
@@ -164,9 +165,11 @@ wants(Name, #test{}, Parent, Position, #state{in_fixture = true, settings = Give
     Later = [Other || <<Start:Size/binary, $/, Rest/binary>> <- map_get(only, Given),
                       Start =:= Parent, {Other, _} <- [string:to_integer(Rest)],
                       is_integer(Other), Other > Position],
-    unsend_test:wants(Name, Given)
+    unsend_test:wants_test(Name, Given)
         orelse Later =/= [] andalso unsend_test:wants(Name, maps:remove(only, Given));
-wants(Name, _Item, _Parent, _Position, #state{settings = Settings}) ->
+wants(Name, #test{}, _Parent, _Position, #state{settings = Settings}) ->
+    unsend_test:wants_test(Name, Settings);
+wants(Name, #group{}, _Parent, _Position, #state{settings = Settings}) ->
     unsend_test:wants(Name, Settings).
 
 -spec run_item(name(), #test{} | #group{}, #state{}) -> ok.

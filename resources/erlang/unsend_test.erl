@@ -4,7 +4,7 @@
 %% name also stands for all the names below it.
 -module(unsend_test).
 
--export([run/3, wants/2, is_selected/2, is_below/2, name/2]).
+-export([run/3, wants/2, wants_test/2, is_selected/2, is_below/2, name/2]).
 -export([fixture/1, started/3, body/3, body/4, failed/4, finished/3, fail/4]).
 -export([is_running/0, spawn_hidden/1, find_stack/1, ending_of/1]).
 
@@ -15,7 +15,8 @@
 
 %% A test that is skipped against its author's will fails the run.
 -type result() :: passed | failed | {skipped | auto_skipped, binary()}.
--type test() :: #{name := name(), function => mfa(), file => string(), line => pos_integer()}.
+-type test() :: #{name := name(), function => mfa(), file => string(), line => pos_integer(),
+                  generator => boolean()}.
 
 %% Beside these it has what us_loader_describe_tests() says.
 -type settings() :: #{only => [name()],  % the tests to run and report; by default all
@@ -31,7 +32,7 @@
 %% The modules that may hold tests. It loads none of them.
 -callback units(settings()) -> [module()].
 
-%% One that yields further tests as it runs is listed as one.
+%% One that yields further tests as it runs is listed as one, a generator.
 -callback tests(module(), settings()) -> [test()].
 
 %% Called in a hidden process.
@@ -103,12 +104,20 @@ is_below(Name, Above) ->
 is_below_any(Name, Names) ->
     lists:any(fun(Above) -> is_below(Name, Above) end, Names).
 
-%% Whether to run a test, or enter a group.
+%% Whether to enter a group or a generator.
 -spec wants(name(), settings()) -> boolean().
 wants(Name, Settings) ->
     Wanted = maps:get(only, Settings, [Name]) ++ maps:get(first, Settings, []),
     lists:any(fun(Other) -> is_below(Name, Other) orelse is_below(Other, Name) end, Wanted)
         andalso not is_below_any(Name, maps:get(skip, Settings, [])).
+
+%% Whether to run a test that yields no others. The name of one of its fixtures chooses it too.
+-spec wants_test(name(), settings()) -> boolean().
+wants_test(Name, Settings) ->
+    Wanted = maps:get(only, Settings, [Name]) ++ maps:get(first, Settings, []),
+    lists:any(fun(Fixture) -> is_below_any(name(Name, Fixture), Wanted) end,
+              [init_per_testcase, cleanup])
+        andalso wants(Name, Settings).
 
 %% Whether it is reported. So is a group that holds such a test. A search is of one test,
 %% whose name may also be a group's, or the start of another test's.

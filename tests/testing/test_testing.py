@@ -101,6 +101,9 @@ class Running(Scratch):
             ("mill_SUITE:nested", 2, "“mill_SUITE:outer/inner/nested”?"),
             ("mil_tests", 2, "“mill_tests”?"),
             ("mill_tests:shared_test_/9", 2, "no test"),
+            ("mill_tests:shared_test_/2/9", 2, "no test"),
+            ("mill_tests:build_test/9", 2, "“mill_tests:build_test”?"),
+            ("mill_SUITE:unprepared/init_per_testcase", 1, "FAILED mill_SUITE:unprepared/"),
         ]:
             with self.subTest(name):
                 done = cli("test", "mill", "--test", name)
@@ -108,6 +111,13 @@ class Running(Scratch):
                 self.assertIn(text, done.stdout + done.stderr)
         self.assertEqual(cli("test", "stops", "--test", "stops_tests:native_test").returncode, 3)
         self.assertIn("no tests", cli("test", self.folder).stderr)
+
+    def test_endless_computing_is_stopped(self):
+        self.write({"l_SUITE.erl": """-module(l_SUITE). -export([all/0, a/1]). all() -> [a].
+                    a(Config) -> a(Config)."""})
+        done = cli("test", self.folder, "--max-time=0.1")
+        self.assertEqual(done.returncode, 3)
+        self.assertIn("UNSUPPORTED l_SUITE:a\n  It is still computing after 0.1 s", done.stdout)
 
     def test_the_node_can_be_named(self):
         self.write({"n_tests.erl": "-module(n_tests). -export([n_test/0]).\n"
@@ -236,6 +246,14 @@ class Exploring(Scratch):
         shown = debug(flaky["saved"], commands=["roll failure", "show bindings here", "why"])
         self.assertEqual(shown[1]["bindings"], {"Order": "[2,1]"})
         self.assertEqual(shown[2]["causes"][0]["text"], flaky["why"])
+
+    def test_one_that_cannot_be_searched_leaves_the_result_unknown(self):
+        self.write({"u_tests.erl": """-module(u_tests). -export([a_test/0]).
+            a_test() -> Test = self(), [spawn(fun() -> Test ! N end) || N <- [1, 2]],
+                        receive N -> N =:= 1 orelse erlang:load_nif("absent", 0) end."""})
+        done = cli("test", self.folder, "--explore", "--runs=20")
+        self.assertEqual(done.returncode, 3, done.stdout)
+        self.assertIn("1 test could not be searched", done.stdout)
 
     def test_a_failure_opens_in_the_session(self):
         replies = debug("races", "--call", "ok", commands=[

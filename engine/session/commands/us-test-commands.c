@@ -16,6 +16,9 @@
 
 #define DEFAULT_TIME (2 * G_TIME_SPAN_SECOND)
 
+/* Virtual time passes so slowly while a test computes that its own timeout may be hours away. */
+#define DEFAULT_MAX_TIME (60 * G_TIME_SPAN_SECOND)
+
 /* The session's `tests` has `arguments`, escaped, of the latest command here, and the `rows` of its
  * results. */
 
@@ -88,9 +91,10 @@ keep (UsSession *session, const UsOptions *options, JsonArray *rows)
 static UsTestRequest
 get_defaults (const UsOptions *options)
 {
-  return (UsTestRequest){ options, .search = { .race_timeouts = US_DEFAULT_RACE_TIMEOUTS,
-                                               .shard = { 0, 1 },
-                                               .n_jobs = g_get_num_processors () } };
+  return (UsTestRequest){ options, .max_time = DEFAULT_MAX_TIME,
+                          .search = { .race_timeouts = US_DEFAULT_RACE_TIMEOUTS,
+                                      .shard = { 0, 1 },
+                                      .n_jobs = g_get_num_processors () } };
 }
 
 static gboolean
@@ -156,6 +160,7 @@ static gboolean
 run (UsSession *session, UsRequest *request, GError **error)
 {
   const char *junit = us_request_get_option (request, "junit");
+  const char *max_time = us_request_get_option (request, "max-time");
   g_auto (UsOptions) options = { 0 };
   UsTestRequest wanted = get_defaults (&options);
   g_autoptr (JsonArray) rows = NULL;
@@ -163,6 +168,7 @@ run (UsSession *session, UsRequest *request, GError **error)
   wanted.explores = us_request_get_option (request, "explore") != NULL;
   wanted.failures_folder = us_request_get_option (request, "save-failures");
   if (!us_explore_options_parse (&wanted.search, request, error)
+      || (max_time != NULL && !us_parse_seconds (max_time, &wanted.max_time, error))
       || (!wanted.explores && !check_unexplored (request, error))
       || !read_opening (session, request, &options, error)
       || (junit != NULL && !prepare_report (junit, error))
@@ -258,7 +264,8 @@ const UsCommand us_test_commands[] = {
   { "test list", "[PATH…]", N_ ("List a project’s tests"), list, .flags = US_COMMAND_STANDALONE },
   { "test run",
     "[--explore] [--time=SECONDS] [--runs=N] [--stalls=N] [--race-timeouts=MS] [--jobs=N] "
-    "[--faults=KINDS] [--max-faults=N] [--shard=K/N] [--junit=FILE] [--save-failures=DIR] [PATH…]",
+    "[--faults=KINDS] [--max-faults=N] [--max-time=SECONDS] [--shard=K/N] [--junit=FILE] "
+    "[--save-failures=DIR] [PATH…]",
     N_ ("Run them, and with --explore search each for a failure"), run,
     .flags = US_COMMAND_STANDALONE },
   { "test open", "NAME", N_ ("Open a test’s run, at its failure if it had one"), open_test,

@@ -266,6 +266,8 @@ us_program_list_tests (UsProgram *self, const char *unit, GError **error)
                     g_strndup ((const char *)us_binary_data (name), us_binary_size (name)));
       json_object_set_string_member (row, "framework", self->framework->name);
       json_object_set_string_member (row, "unit", unit);
+      if (get_field (test, "generator") != US_TRUE)
+        json_object_set_boolean_member (row, "single", TRUE);
       us_program_locate_test (self, test, row);
     }
   return rows;
@@ -321,17 +323,6 @@ us_test_call_read (const char *call, GError **error)
   return us_parse_term (text, US_CALL_ORIGIN, 1, error);
 }
 
-/* A generator's tests are not known until it runs. */
-static gboolean
-check_name (const char *name, const GPtrArray *known, GError **error)
-{
-  for (guint i = 0; i < known->len; i++)
-    if (us_test_name_is_below (known->pdata[i], name)
-        || us_test_name_is_below (name, known->pdata[i]))
-      return TRUE;
-  return us_refuse_test_name (name, known, error);
-}
-
 static gboolean
 expand_files (UsProgram *self, GError **error)
 {
@@ -372,12 +363,8 @@ make_checked_call (UsProgram *self, GError **error)
     }
   if ((rows = us_program_list_tests (self, unit, error)) == NULL)
     return NULL;
-  g_ptr_array_set_size (known, 0);
-  for (guint i = 0; i < json_array_get_length (rows); i++)
-    g_ptr_array_add (known, (char *)json_object_get_string_member (
-                                json_array_get_object_element (rows, i), "name"));
   for (char **name = self->options.tests; *name != NULL; name++)
-    if (!check_name (*name, known, error))
+    if (!us_test_name_check (*name, rows, error))
       return NULL;
   return us_program_make_test_call (self, unit, &(UsTestChoice){ self->options.tests });
 }

@@ -128,3 +128,30 @@ us_refuse_test_name (const char *name, const GPtrArray *known, GError **error)
              ? us_refuse (error, _ ("There is no test “%s”. Did you mean “%s”?"), name, best)
              : us_refuse (error, _ ("There is no test “%s”."), name);
 }
+
+/* A generator's tests are not known until it runs. Below another test are only its fixtures. */
+gboolean
+us_test_name_chooses (const char *name, JsonObject *row)
+{
+  static const char *const fixtures[] = { "/init_per_testcase", "/cleanup", NULL };
+  const char *listed = us_saved_get_string (row, "name");
+
+  return us_test_name_is_below (listed, name)
+         || (us_test_name_is_below (name, listed)
+             && (!json_object_has_member (row, "single")
+                 || g_strv_contains (fixtures, name + strlen (listed))));
+}
+
+gboolean
+us_test_name_check (const char *name, JsonArray *rows, GError **error)
+{
+  g_autoptr (GPtrArray) known = g_ptr_array_new ();
+
+  for (guint i = 0; i < us_saved_count (rows); i++)
+    {
+      if (us_test_name_chooses (name, us_saved_object_at (rows, i)))
+        return TRUE;
+      g_ptr_array_add (known, (char *)us_saved_get_string (us_saved_object_at (rows, i), "name"));
+    }
+  return us_refuse_test_name (name, known, error);
+}

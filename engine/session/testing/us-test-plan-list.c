@@ -19,14 +19,21 @@ collect (const UsTestPlan *self, gboolean with_listed)
 }
 
 static gboolean
-is_wanted (const UsTestPlan *self, const char *name)
+wants_unit (const UsTestPlan *self, const UsTestUnit *unit)
 {
-  char **chosen = self->chosen;
-
-  for (char **other = chosen; other != NULL && *other != NULL; other++)
-    if (us_test_name_is_below (name, *other) || us_test_name_is_below (*other, name))
+  for (char **name = self->chosen; name != NULL && *name != NULL; name++)
+    if (us_test_name_is_below (*name, unit->name))
       return TRUE;
-  return chosen == NULL;
+  return self->chosen == NULL;
+}
+
+static gboolean
+wants_test (const UsTestPlan *self, JsonObject *row)
+{
+  for (char **name = self->chosen; name != NULL && *name != NULL; name++)
+    if (us_test_name_chooses (*name, row))
+      return TRUE;
+  return self->chosen == NULL;
 }
 
 static void
@@ -80,26 +87,12 @@ on_listed (JsonObject *job, JsonObject *news, gpointer data)
 }
 
 static gboolean
-check_name (const UsTestPlan *self, const char *name, GError **error)
-{
-  g_autoptr (JsonArray) rows = collect (self, TRUE);
-  g_autoptr (GPtrArray) known = g_ptr_array_new ();
-
-  for (guint i = 0; i < us_saved_count (rows); i++)
-    {
-      if (us_test_name_is_below (name, us_test_rows_get_name (rows, i))
-          || us_test_name_is_below (us_test_rows_get_name (rows, i), name))
-        return TRUE;
-      g_ptr_array_add (known, (char *)us_test_rows_get_name (rows, i));
-    }
-  return us_refuse_test_name (name, known, error);
-}
-
-static gboolean
 check_names (const UsTestPlan *self, GError **error)
 {
+  g_autoptr (JsonArray) rows = collect (self, TRUE);
+
   for (char **name = self->chosen; name != NULL && *name != NULL; name++)
-    if (!check_name (self, *name, error))
+    if (!us_test_name_check (*name, rows, error))
       return FALSE;
   return TRUE;
 }
@@ -111,7 +104,7 @@ list_units (UsTestPlan *self, gboolean wanted, GError **error)
     {
       UsTestUnit *unit = self->units->pdata[i];
 
-      if (is_wanted (self, unit->name) == wanted)
+      if (wants_unit (self, unit) == wanted)
         us_test_pool_add (self->pool,
                           us_test_plan_create_job (self, "list", unit->framework, unit->name),
                           on_listed, unit);
@@ -159,7 +152,7 @@ us_test_plan_list (UsTestPlan *self, GError **error)
       UsTestUnit *unit = self->units->pdata[i];
 
       for (guint k = us_saved_count (unit->listed); k-- > 0;)
-        if (!is_wanted (self, us_test_rows_get_name (unit->listed, k)))
+        if (!wants_test (self, us_saved_object_at (unit->listed, k)))
           json_array_remove_element (unit->listed, k);
     }
   return TRUE;

@@ -30,6 +30,7 @@ add_run (UsTestUnit *unit)
     }
   json_object_set_array_member (job, "only", only);
   json_object_set_array_member (job, "skip", skip);
+  json_object_set_int_member (job, "max_time", unit->plan->wanted->max_time);
   unit->n_earlier = us_saved_count (unit->rows);
   g_clear_pointer (&unit->at, g_free);
   us_test_pool_add (unit->plan->pool, job, on_ran, unit);

@@ -10,6 +10,7 @@ typedef struct
   const UsOptions *opening;
   gboolean explores;
   UsExploreOptions search;     /* its shard and its jobs are those of the whole plan */
+  gint64 max_time;             /* as for us_session_run_tests() */
   const char *failures_folder; /* (nullable) */
 } UsTestRequest;
 

@@ -24,7 +24,8 @@ us_test_row_is (JsonObject *row, const char *result)
 static void
 publish_member (JsonObject *row, const char *name, JsonNode *value, gpointer copy)
 {
-  static const char *const private[] = { "entry", "sequential", "cut_short", "call", "run", NULL };
+  static const char *const private[] = { "entry", "single", "sequential", "cut_short",
+                                         "call",  "run",    NULL };
 
   if (g_strv_contains (private, name))
     return;
@@ -72,6 +73,18 @@ count_true (JsonArray *rows, const char *name)
   return n;
 }
 
+static guint
+count_unexplored (JsonArray *rows, JsonObject *reply)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < us_saved_count (rows); i++)
+    n += us_test_row_is (us_saved_object_at (rows, i), "passed")
+         && json_object_has_member (us_saved_object_at (rows, i), "note");
+  json_object_set_int_member (reply, "unexplored", n);
+  return n;
+}
+
 static char *
 summarize (JsonArray *rows, JsonObject *reply)
 {
@@ -79,6 +92,7 @@ summarize (JsonArray *rows, JsonObject *reply)
   guint n_failed = count (rows, "failed", reply);
   guint n_skipped = count (rows, "skipped", reply);
   guint n_unsupported = count (rows, "unsupported", reply);
+  guint n_unexplored = count_unexplored (rows, reply);
   guint n_flaky = count_true (rows, "flaky");
   guint n_complete = count_true (rows, "complete");
   GString *out = g_string_new (NULL);
@@ -102,6 +116,11 @@ summarize (JsonArray *rows, JsonObject *reply)
                             ngettext (" The search was complete for %'u test.",
                                       " The search was complete for %'u tests.", n_complete),
                             n_complete);
+  if (n_unexplored > 0)
+    g_string_append_printf (out,
+                            ngettext (" %'u test could not be searched.",
+                                      " %'u tests could not be searched.", n_unexplored),
+                            n_unexplored);
   return g_string_free (out, FALSE);
 }
 

@@ -14,7 +14,9 @@
 #include "us-test-report.h"
 
 #include <glib/gi18n-lib.h>
+#include <time.h>
 
+#define NS_PER_US 1000
 #define NS_PER_MS 1000000
 #define MAX_OUTPUT 8000
 #define MAX_TOLD_REASON 800
@@ -43,6 +45,8 @@ typedef struct
   gint64 reported_at;
   UsEventId unanswered; /* the latest command of the system that nobody had answered */
   UsEventId set_up_at;  /* where the latest fixture began */
+  gint64 max_time;
+  gint64 busy_since; /* the processor time when the latest reports were read */
 } Reader;
 
 static void
@@ -274,10 +278,20 @@ is_unanswered_command (const UsEvent *event)
          && us_tuple_get (event->detail, 1) == US_ATOM ("command");
 }
 
+static gint64
+get_processor_time (void)
+{
+  struct timespec now;
+
+  (void)clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * G_TIME_SPAN_SECOND + now.tv_nsec / NS_PER_US;
+}
+
 static void
 read_events (Reader *self)
 {
   UsWorld *world = self->session->world;
+  gboolean has_report = FALSE;
 
   for (; self->n_read < us_world_get_history (world)->n_events; self->n_read++)
     {
@@ -285,11 +299,14 @@ read_events (Reader *self)
 
       if (is_unanswered_command (event))
         self->unanswered = self->n_read;
+      has_report |= event->kind == US_KIND_TEST;
       if (event->kind == US_KIND_TEST)
         read_report (self, event, self->n_read);
       else if (may_race (world, event))
         self->n_quiet = self->n_read + 1;
     }
+  if (has_report)
+    self->busy_since = get_processor_time ();
 }
 
 /* Running */
@@ -345,6 +362,10 @@ check_stop (Reader *self, UsRunStop stop, GError **error)
   else if (stop == US_STOP_STEPS)
     g_set_error_literal (error, US_ERROR, US_ERROR_MEMORY,
                          _ ("It needs more steps than --max-steps allows."));
+  else if (self->max_time > 0 && get_processor_time () - self->busy_since > self->max_time)
+    g_set_error (error, US_ERROR, US_ERROR_UNSUPPORTED,
+                 _ ("It is still computing after %g s, which is all that --max-time allows."),
+                 (double)self->max_time / G_TIME_SPAN_SECOND);
   else if (self->session->client.is_paused (self->session->client.data))
     us_refuse_paused (error);
   else
@@ -353,12 +374,17 @@ check_stop (Reader *self, UsRunStop stop, GError **error)
 }
 
 gboolean
-us_session_run_tests (UsSession *session, UsTestNewsFunc tell, gpointer data, GError **error)
+us_session_run_tests (UsSession *session, gint64 max_time, UsTestNewsFunc tell, gpointer data,
+                      GError **error)
 {
   g_auto (Reader)
-      reader = { session, tell, data,
+      reader = { session,
+                 tell,
+                 data,
                  g_hash_table_new_full (g_str_hash, g_str_equal, g_free, open_test_free),
-                 .unanswered = US_NO_EVENT };
+                 .unanswered = US_NO_EVENT,
+                 .max_time = max_time,
+                 .busy_since = get_processor_time () };
   UsWorld *world = session->world;
   UsRun run = { session->program->max_steps };
 

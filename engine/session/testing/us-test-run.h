@@ -20,9 +20,10 @@ gboolean us_session_start_tests (UsSession *session, const char *unit, const UsT
 typedef void (*UsTestNewsFunc) (JsonObject *news, gpointer data);
 
 /* Runs them to their end. It fails if they cannot get there: with US_ERROR_UNSUPPORTED or
- * US_ERROR_MEMORY if that is Unsend's doing. */
-gboolean us_session_run_tests (UsSession *session, UsTestNewsFunc tell, gpointer data,
-                               GError **error);
+ * US_ERROR_MEMORY if that is Unsend's doing.
+ * @max_time: the processor time, in µs, that one test or fixture may take; 0 for any */
+gboolean us_session_run_tests (UsSession *session, gint64 max_time, UsTestNewsFunc tell,
+                               gpointer data, GError **error);
 
 /* Finds a run in which the test of @row has the same result again: by itself, or else after the
  * tests that are listed in its `earlier`. The session is left at the end of that run.

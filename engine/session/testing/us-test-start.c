@@ -88,7 +88,7 @@ us_session_repeat_test (UsSession *session, JsonObject *row, gboolean searches, 
 
       if (!us_session_start_tests (session, us_saved_get_string (row, "unit"), &choice, error))
         return FALSE;
-      has_ended = us_session_run_tests (session, compare_result, &repetition, NULL);
+      has_ended = us_session_run_tests (session, 0, compare_result, &repetition, NULL);
       if (searches
               ? has_ended && us_world_find_failed_test (session->world) == US_NO_EVENT
                     && has_begun_body (session->world)
