@@ -50,13 +50,13 @@ statistics(garbage_collection) ->
 statistics(io) -> {{input, 0}, {output, 0}};
 statistics(Item) when Item =:= run_queue; Item =:= total_run_queue_lengths;
                       Item =:= total_run_queue_lengths_all -> 0;
-statistics(run_queue_lengths) -> [0, 0];
-statistics(run_queue_lengths_all) -> [0, 0, 0];
+statistics(run_queue_lengths) -> [0, 0, 0];
+statistics(run_queue_lengths_all) -> [0, 0, 0, 0];
 statistics(Item) when Item =:= total_active_tasks; Item =:= total_active_tasks_all -> 1;
-statistics(active_tasks) -> [1, 0];
-statistics(active_tasks_all) -> [1, 0, 0];
-statistics(scheduler_wall_time) -> measure_schedulers(2);
-statistics(scheduler_wall_time_all) -> measure_schedulers(2 + info(dirty_io_schedulers));
+statistics(active_tasks) -> [1, 0, 0];
+statistics(active_tasks_all) -> [1, 0, 0, 0];
+statistics(scheduler_wall_time) -> measure_schedulers(3);
+statistics(scheduler_wall_time_all) -> measure_schedulers(3 + info(dirty_io_schedulers));
 statistics(microstate_accounting) ->
     Idle = maps:from_keys([aux, check_io, emulator, gc, other, port, sleep], 0),
     [#{id => 1, type => scheduler, counters => Idle#{emulator := get_busy_time()}}];
@@ -154,11 +154,13 @@ constants() ->
       dist_ctrl => [], break_ignored => false, modified_timing_level => undefined,
       sequential_tracer => {sequential_tracer, false},
 
-      smp_support => true, threads => true, thread_pool_size => 1, schedulers => 1,
-      schedulers_online => 1, scheduler_id => 1, schedulers_state => {1, 1, 1},
+      %% With one, code that starts a worker for each scheduler would run nothing side by side.
+      smp_support => true, threads => true, thread_pool_size => 1, schedulers => 2,
+      schedulers_online => 2, scheduler_id => 1, schedulers_state => {2, 2, 2},
       dirty_cpu_schedulers => 1, dirty_cpu_schedulers_online => 1, dirty_io_schedulers => 10,
-      all_schedulers_state => [{normal, 1, 1, 1}, {dirty_cpu, 1, 1, 1}, {dirty_io, 10, 10, 10}],
-      scheduler_bind_type => unbound, scheduler_bindings => {unbound}, multi_scheduling => enabled,
+      all_schedulers_state => [{normal, 2, 2, 2}, {dirty_cpu, 1, 1, 1}, {dirty_io, 10, 10, 10}],
+      scheduler_bind_type => unbound, scheduler_bindings => {unbound, unbound},
+      multi_scheduling => enabled,
       multi_scheduling_blockers => [], normal_multi_scheduling_blockers => [],
       context_reductions => 4000, logical_processors => 1, logical_processors_online => 1,
       logical_processors_available => 1, cpu_quota => unknown, update_cpu_info => unchanged,
@@ -203,8 +205,9 @@ flag(microstate_accounting, reset) ->
 flag(trace_control_word, Word) when is_integer(Word), Word >= 0 ->
     swap(trace_control_word, 0, Word);
 flag(Flag, Count) when Flag =:= schedulers_online; Flag =:= dirty_cpu_schedulers_online ->
-    _ = Count =:= 1 orelse error(badarg, [Flag, Count]),
-    1;
+    _ = is_integer(Count) andalso Count >= 1 andalso Count =< info(Flag)
+        orelse error(badarg, [Flag, Count]),
+    info(Flag);
 flag(system_logger, Logger) when is_pid(Logger); Logger =:= undefined ->
     Old = info(system_logger),
     unsend:set_system_logger(Logger),
