@@ -39,7 +39,10 @@ static gboolean
 load (UsLoader *loader, UsCode *code, const char *file, GError **error)
 {
   g_auto (UsTerm) modules = us_cons (US_ELIXIR_RUNTIME, list_named_modules (loader));
+  g_auto (UsTerm) scripted = us_loader_list_scripted (loader);
 
+  US_FOR_EACH (module, scripted)
+    us_code_get_linkage (code, module)->is_resident = TRUE;
   US_FOR_EACH (module, modules)
     {
       if (us_loader_load (loader, module, error) == US_LOAD_FAILED)

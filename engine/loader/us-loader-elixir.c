@@ -363,6 +363,24 @@ us_loader_list_compiled (UsLoader *self, const char *path)
 }
 
 UsTerm
+us_loader_list_scripted (UsLoader *self)
+{
+  const GPtrArray *packages = us_catalog_get_packages (self->catalog);
+  UsListBuilder modules = { 0 };
+
+  for (guint i = 0; i < packages->len; i++)
+    {
+      const UsPackage *package = packages->pdata[i];
+      UsMapIter iter = { package->compiled };
+
+      if (package->rank == US_RANK_TEST || package->rank == US_RANK_NEIGHBOUR)
+        for (const UsPair *module; (module = us_map_iter_next (&iter)) != NULL;)
+          us_list_builder_add (&modules, module->key);
+    }
+  return us_list_builder_end (&modules, US_NIL);
+}
+
+UsTerm
 us_loader_find_compiled (UsLoader *self, UsTerm module)
 {
   const UsModuleFile *file = us_loader_find_file (self, module);

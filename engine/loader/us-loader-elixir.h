@@ -30,6 +30,10 @@ void us_loader_add_build_inputs (UsLoader *self, GHashTable *files, GHashTable *
  * which is absolute or relative to the working folder. */
 UsTerm us_loader_list_compiled (UsLoader *self, const char *path);
 
+/* Returns: (transfer full): the list of the modules that scripts and named files define. They have
+ * no .beam files, so the BEAM has them loaded from the start. */
+UsTerm us_loader_list_scripted (UsLoader *self);
+
 /* Returns: (transfer none): the object code of @module if Elixir made it, else US_NONE. */
 UsTerm us_loader_find_compiled (UsLoader *self, UsTerm module);
 

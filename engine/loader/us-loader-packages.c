@@ -86,6 +86,7 @@ describe_test_runner (UsLoader *self, UsListBuilder *made)
   const UsModuleFile *file;
 
   add_file (self, made, US_OWN_MODULES "/unsend_ct.hrl");
+  add_runner_module (self, "unsend_elixir_required", &modules, made);
   file = add_runner_module (self, US_TEST_MODULE, &modules, made);
   for (const UsFramework *framework = us_frameworks; framework->name != NULL; framework++)
     for (const char *const *name = framework->modules; *name != NULL; name++)
@@ -114,7 +115,7 @@ us_loader_describe_packages (UsLoader *self, gboolean with_test_runner)
     if (((UsPackage *)packages->pdata[i])->kind != US_PACKAGE_LIBRARY)
       us_list_builder_add (&list, describe_package (self, packages->pdata[i],
                                                     list_modules (self, packages->pdata[i])));
-  if (with_test_runner)
+  if (with_test_runner || self->elixir.libraries != NULL)
     us_list_builder_add (&list, describe_test_runner (self, &made));
   for (guint i = 0; i < put->len; i++)
     add_file (self, &made, put->pdata[i]);

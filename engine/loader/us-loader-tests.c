@@ -153,13 +153,64 @@ gather_text (UsLoader *self, UsTerm unit)
   return g_string_free (all, FALSE);
 }
 
+/* Returns: (transfer full): the same for Elixir, where test_helper.exs counts as the unit's own. */
+static char *
+gather_elixir_text (UsLoader *self, UsTerm unit)
+{
+  const GPtrArray *packages = us_catalog_get_packages (self->catalog);
+  g_autofree char *alias = g_strconcat ("Elixir.", us_atom_name (unit), NULL);
+  g_autofree char *test =
+      peek_text (self, us_loader_find_file (self, us_atom_find (alias, strlen (alias)) ?: unit));
+  g_autoptr (GString) own = g_string_new (test);
+  GString *all;
+
+  US_FOR_EACH (script, us_loader_get_fact (self, US_ATOM ("scripts")))
+    if (us_is_tuple_of (script, 3) && us_is_atom (us_tuple_get (script, 0))
+        && g_str_has_suffix (us_atom_name (us_tuple_get (script, 0)), "test_helper.exs"))
+      {
+        g_autofree char *helper =
+            peek_text (self, us_loader_find_file (self, us_tuple_get (script, 0)));
+
+        g_string_append_printf (own, "\n%s", helper ?: "");
+      }
+  all = g_string_new (own->str);
+  for (guint i = 0; i < packages->len; i++)
+    {
+      const UsPackage *package = packages->pdata[i];
+      g_autofree char *library = us_path_join (package->root, "lib");
+      UsMapIter iter = { package->compiled };
+
+      for (const UsPair *module; (module = us_map_iter_next (&iter)) != NULL;)
+        {
+          const char *name = us_atom_name (module->key);
+          const UsModuleFile *file = g_str_has_prefix (name, "Elixir.")
+                                             && strstr (own->str, name + strlen ("Elixir.")) != NULL
+                                         ? us_loader_find_file (self, module->key)
+                                         : NULL;
+          g_autofree char *helper =
+              file != NULL
+                      && (package->rank != US_RANK_PROJECT || !lies_in (self, file->path, library))
+                  ? peek_text (self, file)
+                  : NULL;
+
+          if (helper != NULL)
+            g_string_append_printf (all, "\n%s", helper);
+        }
+    }
+  return g_string_free (all, FALSE);
+}
+
 char *
 us_loader_guess_test_node (UsLoader *self, UsTerm unit)
 {
-  g_autoptr (GRegex) regex = g_regex_new (
-      "^[^%\\n]*\\bnet_kernel:start\\(\\s*\\[?\\s*(?|([a-z][\\w@]*+)\\s*[],]|'([\\w@.-]+)')?",
-      G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autofree char *text = gather_text (self, unit);
+  static const char erlang[] =
+      "^[^%\\n]*\\bnet_kernel:start\\(\\s*\\[?\\s*(?|([a-z][\\w@]*+)\\s*[],]|'([\\w@.-]+)')?";
+  static const char elixir[] = "^[^#\\n]*(?::net_kernel|\\bNode)\\.start\\(\\s*\\[?\\s*"
+                               "(?|:(\\w[\\w@]*)|:\"([\\w@.-]+)\")?";
+  gboolean is_elixir = self->elixir.libraries != NULL;
+  g_autoptr (GRegex) regex =
+      g_regex_new (is_elixir ? elixir : erlang, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autofree char *text = is_elixir ? gather_elixir_text (self, unit) : gather_text (self, unit);
   g_autoptr (GMatchInfo) match = NULL;
 
   if (!g_regex_match (regex, text, 0, &match))

@@ -3,6 +3,7 @@
   <gresource prefix="/org/unsend/elixir">
     <file>unsend_elixir.erl</file>
     <file>unsend_elixir_object.erl</file>
+    <file>unsend_elixir_required.erl</file>
     <file>unsend_exunit.erl</file>
     <file>unsend_patch_Elixir.Logger.BackendSupervisor.erl</file>
     <file>unsend_patch_Elixir.Logger.Backends.Console.erl</file>

@@ -62,8 +62,24 @@ FILES = {
           setup do: [from_template: true]
         end""",
     "apps/stock/test/test_helper.exs": """ExUnit.start(exclude: [:slow])
-        defmodule Helper, do: defmacro(one, do: 1)
+        Application.put_env(:stock, :one, 1)
+        defmodule Helper do
+          @one Application.compile_env(:stock, :one)
+          defmacro one, do: @one
+        end
+        Code.require_file("shelf.exs", __DIR__)
         {:ok, _} = Agent.start_link(fn -> :from_helper end, name: Helper)""",
+    "apps/stock/test/shelf.exs": """defmodule Shelf, do: def(unused, do: :ok)
+        {:ok, _} = Agent.start_link(fn -> :required end, name: Shelf)""",
+    "apps/stock/test/scripts_test.exs": """Code.require_file("shelf.exs", __DIR__)
+        defmodule ScriptsTest do
+          use ExUnit.Case
+          @as_compiled {Stock.left(), Agent.get(Helper, & &1)}
+          test "all that came before" do
+            assert @as_compiled == {5, :from_helper}
+            assert function_exported?(Shelf, :unused, 0) and Agent.get(Shelf, & &1) == :required
+          end
+        end""",
     "apps/stock/test/stock_test.exs": """defmodule StockTest do
           use Stock.Case, async: true
           import ExUnit.CaptureLog

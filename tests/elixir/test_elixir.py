@@ -201,7 +201,10 @@ class Opening(Case):
         write(self.scratch, {"one.exs": """ExUnit.start()
             defmodule One do
               use ExUnit.Case
-              test "sum", do: assert(1 + 1 == 2)
+              test "node" do
+                {:ok, _} = Node.start(:one@here, :shortnames)
+                assert node() == :one@here and System.schedulers_online() > 1
+              end
             end"""})
         self.assertEqual(reply("test", "one.exs", cwd=self.scratch)["passed"], 1)
 
@@ -237,7 +240,7 @@ class Mix(Case):
         self.assertEqual({row["name"] for row in tested["tests"] if row["result"] == "failed"},
                          {f"{module}:{name}" for name, module in failed}
                          | {"BrokenTest:never runs"})
-        self.assertEqual((len(failed), tested["passed"], tested["skipped"]), (6, 6, 2))
+        self.assertEqual((len(failed), tested["passed"], tested["skipped"]), (6, 7, 2))
 
         [wrong] = by_line["tests"]
         self.assertEqual((wrong["name"], wrong["line"]), ("StockTest:wrong", 51))

@@ -96,7 +96,7 @@ function_exported (UsAction *action, const UsTerm *args)
     return us_action_badarg (action);
   if (is_bif (code, args))
     return US_TRUE;
-  if (us_is_boot_module (args[0]) && !us_action_set_up (action, args[0]))
+  if (us_code_get_linkage (code, args[0])->is_resident && !us_action_set_up (action, args[0]))
     return US_NONE;
   current = read_current (action, args[0]);
   module = us_action_find_code (action, args[0], current);

@@ -9,11 +9,14 @@
                  project := none | unsend_mix:project(),
                  config := [{atom(), list()}],
                  load := [atom()],
+                 start => [atom()],
                  application := [] | {application, atom(), list()}}.
 -type fault() :: {error, File :: binary(), Line :: integer(), Column :: integer(), binary()}.
 
 %% unsend_patch_elixir_erl_compiler.erl fills it.
 -define(MODULES, unsend_elixir_modules).
+
+-define(PREPARATION_MS, 60000).
 
 -spec boot() -> ok.
 boot() ->
@@ -38,11 +41,14 @@ compile_files(#{files := Files, scripts := Scripts, config := Config, load := Na
     _ = [application:load(Name) || Name <- Names],
     _ = Scripts =/= #{} andalso application:ensure_all_started(ex_unit),
     _ = ets:new(?MODULES, [named_table, public]),
-    persistent_term:put(?MODULE, Scripts),
+    persistent_term:put(?MODULE, maps:merge(maps:from_keys(Files, []), Scripts)),
 
     %% A script may use what an earlier one defined, as the tests do with their helper.
     {Tests, Others} = lists:partition(fun is_test/1, lists:sort(maps:keys(Scripts))),
-    case compile_batches([Files] ++ [[Script] || Script <- Others] ++ [Tests]) of
+    Helpers = [map_get(Script, Scripts) || Script <- Others, Tests =/= [],
+                                           filename:basename(Script) =:= <<"test_helper.exs">>],
+    Prepare = fun() -> prepare_tests(maps:get(start, Job, []), Helpers) end,
+    case compile_batches([Files] ++ [[Script] || Script <- Others] ++ [Prepare, Tests]) of
         ok ->
             Modules = collect_modules(),
             {ok, {Modules, add_modules(map_get(application, Job), maps:keys(Modules))}};
@@ -53,9 +59,45 @@ compile_files(#{files := Files, scripts := Scripts, config := Config, load := Na
 -spec is_test(binary()) -> boolean().
 is_test(File) -> lists:suffix("_test.exs", binary_to_list(File)).
 
--spec compile_batches([[binary()]]) -> ok | fault().
+%% As under mix test, the body of a test module finds the project started and the helper done. The
+%% run does both again, so it is there that a failure is told and the helper's mocks are made.
+-spec prepare_tests([atom()], [module()]) -> ok.
+prepare_tests(Applications, Helpers) ->
+    Before = ets:tab2list(?MODULES),
+    Builder = self(),
+    Prepare = fun() ->
+                      _ = [application:ensure_all_started(Name) || Name <- Applications],
+                      _ = [run_script(Entry) || Helper <- Helpers,
+                                                Entry <- ets:lookup(?MODULES, Helper)],
+                      Builder ! {self(), prepared},
+                      timer:sleep(infinity)
+              end,
+    Known = persistent_term:get(?MODULE),
+    _ = persistent_term:erase(?MODULE),
+    {Pid, Monitor} = spawn_monitor(Prepare),
+    receive
+        {Pid, prepared} -> ok;
+        {'DOWN', Monitor, process, _, _} -> ok
+    after ?PREPARATION_MS -> ok
+    end,
+    demonitor(Monitor, [flush]),
+    persistent_term:put(?MODULE, Known),
+    _ = persistent_term:erase({?MODULE, fault}),
+    true = ets:delete_all_objects(?MODULES) andalso ets:insert(?MODULES, Before),
+    ok.
+
+-spec run_script(tuple()) -> term().
+run_script({Module, Forms, File, Options}) ->
+    {module, _} = code:load_binary(Module, unicode:characters_to_list(File),
+                                   unsend_elixir_object:new(Forms, File, Options)),
+    Module:'__FILE__'().
+
+-spec compile_batches([[binary()] | fun(() -> ok)]) -> ok | fault().
 compile_batches([]) ->
     ok;
+compile_batches([Between | Rest]) when is_function(Between) ->
+    ok = Between(),
+    compile_batches(Rest);
 compile_batches([Files | Rest]) ->
     case 'Elixir.Kernel.ParallelCompiler':compile(Files, [{return_diagnostics, true}]) of
         {ok, _, _} -> compile_batches(Rest);
@@ -93,21 +135,28 @@ finish(File, Entries, {error, _}) ->
 %% The first fault is kept: what Elixir's parallel compiler makes of it is for a terminal.
 -spec compile_text(string(), binary(), fun()) -> [{module(), binary()}].
 compile_text(Text, File, Callback) ->
-    Compile = case persistent_term:get(?MODULE, #{}) of
-                  #{File := Module} ->
-                      fun() -> unsend_elixir_script:compile(parse(Text, File), File, Module,
-                                                            Callback)
-                      end;
-                  #{} ->
-                      fun() -> elixir_compiler:quoted(parse(Text, File), File, Callback) end
-              end,
-    case diagnose(Compile) of
+    case diagnose(fun() -> compile_quoted(parse(Text, File), File, Callback) end) of
         {{ok, Modules}, _} ->
             Modules;
         {{Class, Reason, Stack} = Exception, Errors} ->
             Key = {?MODULE, fault},
             persistent_term:put(Key, persistent_term:get(Key, explain(File, Exception, Errors))),
             erlang:raise(Class, Reason, Stack)
+    end.
+
+%% The term has the job's files: for a script its module, and else [].
+-spec compile_quoted(term(), binary(), fun()) -> [{module(), binary()}].
+compile_quoted(Quoted, File, Callback) ->
+    Known = persistent_term:get(?MODULE, #{}),
+    IsRequired = not is_map_key(File, Known) andalso filelib:is_regular(File)
+        andalso lists:any(fun erlang:is_atom/1, maps:values(Known)),
+    case Known of
+        #{File := Module} when is_atom(Module) ->
+            unsend_elixir_script:compile(Quoted, File, Module, Callback);
+        #{} when IsRequired ->
+            unsend_elixir_script:compile_required(Quoted, File, Callback);
+        #{} ->
+            elixir_compiler:quoted(Quoted, File, Callback)
     end.
 
 %% Only the code that the user wrote at a place has a column, and not what a macro puts there.

@@ -2,23 +2,43 @@
 %% '__FILE__'/0 of a module that is named after the script, so that it is done in the run.
 -module(unsend_elixir_script).
 
--export([compile/4, translate/2]).
+-export([compile/4, compile_required/3, translate/2]).
 
 -spec compile(term(), binary(), module(), fun()) -> [{module(), binary()}].
 compile(Quoted, File, Module, Callback) ->
-    All = case Quoted of
-              {'__block__', _, Several} -> Several;
-              _ -> [Quoted]
-          end,
-    Rest = [Expression || Expression <- All, not defines(Expression)],
+    {Definitions, _} = lists:foldr(fun keep_for_build/2, {[], []}, split(Quoted)),
+    compile({'__block__', [], Definitions}, Quoted, File, Module, Callback).
+
+%% The build does all of a file that a script requires, as any of it may define modules.
+-spec compile_required(term(), binary(), fun()) -> [{module(), binary()}].
+compile_required(Quoted, File, Callback) ->
+    compile(Quoted, Quoted, File, unsend_elixir_required:name(File), Callback).
+
+-spec compile(term(), term(), binary(), module(), fun()) -> [{module(), binary()}].
+compile(ForBuild, Whole, File, Module, Callback) ->
+    Rest = lists:flatmap(fun keep_for_run/1, split(Whole)),
     Finish = fun(Path, Tracker) ->
                      _ = lists:all(fun is_directive/1, Rest) orelse define(Module, Rest, File),
                      Callback(Path, Tracker)
              end,
-    {Definitions, _} = lists:foldr(fun keep_for_build/2, {[], []}, All),
-    elixir_compiler:quoted({'__block__', [], Definitions}, File, Finish).
+    elixir_compiler:quoted(ForBuild, File, Finish).
 
-%% An assignment that a definition uses is done twice.
+-spec split(term()) -> [term()].
+split({'__block__', _, Several}) -> Several;
+split(Quoted) -> [Quoted].
+
+-spec keep_for_run(term()) -> [term()].
+keep_for_run({'=', _, _} = Assignment) ->
+    [Assignment || not defines(Assignment)];
+keep_for_run(Expression) ->
+    Redirect = fun({'.', Meta, [{'__aliases__', _, ['Code']}, require_file]}) ->
+                       {'.', Meta, [unsend_elixir_required, require_file]};
+                  (Other) ->
+                       Other
+               end,
+    [Kept || Kept <- ['Elixir.Macro':prewalk(Expression, Redirect)], not defines(Kept)].
+
+%% An assignment that a definition uses is done twice, and so is a setting before a definition.
 -spec keep_for_build(term(), {[term()], [atom()]}) -> {[term()], [atom()]}.
 keep_for_build({'=', _, [Pattern, _]} = Assignment, {Kept, Wanted}) ->
     case defines(Assignment) orelse variables(Pattern) -- Wanted =/= variables(Pattern) of
@@ -26,10 +46,19 @@ keep_for_build({'=', _, [Pattern, _]} = Assignment, {Kept, Wanted}) ->
         false -> {Kept, Wanted}
     end;
 keep_for_build(Expression, {Kept, Wanted}) ->
-    case defines(Expression) orelse is_directive(Expression) of
+    case defines(Expression) orelse is_directive(Expression)
+        orelse is_setting(Expression) andalso lists:any(fun defines/1, Kept) of
         true -> {[Expression | Kept], variables(Expression) ++ Wanted};
         false -> {Kept, Wanted}
     end.
+
+-spec is_setting(term()) -> boolean().
+is_setting({{'.', _, [{'__aliases__', _, [Module]}, Name]}, _, _}) ->
+    lists:member({Module, Name}, [{'Application', put_env}, {'Application', put_all_env},
+                                  {'System', put_env}, {'Code', compiler_options},
+                                  {'Code', put_compiler_option}]);
+is_setting(_) ->
+    false.
 
 -spec is_directive(term()) -> boolean().
 is_directive({Name, _, [_ | _]}) -> lists:member(Name, [alias, import, require, use]);

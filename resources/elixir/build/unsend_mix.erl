@@ -97,7 +97,7 @@ plan_project(Root, Paths, Env, IsTesting) ->
     Job = #{config => element(1, drop_funs(read_config(Top, []))),
             load => [Name || #app{name = Name} <- Apps], application => []},
     Built = [plan_application(App, Apps, Job) || App <- Apps]
-        ++ [plan_tests(App, Root, Paths, Job) || IsTesting, App <- Own],
+        ++ [plan_tests(App, Root, Paths, Job#{start => [App#app.name]}) || IsTesting, App <- Own],
     Done = [File || #{job := #{files := Files, scripts := Scripts}} <- Built,
                     File <- Files ++ maps:keys(Scripts)],
     Units = Built ++ [plan_named(Root, Paths -- Done, Job#{project => {Root, Env}})],
