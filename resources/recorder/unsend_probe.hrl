@@ -36,7 +36,7 @@
 %% What orders all notes. The BEAM stamps its trace messages with the same.
 -define(STAMP, erlang:unique_integer([monotonic])).
 
-%% The kinds of the notes in unsend_ring, as in us-trace.h. Kind 0 is an empty slot.
+%% The kinds of the notes in unsend_ring, as in us-trace-reader.h. Kind 0 is an empty slot.
 -define(SEND, 1).
 -define(TAKE, 2).
 -define(TIMEOUT, 3).

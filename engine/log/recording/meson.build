@@ -14,5 +14,5 @@ engine_sources += files(
   'us-replay-step.c',
   'us-replay.c',
   'us-trace-entry.c',
-  'us-trace.c',
+  'us-trace-reader.c',
 )

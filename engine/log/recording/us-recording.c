@@ -8,7 +8,7 @@
 #include "us-output.h"
 #include "us-print.h"
 #include "us-text.h"
-#include "us-trace.h"
+#include "us-trace-reader.h"
 
 #include <glib/gi18n-lib.h>
 

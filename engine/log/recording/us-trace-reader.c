@@ -1,4 +1,4 @@
-#include "us-trace.h"
+#include "us-trace-reader.h"
 
 #include "us-external.h"
 #include "us-list.h"
