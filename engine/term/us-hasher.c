@@ -19,6 +19,7 @@
 #define MIN_REMEMBERED_WORK 24
 
 #define N_CACHED_ATOMS 512
+#define N_CACHED_CONSTANTS 256
 
 __extension__ typedef unsigned __int128 Wide;
 
@@ -62,6 +63,11 @@ struct _UsHasher
     UsTerm atom;
     guint64 hash;
   } atoms[N_CACHED_ATOMS];
+  struct
+  {
+    const char *text;
+    guint64 hash;
+  } constants[N_CACHED_CONSTANTS];
 };
 
 static inline guint64
@@ -120,6 +126,19 @@ guint64
 us_hasher_hash_bytes (UsHasher *self, gconstpointer data, gsize size)
 {
   return us_hash_mix (size, append_bytes (self, 0, data, size));
+}
+
+guint64
+us_hasher_hash_constant (UsHasher *self, const char *text)
+{
+  gsize slot = GPOINTER_TO_SIZE (text) % N_CACHED_CONSTANTS;
+
+  if (self->constants[slot].text != text)
+    {
+      self->constants[slot].text = text;
+      self->constants[slot].hash = us_hasher_hash_bytes (self, text, strlen (text));
+    }
+  return self->constants[slot].hash;
 }
 
 static guint64

@@ -15,6 +15,9 @@ guint64 us_hasher_hash_term (UsHasher *self, UsTerm term);
 
 guint64 us_hasher_hash_bytes (UsHasher *self, gconstpointer data, gsize size);
 
+/* The same of a string that never changes and is never freed. */
+guint64 us_hasher_hash_constant (UsHasher *self, const char *text);
+
 /* Returns: the hash of @value following what @hash stands for. */
 static inline guint64
 us_hash_mix (guint64 hash, guint64 value)

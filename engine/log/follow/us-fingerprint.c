@@ -22,8 +22,7 @@ guint64
 us_event_fingerprint (UsWorld *world, UsEventId id, UsHasher *hasher)
 {
   const UsEvent *event = us_history_event (us_world_get_history (world), id);
-  const char *kind = us_event_kind_name (event->kind);
-  guint64 hash = us_hasher_hash_bytes (hasher, kind, strlen (kind));
+  guint64 hash = us_hasher_hash_constant (hasher, us_event_kind_name (event->kind));
 
   hash = us_hash_mix (hash, get_number (world, event->track));
   hash = us_hash_mix (hash, (event->flags & US_EVENT_RAISED) != 0);

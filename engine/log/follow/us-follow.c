@@ -42,6 +42,22 @@ us_follower_advance (UsFollower *self, UsProcess *process, guint64 max_steps, GE
     }
 }
 
+UsEventId
+us_follower_pass_message (UsFollower *self, UsProcess *process, UsEventId posting)
+{
+  UsEventId id = us_world_get_history (self->world)->n_events;
+
+  if ((self->n_calls + 1) % CALLS_PER_BEAT == 0)
+    {
+      self->is_short_of_memory = us_world_is_out_of_memory (self->world);
+      return US_NO_EVENT;
+    }
+  if (self->is_short_of_memory || !us_world_pass_message (self->world, process, posting))
+    return US_NO_EVENT;
+  self->n_calls++;
+  return id;
+}
+
 const UsStop *
 us_follower_get_stop (UsFollower *self, UsProcess *process)
 {

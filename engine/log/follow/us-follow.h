@@ -8,6 +8,7 @@ typedef struct
   UsWorld *world;
   const UsProgress *progress; /* nullable */
   guint n_calls;
+  gboolean is_short_of_memory;
   gboolean reordered; /* a receive passed over a message that matches */
 } UsFollower;
 
@@ -17,6 +18,10 @@ gboolean us_follower_report_progress (UsFollower *self, GError **error);
 /* Takes @process to its next event, or for at most @max_steps, which gives US_NEXT_STEP. */
 UsNext us_follower_advance (UsFollower *self, UsProcess *process, guint64 max_steps,
                             GError **error);
+
+/* As us_world_pass_message(), but it leaves the event to us_follower_advance() whenever that has to
+ * report progress or to stop at the memory budget. Returns: the event, or US_NO_EVENT. */
+UsEventId us_follower_pass_message (UsFollower *self, UsProcess *process, UsEventId posting);
 
 /* As us_world_do() of these two transitions, but they note whether the order of arrival needs
  * repair, and give US_NO_EVENT for a message that is not in the mailbox or a receive that never

@@ -469,14 +469,30 @@ take_position (UsScheduleReader *self)
   return process == NULL || us_position_reach (position, &self->follower, process, &self->error);
 }
 
+/* Most decisions of a long run are these. Returns: US_NO_EVENT if it takes the general way. */
+static UsEventId
+follow_plain_message (UsScheduleReader *self)
+{
+  const UsDecided *decision = &self->decision;
+  UsEventId posting = decision->letter == US_DECIDE_RECEIVE ? get_referred (self) : US_NO_EVENT;
+
+  if ((posting == US_NO_EVENT && decision->letter != US_DECIDE_SEND)
+      || decision->number != US_NO_COUNT || decision->variant > 0 || !select_process (self))
+    return US_NO_EVENT;
+  return us_follower_pass_message (&self->follower, self->process, posting);
+}
+
 UsEventId
 us_schedule_step (UsScheduleReader *self)
 {
   UsDecisionLetter letter = self->decision.letter;
+  UsEventId id;
   UsNext next;
 
   if (self->decision.positioned && !take_position (self))
     return US_NO_EVENT;
+  if ((id = follow_plain_message (self)) != US_NO_EVENT || self->error != NULL)
+    return id;
   if (letter == US_DECIDE_DELIVER)
     return follow_delivery (self);
   if (letter == US_DECIDE_FIRE)

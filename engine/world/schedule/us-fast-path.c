@@ -1,13 +1,16 @@
 /* The scheduler's inner loop for what most programs do most: sending to a pid, and receiving. It
  * makes the very events and turns that us-run.c would by us_world_do(), and leaves all else to
  * that. Going through actions and the general checks for each message would take half as long
- * again. */
+ * again. A run that is being followed takes the same way, one message at a time. */
 #include "us-machine-inline.h"
 #include "us-mailbox.h"
 #include "us-observed.h"
+#include "us-perform.h"
 #include "us-receive.h"
 #include "us-scheduler.h"
 #include "us-turn.h"
+
+#define MAX_STEPS_TO_MESSAGE 1000
 
 /* The caller fills in the rest. Building an event elsewhere and copying it stalls the processor. */
 G_ALWAYS_INLINE static inline UsEvent *
@@ -33,7 +36,7 @@ add_message_event (UsWorld *self, UsProcess *process, UsEventKind kind, UsEventF
   return event;
 }
 
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
 {
   UsProcess *target = us_world_find_pid (self, stop->args[0]);
@@ -60,7 +63,7 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
 }
 
 /* Only if the oldest message matches, and no signal or count has a bearing on it. */
-static inline gboolean
+G_ALWAYS_INLINE static inline gboolean
 take_first (UsWorld *self, UsProcess *process, guint32 site)
 {
   UsMailbox *mailbox = &process->mailbox;
@@ -93,6 +96,26 @@ is_send_to_pid (const UsStop *stop)
          && us_is_pid (stop->args[0]);
 }
 
+G_ALWAYS_INLINE static inline void
+run_until (UsWorld *self, UsProcess *process, guint64 step_limit)
+{
+  UsMachine *machine = process->machine;
+  UsTrack *track = &process->track;
+
+  us_machine_run_plainly (machine, step_limit - track->step);
+  us_clock_count_steps (&self->clock, machine->state.steps - track->step);
+  track->step = track->last_step = machine->state.steps;
+}
+
+/* With no future, a machine that has been through all events is where the cut is. */
+static inline gboolean
+is_plain (UsProcess *process)
+{
+  return process->machine != NULL && process->machine_done == process->track.n_done
+         && process->machine->state.steps == process->track.step && process->machine->watch == NULL
+         && !us_process_has_exited (process) && !us_process_is_observed (process);
+}
+
 /* Returns: TRUE if it is blocked for good, until a message comes. */
 static inline gboolean
 take_turn (UsWorld *self, UsProcess *process)
@@ -109,11 +132,7 @@ take_turn (UsWorld *self, UsProcess *process)
     {
       /* One that has been woken is still at its receive. */
       if (stop->status != US_MACHINE_RECEIVE)
-        {
-          us_machine_run_plainly (machine, turn_end - track->step);
-          us_clock_count_steps (&self->clock, machine->state.steps - track->step);
-          track->step = track->last_step = machine->state.steps;
-        }
+        run_until (self, process, turn_end);
       if (track->step == turn_end || machine->state.first_uses != US_NIL)
         break;
       if (stop->status != US_MACHINE_RECEIVE)
@@ -138,11 +157,7 @@ take_turns (UsWorld *self, guint64 work_limit)
   UsScheduler *scheduler = &self->scheduler;
   UsProcess *process = scheduler->current;
 
-  /* With no future, a machine that has been through all events is where the cut is. */
-  while (process->machine != NULL && process->machine_done == process->track.n_done
-         && process->machine->state.steps == process->track.step && process->machine->watch == NULL
-         && !us_process_has_exited (process) && !us_process_is_observed (process)
-         && take_turn (self, process))
+  while (is_plain (process) && take_turn (self, process))
     {
       process->queued = FALSE;
       scheduler->current = NULL;
@@ -165,4 +180,31 @@ us_world_run_fast_path (UsWorld *self, guint64 work_limit)
   self->cut.journal = journal;
   if (journal != NULL)
     us_ids_append_range (journal, first, self->history->n_events);
+}
+
+gboolean
+us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting)
+{
+  const UsMailbox *mailbox = &process->mailbox;
+  guint64 step_limit = process->track.step + MAX_STEPS_TO_MESSAGE;
+  UsMachine *machine = process->machine;
+  const UsStop *stop;
+
+  if (!is_plain (process) || us_history_count_future (self->history) > 0
+      || self->history->n_events == self->history->capacity || self->cut.journal != NULL
+      || self->setups.n_modules_seen < self->setups.modules->len || us_world_is_halted (self)
+      || machine->state.steps + machine->state.bif_work >= process->next_checkpoint)
+    return FALSE;
+  stop = &machine->stop;
+  if (stop->status == US_MACHINE_LIMIT)
+    run_until (self, process, step_limit);
+  if (machine->state.first_uses != US_NIL)
+    return FALSE;
+  if (posting == US_NO_EVENT ? !is_send_to_pid (stop) || !send_to_pid (self, process, stop)
+                             : stop->status != US_MACHINE_RECEIVE || mailbox->queue.length == 0
+                                   || mailbox->queue.items[mailbox->head] != posting
+                                   || !take_first (self, process, stop->site))
+    return FALSE;
+  us_scheduler_wake (self, process);
+  return TRUE;
 }

@@ -21,6 +21,11 @@ typedef enum
  * @error is set with US_NEXT_ERROR. */
 UsNext us_world_advance (UsWorld *self, UsProcess *process, guint64 step_limit, GError **error);
 
+/* A short way to advance @process and have it take @posting; or, for US_NO_EVENT, send to a pid. It
+ * does only the plainest cases, and minds no memory budget.
+ * Returns: whether it made the event. If not, @process may still have taken steps towards it. */
+gboolean us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting);
+
 /* At US_NEXT_ACTION: the kind of event that its BIF usually makes. */
 UsEventKind us_world_get_next_kind (UsWorld *self, UsProcess *process);
 
