@@ -109,6 +109,25 @@ us_traffic_find_sender (UsWorld *world, UsEventId id)
 }
 
 static void
+note_untaken (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
+              gpointer has_untaken)
+{
+  if (changes_inbox (cell, mode, after)
+      && us_inbox_get_count (before, US_INBOX_N_ADDED)
+             > us_inbox_get_count (before, US_INBOX_N_TAKEN))
+    *(gboolean *)has_untaken = TRUE;
+}
+
+gboolean
+us_traffic_found_all_taken (UsWorld *world, UsEventId id)
+{
+  gboolean has_untaken = FALSE;
+
+  us_history_foreach_access (us_world_get_history (world), id, note_untaken, &has_untaken);
+  return !has_untaken;
+}
+
+static void
 note_read (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
            gpointer data)
 {

@@ -10,6 +10,9 @@ GHashTable *us_traffic_find_takers (UsWorld *world);
 /* Returns: the event that sent the first of what the event @id took; else US_NO_EVENT. */
 UsEventId us_traffic_find_sender (UsWorld *world, UsEventId id);
 
+/* Whether nothing was left to take where the event @id sent or connected. */
+gboolean us_traffic_found_all_taken (UsWorld *world, UsEventId id);
+
 /* A read of raw bytes from a stream. */
 typedef struct
 {

@@ -16,6 +16,7 @@ engine_sources += files(
   'us-path-front.c',
   'us-path-limits.c',
   'us-path-messages.c',
+  'us-path-monitors.c',
   'us-path-point.c',
   'us-path-push.c',
   'us-path-read.c',

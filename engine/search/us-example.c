@@ -52,9 +52,52 @@ find_deviations (UsPath *path, const GArray *named, GArray *deviations)
       UsDeviation deviation = { point != NULL ? point->event : US_NO_EVENT,
                                 us_path_find_process (path, name->overtaken) };
 
-      if (point != NULL)
-        g_array_append_val (deviations, deviation);
+      if (point == NULL)
+        continue;
+      deviation.is_due = point->ms > path->search->race_timeouts
+                         && !us_ids_contains (&path->stalls, point - path->points);
+      g_array_append_val (deviations, deviation);
     }
+}
+
+/* Whether the run of @plan, which hangs for a short while, does so for as long as a search asks. */
+static gboolean
+goes_on_hanging (UsPath *path, const UsPlan *plan)
+{
+  path->expects_hang = FALSE;
+  path->max_barriers = 2 * US_MIN_HANG_BARRIERS;
+  us_path_pop_to (path, path->base);
+  return us_path_follow (path, &(UsGuide){ plan }, NULL)
+         && us_path_judge (path).verdict == US_VERDICT_DEADLOCK;
+}
+
+/* Returns: (transfer full) (element-type UsNamedDeviation): those of the kind's new plan. */
+static GArray *
+shrink (const UsExploration *exploration, UsFailureKind *kind, const UsSearch *search,
+        const UsProgress *progress, GError **error)
+{
+  g_autoptr (UsPath) trials = us_path_new (search, error);
+  g_autoptr (UsPlan) short_hang = NULL;
+  GArray *named;
+
+  if (trials == NULL
+      || (exploration->is_of_tests && !us_path_follow_fixtures (trials, exploration->plain, error)))
+    return NULL;
+  if (!kind->hangs)
+    {
+      us_path_allow_for (trials, us_plan_get_length (kind->plan));
+      return us_plan_shrink (&kind->plan, kind->key, exploration->plain, trials, progress);
+    }
+  trials->expects_hang = TRUE;
+  if (!us_path_follow (trials, &(UsGuide){ kind->plan }, error))
+    return NULL;
+  short_hang = us_plan_new (trials);
+  named = us_plan_shrink (&short_hang, kind->key, exploration->plain, trials, progress);
+  if (!goes_on_hanging (trials, short_hang))
+    return g_array_set_size (named, 0);
+  us_plan_free (kind->plan);
+  kind->plan = g_steal_pointer (&short_hang);
+  return named;
 }
 
 static UsWorld *
@@ -65,17 +108,9 @@ repeat_shrunk_run (const UsExploration *exploration, UsFailureKind *kind, UsSear
   g_autoptr (GArray) named = NULL;
 
   search.stalls = kind->n_stalls;
-  if (kind->verdict != US_VERDICT_OK)
-    {
-      g_autoptr (UsPath) trials = us_path_new (&search, error);
-
-      if (trials == NULL
-          || (exploration->is_of_tests
-              && !us_path_follow_fixtures (trials, exploration->plain, error)))
-        return NULL;
-      us_path_allow_for (trials, kind->hangs ? 0 : us_plan_get_length (kind->plan));
-      named = us_plan_shrink (&kind->plan, kind->key, exploration->plain, trials, progress);
-    }
+  if (kind->verdict != US_VERDICT_OK
+      && (named = shrink (exploration, kind, &search, progress, error)) == NULL)
+    return NULL;
   search.max_steps = 0;
   path = us_path_new (&search, error);
   if (path == NULL || !us_path_realize (path, kind->plan, error))

@@ -77,6 +77,7 @@ typedef struct
 {
   UsEventId event;
   UsProcess *overtaken; /* nullable: whose move or message was due instead */
+  gboolean is_due;      /* it ends a long wait at its time, with others of that millisecond */
 } UsDeviation;
 
 /* A long timeout that fires while something else could still move. */

@@ -96,6 +96,8 @@ look_ahead (UsPath *self, UsPathProcess *state, GError **error)
   state->is_at_event = next != US_NEXT_STEP && next != US_NEXT_ERROR;
   state->next = next;
   state->only_acts = FALSE;
+  state->is_at_recv =
+      next == US_NEXT_ACTION && us_world_get_next_kind (self->world, process) == US_KIND_RECV;
   if (!state->is_at_event)
     give_up_run (self);
   return TRUE;
@@ -117,9 +119,12 @@ add_turn (UsPath *self, const UsPathProcess *state, UsTransition transition, gui
   gboolean goes_on = newest != NULL && state->last == self->length - 1
                      && newest->turn_length % TURN_POINTS != 0
                      && (newest->track == state->process->index || newest->track == US_NO_TRACK);
+  UsPriority priority = goes_on ? US_PRIORITY_AT_ONCE : US_PRIORITY_READY;
 
-  add (self, (UsCandidate){ transition, goes_on ? US_PRIORITY_AT_ONCE : US_PRIORITY_READY,
-                            MAX ((gint32)state->last, (gint32)ready), .ms = -1 });
+  if (G_UNLIKELY (state->is_at_recv) && us_path_would_block (self, state))
+    priority = US_PRIORITY_BLOCKING;
+  add (self,
+       (UsCandidate){ transition, priority, MAX ((gint32)state->last, (gint32)ready), .ms = -1 });
 }
 
 static void
@@ -308,7 +313,7 @@ us_path_find_next_move (UsPath *self, UsCandidate *candidate)
   process = state->process;
   if (!us_world_lets_move (self->world, process) || us_world_may_await (self->world, process)
       || (!state->is_at_event && !look_ahead (self, state, NULL)) || !state->is_at_event
-      || self->n_listed != self->history->tracks->len)
+      || state->is_at_recv || self->n_listed != self->history->tracks->len)
     return FALSE;
 
   *candidate = (UsCandidate){ us_transition_act (process), US_PRIORITY_AT_ONCE, .ms = -1 };

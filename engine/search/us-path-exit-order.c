@@ -4,27 +4,10 @@
  *
  * A link that kills is left free, since its victim dies only when it next handles signals. */
 #include "us-path-private.h"
+#include "us-variants.h"
 
 /* The signals of a larger exit come in any order, as comparing each two would take too long. */
 #define MAX_ORDERED_SIGNALS 32
-
-static void
-note_first (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
-            gpointer first)
-{
-  *(UsEventId *)first = MIN (*(UsEventId *)first, id);
-}
-
-static guint32
-find_monitor (UsPath *self, const UsSignal *down)
-{
-  UsProcess *watched = us_world_get_process (self->world, down->from);
-  UsEventId first = US_NO_EVENT;
-
-  us_history_foreach_access_to (self->history, us_table_cell (&watched->watchers, down->ref),
-                                note_first, &first);
-  return us_path_find_point (self, first);
-}
 
 static gboolean
 is_local (UsPath *self, const UsSignal *signal)
@@ -53,8 +36,8 @@ is_ahead (UsPath *self, const UsSignal *other, const UsSignal *down)
     return FALSE;
   if (other->kind != US_SIGNAL_DOWN)
     return other->kind == US_SIGNAL_LINK_EXIT && is_trapped (self, other);
-  earlier = find_monitor (self, other);
-  later = find_monitor (self, down);
+  earlier = us_path_find_point (self, us_world_find_monitor (self->world, other));
+  later = us_path_find_point (self, us_world_find_monitor (self->world, down));
   return earlier != US_NO_POINT && later != US_NO_POINT && us_path_precedes (self, earlier, later);
 }
 

@@ -53,9 +53,17 @@ us_path_allow_for (UsPath *self, guint32 length)
 }
 
 gboolean
-us_path_is_too_long (const UsPath *self)
+us_path_is_too_long (UsPath *self)
 {
-  return self->length >= self->max_length || self->n_barriers >= self->max_barriers;
+  return self->length >= self->max_length || self->n_barriers >= self->max_barriers
+         || (self->expects_hang && self->points[self->length - 1].is_barrier
+             && self->n_barriers % (US_SHORT_HANG_BARRIERS / 4) == 0 && us_path_hangs (self));
+}
+
+static guint32
+find_entrys_wait (UsPath *self)
+{
+  return us_path_get_state (self, us_world_get_entry (self->world)->index)->last + 1;
 }
 
 static void
@@ -66,11 +74,11 @@ note_oldest_wait (UsTransition transition, gint64 ms, gpointer data)
                       ? us_path_get_state (self, transition.subject)->last
                       : us_path_find_source (self, transition);
 
-  if (ms >= 0 && start < self->length / 2)
+  if (ms >= 0 && start < (find_entrys_wait (self) + self->length) / 2)
     us_ids_append (&self->scratch, start);
 }
 
-/* A wait that has not come round since the first half may be the one that ends it. */
+/* A wait that has not come round in the second half of that time may be the one that ends it. */
 gboolean
 us_path_hangs (UsPath *self)
 {
@@ -80,18 +88,20 @@ us_path_hangs (UsPath *self)
   if (self->entry_end != US_NO_POINT || us_world_get_time_left (self->world, entry) >= 0
       || us_world_get_status (self->world, entry) != US_PROCESS_BLOCKED)
     return FALSE;
-  for (guint32 i = us_path_get_state (self, entry->index)->last + 1; i < self->length; i++)
+  for (guint32 i = find_entrys_wait (self); i < self->length; i++)
     n_barriers += self->points[i].is_barrier;
+  if (n_barriers < (self->expects_hang ? US_SHORT_HANG_BARRIERS
+                                       : MAX (US_MIN_HANG_BARRIERS, self->n_barriers / 10 * 9)))
+    return FALSE;
   self->scratch.length = 0;
   us_world_list_transitions (self->world, note_oldest_wait, self);
-  return n_barriers >= MAX (US_MIN_HANG_BARRIERS, self->n_barriers / 10 * 9)
-         && self->scratch.length == 0;
+  return self->scratch.length == 0;
 }
 
 void
 us_path_shorten_hang (UsPath *self)
 {
-  guint32 end = us_path_get_state (self, us_world_get_entry (self->world)->index)->last + 1;
+  guint32 end = find_entrys_wait (self);
 
   for (guint n_barriers = 0; end < self->length; end++)
     if (self->points[end].is_barrier && ++n_barriers > US_SEARCH_MAX_TIMEOUTS)

@@ -45,7 +45,6 @@ us_path_open_point (UsPath *self, UsTransition transition, UsEventId first_event
     .n_changes = self->n_changes,
     .n_clocks = self->clocks.length,
   };
-  point->trail = us_name_mix (self->length > 1 ? point[-1].trail : 0, point->name);
   return point;
 }
 
@@ -312,6 +311,8 @@ us_path_close_point (UsPath *self, UsPathPoint *point, UsEventId id)
     us_ids_append (&self->event_points, index);
   us_path_forget_next (self, event);
   us_path_add_causes (self);
+  point->trail =
+      us_name_mix (index > 0 ? point[-1].trail : 0, point->name + point->transition.variant);
 
   if (point->is_wait)
     us_path_report_alternatives (self, us_path_get_state (self, point->track));

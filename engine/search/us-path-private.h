@@ -128,7 +128,7 @@ void us_path_finish_clock (UsPath *self, const UsClockBuilder *builder);
 
 void us_path_reserve (UsPath *self);
 void us_path_release (UsPath *self);
-gboolean us_path_is_too_long (const UsPath *self);
+gboolean us_path_is_too_long (UsPath *self);
 
 /* For a run that was cut: whether its entry has long been waiting while timers kept it going. */
 gboolean us_path_hangs (UsPath *self);
@@ -172,6 +172,15 @@ void us_path_report_variant (UsPath *self, guint32 point, guint32 variant);
 
 /* us-path-streams.c: for a newest point that reads from a stream. */
 void us_path_report_splits (UsPath *self);
+
+/* Whether @rival sent what the newest point reads, which would only have waited for that. */
+gboolean us_path_would_wait_for (UsPath *self, guint32 rival);
+
+/* Whether the next call of @state is a recv or an accept that has to wait. */
+gboolean us_path_would_block (UsPath *self, const UsPathProcess *state);
+
+/* us-path-monitors.c: whether the monitor of this 'DOWN' may have been held back until too late. */
+gboolean us_path_may_hold_monitor (UsPath *self, guint32 signal);
 
 /* Whether a search is to pass over the race of the newest point with @rival. */
 gboolean us_path_skips_race (UsPath *self, guint32 rival);

@@ -82,6 +82,10 @@ us_path_push (UsPath *self, const UsCandidate *candidate, const UsChoice *choice
     us_path_report_wait (self, candidate->transition.subject);
   point = us_path_open_point (self, candidate->transition, self->history->n_events);
   state = point->track != US_NO_TRACK ? us_path_get_state (self, point->track) : NULL;
+  if (point->transition.variant > 0 && point->transition.kind == US_TRANSITION_DELIVER
+      && us_world_get_signal (self->world, point->transition.subject)->kind == US_SIGNAL_DOWN
+      && !us_path_may_hold_monitor (self, point->transition.subject))
+    point->transition.variant = 0;
   point->is_barrier = candidate->priority >= US_PRIORITY_DUE_WAIT;
   point->ms = candidate->ms;
   point->deadline = candidate->deadline;

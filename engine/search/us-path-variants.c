@@ -128,7 +128,7 @@ gboolean
 us_path_skips_race (UsPath *self, guint32 rival)
 {
   if (rival != get_previous_reading (self, &self->points[self->length - 1]))
-    return FALSE;
+    return us_path_would_wait_for (self, rival);
   count (self, &self->variants.n_varied);
   count (self, &self->variants.n_reading_races);
   if (self->variants.n_reading_races <= MAX_READING_RACES)
@@ -384,6 +384,7 @@ us_path_report_variants (UsPath *self, guint32 first_race)
   const UsPathPoint *point = &self->points[self->length - 1];
   const UsEvent *event = us_history_event (self->history, point->event);
   guint32 next_race = first_race;
+  UsVariation variation = us_world_get_variation (self->world, point->event);
 
   /* Both lists have the latest first, if one is read backwards. */
   for (guint32 i = self->movable_causes.length; i-- > 0;)
@@ -399,10 +400,12 @@ us_path_report_variants (UsPath *self, guint32 first_race)
     add_random (self, point, event);
   else if (point->transition.variant > 0 && self->is_reading)
     us_path_report_variant (self, self->length - 1, 0);
-  if (us_world_get_variation (self->world, point->event) == US_VARIATION_STREAM)
+  if (variation == US_VARIATION_STREAM)
     us_path_report_splits (self);
-  if ((event->flags & US_EVENT_DIVISIBLE)
-      && us_world_get_variation (self->world, point->event) == US_VARIATION_LATE_JOIN)
+  if (variation == US_VARIATION_HELD_MONITOR && point->transition.variant == 0
+      && us_path_may_hold_monitor (self, point->transition.subject))
+    us_path_report_variant (self, self->length - 1, 1);
+  if ((event->flags & US_EVENT_DIVISIBLE) && variation == US_VARIATION_LATE_JOIN)
     add_join (self, &self->points[self->length - 1]);
   if (point->reading == US_READING_CLOCK)
     add_clock (self, point);

@@ -21,6 +21,7 @@ typedef enum
   US_PRIORITY_AT_ONCE,
   US_PRIORITY_SIGNAL,
   US_PRIORITY_READY,
+  US_PRIORITY_BLOCKING, /* a recv or an accept that has to wait: see us-path-streams.c */
   US_PRIORITY_LATER_MESSAGE,
   US_PRIORITY_SHORT_WAIT,
   US_PRIORITY_STALL,
@@ -93,7 +94,7 @@ typedef struct
   gint64 time;
 
   UsPathClock clock;
-  guint64 trail; /* a hash of the names up to its own, in their order */
+  guint64 trail; /* a hash of the names and variants up to its own, in their order */
 
   /* If it posts a message. */
   guint32 receiver; /* US_NO_TRACK if it does not */
@@ -188,8 +189,9 @@ typedef struct
   /* Until its next event is added or its last is popped. */
   gboolean is_at_event;
   UsNext next;
-  gboolean has_match; /* its timeout, when last listed, came after a message to take */
-  gboolean only_acts; /* that was its one transition, when they were last listed */
+  gboolean has_match;  /* its timeout, when last listed, came after a message to take */
+  gboolean is_at_recv; /* or at an accept */
+  gboolean only_acts;  /* that was its one transition, when they were last listed */
 
   UsCursor cursor; /* while a finished run is read */
 } UsPathProcess;
@@ -259,8 +261,9 @@ struct _UsPath
   guint32 n_repeated;  /* ...of which its first so many points are the first decisions */
 
   guint32 n_barriers;
-  guint32 max_length;   /* a run is cut there... */
-  guint32 max_barriers; /* ...or once its clock has jumped so often */
+  guint32 max_length;    /* a run is cut there... */
+  guint32 max_barriers;  /* ...or once its clock has jumped so often */
+  gboolean expects_hang; /* ...or once its entry has waited through US_SHORT_HANG_BARRIERS jumps */
 
   /* Only tests change these: see us-path-crowds.c and us-path-front.c. */
   guint32 first_block_width;
@@ -383,6 +386,9 @@ void us_path_pass_call (UsPath *self, guint32 track);
 UsFailure us_path_judge (UsPath *self);
 
 #define US_MIN_HANG_BARRIERS 1000
+
+/* So many will do for the many runs that are made to shorten or explain one that hangs. */
+#define US_SHORT_HANG_BARRIERS 100
 
 /* Pops a run that hangs to a few jumps after its entry began to wait. */
 void us_path_shorten_hang (UsPath *self);

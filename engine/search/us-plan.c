@@ -92,7 +92,8 @@ create (const UsPath *path, guint32 length, UsPath *pausable)
         UsDecision *decision = &self->decisions[self->length++];
 
         *decision = decide (path, vertices->items[i] / 2, hasher);
-        decision->trail = us_name_mix (self->length > 1 ? decision[-1].trail : 0, decision->name);
+        decision->trail = us_name_mix (self->length > 1 ? decision[-1].trail : 0,
+                                       decision->name + decision->variant);
         g_hash_table_insert (self->by_name, &decision->name, decision);
         if (pausable != NULL && self->length % DECISIONS_PER_BEAT == 0 && !us_path_beat (pausable))
           {

@@ -57,6 +57,12 @@ us_race_find_site (UsWorld *world, const UsRace *race)
   const UsEvent *event = us_event_get (world, race->event);
   const UsSite *site = find_own_site (world, race->event);
 
+  if (race->kind == US_RACE_VARIANT
+      && us_world_get_variation (world, race->event) == US_VARIATION_HELD_MONITOR)
+    return find_own_site (
+        world,
+        us_world_find_monitor (world, us_world_get_signal (world, us_world_find_delivered_signal (
+                                                                      world, race->event))));
   if (site == NULL && event->kind == US_KIND_RECEIVE)
     site = find_own_site (world, event->peer);
   return site == NULL && race->other != US_NO_EVENT ? find_own_site (world, race->other) : site;
@@ -250,9 +256,28 @@ describe_early_wait (UsWorld *world, UsEventId id, UsTransition transition, cons
                           actor, slow, ms);
 }
 
-char *
-us_deviation_describe (UsWorld *world, UsEventId id, const UsProcess *overtaken)
+static char *
+describe_due_wait (UsWorld *world, UsEventId id, UsTransition transition, const char *slow)
 {
+  g_autofree char *actor = name_actor (world, id);
+  gboolean is_timer = transition.kind == US_TRANSITION_FIRE;
+
+  if (slow == NULL)
+    return g_strdup_printf (is_timer
+                                ? _ ("Of the waits that end together, a timer for %s is first.")
+                                : _ ("Of the waits that end together, that of %s is first."),
+                            actor);
+  return g_strdup_printf (is_timer
+                              ? _ ("A timer for %s fires when it is due, just before %s goes on.")
+                              : _ ("The wait of %s ends when it is due, just before %s goes on."),
+                          actor, slow);
+}
+
+char *
+us_deviation_describe (UsWorld *world, const UsDeviation *deviation)
+{
+  UsEventId id = deviation->event;
+  const UsProcess *overtaken = deviation->overtaken;
   UsTransition transition = us_world_get_transition (world, id);
   g_autofree char *actor = name_actor (world, id);
   g_autofree char *slow = overtaken != NULL ? us_process_label (world, overtaken) : NULL;
@@ -265,7 +290,8 @@ us_deviation_describe (UsWorld *world, UsEventId id, const UsProcess *overtaken)
     }
   if (transition.kind == US_TRANSITION_TIME_OUT
       || (transition.kind == US_TRANSITION_FIRE && transition.subject != US_NO_EVENT))
-    return describe_early_wait (world, id, transition, slow);
+    return (deviation->is_due ? describe_due_wait : describe_early_wait) (world, id, transition,
+                                                                          slow);
   if (transition.kind == US_TRANSITION_DELIVER && us_event_get (world, id)->kind == US_KIND_EXIT
       && overtaken == us_event_get_process (world, us_event_get (world, id)))
     return g_strdup_printf (_ ("%s is killed before it can go on."), actor);

@@ -1,4 +1,5 @@
 #pragma once
+#include "us-explore.h"
 #include "us-races.h"
 
 /* Races in words. Each returns (transfer full) part of a sentence. */
@@ -20,9 +21,8 @@ char *us_race_describe_other (UsWorld *world, const UsRace *race);
 /* The other side, as something to do: "Take message 2". */
 char *us_race_describe_taking (UsWorld *world, const UsRace *race);
 
-/* A whole sentence, for the event @id of a failing run, which came before a move or a message of
- * @overtaken (nullable) though it does not in the plain run. */
-char *us_deviation_describe (UsWorld *world, UsEventId id, const UsProcess *overtaken);
+/* A whole sentence. */
+char *us_deviation_describe (UsWorld *world, const UsDeviation *deviation);
 
 /* "message 2 (false, from 4)" */
 char *us_race_describe_rival (UsWorld *world, UsEventId posting);

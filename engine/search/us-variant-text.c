@@ -46,6 +46,12 @@ static const char *const phrases[][2][4] = {
     { N_ ("the %2$s of %1$s reached the other node late"), N_ ("if it arrives late,"),
       N_ ("a late arrival"), N_ ("Let it arrive late") },
   },
+  [US_VARIATION_HELD_MONITOR] = {
+    { N_ ("the monitor of %s reached %s before its end"), N_ ("if it arrives at once,"),
+      N_ ("an arrival at once"), N_ ("Let it arrive at once") },
+    { N_ ("the monitor of %s reached %s only after its end, so the 'DOWN' says noproc"),
+      N_ ("if it arrives late,"), N_ ("a late arrival"), N_ ("Let it arrive late") },
+  },
   [US_VARIATION_LATE_JOIN] = {
     { N_ ("%s connected to %s, and the whole cluster did so at once"),
       N_ ("if all connect at once,"), N_ ("a cluster that connects at once"),
@@ -60,10 +66,15 @@ const char *
 us_variant_name_kind (UsWorld *world, UsEventId id)
 {
   static const char *const names[] = {
-    [US_VARIATION_RANDOM] = "random",       [US_VARIATION_CLOCK] = "clock",
-    [US_VARIATION_EXIT] = "exit",           [US_VARIATION_TRAVERSAL] = "traversal",
-    [US_VARIATION_LATE_SEND] = "late_send", [US_VARIATION_LATE_WATCH] = "late_watch",
-    [US_VARIATION_LATE_JOIN] = "late_join", [US_VARIATION_STREAM] = "stream",
+    [US_VARIATION_RANDOM] = "random",
+    [US_VARIATION_CLOCK] = "clock",
+    [US_VARIATION_EXIT] = "exit",
+    [US_VARIATION_TRAVERSAL] = "traversal",
+    [US_VARIATION_LATE_SEND] = "late_send",
+    [US_VARIATION_LATE_WATCH] = "late_watch",
+    [US_VARIATION_LATE_JOIN] = "late_join",
+    [US_VARIATION_STREAM] = "stream",
+    [US_VARIATION_HELD_MONITOR] = "late_watch",
   };
 
   return names[us_world_get_variation (world, id)];
@@ -147,6 +158,9 @@ us_variant_describe (UsWorld *world, UsEventId id, guint32 variant, UsVariantPhr
     return describe_read (world, id, variant, phrase, actor);
   if (phrase != US_VARIANT_FACT)
     return g_strdup (_ (phrases[variation][variant][phrase]));
-  subject = us_term_describe (get_subject (world, id, variation), MAX_TERM_TEXT);
+  if (variation == US_VARIATION_HELD_MONITOR)
+    subject = us_process_label (world, us_world_get_sender (world, id));
+  else
+    subject = us_term_describe (get_subject (world, id, variation), MAX_TERM_TEXT);
   return g_strdup_printf (_ (phrases[variation][variant][phrase]), actor, subject);
 }

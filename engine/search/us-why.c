@@ -215,8 +215,10 @@ create_path (UsWhyQuery *self)
 {
   UsPath *path = us_path_new (&self->timed_search, NULL);
 
-  if (path != NULL)
-    us_path_allow_for (path, us_plan_get_length (us_races_get_plan (self->asked)));
+  if (path == NULL)
+    return NULL;
+  us_path_allow_for (path, us_plan_get_length (us_races_get_plan (self->asked)));
+  path->expects_hang = self->path->expects_hang;
   return path;
 }
 
@@ -364,6 +366,8 @@ add_first_stage (UsWhyQuery *self, UsWorld *world, GError **error)
              "or it depends on an edit or on something from outside the program."));
       return FALSE;
     }
+  self->path->expects_hang =
+      self->path->is_cut && us_path_judge (self->path).verdict == US_VERDICT_DEADLOCK;
   if (self->path->length > us_plan_get_length (plan) && !self->path->is_cut)
     {
       if ((stage.world = us_why_realize (self->path, self->search, error)) == NULL)

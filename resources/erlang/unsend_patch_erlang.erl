@@ -10,7 +10,8 @@
 -export([monotonic_time/1, system_time/1, time_offset/0, time_offset/1, timestamp/0, now/0]).
 -export([date/0, time/0, localtime/0, universaltime/0]).
 -export([universaltime_to_localtime/1, localtime_to_universaltime/2]).
--export([memory/0, memory/1, statistics/1, system_info/1, display/1, system_flag/2]).
+-export([memory/0, memory/1, statistics/1, system_info/1, system_flag/2]).
+-export([display/1, display_string/1]).
 -export([system_monitor/0, system_monitor/1, system_monitor/2]).
 -export([resume_process/1, trace_info/2, trace_delivered/1]).
 -export([get_cookie/0, get_cookie/1, set_cookie/1, set_cookie/2]).
@@ -328,6 +329,11 @@ trace_delivered(Who) -> unsend_tracing:delivered(Who).
 -spec display(term()) -> true.
 display(Term) ->
     io:format(user, "~0tp~n", [Term]),
+    true.
+
+-spec display_string(string()) -> true.
+display_string(String) ->
+    io:put_chars(standard_error, String),
     true.
 
 -spec get_cookie() -> atom().

@@ -114,6 +114,7 @@ recvfrom(_Socket, _Length, _Timeout) ->
 
 -spec how(integer() | infinity) -> unsend_socket:how().
 how(0) -> poll;
+how(Timeout) when is_integer(Timeout), Timeout > 0 -> {wait, Timeout};
 how(Timeout) when is_integer(Timeout); Timeout =:= infinity -> wait.
 
 -spec await(wait | Result, port(), accept | recv, integer() | infinity) -> Result | {error, timeout}.

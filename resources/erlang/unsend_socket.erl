@@ -10,8 +10,8 @@
 -type error() :: {error, atom()}.
 
 %% After `wait` comes {inet_async, Socket, Tag, Result}. With poll it never does, and with a tag
-%% always; the tag of wait is the name of the call.
--type how() :: poll | wait | pos_integer().
+%% always; the tag of wait is the name of the call. A timeout is only for the search to read.
+-type how() :: poll | wait | {wait, pos_integer()} | pos_integer().
 
 -spec open(tcp | udp, inet | inet6 | local) -> port().
 open(_Protocol, _Family) -> erlang:nif_error(undefined).

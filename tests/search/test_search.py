@@ -87,7 +87,7 @@ class Explore(Scratch):
         _, why = debug(call, "continue", "why")
         self.assertEqual([cause["status"] for cause in why["causes"]],
                          ["returned", "crashed"])
-        self.assertIn("ets:insert(flags, {a})", why["causes"][0]["text"])
+        self.assertIn("ets:insert(#Table<flags>, {a})", why["causes"][0]["text"])
 
     def test_random_runs_stall(self):
         call = ("Me = self(), spawn(fun() -> Me ! a end), X = receive a -> a after 900 -> b end, "

@@ -15,6 +15,13 @@ def explore(call, *options):
 
 
 class Varying(Scratch):
+    def test_a_blocking_recv_does_not_double_the_runs(self):
+        [found] = debug(arguments("round_trips(8, infinity)"), "explore")
+        self.assertEqual((found["verdict"], found["complete"]), ("ok", True))
+        self.assertLess(found["runs"], 40)
+        [found] = debug(arguments("round_trips(1, 10)"), "explore")
+        self.assertEqual(found["verdict"], "crash")
+
     def test_each_failure_is_found_explained_saved_and_taken_back(self):
         for call, kind, words in [("dice()", "random", "drew 3 from rand:uniform(6)"),
                                   ("elapsed()", "clock", "just after it ticked"),
@@ -22,6 +29,7 @@ class Varying(Scratch):
                                   ("half_gone()", "exit", "several steps"),
                                   ("token(2500) =:= 1 orelse error(twice)", "traversal", "pieces"),
                                   ("far_monitor()", "late_watch", "reached the other node late"),
+                                  ("held_monitor()", "late_watch", "only after its end"),
                                   ("far_nodes()", "late_join", "did so only later"),
                                   ("late_name()", "late_send", "reached the node of far late")]:
             with self.subTest(call):

@@ -1,6 +1,7 @@
 %% Failures that no schedule alone brings about.
 -module(varying).
 -export([dice/0, seeded/0, many_dice/0, wide_dice/0, kept_state/0, elapsed/0, stamps/0]).
+-export([held_monitor/0, round_trips/2]).
 -export([half_gone/0, token/1, late_name/0, far_monitor/0, far_nodes/0, far_name/0, timed/1]).
 
 dice() -> true = rand:uniform(6) =/= 3.
@@ -70,6 +71,24 @@ far_monitor() ->
     Monitor = monitor(process, Far),
     Relay ! stop,
     receive {'DOWN', Monitor, _, _, Reason} -> normal = Reason end.
+
+held_monitor() ->
+    Near = spawn(fun() -> receive stop -> ok end end),
+    Relay = spawn(fun() -> receive stop -> Near ! stop end end),
+    Monitor = monitor(process, Near),
+    Relay ! stop,
+    receive {'DOWN', Monitor, _, _, Reason} -> normal = Reason end.
+
+round_trips(N, Timeout) ->
+    {ok, Listener} = gen_tcp:listen(0, [{active, false}, {packet, 1}]),
+    {ok, Port} = inet:port(Listener),
+    {ok, Client} = gen_tcp:connect({127, 0, 0, 1}, Port, [{active, false}, {packet, 1}]),
+    {ok, Server} = gen_tcp:accept(Listener),
+    spawn(fun() -> [gen_tcp:send(Server, element(2, gen_tcp:recv(Server, 0)))
+                    || _ <- lists:seq(1, N)] end),
+    [{ok, {ok, "a"}} = {gen_tcp:send(Client, "a"), gen_tcp:recv(Client, 0, Timeout)}
+     || _ <- lists:seq(1, N)],
+    ok.
 
 far_nodes() ->
     [{ok, _}, {ok, Node}] = [slave:start(host, Name) || Name <- [b, c]],

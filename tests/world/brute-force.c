@@ -83,12 +83,42 @@ overtakes (UsWorld *world, const UsSignal *down, const UsSignal *other)
                 < us_cell_find_writer (world, us_table_cell (&dead->watchers, down->ref));
 }
 
+/* A monitor is held back while its maker only signals others, or uses names and tables. */
+static gboolean
+was_held (UsWorld *world, const UsSignal *down)
+{
+  const UsEvent *monitor;
+  const UsIds *events = &us_world_get_process (world, down->to)->track.events;
+
+  if (down->kind != US_SIGNAL_DOWN || us_world_find_monitor (world, down) == US_NO_EVENT)
+    return FALSE;
+  monitor = us_event_get (world, us_world_find_monitor (world, down));
+  for (guint32 i = monitor->position + 1; i < events->length && events->items[i] < down->sent; i++)
+    {
+      const UsEvent *event = us_event_get (world, events->items[i]);
+      gboolean is_direct =
+          event->kind == US_KIND_SIGNAL
+              ? us_event_get_argument (event, 0) == us_world_get_process (world, down->from)->pid
+              : event->target == down->from;
+
+      if (event->kind == US_KIND_SEND || event->kind == US_KIND_SIGNAL
+              ? is_direct
+              : event->kind != US_KIND_READ && event->kind != US_KIND_WRITE
+                    && event->kind != US_KIND_WHEREIS && event->kind != US_KIND_REGISTER)
+        return FALSE;
+    }
+  return monitor->kind == US_KIND_MONITOR;
+}
+
 static gboolean
 deliver (UsWorld *world, guint32 signal, guint32 variant)
 {
   guint32 previous = us_world_get_signal (world, signal)->previous;
 
   if (previous != US_NO_SIGNAL && us_world_get_signal (world, previous)->delivered == US_NO_EVENT)
+    return FALSE;
+  if (variant > 0 && us_world_get_signal (world, signal)->kind == US_SIGNAL_DOWN
+      && !was_held (world, us_world_get_signal (world, signal)))
     return FALSE;
   for (guint32 i = 0; i < us_world_get_n_signals (world); i++)
     if (overtakes (world, us_world_get_signal (world, signal), us_world_get_signal (world, i)))
@@ -175,6 +205,10 @@ describe_with_results (UsWorld *world, UsHasher *hasher)
   GString *out = g_string_new (state);
 
   add_cells (out, world, hasher, "node_connections");
+  for (guint32 i = 0; i < us_world_get_n_signals (world); i++)
+    if (us_world_get_signal (world, i)->delivered == US_NO_EVENT
+        && was_held (world, us_world_get_signal (world, i)))
+      g_string_append_printf (out, " %u held", us_world_get_signal (world, i)->to);
   for (guint32 i = 1; i < us_world_get_n_processes (world); i++)
     {
       const UsTrack *track = &us_world_get_process (world, i)->track;

@@ -240,6 +240,9 @@ static const Example examples[] = {
   { "older_monitor_first", "'DOWN'" },
   { "newer_monitor_last", "'DOWN' hearsay" },
   { "late_noproc", "at_once noproc normal" },
+  { "held_monitor", "killed noproc" },
+  { "monitor_sent_along", "killed" },
+  { "monitor_sent_at_a_wait", "killed" },
   { "token", "1 2" },
   { "late_name", "hello nothing" },
   { "late_in_order", "[1,2,'DOWN'] [2,'DOWN',nothing]" },
@@ -248,6 +251,8 @@ static const Example examples[] = {
   { "active_stream", "[1,1,1] [1,2] [2,1] [3]" },
   { "socket_order", "\"abm\" \"amb\" \"mab\"" },
   { "close_under_recv", "<<\"a\">> closed einval" },
+  { "rival_readers",
+    "[<<\"a\">>,ealready] [<<\"a\">>,waits] [ealready,<<\"a\">>] [waits,<<\"a\">>]" },
   { "owner_dies", "[data,exit] [exit,data]" },
   { "stopper_killed", "{nodedown,false,false} {nothing,true,false}" },
 };

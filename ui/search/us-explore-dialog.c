@@ -24,6 +24,7 @@ struct _UsExploreDialog
   GtkListBox *kinds;
   GtkWidget *start, *stop, *why, *done;
   UsDebugger *debugger; /* owned */
+  gboolean is_test;
   gboolean is_searching;
   gboolean asks_about_crash;
 };
@@ -41,6 +42,12 @@ show_page (UsExploreDialog *self, const char *name, GtkWidget *button)
 static void
 show_options (UsExploreDialog *self)
 {
+  gboolean is_test = *us_debugger_get_status (self->debugger)->test != '\0';
+
+  /* The defaults of the command. */
+  if (is_test != self->is_test)
+    gtk_spin_button_set_value (self->stalls, is_test ? 0 : 1);
+  self->is_test = is_test;
   show_page (self, "options", self->start);
 }
 

@@ -38,9 +38,12 @@ static gboolean
 explore (UsSession *session, UsRequest *request, GError **error)
 {
   UsSearchState *state = session->search_state;
+
+  /* In tests, what needs a stall is nearly always a timeout that is long enough. */
   UsExploreOptions options = { .race_timeouts = state->race_timeouts,
                                .delayed_delivery = state->delayed_delivery,
-                               .stalls = US_DEFAULT_STALLS,
+                               .stalls =
+                                   session->program->options.tests != NULL ? 0 : US_DEFAULT_STALLS,
                                .shard = { 0, 1 },
                                .n_jobs = 1,
                                .seed = session->program->seed };

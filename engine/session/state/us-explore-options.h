@@ -16,7 +16,7 @@
   VALUE (race_timeouts, "race-timeouts", "MS", MILLISECONDS,                                       \
          N_ ("A timeout up to this long may beat a message (default: 50; or infinity)"))           \
   VALUE (stalls, "stalls", "N", STALLS,                                                            \
-         N_ ("So many longer timeouts may fire early in a run (default: 1)"))                      \
+         N_ ("So many longer timeouts may fire early in a run (default: 1; in a test, 0)"))        \
   VALUE (faults, "faults", "KINDS", FAULTS,                                                        \
          N_ ("Inject faults: partition, crash, kill, reset, write, or all"))                       \
   VALUE (max_faults, "max-faults", "N", MAX_FAULTS, N_ ("So many in a run (default: 1)"))          \

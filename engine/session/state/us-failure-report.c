@@ -102,8 +102,7 @@ add_deviations (const UsExample *example, GString *out)
   for (guint i = 0; i < MIN (example->deviations->len, MAX_TOLD_DEVIATIONS); i++)
     {
       const UsDeviation *deviation = &g_array_index (example->deviations, UsDeviation, i);
-      g_autofree char *text =
-          us_deviation_describe (example->world, deviation->event, deviation->overtaken);
+      g_autofree char *text = us_deviation_describe (example->world, deviation);
 
       g_string_append_printf (out, "%s%s", out->len > 0 ? " " : "", text);
     }

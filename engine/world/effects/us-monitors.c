@@ -262,6 +262,16 @@ unalias (UsAction *action, const UsTerm *args)
   return US_TRUE;
 }
 
+/* Whether @down tells of the end of a process that its monitor found on the watcher's node. */
+static gboolean
+is_from_own_node (const UsAction *action, const UsSignal *down)
+{
+  const UsProcess *watched = us_world_track (action->world, down->from);
+
+  return down->origin == watched->pid && watched->node == action->process->node
+         && down->value != US_ATOM ("noproc");
+}
+
 UsTerm
 us_action_take_down (UsAction *self, const UsSignal *signal)
 {
@@ -274,6 +284,11 @@ us_action_take_down (UsAction *self, const UsSignal *signal)
   if (us_tuple_get (watch, US_WATCH_TARGET) == US_ATOM ("gone")
       && reason != US_ATOM ("noconnection"))
     reason = US_ATOM ("noproc");
+  else if (is_from_own_node (self, signal))
+    {
+      self->flags |= US_EVENT_DIVISIBLE;
+      reason = us_action_choose_variant (self, 1) > 0 ? US_ATOM ("noproc") : reason;
+    }
   end_watch (self, cell, watch);
   return US_TUPLE (us_term_ref (us_tuple_get (watch, US_WATCH_TAG)), us_term_ref (signal->ref),
                    us_tuple_get (watch, US_WATCH_TYPE),

@@ -1,9 +1,8 @@
 /* Reading from a socket: by recv and accept, or as the messages of an active one.
  *
  * A call that finds nothing joins the waiters, and gets {inet_async, Socket, Tag, Result} later.
- * Its
- * @how is `poll`, which does not wait; `wait`, whose tag is the name of the call; or a tag, for an
- * answer that is always a message. */
+ * Its @how is `poll`, which does not wait; `wait` or {wait, Timeout}, whose tag is the name of the
+ * call; or a tag, for an answer that is always a message. */
 #include "us-socket-private.h"
 #include "us-text.h"
 
@@ -19,7 +18,7 @@ answer (const UsSocket *self, UsProcess *caller, UsTerm tag, gsize length)
   UsTerm result;
 
   if (is_listener (self))
-    return US_TUPLE (US_ATOM ("ok"), us_socket_accept (self, caller, us_is_atom (tag)));
+    return US_TUPLE (US_ATOM ("ok"), us_socket_accept (self, caller, !us_is_small (tag)));
   if (!us_socket_is_stream (self))
     return us_socket_read_datagram (self);
   result = us_socket_read_stream (self, length);
@@ -178,7 +177,7 @@ read_or_wait (const UsSocket *self, UsTerm length, UsTerm how)
 {
   UsAction *action = self->action;
 
-  if (us_is_atom (how) && get_first_waiter (self) == US_NONE
+  if (!us_is_small (how) && get_first_waiter (self) == US_NONE
       && us_socket_is_readable (self, us_small_value (length)))
     return answer (self, action->process, how, us_small_value (length));
   if (how == US_ATOM ("poll"))

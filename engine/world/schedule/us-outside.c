@@ -187,7 +187,7 @@ leave (UsOutside *self)
       if (states[i] != NULL)
         {
           us_world_set_first_state (world, process, states[i]);
-          us_scheduler_wake (world, process);
+          us_scheduler_admit (world, process);
         }
       else if (process->dropped)
         {

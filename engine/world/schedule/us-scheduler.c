@@ -14,6 +14,24 @@ us_world_set_scheduler (UsWorld *self, gboolean seeded, guint32 seed)
     self->scheduler.random = g_rand_new_with_seed (seed);
 }
 
+/* One that a set-up left waiting gets its place in the queue with its first message. An earlier
+ * place would depend on when the set-up was made, which is sooner in a later run. */
+void
+us_scheduler_admit (UsWorld *world, UsProcess *process)
+{
+  const UsStop *stop = NULL;
+
+  if (world->scheduler.stale || world->outside.depth > 0)
+    return;
+  if (process->track.first_step > 0 && process->track.events.length == 0
+      && process->mailbox.queue.length == 0 && process->mailbox.upcoming.length == 0)
+    stop = us_world_get_stop (world, process);
+  if (stop != NULL && stop->status == US_MACHINE_RECEIVE)
+    us_scheduler_await_timeout (world, process, stop);
+  else
+    us_scheduler_wake (world, process);
+}
+
 void
 us_scheduler_prepare (UsWorld *world)
 {
@@ -26,7 +44,7 @@ us_scheduler_prepare (UsWorld *world)
 
       if (us_world_is_spawned (world, process) && !us_process_has_exited (process)
           && !us_scheduler_is_dormant (world, process))
-        us_scheduler_wake (world, process);
+        us_scheduler_admit (world, process);
     }
   US_TABLE_FOREACH (timer, world->shared.timers)
     us_scheduler_add_timer (world, timer, us_world_find_timer_start (world, timer));

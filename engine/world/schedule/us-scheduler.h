@@ -9,6 +9,9 @@
 /* Fills it again, if the cut has moved. */
 void us_scheduler_prepare (UsWorld *world);
 
+/* Adds a live process of which it knows nothing yet. */
+void us_scheduler_admit (UsWorld *world, UsProcess *process);
+
 /* For a process that is blocked at @stop. */
 void us_scheduler_await_timeout (UsWorld *world, UsProcess *process, const UsStop *stop);
 

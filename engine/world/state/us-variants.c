@@ -1,6 +1,6 @@
 #include "us-variants.h"
 #include "us-number.h"
-#include "us-world-private.h"
+#include "us-signals.h"
 
 /* A sample lies anywhere in a slice of its range, one of so many. If the ends were exact, two
  * random identifiers would be found to collide. */
@@ -28,8 +28,12 @@ us_world_get_variation (UsWorld *self, UsEventId id)
     return US_VARIATION_NONE;
   switch (event->kind)
     {
-    case US_KIND_RECV:
     case US_KIND_DELIVER:
+      return us_world_signal (self, us_world_find_delivered_signal (self, id))->kind
+                     == US_SIGNAL_DOWN
+                 ? US_VARIATION_HELD_MONITOR
+                 : US_VARIATION_STREAM;
+    case US_KIND_RECV:
       return US_VARIATION_STREAM;
     case US_KIND_SEND:
       return US_VARIATION_LATE_SEND;
@@ -50,6 +54,24 @@ us_world_get_variant (UsWorld *self, UsEventId id)
   return g_hash_table_size (self->variants) > 0
              ? GPOINTER_TO_UINT (g_hash_table_lookup (self->variants, GUINT_TO_POINTER (id)))
              : 0;
+}
+
+static void
+note_first (UsEventId id, const UsCell *cell, UsAccessMode mode, UsTerm before, UsTerm after,
+            gpointer first)
+{
+  *(UsEventId *)first = MIN (*(UsEventId *)first, id);
+}
+
+UsEventId
+us_world_find_monitor (UsWorld *self, const UsSignal *down)
+{
+  UsProcess *watched = us_world_track (self, down->from);
+  UsEventId first = US_NO_EVENT;
+
+  us_history_foreach_access_to (self->history, us_table_cell (&watched->watchers, down->ref),
+                                note_first, &first);
+  return first;
 }
 
 const UsEvent *

@@ -8,19 +8,23 @@
 typedef enum
 {
   US_VARIATION_NONE,
-  US_VARIATION_RANDOM,     /* a number that the program did not seed: see us_random_get() */
-  US_VARIATION_CLOCK,      /* 1: the reading falls into the next millisecond */
-  US_VARIATION_EXIT,       /* 1: it takes several steps; see us-exit.c */
-  US_VARIATION_TRAVERSAL,  /* 1: the table is gone through in pieces; see us-ets-pieces.c */
-  US_VARIATION_LATE_SEND,  /* 1: a name on another node is looked up on arrival; us-late-send.c */
-  US_VARIATION_LATE_WATCH, /* 1: a link or a monitor reaches its node later; us-late-watch.c */
-  US_VARIATION_LATE_JOIN,  /* 1: the rest of a cluster is connected later; us-node-joins.c */
-  US_VARIATION_STREAM,     /* N: a read from a socket takes only N bytes; us-socket-input.c */
+  US_VARIATION_RANDOM,       /* a number that the program did not seed: see us_random_get() */
+  US_VARIATION_CLOCK,        /* 1: the reading falls into the next millisecond */
+  US_VARIATION_EXIT,         /* 1: it takes several steps; see us-exit.c */
+  US_VARIATION_TRAVERSAL,    /* 1: the table is gone through in pieces; see us-ets-pieces.c */
+  US_VARIATION_LATE_SEND,    /* 1: a name on another node is looked up on arrival; us-late-send.c */
+  US_VARIATION_LATE_WATCH,   /* 1: a link or a monitor reaches its node later; us-late-watch.c */
+  US_VARIATION_LATE_JOIN,    /* 1: the rest of a cluster is connected later; us-node-joins.c */
+  US_VARIATION_STREAM,       /* N: a read from a socket takes only N bytes; us-socket-input.c */
+  US_VARIATION_HELD_MONITOR, /* 1: a 'DOWN' says noproc; see us-path-monitors.c */
 } UsVariation;
 
 /* What the variants of the event @id are about. */
 UsVariation us_world_get_variation (UsWorld *self, UsEventId id);
 guint32 us_world_get_variant (UsWorld *self, UsEventId id);
+
+/* The event that set the monitor for which @down was sent. */
+UsEventId us_world_find_monitor (UsWorld *self, const UsSignal *down);
 
 /* Whether @event is a part of a call that goes on after it. */
 static inline gboolean

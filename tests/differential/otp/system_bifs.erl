@@ -6,7 +6,10 @@
 
 main() ->
     apart([fun clocks/0, fun node_itself/0, fun code/0, fun boot_loader/0, fun default_device/0,
-           fun sharing/0, fun 'it\'s quoted'/0]).
+           fun display/0, fun sharing/0, fun 'it\'s quoted'/0]).
+
+%% It writes to the standard error, where nothing is compared.
+display() -> ?SHOW(erlang:display_string("")).
 
 sharing() ->
     List = lists:seq(1, 3),

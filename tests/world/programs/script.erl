@@ -53,7 +53,7 @@ operations(dying) -> [link, link, kill, kill, trap, alive, monitor, own_name, ow
 operations(dice) -> [roll, roll];
 operations(traversals) -> [insert, insert, insert, list, list, sweep];
 operations(sockets) -> [write, write, write, read, await, once, active, hand_over, close];
-operations(streams) -> [write, write, write, write, read, read, await, once, once];
+operations(streams) -> [write, write, write, write, read, read, block, once, once];
 operations(environment) -> [set_env, get_env, get_env, library];
 operations(applications) -> [start_application, start_application, whereis, library];
 operations(code) -> [load, load, call, call, call, delete];
@@ -146,7 +146,8 @@ act(find_table, _, Name, _, _) -> ets:whereis(Name) =/= undefined;
 act(roll, Pid, _, _, _) -> Pid ! {element(rand:uniform(2), {a, b}), self()};
 act(write, _, Tag, _, #{a := Client}) -> unsend_socket:send(Client, map_get(Tag, #{a => <<"a">>, b => <<"bc">>}));
 act(read, _, _, _, #{b := Server}) -> unsend_socket:recv(Server, 0, poll);
-act(await, _, _, _, #{b := Server}) -> unsend_socket:recv(Server, 0, wait);
+act(block, _, _, _, #{b := Server}) -> prim_inet:recv(Server, 0);
+act(await, _, _, _, #{b := Server}) -> unsend_socket:recv(Server, 0, 1);
 act(once, _, _, _, #{b := Server}) -> unsend_socket:setopts(Server, [{active, once}]);
 act(active, _, Tag, _, #{b := Server}) -> unsend_socket:setopts(Server, [{active, Tag =:= a}]);
 act(hand_over, Pid, Tag, _, Sockets) -> unsend_port:connect(map_get(Tag, Sockets), Pid);

@@ -77,6 +77,18 @@ late_noproc() ->
     after 0 -> receive {'DOWN', Monitor, _, _, Reason} -> Reason end
     end.
 
+watch_while(Meanwhile) ->
+    Victim = spawn(fun() -> receive never -> ok end end),
+    Killer = spawn(fun() -> receive go -> exit(Victim, kill) end end),
+    Monitor = monitor(process, Victim),
+    Meanwhile(Victim),
+    Killer ! go,
+    receive {'DOWN', Monitor, _, _, Reason} -> Reason end.
+
+held_monitor() -> watch_while(fun(_) -> ok end).
+monitor_sent_along() -> watch_while(fun(Victim) -> Victim ! hello end).
+monitor_sent_at_a_wait() -> watch_while(fun(_) -> timer:sleep(1) end).
+
 token() ->
     Table = ets:new(slots, [public, ordered_set]),
     ets:insert(Table, [{N, N =:= 1} || N <- lists:seq(1, 1001)]),
@@ -175,6 +187,14 @@ close_under_recv() ->
     spawn(fun() -> prim_inet:send(Client, "a") end),
     spawn(fun() -> prim_inet:close(Server) end),
     element(2, prim_inet:recv(Server, 1)).
+
+rival_readers() ->
+    {Client, Server} = pair([]),
+    Main = self(),
+    spawn(fun() -> prim_inet:send(Client, "a") end),
+    [spawn(fun() -> Main ! {N, element(2, prim_inet:recv(Server, 1))} end) || N <- [1, 2]],
+    timer:sleep(100),
+    [receive {N, Result} -> Result after 0 -> waits end || N <- [1, 2]].
 
 owner_dies() ->
     {Client, Server} = pair([{active, once}]),
