@@ -1,4 +1,6 @@
 engine_sources += files(
+  'us-claims.c',
+  'us-discard.c',
   'us-example.c',
   'us-exhaustive.c',
   'us-explore-results.c',

@@ -1,7 +1,8 @@
 /* Shards. What is to be tried at a point is found only by the runs below it, so the tree cannot be
  * dealt out beforehand. Instead every shard makes the same *common* runs, those with few deviations
- * that other common runs call for, and they take turns to own what lies below each. Whatever else a
- * shard's own runs call for, it makes itself. So together they miss nothing. */
+ * that other common runs call for, and they take turns to own what lies below each; among jobs, it
+ * goes to the first that is free. Whatever else a shard's own runs call for, it makes itself. So
+ * together they miss nothing. */
 #include "us-exhaustive.h"
 #include "us-sleep.h"
 
@@ -35,6 +36,8 @@ struct _UsExhaustive
   guint shard;
   guint n_shards;
   guint64 n_common_runs;
+  guint n_machines;
+  guint64 *last_claimed; /* nullable: by the jobs of this one */
 
   /* Of the present run. */
   guint n_deviations;
@@ -82,7 +85,8 @@ note_race (UsPath *path, const UsPathRace *race, gpointer data)
   if (race->point < path->base)
     return;
   fork = fork_at (self, race->point);
-  if (race->point >= path->too_late)
+  if (race->point >= path->too_late
+      || (path->skips_aftermath && race->point > MAX (path->failure, path->entry_end)))
     {
       path->gaps |= US_GAP_LINGER;
       return;
@@ -125,7 +129,7 @@ us_exhaustive_new (UsPath *path, guint shard, guint n_shards)
   g_array_set_clear_func (self->forks, clear_fork);
   us_sleep_set_init (&self->asleep);
   self->shard = shard;
-  self->n_shards = MAX (n_shards, 1);
+  self->n_shards = self->n_machines = MAX (n_shards, 1);
   self->is_common = n_shards > 1;
   self->is_mine = shard == 0;
   path->on_race = note_race;
@@ -140,6 +144,14 @@ us_exhaustive_free (UsExhaustive *self)
   g_array_unref (self->forks);
   us_sleep_set_clear (&self->asleep);
   g_free (self);
+}
+
+void
+us_exhaustive_share (UsExhaustive *self, UsClaims *claims, guint64 pass)
+{
+  self->last_claimed = us_claims_find_pass (claims, pass);
+  if (self->last_claimed != NULL)
+    self->n_machines = self->n_shards / claims->n_jobs;
 }
 
 void
@@ -378,6 +390,13 @@ try_task (UsExhaustive *self, UsFork *fork, UsTask task, const GArray *candidate
   return US_PUSH_IMPOSSIBLE;
 }
 
+static gboolean
+claim_common_run (UsExhaustive *self)
+{
+  return ++self->n_common_runs % self->n_machines == self->shard % self->n_machines
+         && (self->last_claimed == NULL || us_claim (self->last_claimed, self->n_common_runs));
+}
+
 /* Pops back to the latest point that has something left to try, and does that instead. */
 static UsPush
 deviate (UsExhaustive *self, GError **error)
@@ -403,7 +422,7 @@ deviate (UsExhaustive *self, GError **error)
         continue;
 
       self->n_deviations = fork->n_deviations + 1;
-      self->is_mine = !self->is_common || ++self->n_common_runs % self->n_shards == self->shard;
+      self->is_mine = !self->is_common || claim_common_run (self);
       return result;
     }
   return US_PUSH_IMPOSSIBLE;

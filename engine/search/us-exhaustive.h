@@ -1,4 +1,5 @@
 #pragma once
+#include "us-claims.h"
 #include "us-plan.h"
 
 /* Makes each different run of a program once, in memory that follows the length of one run.
@@ -12,6 +13,10 @@ typedef struct _UsExhaustive UsExhaustive;
 /* @path: empty, and not used by others until this is freed. @n_shards: 0 or 1 for the whole. */
 UsExhaustive *us_exhaustive_new (UsPath *path, guint shard, guint n_shards);
 void us_exhaustive_free (UsExhaustive *self);
+
+/* The shards that are jobs of one machine then deal out their parts by who is free.
+ * @pass: the same for just those searches of theirs that make the same runs */
+void us_exhaustive_share (UsExhaustive *self, UsClaims *claims, guint64 pass);
 
 /* Has the first run go the way of @plan (borrowed), as far as the search's rules allow. */
 void us_exhaustive_begin_with (UsExhaustive *self, const UsPlan *plan);

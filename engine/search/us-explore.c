@@ -21,6 +21,9 @@
 #define VARIANTS_SHARE 3
 #define MIN_VARIANTS_PUSHES 1000000
 
+/* After so many events, it no longer varies how a program that has crashed comes down. */
+#define MAX_AFTERMATH_PUSHES 100000
+
 /* For a random search that was given no budget. */
 #define DEFAULT_RANDOM_RUNS 10000
 
@@ -174,6 +177,18 @@ is_news (const UsPath *path)
          && (path->skips_variants || path->variants.n_varied > 0);
 }
 
+static guint64
+name_pass (const UsPath *path)
+{
+  const GPtrArray *shared = us_code_list_shared (us_world_get_code (path->world));
+  guint64 name =
+      us_name_mix (us_name_mix (path->search->stalls, path->search->faults), path->skips_variants);
+
+  for (guint i = 0; i < shared->len; i++)
+    name += us_name_mix (1, g_str_hash (us_atom_name (((UsLinkage *)shared->pdata[i])->name)));
+  return name;
+}
+
 /* Goes on until its path has made @max_pushes. Returns: whether no run is left. */
 static gboolean
 search_pass (UsExplorer *self, guint64 max_pushes, GError **error)
@@ -184,10 +199,14 @@ search_pass (UsExplorer *self, guint64 max_pushes, GError **error)
   gboolean is_exhausted = FALSE;
 
   us_path_pop_to (self->path, self->path->base);
+  if (exploration->claims != NULL)
+    us_exhaustive_share (runs, exploration->claims, name_pass (self->path));
   if (self->timed_search.stalls == 0 && self->timed_search.faults == 0)
     us_exhaustive_begin_with (runs, exploration->plain);
   while (may_go_on (self) && !is_exhausted && *error == NULL && self->path->n_pushes < max_pushes)
     {
+      self->path->skips_aftermath =
+          exploration->strategy == US_STRATEGY_MIXED && self->path->n_pushes > MAX_AFTERMATH_PUSHES;
       if (is_faults_turn (self))
         run_with_faults (self, error);
       else if (is_randoms_turn (self))

@@ -1,4 +1,5 @@
 #pragma once
+#include "us-claims.h"
 #include "us-failure-kind.h"
 #include "us-search.h"
 
@@ -43,6 +44,8 @@ typedef struct
    * It returns FALSE to end the search. */
   gboolean (*observe) (UsWorld *world, const UsFailure *failure, gboolean has_ended, gpointer data);
   gpointer observe_data;
+
+  UsClaims *claims; /* optional: shared with the other jobs, of which each is a shard */
 
   /* What was found. The search's progress callback may read these as it goes. */
   UsVerdict verdict; /* of the first failure */

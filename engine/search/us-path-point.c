@@ -184,6 +184,13 @@ add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
     add_timer (self, state);
   if (event->kind == US_KIND_RECEIVE)
     us_path_take_from_channel (self, point->source);
+
+  /* It carries on, just as if it had had to wait for the data. */
+  if (event->kind == US_KIND_RECV)
+    {
+      us_path_change (self, &state->is_stalled, FALSE);
+      us_path_change (self, &state->is_told, FALSE);
+    }
   if (event->kind == US_KIND_WAKE && point->source != US_NO_POINT)
     us_path_change (self, &self->points[point->source].n_wakes,
                     self->points[point->source].n_wakes + 1);

@@ -1,5 +1,6 @@
 /* Making a path, naming what is on it, and judging it. */
 #include "us-compare.h"
+#include "us-discard.h"
 #include "us-error.h"
 #include "us-failure-kind.h"
 #include "us-path-private.h"
@@ -66,9 +67,10 @@ us_path_new_reading (UsWorld *world, const UsSearch *search)
   return self;
 }
 
-void
-us_path_free (UsPath *self)
+static void
+free_path (gpointer data)
 {
+  UsPath *self = data;
   UsIds *lists[] = { &self->causes,   &self->event_points,   &self->clocks,  &self->timers,
                      &self->rivals,   &self->movable_causes, &self->matches, &self->scratch,
                      &self->absorbed, &self->stalls,         &self->faults,  &self->given_up };
@@ -88,6 +90,12 @@ us_path_free (UsPath *self)
   if (!self->is_reading)
     g_clear_pointer (&self->world, us_world_free);
   g_free (self);
+}
+
+void
+us_path_free (UsPath *self)
+{
+  us_discard (self, free_path);
 }
 
 UsWorld *

@@ -248,6 +248,8 @@ struct _UsPath
   guint32 is_void;           /* a stalled process has given up, which ends the run */
   UsAssumptions assumptions; /* of all its runs so far */
 
+  gboolean
+      skips_aftermath; /* a search does not vary what follows both a failure and the entry's end */
   gboolean skips_variants; /* it reports none, nor races between readings... */
   gboolean has_skipped;    /* ...and there were some */
   UsPathVariants variants;

@@ -1,4 +1,5 @@
 #include "us-plain-run.h"
+#include "us-discard.h"
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-labels.h"
@@ -115,7 +116,7 @@ us_plain_run_make (UsPlainRun *self, const UsSearch *search, gboolean ends_at_fa
 void
 us_plain_run_clear (UsPlainRun *self)
 {
-  g_clear_pointer (&self->world, us_world_free);
+  us_discard (g_steal_pointer (&self->world), (GDestroyNotify)us_world_free);
 }
 
 /* For a message, through most of a run in which much time has passed and little was computed. */

@@ -1,5 +1,6 @@
 /* Making a plan from a path. */
 #include "us-action.h"
+#include "us-discard.h"
 #include "us-events.h"
 #include "us-fingerprint.h"
 #include "us-plan-private.h"
@@ -175,9 +176,11 @@ us_plan_get_name (const UsPlan *self, guint32 position)
   return self->decisions[position].name;
 }
 
-void
-us_plan_free (UsPlan *self)
+static void
+free_plan (gpointer data)
 {
+  UsPlan *self = data;
+
   for (guint32 i = 0; i < self->length; i++)
     {
       us_term_unref (self->decisions[i].choice.result);
@@ -189,6 +192,12 @@ us_plan_free (UsPlan *self)
   g_free (self->first_causes);
   g_free (self->causes);
   g_free (self);
+}
+
+void
+us_plan_free (UsPlan *self)
+{
+  us_discard (self, free_plan);
 }
 
 gboolean *

@@ -9,6 +9,8 @@
 /* For each event that memory has room for. A receive of a server has a rival for each client. */
 #define MAX_RACES_PER_EVENT 4
 
+#define RACES_PER_BEAT 4096
+
 typedef struct
 {
   UsRace race;
@@ -99,13 +101,37 @@ compare_entries (gconstpointer a, gconstpointer b)
   const UsRace *left = a;
   const UsRace *right = b;
 
-  if (left->event != right->event)
-    return left->event < right->event ? -1 : 1;
   if (left->other != right->other)
     return left->other < right->other ? -1 : 1;
   if (left->kind != right->kind)
     return left->kind < right->kind ? -1 : 1;
-  return (left->variant > right->variant) - (left->variant < right->variant);
+  if (left->variant != right->variant)
+    return left->variant < right->variant ? -1 : 1;
+  return (int)(((const UsRaceEntry *)a)->first_need - ((const UsRaceEntry *)b)->first_need);
+}
+
+/* By point first, which takes one pass: a single sort of millions could not be paused. */
+static void
+sort_entries (UsRaces *self, UsPath *path)
+{
+  g_autoptr (GArray) found = self->entries;
+  g_autofree guint32 *ends = g_new0 (guint32, path->length + 1);
+  UsRaceEntry *sorted;
+
+  self->entries = g_array_sized_new (FALSE, FALSE, sizeof (UsRaceEntry), found->len);
+  sorted = (UsRaceEntry *)g_array_set_size (self->entries, found->len)->data;
+  for (guint i = 0; i < found->len; i++)
+    ends[g_array_index (found, UsRaceEntry, i).point + 1]++;
+  for (guint32 point = 1; point < path->length; point++)
+    ends[point] += ends[point - 1];
+  for (guint i = 0; i < found->len && (i % RACES_PER_BEAT != 0 || us_path_beat (path)); i++)
+    sorted[ends[g_array_index (found, UsRaceEntry, i).point]++] =
+        g_array_index (found, UsRaceEntry, i);
+  for (guint32 point = 0, first = 0; point < path->length && !path->is_paused
+                                     && (point % RACES_PER_BEAT != 0 || us_path_beat (path));
+       first = ends[point++])
+    if (ends[point] > first + 1)
+      qsort (sorted + first, ends[point] - first, sizeof (UsRaceEntry), compare_entries);
 }
 
 UsSearch
@@ -142,8 +168,8 @@ us_races_find (UsWorld *world, const UsSearch *search, GError **error)
   for (guint32 i = 0; i < path->length; i++)
     us_ids_append (&self->events, path->points[i].event);
   add_faults (self, path);
-  g_array_sort (self->entries, compare_entries);
-  return g_steal_pointer (&self);
+  sort_entries (self, path);
+  return us_path_check_pause (path, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void

@@ -1,5 +1,6 @@
 #include "us-engine.h"
 
+#include "us-discard.h"
 #include "us-dispatch.h"
 
 /* Goes to the engine's thread as a request, and comes back with its reply. Progress comes back as
@@ -56,9 +57,12 @@ static gboolean
 is_paused (gpointer data)
 {
   UsEngine *self = data;
+  gboolean paused = self->current->serial <= g_atomic_int_get (&self->paused)
+                    || g_cancellable_is_cancelled (self->current->cancellable);
 
-  return self->current->serial <= g_atomic_int_get (&self->paused)
-         || g_cancellable_is_cancelled (self->current->cancellable);
+  if (paused)
+    us_discard_put_off ();
+  return paused;
 }
 
 static void
@@ -84,6 +88,7 @@ serve (gpointer data)
       if (!g_cancellable_is_cancelled (job->cancellable) && !g_atomic_int_get (&self->closing))
         job->reply = us_dispatch (session, job->command);
       hand_back (self, job);
+      us_discard_catch_up ();
     }
   job_free (job);
   return NULL;

@@ -66,6 +66,7 @@
     <file>unsend_patch_os.erl</file>
     <file>unsend_patch_peer.erl</file>
     <file>unsend_patch_prim_inet.erl</file>
+    <file>unsend_patch_proc_lib.erl</file>
     <file>unsend_patch_ram_file.erl</file>
     <file>unsend_patch_rand.erl</file>
     <file>unsend_patch_records.erl</file>

@@ -3,6 +3,7 @@
 #include "us-code-index.h"
 #include "us-command-answers.h"
 #include "us-deadline.h"
+#include "us-discard.h"
 #include "us-file-name.h"
 #include "us-languages.h"
 #include "us-legacy.h"
@@ -222,6 +223,7 @@ us_program_copy_ranks (UsProgram *self, const UsProgram *other)
 void
 us_program_free (UsProgram *self)
 {
+  us_discard_catch_up ();
   g_clear_pointer (&self->code_index, us_code_index_free);
   g_clear_pointer (&self->world, us_world_free);
   g_clear_pointer (&self->build_worlds, g_ptr_array_unref);

@@ -70,6 +70,9 @@ search_here (ExploreJob *self, UsFindings *findings, GError **error)
   search.max_steps = max_steps == G_MAXUINT64 ? 0 : MAX (max_steps, 1);
   search.progress = (UsProgress){ beat, self };
   self->here = &exploration;
+  if (options->is_worker
+      && (exploration.claims = us_worker_map_memory (sizeof (UsClaims), error)) == NULL)
+    return FALSE;
   if (!us_explore (&exploration, &search, error))
     return FALSE;
   us_findings_add_exploration (findings, &exploration);
@@ -122,7 +125,8 @@ search_in_workers (ExploreJob *self, guint n_jobs, UsFindings *findings, GError 
   g_autoptr (GBytes) program = us_saving_copy_program (self->session, error);
   g_autoptr (UsWorkers) workers = us_workers_new ();
 
-  if (program == NULL || !us_workers_give_file (workers, program, error))
+  if (program == NULL || !us_workers_give_file (workers, program, error)
+      || !us_workers_give_memory (workers, &(UsClaims){ n_jobs }, sizeof (UsClaims), error))
     return FALSE;
   for (guint job = 0; job < n_jobs; job++)
     {

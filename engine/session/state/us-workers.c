@@ -11,6 +11,7 @@
 
 #define POLL_INTERVAL_MS 20
 #define FILE_DESCRIPTOR 3 /* as in US_WORKERS_FILE */
+#define MEMORY_DESCRIPTOR 4
 
 typedef struct
 {
@@ -27,7 +28,8 @@ struct _UsWorkers
   GMainContext *context;
   GSource *ticker;
   GPtrArray *all;
-  int file; /* or -1 */
+  int file;   /* or -1 */
+  int memory; /* likewise */
   UsWorkerFunc listener;
   gpointer listener_data;
 };
@@ -56,7 +58,7 @@ us_workers_new (void)
   UsWorkers *self = g_new (UsWorkers, 1);
 
   *self = (UsWorkers){ g_main_context_new (), g_timeout_source_new (POLL_INTERVAL_MS),
-                       g_ptr_array_new_with_free_func (worker_free), -1 };
+                       g_ptr_array_new_with_free_func (worker_free), -1, -1 };
   g_source_set_callback (self->ticker, tick, NULL, NULL);
   g_source_attach (self->ticker, self->context);
   g_main_context_push_thread_default (self->context);
@@ -74,6 +76,8 @@ us_workers_free (UsWorkers *self)
   g_ptr_array_unref (self->all);
   if (self->file >= 0)
     (void)close (self->file);
+  if (self->memory >= 0)
+    (void)close (self->memory);
   g_main_context_pop_thread_default (self->context);
   g_source_destroy (self->ticker);
   g_source_unref (self->ticker);
@@ -108,15 +112,35 @@ on_line (GObject *source, GAsyncResult *result, gpointer data)
     }
 }
 
+static gboolean
+create_file (int *file, gconstpointer data, gsize size, GError **error)
+{
+  *file = memfd_create ("unsend", MFD_CLOEXEC);
+  return (*file >= 0 && write (*file, data, size) == (gssize)size)
+         || us_refuse (error, _ ("Cannot give the program to the workers: %s"), g_strerror (errno));
+}
+
 gboolean
 us_workers_give_file (UsWorkers *self, GBytes *bytes, GError **error)
 {
-  gsize size;
-  gconstpointer data = g_bytes_get_data (bytes, &size);
+  return create_file (&self->file, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+}
 
-  self->file = memfd_create ("unsend", MFD_CLOEXEC);
-  return (self->file >= 0 && write (self->file, data, size) == (gssize)size)
-         || us_refuse (error, _ ("Cannot give the program to the workers: %s"), g_strerror (errno));
+gboolean
+us_workers_give_memory (UsWorkers *self, gconstpointer data, gsize size, GError **error)
+{
+  return create_file (&self->memory, data, size, error);
+}
+
+gpointer
+us_worker_map_memory (gsize size, GError **error)
+{
+  gpointer memory = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, MEMORY_DESCRIPTOR, 0);
+
+  if (memory != MAP_FAILED)
+    return memory;
+  us_refuse (error, _ ("Cannot give the program to the workers: %s"), g_strerror (errno));
+  return NULL;
 }
 
 /* Ctrl+C is for the parent, which stops its workers in good order. */
@@ -141,6 +165,8 @@ us_workers_start (UsWorkers *self, const char *command, const char *arguments, G
   g_subprocess_launcher_set_child_setup (launcher, leave_process_group, NULL, NULL);
   if (self->file >= 0)
     g_subprocess_launcher_take_fd (launcher, dup (self->file), FILE_DESCRIPTOR);
+  if (self->memory >= 0)
+    g_subprocess_launcher_take_fd (launcher, dup (self->memory), MEMORY_DESCRIPTOR);
   if (!g_shell_parse_argv (line, NULL, &words, error)
       || (process = g_subprocess_launcher_spawnv (launcher, (const char *const *)words, error))
              == NULL)

@@ -17,6 +17,13 @@ void us_workers_free (UsWorkers *self);
  * nothing is left of it however the processes end. */
 gboolean us_workers_give_file (UsWorkers *self, GBytes *bytes, GError **error);
 
+/* Lets them share memory that starts as a copy of @data. Each maps it with us_worker_map_memory().
+ */
+gboolean us_workers_give_memory (UsWorkers *self, gconstpointer data, gsize size, GError **error);
+
+/* Returns: (transfer none): it, until the process ends. */
+gpointer us_worker_map_memory (gsize size, GError **error);
+
 /* @arguments: those of `unsend-cli @command`, quoted as in a shell */
 gboolean us_workers_start (UsWorkers *self, const char *command, const char *arguments,
                            GError **error);
