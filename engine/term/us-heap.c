@@ -173,7 +173,7 @@ release (UsTerm term)
 
 /* Frees @dead, or chains it on @pending through the place of its first child. So freeing needs no
  * memory and no recursion. Returns: the new chain. */
-static inline UsTerm
+G_ALWAYS_INLINE static inline UsTerm
 bury (UsTerm dead, UsTerm pending)
 {
   do
@@ -208,24 +208,29 @@ bury (UsTerm dead, UsTerm pending)
   return pending;
 }
 
+G_NO_INLINE static void
+free_pending (UsTerm pending)
+{
+  while (pending != US_NONE)
+    {
+      UsTerm dead = pending;
+      Layout layout = layout_of (dead);
+      const UsTerm *child = children_of (dead, layout);
+      const UsTerm *end = (UsTerm *)us_box (dead) + layout.words;
+
+      pending = *child;
+      while ((child += 1 + layout.gap) < end)
+        if (G_UNLIKELY (release (*child)))
+          pending = bury (*child, pending);
+      heap_free (us_box (dead), layout.words);
+    }
+}
+
 void
 us_term_destroy (UsTerm term)
 {
   UsTerm pending = bury (term, US_NONE);
 
-  while (pending != US_NONE)
-    {
-      UsTerm dead = pending;
-      Layout layout = layout_of (dead);
-      const UsTerm *children = children_of (dead, layout);
-
-      pending = children[0];
-      for (gsize i = 1; i < layout.n_children; i++)
-        {
-          children += 1 + layout.gap;
-          if (release (*children))
-            pending = bury (*children, pending);
-        }
-      heap_free (us_box (dead), layout.words);
-    }
+  if (pending != US_NONE)
+    free_pending (pending);
 }

@@ -1,6 +1,7 @@
 engine_sources += files(
   'us-bif-local.c',
   'us-boot-modules.c',
+  'us-bytecode.c',
   'us-calls.c',
   'us-code.c',
   'us-exception.c',

@@ -73,8 +73,25 @@
   X (CALL_FUN, call_fun)       /* arguments, fun */                                                \
   X (RETURN, return)           /* value */                                                         \
   X (RECEIVE, receive)         /* timeout, awaited terms: lends a message; a timeout fails */      \
-  X (ACCEPT, accept)           /* a clause matches the message, which the frame now owns */        \
+  X (ACCEPT, accept)           /* a clause matches the message, which becomes its result */        \
   X (REJECT, reject)           /* none does */
+
+/* Quicker code for the commonest shapes of some opcodes. Only the interpreter tells them apart. */
+#define US_FORMS(X)                                                                                \
+  X (ADD_CONSTANT, add_constant)           /* a slot and a small integer */                        \
+  X (SUBTRACT_CONSTANT, subtract_constant)                                                         \
+  X (TUPLE_2, tuple_2)                     /* with so many operands */                             \
+  X (TUPLE_3, tuple_3)                                                                             \
+  X (CALL_1, call_1)                                                                               \
+  X (CALL_2, call_2)                                                                               \
+  X (CALL_3, call_3)                                                                               \
+  X (CALL_4, call_4)                                                                               \
+  X (TAIL_CALL_1, tail_call_1)                                                                     \
+  X (TAIL_CALL_2, tail_call_2)                                                                     \
+  X (TAIL_CALL_3, tail_call_3)                                                                     \
+  X (TAIL_CALL_4, tail_call_4)                                                                     \
+  X (RETURN_0, return_0)                   /* with no slot to release, or only the first */        \
+  X (RETURN_1, return_1)
 /* clang-format on */
 
 #define US_AS_OPCODE(name, code) US_OP_##name,
@@ -82,6 +99,12 @@ typedef enum
 {
   US_OPCODES (US_AS_OPCODE) US_N_OPS
 } UsOp;
+
+typedef enum
+{
+  US_BEFORE_FORMS = US_N_OPS - 1,
+  US_FORMS (US_AS_OPCODE) US_N_FORMS
+} UsForm;
 #undef US_AS_OPCODE
 
 /* A constant term, or a slot: no term has the four low bits clear. An instruction consumes the
@@ -89,7 +112,8 @@ typedef enum
 typedef guint64 UsOperand;
 
 #define US_OPERAND_TEMPORARY 16U
-#define US_OPERAND_SHIFT 5
+#define US_OPERAND_SLOT 32U /* so that no operand is US_NONE */
+#define US_OPERAND_SHIFT 32
 #define US_MAX_ARITY 255
 
 /* A function by name, as remote calls see it. */
@@ -119,16 +143,16 @@ typedef union
 
 struct _UsInstruction
 {
-  guint8 dispatch; /* @op, plus US_N_OPS for a step */
+  guint8 dispatch; /* @op or a UsForm, plus US_N_FORMS for a step */
   guint8 op;
   guint8 is_tail; /* a RETURN follows, for a callee that turns out to be a BIF */
   guint32 n_operands;
-  guint32 result; /* a slot, or the first of several */
-  union
-  {
-    gint32 jump;        /* in bytes, from this instruction */
-    guint32 frame_size; /* of a call: the slots below the callee's frame */
-  };
+  guint32 result;     /* a slot, or the first of several */
+  guint32 frame_size; /* of a call: the slots below the callee's frame */
+
+  /* Its jump, or the code of a linked call. Finding the next instruction must take one load: the
+   * processor can do little else until it has it. */
+  const UsInstruction *target;
   union
   {
     const UsSite *site;   /* of those that are a step, stop or may raise */
@@ -190,21 +214,20 @@ us_operand_is_temporary (UsOperand operand)
 static inline gsize
 us_operand_slot (UsOperand operand)
 {
-  return (operand >> US_OPERAND_SHIFT) - 1;
+  return operand >> US_OPERAND_SHIFT;
 }
 
-/* Slots count from 1 here, so that no operand is US_NONE. */
 static inline UsOperand
 us_slot_operand (guint32 slot)
 {
-  return ((UsOperand)slot + 1) << US_OPERAND_SHIFT;
+  return (UsOperand)slot << US_OPERAND_SHIFT | US_OPERAND_SLOT;
 }
 
 /* Returns: (transfer none): its value. */
 static inline UsTerm
 us_operand_read (const UsTerm *slots, UsOperand operand)
 {
-  return us_operand_is_slot (operand) ? slots[us_operand_slot (operand)] : operand;
+  return G_LIKELY (us_operand_is_slot (operand)) ? slots[us_operand_slot (operand)] : operand;
 }
 
 /* @values: gets the operands, borrowed */
@@ -221,24 +244,14 @@ us_instruction_next (const UsInstruction *self)
   return (const UsInstruction *)(self->operands + self->n_operands);
 }
 
-static inline const UsInstruction *
-us_instruction_target (const UsInstruction *self)
-{
-  return (const UsInstruction *)((const char *)self + self->jump);
-}
-
 static inline gboolean
 us_instruction_is_step (const UsInstruction *self)
 {
-  return self->dispatch >= US_N_OPS;
+  return self->dispatch >= US_N_FORMS;
 }
 
-static inline void
-us_instruction_set_op (UsInstruction *self, UsOp op, gboolean is_step)
-{
-  self->op = op;
-  self->dispatch = is_step ? op + US_N_OPS : op;
-}
+/* The rest of it must be in place. */
+void us_instruction_set_op (UsInstruction *self, UsOp op, gboolean is_step);
 
 /* Returns: the innermost variable called @name, from @variables down to @until, or NULL. */
 static inline const UsVariable *

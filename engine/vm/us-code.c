@@ -409,16 +409,16 @@ make_starter (UsCode *self)
   starter->module->library = TRUE;
 
   *call = (UsInstruction){ .is_tail = TRUE, .n_operands = 2, .result = 2, .frame_size = 3 };
-  us_instruction_set_op (call, US_OP_CALL_REMOTE, FALSE);
   call->site = add_starter_site (self, starter, US_SITE_TAIL_CALL, &owned[1]);
   call->detail.entry = us_code_get_entry (self, US_ATOM ("erlang"), US_ATOM ("apply"), 2);
   call->operands[0] = us_slot_operand (0);
   call->operands[1] = us_slot_operand (1);
+  us_instruction_set_op (call, US_OP_CALL_REMOTE, FALSE);
 
   *end = (UsInstruction){ .n_operands = 1 };
-  us_instruction_set_op (end, US_OP_RETURN, TRUE);
   end->site = add_starter_site (self, starter, US_SITE_RETURN, &owned[0]);
   end->operands[0] = us_slot_operand (2);
+  us_instruction_set_op (end, US_OP_RETURN, TRUE);
   return starter;
 }
 

@@ -21,11 +21,11 @@ take (const UsTerm *slots, UsOperand operand)
   return value;
 }
 
+/* @count: of the operands. The loop unrolls if that is a constant. */
 ALWAYS_INLINE void
-take_all (const UsInstruction *instruction, const UsTerm *slots, UsTerm *values)
+take_all (const UsInstruction *instruction, guint count, const UsTerm *slots, UsTerm *values)
 {
-  guint count = instruction->n_operands;
-
+#pragma GCC unroll 4
   for (guint i = 0; i < count; i++)
     values[i] = take (slots, instruction->operands[i]);
 }
@@ -77,8 +77,7 @@ choose_by_key (const UsInstruction *instruction, UsTerm key)
   for (guint count = instruction->n_operands - 1; count > 1; count -= count / 2)
     if (keys[low + count / 2] <= key)
       low += count / 2;
-  return us_instruction_target (keys[low] == key ? us_instruction_next (instruction) + low
-                                                 : instruction);
+  return (keys[low] == key ? us_instruction_next (instruction) + low : instruction)->target;
 }
 
 static UsOutcome
@@ -167,11 +166,16 @@ stop_at_limit (UsMachine *self)
   step_##code: if (G_UNLIKELY (--fuel < 0)) goto out_of_fuel; \
   run_##code
 
-#define GO_TO(instruction) G_STMT_START { pc = (instruction); goto *addresses[pc->dispatch]; } G_STMT_END
+/* The empty asm keeps the compiler from merging these endings, which would cost each a jump. */
+#define GO_TO(instruction) G_STMT_START { \
+  pc = (instruction); \
+  __asm__ volatile ("" : : "i" (__COUNTER__)); \
+  goto *addresses[pc->dispatch]; \
+  } G_STMT_END
 
 /* Goes on after an instruction with @n operands; a constant is quicker than pc->n_operands. */
 #define NEXT(n) GO_TO ((const UsInstruction *)(pc->operands + (n)))
-#define FAIL() GO_TO (us_instruction_target (pc))
+#define FAIL() GO_TO (pc->target)
 #define TEST(passes, n) G_STMT_START { if (passes) NEXT (n); FAIL (); } G_STMT_END
 #define GIVE(value, n) G_STMT_START { slots[pc->result] = (value); NEXT (n); } G_STMT_END
 
@@ -193,16 +197,62 @@ stop_at_limit (UsMachine *self)
   if (G_LIKELY (both_small (a, b) && (fits))) GIVE (value, 2); \
   goto run_bif
 
+#define WITH_CONSTANT(overflows) \
+  a = slots[us_operand_slot (pc->operands[0])]; \
+  if (G_LIKELY (us_is_small (a) && !overflows ((gint64)a, untagged (pc->operands[1]), &number))) \
+    GIVE (number, 2); \
+  goto run_bif
+
+#define MAKE_TUPLE(n) \
+  a = us_tuple_alloc (n); \
+  take_all (pc, n, slots, us_tuple_items (a)); \
+  GIVE (a, n)
+
+/* Where a call goes: the function, and its code. */
+#define LINKED pc->detail.function, pc->target
+#define FOUND callee, callee->instructions
+
+#define ENTER(function, instructions) \
+  callee = (function); \
+  if (G_UNLIKELY (slots + callee->n_slots > self->stack.end)) goto grow; \
+  GO_TO (instructions)
+
+#define PUSH_FRAME(where, n) \
+  args = us_slots_above (slots, pc); \
+  take_all (pc, n, slots, args); \
+  slots = args; \
+  slots[-1] = (UsTerm)pc; \
+  self->stack.depth++; \
+  ENTER (where)
+
+/* @values: room for the arguments, outside the frame */
+#define REPLACE_FRAME(where, n, values) \
+  take_all (pc, n, slots, values); \
+  us_slots_release (slots, pc->site->kept, NULL); \
+  _Pragma ("GCC unroll 4") for (guint i = 0; i < (n); i++) slots[i] = (values)[i]; \
+  ENTER (where)
+
+#define REPLACE_SMALL_FRAME(n) { UsTerm few[n]; REPLACE_FRAME (LINKED, n, few); }
+
+#define RETURN(release) \
+  if (G_UNLIKELY (us_slots_get_header (slots) == NULL)) goto no_caller; \
+  a = take (slots, pc->operands[0]); \
+  release; \
+  pc = us_slots_get_header (slots); \
+  slots = us_slots_below (slots, pc); \
+  self->stack.depth--; \
+  GIVE (a, pc->n_operands)
+
 void
 us_machine_interpret (UsMachine *self, guint64 n_steps)
 {
   static const void *const code[] = {
-    US_OPCODES (AS_PLAIN_ADDRESS)
-    US_OPCODES (AS_STEP_ADDRESS)
+    US_OPCODES (AS_PLAIN_ADDRESS) US_FORMS (AS_PLAIN_ADDRESS)
+    US_OPCODES (AS_STEP_ADDRESS) US_FORMS (AS_STEP_ADDRESS)
   };
   static const void *const traced_code[] = {
-    US_OPCODES (AS_TRACE_ADDRESS)
-    US_OPCODES (AS_TRACE_ADDRESS)
+    US_OPCODES (AS_TRACE_ADDRESS) US_FORMS (AS_TRACE_ADDRESS)
+    US_OPCODES (AS_TRACE_ADDRESS) US_FORMS (AS_TRACE_ADDRESS)
   };
   const void *const *addresses = self->tracer != NULL ? traced_code : code;
   const UsInstruction *pc;
@@ -210,6 +260,7 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   gint64 fuel = (gint64)MIN (n_steps, G_MAXINT64);
   guint64 work_limit = self->state.bif_work + us_meter.work + US_BIF_WORK_PER_RUN;
   const UsFunction *callee;
+  UsTerm *args;
   UsOutcome outcome;
   gboolean passes;
   gint64 number;
@@ -346,9 +397,11 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
     GIVE (us_cons (a, b), 2);
 
   CODE (tuple):
-    a = us_tuple_alloc (pc->n_operands);
-    take_all (pc, slots, us_tuple_items (a));
-    GIVE (a, pc->n_operands);
+    MAKE_TUPLE (pc->n_operands);
+  CODE (tuple_2):
+    MAKE_TUPLE (2);
+  CODE (tuple_3):
+    MAKE_TUPLE (3);
 
   CODE (field):
     a = READ (0);
@@ -381,6 +434,12 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
 
   CODE (subtract):
     SMALL_OPERATOR (!__builtin_sub_overflow ((gint64)a, untagged (b), &number), number);
+
+  CODE (add_constant):
+    WITH_CONSTANT (__builtin_add_overflow);
+
+  CODE (subtract_constant):
+    WITH_CONSTANT (__builtin_sub_overflow);
 
   CODE (multiply):
     SMALL_OPERATOR (!__builtin_mul_overflow (us_small_value (a), untagged (b), &number),
@@ -439,38 +498,40 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
     goto push_frame;
 
   CODE (call_module):
-  callee = pc->detail.function;
-  if (G_UNLIKELY (!us_machine_has_called (self, callee->module->linkage)))
-    goto run_resolve;
-  if (pc->is_tail)
-    goto replace_frame;
-  goto push_frame;
-CODE (call):
+    callee = pc->detail.function;
+    if (G_UNLIKELY (!us_machine_has_called (self, callee->module->linkage)))
+      goto run_resolve;
+    if (pc->is_tail)
+      goto replace_frame;
+    goto push_frame;
+
+  CODE (call):
     callee = pc->detail.function;
   push_frame:
-    take_all (pc, slots, us_slots_above (slots, pc));
-    slots = us_slots_above (slots, pc);
-    slots[-1] = (UsTerm)pc;
-    self->stack.depth++;
-    if (G_UNLIKELY (slots + callee->n_slots > self->stack.end))
-      goto grow;
-    GO_TO (callee->instructions);
+    PUSH_FRAME (FOUND, pc->n_operands);
+  CODE (call_1):
+    PUSH_FRAME (LINKED, 1);
+  CODE (call_2):
+    PUSH_FRAME (LINKED, 2);
+  CODE (call_3):
+    PUSH_FRAME (LINKED, 3);
+  CODE (call_4):
+    PUSH_FRAME (LINKED, 4);
 
   CODE (tail_call):
     callee = pc->detail.function;
   replace_frame:
-    {
-      /* Being volatile keeps the loop below from becoming a call of memmove(). */
-      volatile UsTerm *args = us_slots_above (slots, pc);
-      guint count = pc->n_operands;
+    args = us_slots_above (slots, pc);
+    REPLACE_FRAME (FOUND, pc->n_operands, args);
+  CODE (tail_call_1):
+    REPLACE_SMALL_FRAME (1)
+  CODE (tail_call_2):
+    REPLACE_SMALL_FRAME (2)
+  CODE (tail_call_3):
+    REPLACE_SMALL_FRAME (3)
+  CODE (tail_call_4):
+    REPLACE_SMALL_FRAME (4)
 
-      take_all (pc, slots, us_slots_above (slots, pc));
-      us_slots_release (slots, pc->site->kept, NULL);
-      for (guint i = 0; i < count; i++)
-        slots[i] = args[i];
-    }
-    if (G_LIKELY (slots + callee->n_slots <= self->stack.end))
-      GO_TO (callee->instructions);
   grow:
     SAVE ();
     us_stack_grow (&self->stack, callee->n_slots);
@@ -478,22 +539,21 @@ CODE (call):
     GO_TO (callee->instructions);
 
   CODE (return):
-    if (G_UNLIKELY (us_slots_get_header (slots) == NULL))
-      {
-        SAVE ();
-        outcome = find_caller (self);
-        if (outcome != US_OUTCOME_GO_ON)
-          goto resume;
-        slots = self->stack.slots;
-      }
-    a = take (slots, pc->operands[0]);
-    us_slots_release (slots, pc->site->kept, NULL);
-    pc = us_slots_get_header (slots);
-    slots = us_slots_below (slots, pc);
-    self->stack.depth--;
-    GIVE (a, pc->n_operands);
+    RETURN (us_slots_release (slots, pc->site->kept, NULL));
+  CODE (return_0):
+    RETURN ((void)0);
+  CODE (return_1):
+    RETURN (us_term_unref (slots[0]));
 
-  /* Receiving: us-machine.c runs the clauses, from after RECEIVE to ACCEPT or REJECT. */
+  no_caller:
+    SAVE ();
+    outcome = find_caller (self);
+    if (outcome != US_OUTCOME_GO_ON)
+      goto resume;
+    slots = self->stack.slots;
+    goto run_return;
+
+  /* Receiving: us-machine-inline.h runs the clauses, from after RECEIVE to ACCEPT or REJECT. */
 
   CODE (receive):
     /* A bad timeout raises only if no message matches. */
@@ -502,7 +562,12 @@ CODE (call):
     goto stop;
 
   CODE (accept):
-    goto run_reject;
+    /* Given steps, it takes the receive's and goes on, unless there is work to take back. */
+    if (fuel == 0 || self->state.bif_work + us_meter.work + US_BIF_WORK_PER_RUN != work_limit)
+      goto run_reject;
+    fuel--;
+    us_term_ref (slots[pc->result]);
+    NEXT (0);
 
   CODE (reject):
     SAVE ();

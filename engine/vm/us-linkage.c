@@ -185,8 +185,9 @@ us_linkage_link (UsLinkage *self, UsInstruction *call, UsFunction *callee)
 
   g_assert (call->op == US_OP_CALL_REMOTE && !self->is_shared);
   g_array_append_val (self->calls, linked);
-  us_instruction_set_op (call, self->is_resident ? op : US_OP_CALL_MODULE, TRUE);
   call->detail.function = callee;
+  call->target = callee->instructions;
+  us_instruction_set_op (call, self->is_resident ? op : US_OP_CALL_MODULE, TRUE);
 }
 
 void
@@ -196,5 +197,6 @@ us_linkage_link_local (UsLinkage *self, UsInstruction *call)
     return;
   if (self != NULL)
     g_ptr_array_add (self->local_calls, call);
+  call->target = call->detail.function->instructions;
   us_instruction_set_op (call, call->is_tail ? US_OP_TAIL_CALL : US_OP_CALL, TRUE);
 }

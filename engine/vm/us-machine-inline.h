@@ -5,14 +5,16 @@
 /* What a machine does for each message, inline. Only us-machine.c and the scheduler's fast path use
  * it: calls from one to the other were a fifth of a message's cost. */
 
-/* Takes up to @n_steps steps, with no regard to a watch. */
-static inline void
-us_machine_run_plainly (UsMachine *self, guint64 n_steps)
+static inline guint64
+us_machine_get_work_inline (const UsMachine *self)
 {
-  guint64 metered = us_meter.work;
+  return self->state.steps + self->state.bif_work;
+}
 
-  if (G_LIKELY (self->state.crash == US_NONE))
-    us_machine_interpret (self, n_steps);
+/* @metered: the meter's work before the run */
+static inline void
+us_machine_end_run (UsMachine *self, guint64 metered)
+{
   self->state.bif_work += us_meter.work - metered;
   if (G_UNLIKELY (self->state.crash != US_NONE))
     {
@@ -21,6 +23,17 @@ us_machine_run_plainly (UsMachine *self, guint64 n_steps)
       self->stop = (UsStop){ US_MACHINE_CRASHED, self->state.next->site->id, .class = crash[0],
                              .value = crash[1], .stack = crash[2] };
     }
+}
+
+/* Takes up to @n_steps steps, with no regard to a watch. */
+static inline void
+us_machine_run_plainly (UsMachine *self, guint64 n_steps)
+{
+  guint64 metered = us_meter.work;
+
+  if (G_LIKELY (self->state.crash == US_NONE))
+    us_machine_interpret (self, n_steps);
+  us_machine_end_run (self, metered);
 }
 
 static inline void
@@ -41,32 +54,42 @@ us_machine_answer_inline (UsMachine *self, UsTerm value)
   us_machine_end_step (self);
 }
 
-/* Runs the clauses of the receive. Returns: the ACCEPT that they reach, or NULL. */
+/* Runs the clauses of the receive. With @n_steps, it may take the message and run on.
+ * Returns: NULL if so; else where they end, which is an ACCEPT if one matches. */
 static inline const UsInstruction *
-us_machine_try_message (UsMachine *self, UsTerm message)
+us_machine_try_message (UsMachine *self, UsTerm message, guint64 n_steps)
 {
   const UsInstruction *receive = self->state.next;
   guint64 bif_work = self->state.bif_work;
+  guint64 steps = self->state.steps;
+  guint64 metered = us_meter.work;
 
   self->stack.slots[receive->result] = message;
   self->state.next = us_instruction_next (receive);
-  us_machine_interpret (self, 0);
+  us_machine_interpret (self, n_steps);
 
   const UsInstruction *end = self->state.next;
+
+  if (self->state.steps > steps)
+    {
+      us_machine_end_run (self, metered);
+      return NULL;
+    }
 
   /* How many messages were looked at must leave no trace: a replay looks at one. */
   self->state.bif_work = bif_work;
   self->state.next = receive;
-  return end->op == US_OP_ACCEPT ? end : NULL;
+  return end;
 }
 
+/* If @message matches, it takes that step, and may take up to @n_steps in all. */
 static inline gboolean
-us_machine_take_inline (UsMachine *self, UsTerm message)
+us_machine_take_inline (UsMachine *self, UsTerm message, guint64 n_steps)
 {
-  const UsInstruction *accept = us_machine_try_message (self, message);
+  const UsInstruction *accept = us_machine_try_message (self, message, n_steps);
 
-  if (accept == NULL)
-    return FALSE;
+  if (accept == NULL || accept->op != US_OP_ACCEPT)
+    return accept == NULL;
   us_term_ref (message);
   self->state.next = us_instruction_next (accept);
   us_machine_end_step (self);

@@ -201,7 +201,7 @@ us_machine_has_crashed (const UsMachine *self)
 guint64
 us_machine_get_work (const UsMachine *self)
 {
-  return self->state.steps + self->state.bif_work;
+  return us_machine_get_work_inline (self);
 }
 
 UsTerm
@@ -282,17 +282,17 @@ us_machine_restart (UsMachine *self, UsTerm module, UsTerm name, UsTerm args)
 gboolean
 us_machine_take (UsMachine *self, UsTerm message)
 {
-  return us_machine_take_inline (self, message);
+  return us_machine_take_inline (self, message, 0);
 }
 
 gboolean
 us_machine_matches (UsMachine *self, UsTerm message)
 {
-  const UsInstruction *accept = us_machine_try_message (self, message);
+  const UsInstruction *end = us_machine_try_message (self, message, 0);
 
-  if (accept != NULL)
-    us_slots_release (self->stack.slots, accept->owned, self->state.next->site->owned);
-  return accept != NULL;
+  if (end->op == US_OP_ACCEPT)
+    us_slots_release (self->stack.slots, end->owned, self->state.next->site->owned);
+  return end->op == US_OP_ACCEPT;
 }
 
 void
@@ -301,7 +301,7 @@ us_machine_time_out (UsMachine *self)
   const UsInstruction *receive = self->state.next;
 
   if (us_timeout_is_valid (us_operand_read (self->stack.slots, receive->operands[0])))
-    self->state.next = us_instruction_target (receive);
+    self->state.next = receive->target;
   else
     us_machine_fail (self, US_ATOM ("timeout_value"));
   us_machine_end_step (self);

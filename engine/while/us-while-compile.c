@@ -267,8 +267,7 @@ emit_join (Compiler *self, const UsStatement *par, UsOperand child)
                             US_OPERANDS (us_slot_operand (monitor), us_slot_operand (parts)),
                             .detail.expected = TRUE },
                 other, 0);
-  us_emit (out, &(UsDraft){ US_OP_ACCEPT })->owned = out->scope.owned;
-  us_emitter_own (out, message);
+  us_emit_accept (out, message);
   jump_unless_same (self, us_slot_operand (parts + 1), US_ATOM ("normal"), crashed);
   us_emit_jump (out, joined);
 

@@ -275,10 +275,7 @@ compile_clause (UsCompiler *self, UsClausesKind kind, const Clause *clause,
   us_compile_guards (self, us_node_get (clause->node, 3), clause->fail);
 
   if (kind == US_CLAUSES_RECEIVE)
-    {
-      us_emit (out, &(UsDraft){ US_OP_ACCEPT })->owned = out->scope.owned;
-      us_emitter_own (out, us_operand_slot (subjects[0]));
-    }
+    us_emit_accept (out, us_operand_slot (subjects[0]));
   out->opens_function = kind == US_CLAUSES_FUNCTION;
   us_join_add_body (self, join, us_node_get (clause->node, 4));
 }

@@ -50,7 +50,7 @@ us_emitter_finish (UsEmitter *self)
       char *from = starts[jump->is_cold] + jump->offset;
       char *to = starts[jump->label->is_cold] + jump->label->offset;
 
-      ((UsInstruction *)from)->jump = (gint32)(to - from);
+      ((UsInstruction *)from)->target = (UsInstruction *)to;
     }
   for (guint i = 0; i < self->labels->len; i++)
     {
@@ -210,13 +210,37 @@ append (UsEmitter *self, const UsDraft *draft)
 {
   GByteArray *part = self->parts[self->is_cold];
   guint32 offset = part->len;
-  UsInstruction head = { .n_operands = draft->n_operands, .detail = draft->detail };
+  UsInstruction head = { .op = draft->op,
+                         .n_operands = draft->n_operands,
+                         .detail = draft->detail };
 
-  us_instruction_set_op (&head, draft->op, FALSE);
   g_byte_array_append (part, (const guint8 *)&head, sizeof head);
   g_byte_array_append (part, (const guint8 *)draft->operands,
                        draft->n_operands * sizeof (UsOperand));
   return get_instruction (self, self->is_cold, offset);
+}
+
+static gboolean
+owns (const UsEmitter *self, gsize slot)
+{
+  const UsOwned *owned = self->scope.owned;
+
+  while (owned != NULL && owned->slot != slot)
+    owned = owned->next;
+  return owned != NULL;
+}
+
+/* An instruction that ends its frame takes over the references that it would only release. */
+static void
+consume_last_uses (UsEmitter *self, UsInstruction *instruction)
+{
+  for (guint i = 0; i < instruction->n_operands; i++)
+    {
+      UsOperand *operand = &instruction->operands[i];
+
+      if (us_operand_is_slot (*operand) && owns (self, us_operand_slot (*operand)))
+        consume (self, *operand |= US_OPERAND_TEMPORARY);
+    }
 }
 
 UsInstruction *
@@ -225,19 +249,22 @@ us_emit (UsEmitter *self, const UsDraft *draft)
   UsInstruction *instruction = append (self, draft);
   UsSite *site = NULL;
 
-  if (draft->node != US_NONE)
-    {
-      /* The world counts the steps that it completes. */
-      gboolean stops = draft->op == US_OP_EFFECT || draft->op == US_OP_RECEIVE;
+  /* The world counts the steps that it completes. */
+  gboolean stops = draft->op == US_OP_EFFECT || draft->op == US_OP_RECEIVE;
 
-      site = us_emitter_add_site (self, draft->node, draft->kind);
-      instruction->site = site;
-      us_instruction_set_op (instruction, draft->op, site->kind != US_SITE_OTHER && !stops);
-    }
+  if (draft->node != US_NONE)
+    instruction->site = site = us_emitter_add_site (self, draft->node, draft->kind);
   for (guint i = draft->n_operands; i-- > 0;)
     consume (self, draft->operands[i]);
+
+  /* Any other tail call may turn out to be of a BIF, and come back. */
+  if (draft->op == US_OP_RETURN
+      || (draft->op == US_OP_CALL_LOCAL && draft->kind == US_SITE_TAIL_CALL))
+    consume_last_uses (self, instruction);
   if (site != NULL)
     site->kept = self->scope.owned;
+  us_instruction_set_op (instruction, draft->op,
+                         site != NULL && site->kind != US_SITE_OTHER && !stops);
   return instruction;
 }
 
@@ -373,6 +400,16 @@ us_emit_lend (UsEmitter *self, UsOperand value)
 
   lend->result = us_emitter_add_slots (self, 1);
   return us_slot_operand (lend->result);
+}
+
+void
+us_emit_accept (UsEmitter *self, guint32 slot)
+{
+  UsInstruction *accept = us_emit (self, &(UsDraft){ US_OP_ACCEPT });
+
+  accept->owned = self->scope.owned;
+  accept->result = slot;
+  us_emitter_own (self, slot);
 }
 
 void

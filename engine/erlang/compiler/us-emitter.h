@@ -116,6 +116,9 @@ void us_emitter_divert (UsEmitter *self, guint id);
 /* Returns: @value in a new slot, which borrows it. */
 UsOperand us_emit_lend (UsEmitter *self, UsOperand value);
 
+/* A receive's clause matches the message in @slot, which the frame then owns. */
+void us_emit_accept (UsEmitter *self, guint32 slot);
+
 /* Puts an owned @value in @slot with MOVE or REPLACE. */
 void us_emit_store (UsEmitter *self, UsOp op, guint32 slot, UsOperand value);
 
