@@ -17,10 +17,10 @@ us_language_leaves_to_user (const UsLanguage *self, UsEventKind kind)
 }
 
 void
-us_language_settle (UsWorld *world, UsIds *done)
+us_language_settle (UsWorld *world, UsIds *redone)
 {
   const UsEventSteps *steps = us_world_get_language (world)->event_steps;
 
   if (steps != NULL)
-    steps->settle (world, done);
+    steps->settle (world, redone);
 }

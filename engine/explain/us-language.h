@@ -21,8 +21,8 @@ typedef struct
 {
   gboolean (*is_step) (UsEventKind kind);
 
-  /* Does, or redoes, every event that needs no step first. Appends them to @done. */
-  void (*settle) (UsWorld *world, UsIds *done);
+  /* Does, or redoes, every event that needs no step first. Appends the latter to @redone. */
+  void (*settle) (UsWorld *world, UsIds *redone);
 
   /* Returns: where @process was just before the last step that it took before @step. */
   guint64 (*find_step_before) (UsWorld *world, const UsProcess *process, guint64 step);
@@ -118,5 +118,6 @@ gboolean us_language_require (const UsLanguage *self, UsFeature feature, GError 
 /* Whether the user does an event of @kind, or it follows by itself from the steps before it. */
 gboolean us_language_leaves_to_user (const UsLanguage *self, UsEventKind kind);
 
-/* Does the events that follow by themselves, if the language has such. Appends them to @done. */
-void us_language_settle (UsWorld *world, UsIds *done);
+/* Does the events that follow by themselves, if the language has such. @redone gets the old ones.
+ */
+void us_language_settle (UsWorld *world, UsIds *redone);

@@ -50,7 +50,8 @@ visit_links (const UsCauseVisit *visit, const UsEvent *event)
 {
   UsLinks *all = visit->history->links;
 
-  for (guint32 i = event->links; i != 0; i = all->links[i].next_of_event)
+  for (guint32 i = all->of_event[event - visit->history->events]; i != 0;
+       i = all->links[i].next_of_event)
     {
       const UsLink *link = &all->links[i];
       guint32 index;

@@ -43,9 +43,7 @@ typedef struct
   guint32 track;      /* US_NO_TRACK for an event outside any process's order */
   guint32 position;   /* among the events of its track, or among those of none */
   UsEventId peer;
-  guint32 site;  /* where in the code */
-  guint32 time;  /* see us_world_get_event_time() */
-  guint32 links; /* its cell accesses and its further causes; private to history */
+  guint32 site; /* where in the code */
   union
   {
     struct
@@ -57,7 +55,7 @@ typedef struct
   };
 } UsEvent;
 
-G_STATIC_ASSERT (sizeof (UsEvent) == 48);
+G_STATIC_ASSERT (sizeof (UsEvent) == 40);
 
 /* One process's events, and where the cut crosses them. */
 typedef struct

@@ -25,6 +25,7 @@ us_history_free (UsHistory *self)
 {
   for (UsEventId id = 0; id < self->n_events; id++)
     release_terms (&self->events[id]);
+  us_huge_pages_free (self->links->of_event, self->capacity * sizeof (guint32));
   us_links_free (self->links);
   g_ptr_array_unref (self->tracks);
   us_huge_pages_free (self->events, self->capacity * sizeof (UsEvent));
@@ -60,10 +61,12 @@ us_history_count_steps (const UsHistory *self)
 static void
 grow (UsHistory *self)
 {
-  gsize old_size = self->capacity * sizeof (UsEvent);
+  gsize old = self->capacity;
+  gsize new = self->capacity = CLAMP (2 * old, 256, G_MAXUINT32);
 
-  self->capacity = CLAMP (2 * (gsize)self->capacity, 256, G_MAXUINT32);
-  self->events = us_huge_pages_grow (self->events, old_size, self->capacity * sizeof (UsEvent));
+  self->events = us_huge_pages_grow (self->events, old * sizeof (UsEvent), new * sizeof (UsEvent));
+  self->links->of_event =
+      us_huge_pages_grow0 (self->links->of_event, old * sizeof (guint32), new * sizeof (guint32));
 }
 
 UsEventId
@@ -96,7 +99,7 @@ us_history_add (UsHistory *self, guint32 track, guint kind, UsEventFlags flags)
   event->track = track;
   event->position = position;
   event->peer = US_NO_EVENT;
-  event->site = event->time = event->links = 0;
+  event->site = 0;
   self->n_done++;
   return id;
 }
@@ -118,8 +121,8 @@ us_history_undo (UsHistory *self, UsEventId id)
     }
   if (event->flags & US_EVENT_SPAWNS)
     us_history_track (self, event->target)->step = 0;
-  if (event->links != 0)
-    us_links_undo (self->links, event);
+  if (self->links->of_event[id] != 0)
+    us_links_undo (self->links, id);
 }
 
 void
@@ -137,8 +140,8 @@ us_history_redo (UsHistory *self, UsEventId id)
       track->n_done = event->position + 1;
       track->step = us_event_step_after (event);
     }
-  if (event->links != 0)
-    us_links_redo (self->links, event);
+  if (self->links->of_event[id] != 0)
+    us_links_redo (self->links, id);
 }
 
 void

@@ -15,20 +15,6 @@ us_ids_clear (UsIds *self)
   *self = (UsIds){ 0 };
 }
 
-void
-us_ids_append_range (UsIds *self, guint32 first, guint32 end)
-{
-  guint32 *items;
-  gsize length = self->length;
-
-  while (self->capacity - length < end - first)
-    us_ids_grow (self);
-  items = self->items;
-  for (guint32 id = first; id < end; id++)
-    items[length++] = id;
-  self->length = length;
-}
-
 static int
 compare_ids (const void *a, const void *b)
 {

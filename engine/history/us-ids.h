@@ -14,9 +14,6 @@ void us_ids_grow (UsIds *self);
 void us_ids_clear (UsIds *self);
 void us_ids_sort (UsIds *self);
 
-/* Appends all from @first up to @end, which is left out. */
-void us_ids_append_range (UsIds *self, guint32 first, guint32 end);
-
 /* In a sorted list: how many items are less than @id. */
 guint32 us_ids_count_below (const UsIds *self, guint32 id);
 

@@ -31,10 +31,9 @@ double_array (gpointer items, guint32 *capacity, gsize item_size)
   return us_huge_pages_grow (items, old_size, 2 * old_size);
 }
 
-static guint32
-add_link (UsHistory *history, UsEventId owner, UsEventId event, guint32 version)
+static inline guint32
+add_link (UsLinks *self, UsEventId owner, UsEventId event, guint32 version)
 {
-  UsLinks *self = history->links;
   guint32 index = self->free_link;
 
   if (index != 0)
@@ -45,8 +44,8 @@ add_link (UsHistory *history, UsEventId owner, UsEventId event, guint32 version)
         self->links = double_array (self->links, &self->link_capacity, sizeof (UsLink));
       index = self->n_links++;
     }
-  self->links[index] = (UsLink){ event, version, history->events[owner].links };
-  history->events[owner].links = index;
+  self->links[index] = (UsLink){ event, version, self->of_event[owner] };
+  self->of_event[owner] = index;
   return index;
 }
 
@@ -140,7 +139,7 @@ us_history_add_access (UsHistory *self, UsEventId id, UsCell *cell, UsAccessMode
 
   if (index == 0)
     index = append_version (links, cell, mode);
-  link = add_link (self, id, id, index);
+  link = add_link (links, id, id, index);
   version = &links->versions[index];
   links->links[link].next_of_version = version->first_link;
   if (version->first_link != 0)
@@ -158,14 +157,14 @@ us_history_add_edge (UsHistory *self, UsEventId cause, UsEventId effect)
 {
   /* Only the two halves of a joint event name a later one. */
   g_assert (cause < effect || cause == effect + 1);
-  add_link (self, effect, cause, US_LINK_CAUSE);
-  add_link (self, cause, effect, US_LINK_CONSEQUENCE);
+  add_link (self->links, effect, cause, US_LINK_CAUSE);
+  add_link (self->links, cause, effect, US_LINK_CONSEQUENCE);
 }
 
 static void
-move_accesses (UsLinks *self, const UsEvent *event, int change)
+move_accesses (UsLinks *self, UsEventId id, int change)
 {
-  for (guint32 i = event->links; i != 0; i = self->links[i].next_of_event)
+  for (guint32 i = self->of_event[id]; i != 0; i = self->links[i].next_of_event)
     {
       UsVersion *version;
 
@@ -180,15 +179,15 @@ move_accesses (UsLinks *self, const UsEvent *event, int change)
 }
 
 void
-us_links_undo (UsLinks *self, const UsEvent *event)
+us_links_undo (UsLinks *self, UsEventId id)
 {
-  move_accesses (self, event, -1);
+  move_accesses (self, id, -1);
 }
 
 void
-us_links_redo (UsLinks *self, const UsEvent *event)
+us_links_redo (UsLinks *self, UsEventId id)
 {
-  move_accesses (self, event, 1);
+  move_accesses (self, id, 1);
 }
 
 static void
@@ -219,7 +218,7 @@ remove_other_end (UsHistory *history, UsEventId id, const UsLink *end)
 {
   UsLinks *self = history->links;
   guint32 wanted = end->version == US_LINK_CAUSE ? US_LINK_CONSEQUENCE : US_LINK_CAUSE;
-  guint32 *place = &history->events[end->event].links;
+  guint32 *place = &self->of_event[end->event];
 
   while (self->links[*place].event != id || self->links[*place].version != wanted)
     place = &self->links[*place].next_of_event;
@@ -230,7 +229,7 @@ void
 us_links_drop (UsHistory *history, UsEventId id)
 {
   UsLinks *self = history->links;
-  guint32 *first = &history->events[id].links;
+  guint32 *first = &self->of_event[id];
 
   while (*first != 0)
     {
@@ -274,7 +273,7 @@ us_history_foreach_access (UsHistory *self, UsEventId id, UsAccessFunc func, gpo
 {
   const UsLinks *links = self->links;
 
-  for (guint32 i = self->events[id].links; i != 0; i = links->links[i].next_of_event)
+  for (guint32 i = links->of_event[id]; i != 0; i = links->links[i].next_of_event)
     if (!us_link_is_edge (&links->links[i]))
       report_access (links, &links->links[i], func, data);
 }

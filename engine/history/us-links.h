@@ -35,6 +35,7 @@ typedef struct
 
 typedef struct _UsLinks
 {
+  guint32 *of_event; /* by id: its first link. It is not in the event, as messages have none */
   UsLink *links;
   guint32 n_links, link_capacity, free_link;
   UsVersion *versions;
@@ -46,8 +47,8 @@ UsLinks *us_links_new (void);
 void us_links_free (UsLinks *self);
 
 /* The cells' side of undoing, redoing and dropping an event that has links. */
-void us_links_undo (UsLinks *self, const UsEvent *event);
-void us_links_redo (UsLinks *self, const UsEvent *event);
+void us_links_undo (UsLinks *self, UsEventId id);
+void us_links_redo (UsLinks *self, UsEventId id);
 void us_links_drop (UsHistory *history, UsEventId id);
 
 static inline gboolean

@@ -33,6 +33,16 @@ us_huge_pages_grow (gpointer memory, gsize old_size, gsize size)
   return grown;
 }
 
+gpointer
+us_huge_pages_grow0 (gpointer memory, gsize old_size, gsize size)
+{
+  char *grown = us_huge_pages_grow (memory, old_size, size);
+
+  if (size < US_HUGE_PAGE_BYTES)
+    memset (grown + old_size, 0, size - old_size);
+  return grown;
+}
+
 void
 us_huge_pages_free (gpointer memory, gsize size)
 {

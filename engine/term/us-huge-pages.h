@@ -9,4 +9,9 @@
 
 /* As g_realloc(), but it only grows. @memory: (nullable) */
 gpointer us_huge_pages_grow (gpointer memory, gsize old_size, gsize size);
+
+/* The same, and the new part is zero. Of a large array, pages that are never written cost nothing.
+ */
+gpointer us_huge_pages_grow0 (gpointer memory, gsize old_size, gsize size);
+
 void us_huge_pages_free (gpointer memory, gsize size);

@@ -60,7 +60,6 @@ fire (UsUserMove *user_move, GError **error)
   UsWorld *world = user_move->session->world;
   UsEventId id = us_session_get_event (user_move->session, user_move->request, 0, error);
   g_autoptr (GArray) timers = us_session_list_timers (user_move->session);
-  UsEventId first = us_world_get_history (world)->n_events;
 
   if (id == US_NO_EVENT)
     return FALSE;
@@ -72,7 +71,6 @@ fire (UsUserMove *user_move, GError **error)
       if (cell == NULL || us_cell_find_writer (world, cell) != id)
         continue;
       us_world_do (world, us_transition_fire (world, ref), NULL, NULL);
-      us_user_move_add_new_events (user_move, first);
       return TRUE;
     }
   return us_refuse (error, _ ("Event %u started no timer that is running."), id);
@@ -84,14 +82,10 @@ deliver_signal (UsUserMove *user_move, guint32 signal)
 {
   UsWorld *world = user_move->session->world;
   UsEventId known = us_world_get_signal (world, signal)->delivered;
-  UsEventId first = us_world_get_history (world)->n_events;
   g_auto (UsMove) move = { 0 };
 
   if (known == US_NO_EVENT)
-    {
-      us_world_do (world, us_transition_deliver (signal), NULL, NULL);
-      us_user_move_add_new_events (user_move, first);
-    }
+    us_world_do (world, us_transition_deliver (signal), NULL, NULL);
   else if (!us_event_is_done (us_event_get (world, known)))
     {
       us_world_plan_replay (world, known, &move);
@@ -184,7 +178,6 @@ edit (UsUserMove *user_move, GError **error)
       session->world, first,
       US_TUPLE (us_binary_new (user_move->request->text, strlen (user_move->request->text)),
                 us_term_steal (&inputs)));
-  us_user_move_add_new_events (user_move, first);
   user_move->process = process;
   return TRUE;
 }

@@ -86,7 +86,8 @@ travel (const UsCommand *command, UsUserMove *user_move, GError **error)
 static gboolean
 make_user_move (UsSession *session, const UsCommand *command, UsRequest *request, GError **error)
 {
-  g_auto (UsUserMove) user_move = { session, request, .forwards = TRUE };
+  const UsHistory *history = us_world_get_history (session->world);
+  g_auto (UsUserMove) user_move = { session, request, TRUE, history->n_events };
   g_autoptr (UsCut) before = us_world_save_cut (session->world);
   guint64 steps_before = us_world_count_steps (session->world);
   gboolean glides = (command->flags & US_COMMAND_GLIDES) != 0;
@@ -95,7 +96,8 @@ make_user_move (UsSession *session, const UsCommand *command, UsRequest *request
   if (!travel (command, &user_move, error))
     return FALSE;
   if (!revisits
-      && (user_move.events.length > 0 || us_world_count_steps (session->world) != steps_before))
+      && (user_move.events.length > 0 || history->n_events > user_move.first_new
+          || us_world_count_steps (session->world) != steps_before))
     us_navigation_leave (session->navigation, g_steal_pointer (&before), glides ? command : NULL);
   us_user_move_finish (&user_move, steps_before);
   if (!user_move.forwards && !glides && !revisits && user_move.events.length > 0)

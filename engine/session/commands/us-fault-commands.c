@@ -70,7 +70,6 @@ inject (UsUserMove *user_move, UsTerm fault, const char *refusal, GError **error
       us_world_truncate (world, id);
       return FALSE;
     }
-  us_user_move_add_new_events (user_move, id);
   return TRUE;
 }
 

@@ -63,6 +63,7 @@ us_user_move_take_back_step (UsUserMove *self, UsProcess *process)
   us_session_changed (self->session);
   if (move.events.length == 0)
     return;
+  self->n_new_seen = self->n_new = 0;
   for (guint32 i = 0; i < self->events.length; i++)
     if (us_event_is_done (us_event_get (world, self->events.items[i])))
       self->events.items[n_kept++] = self->events.items[i];
@@ -82,13 +83,6 @@ us_user_move_restore (UsUserMove *self, const UsCut *cut)
   self->forwards = undone.length != redone.length ? redone.length > undone.length
                                                   : us_world_count_steps (world) >= steps_before;
   add_events (self, self->forwards ? &redone : &undone);
-}
-
-void
-us_user_move_add_new_events (UsUserMove *self, UsEventId first)
-{
-  for (UsEventId id = first; id < us_world_get_history (self->session->world)->n_events; id++)
-    us_ids_append (&self->events, id);
 }
 
 void
@@ -148,24 +142,31 @@ note_stop (UsUserMove *self, UsRunStop stop, const UsRun *run, const GError *err
     }
 }
 
+static void
+stream_event (UsSession *session, UsEventId id)
+{
+  const UsEvent *event = us_event_get (session->world, id);
+
+  if (us_event_is_done (event) && event->kind == US_KIND_OUTPUT)
+    us_term_array_add (session->stream, us_term_ref (event->detail));
+}
+
 /* Modules load as they are needed, so what their loading prints can come at any time. */
 static void
-stream_output (UsUserMove *self, guint32 first)
+stream_output (UsUserMove *self, guint32 n_redone_before, UsEventId first_new)
 {
   UsSession *session = self->session;
+  const UsIds *outputs = us_world_list_outputs (session->world);
   const char *prelude = us_world_get_prelude (session->world) + session->prelude_streamed;
   gsize size = strlen (prelude);
 
   if (size > 0)
     us_term_array_add (session->stream, us_binary_new (prelude, size));
   session->prelude_streamed += size;
-  for (guint32 i = first; i < self->events.length; i++)
-    {
-      const UsEvent *event = us_event_get (session->world, self->events.items[i]);
-
-      if (us_event_is_done (event) && event->kind == US_KIND_OUTPUT)
-        us_term_array_add (session->stream, us_term_ref (event->detail));
-    }
+  for (guint32 i = n_redone_before; i < self->events.length; i++)
+    stream_event (session, self->events.items[i]);
+  for (guint32 i = us_ids_count_below (outputs, first_new); i < outputs->length; i++)
+    stream_event (session, outputs->items[i]);
 }
 
 static gboolean
@@ -184,6 +185,13 @@ count_if_shown (UsUserMove *self, const UsEvent *event)
       self->n_processes++;
     }
   return TRUE;
+}
+
+static inline gboolean
+count_event (UsUserMove *self, const UsEvent *event)
+{
+  return (event->track != US_NO_TRACK && g_array_index (self->counted, gboolean, event->track))
+         || count_if_shown (self, event);
 }
 
 /* Drops the events that are not shown from those added since the last time, and counts the
@@ -205,17 +213,54 @@ sift (UsUserMove *self)
   for (guint32 i = n_kept; i < length; i++)
     {
       UsEventId id = items[i];
-      const UsEvent *event = &all[id];
-      gboolean is_known =
-          event->track != US_NO_TRACK && g_array_index (self->counted, gboolean, event->track);
 
-      if (!is_known && !count_if_shown (self, event))
+      if (!count_event (self, &all[id]))
         continue;
       if (previous > id)
         self->unsorted = TRUE;
       items[n_kept++] = previous = id;
     }
   self->events.length = self->n_sifted = n_kept;
+}
+
+/* A run makes too many events to list, so they are only counted. It follows sift(). */
+static void
+count_new_events (UsUserMove *self)
+{
+  const UsHistory *history = us_world_get_history (self->session->world);
+  guint32 n_made = history->n_events - MIN (history->n_events, self->first_new);
+  guint32 n_shown = 0;
+
+  for (guint32 i = self->n_new_seen; i < n_made; i++)
+    {
+      const UsEvent *event = us_history_event (history, self->first_new + i);
+
+      n_shown += us_event_is_done (event) && count_event (self, event);
+    }
+  self->n_new += n_shown;
+  self->n_new_seen = n_made;
+}
+
+static gboolean
+list_if_shown (UsUserMove *self, UsEventId id)
+{
+  if (!us_event_is_done (us_event_get (self->session->world, id))
+      || !us_session_shows_event (self->session, id))
+    return FALSE;
+  us_ids_append (&self->events, id);
+  return TRUE;
+}
+
+static void
+list_new_events (UsUserMove *self)
+{
+  UsEventId id = self->first_new;
+
+  for (guint32 n_listed = 0; n_listed < MIN (self->n_new, MAX_LISTED_EVENTS); id++)
+    n_listed += list_if_shown (self, id);
+  id = self->first_new + self->n_new_seen;
+  while (self->n_new > MAX_LISTED_EVENTS && !list_if_shown (self, --id))
+    continue;
 }
 
 UsRunStop
@@ -225,17 +270,19 @@ us_user_move_run (UsUserMove *self, UsProcess *process, UsRun *run)
   g_autoptr (GError) error = NULL;
   UsRunStop stop;
 
-  run->done = &self->events;
+  run->redone = &self->events;
   run->steps = MIN (run->steps, get_steps_left (session));
   do
     {
-      guint32 n_before = self->events.length;
+      guint32 n_redone = self->events.length;
+      UsEventId first_new = us_world_get_history (session->world)->n_events;
 
       stop = process != NULL ? us_world_step (session->world, process, run, &error)
                              : us_world_run (session->world, run, &error);
       if (session->stream != NULL)
-        stream_output (self, n_before);
+        stream_output (self, n_redone, first_new);
       sift (self);
+      count_new_events (self);
       us_trace_catch_up (session);
     }
   while (stop == US_STOP_SLICE && session->progress.func (session->progress.data));
@@ -255,11 +302,10 @@ us_session_filter_events (UsSession *session, UsIds *events)
 }
 
 static char *
-describe (UsUserMove *self, guint64 steps_before)
+describe (UsUserMove *self, guint n, guint64 steps_before)
 {
   guint64 steps_after = us_world_count_steps (self->session->world);
   gulong n_steps = MAX (steps_after, steps_before) - MIN (steps_after, steps_before);
-  guint n = self->events.length;
   g_autofree char *where = NULL;
 
   if (n == 0 && n_steps == 0)
@@ -286,7 +332,9 @@ choose_process (UsUserMove *self)
   UsProcess *process = self->process;
   UsEventId crash = process == NULL ? us_world_find_crash (world) : US_NO_EVENT;
 
-  if (us_ids_contains (events, crash))
+  if (crash != US_NO_EVENT
+      && (crash >= self->first_new ? us_session_shows_event (self->session, crash)
+                                   : us_ids_contains (events, crash)))
     process = us_event_get_process (world, us_event_get (world, crash));
   else if (process == NULL && events->length > 0)
     process = us_event_get_process (
@@ -318,17 +366,21 @@ us_user_move_finish (UsUserMove *self, guint64 steps_before)
 {
   JsonObject *reply = self->request->reply;
   const UsProcess *process;
+  guint count;
 
   us_session_changed (self->session);
   sift (self);
+  count_new_events (self);
+  count = self->events.length + self->n_new;
   if (self->unsorted)
     us_ids_sort (&self->events);
+  list_new_events (self);
   note_shown (self);
   if (!self->brief)
     {
       JsonArray *items = json_array_new ();
 
-      json_object_set_int_member (reply, "count", self->events.length);
+      json_object_set_int_member (reply, "count", count);
       json_object_set_array_member (reply, "events", items);
       us_event_json_append (
           self->session, self->request, items, self->events.items,
@@ -337,7 +389,7 @@ us_user_move_finish (UsUserMove *self, guint64 steps_before)
       json_object_set_int_member (reply, "processes", self->n_processes);
       if ((process = choose_process (self)) != NULL)
         json_object_set_int_member (reply, "process", process->number);
-      us_json_take (reply, "text", describe (self, steps_before));
+      us_json_take (reply, "text", describe (self, count, steps_before));
     }
   us_json_take (reply, "stopped", g_strdup (self->stopped));
   us_json_take (reply, "notice", g_strdup (self->notice));

@@ -8,7 +8,8 @@ typedef struct
   UsSession *session;
   UsRequest *request;
   gboolean forwards;
-  UsIds events;        /* done or undone so far */
+  UsEventId first_new; /* the move made the events from this one on... */
+  UsIds events;        /* ...and has replayed or undone these */
   UsProcess *process;  /* (nullable): the one concerned */
   const char *stopped; /* why it ended early, as the reply says it */
   char *notice;
@@ -17,6 +18,8 @@ typedef struct
   /* private: about the first @n_sifted of @events, which are all shown */
   guint32 n_sifted;
   gboolean unsorted;
+  guint32 n_new_seen;
+  guint32 n_new; /* of those seen: how many are done and shown */
   guint n_processes;
   GArray *counted; /* by process: whether it is among them */
 } UsUserMove;
@@ -35,16 +38,14 @@ void us_user_move_take_back_step (UsUserMove *self, UsProcess *process);
 /* Goes to a saved cut. If that both undoes and redoes, the reply tells of the greater part. */
 void us_user_move_restore (UsUserMove *self, const UsCut *cut);
 
-/* Counts as done the events from id @first on, which the caller has just made. */
-void us_user_move_add_new_events (UsUserMove *self, UsEventId first);
-
 /* Runs @process, or with NULL the scheduler, with progress, until it stops for any reason but the
  * end of a slice. A pause, a limit, a wait for input or an error is noted in @stopped. */
 UsRunStop us_user_move_run (UsUserMove *self, UsProcess *process, UsRun *run);
 
 void us_user_move_notify (UsUserMove *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* Writes the reply, and leaves in @events those that are shown, sorted. */
+/* Writes the reply. @events is left with those that are shown, sorted; of very many new ones, only
+ * with the first and the last. */
 void us_user_move_finish (UsUserMove *self, guint64 steps_before);
 
 /* Drops from @events those that are not shown. Returns: to how many processes the rest belong. */

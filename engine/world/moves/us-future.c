@@ -44,13 +44,11 @@ us_world_add_event (UsWorld *self, UsProcess *process, UsEventKind kind, UsEvent
     us_world_note_first_uses (self, process, id);
   event = us_world_event (self, id);
   event->site = site;
-  event->time = us_clock_stamp (&self->clock);
+  us_clock_stamp (&self->clock, id);
   if (kind == US_KIND_REGISTER)
     self->registrations_end = id + 1;
   if (process == NULL)
     add_trackless (self, id);
-  if (G_UNLIKELY (self->cut.journal != NULL))
-    us_ids_append (self->cut.journal, id);
   return id;
 }
 
@@ -60,7 +58,7 @@ us_world_undo (UsWorld *self, UsEventId id)
   const UsEvent *event = us_world_event (self, id);
 
   us_history_undo (self->history, id);
-  us_clock_epoch (&self->clock, event->time)->n_done--;
+  us_clock_find_epoch (&self->clock, id)->n_done--;
   self->cut.first_future = MIN (self->cut.first_future, id);
   if (event->track == US_NO_TRACK)
     set_trackless_done (self, event->position, FALSE);
@@ -78,7 +76,7 @@ us_world_redo (UsWorld *self, UsEventId id)
   const UsEvent *event = us_world_event (self, id);
 
   us_history_redo (self->history, id);
-  us_clock_epoch (&self->clock, event->time)->n_done++;
+  us_clock_find_epoch (&self->clock, id)->n_done++;
   if (event->track == US_NO_TRACK)
     set_trackless_done (self, event->position, TRUE);
   if (event->flags & US_EVENT_POSTS)
@@ -87,8 +85,8 @@ us_world_redo (UsWorld *self, UsEventId id)
     us_world_track (self, event->track)->mailbox.untidy = TRUE;
   if (event->flags & US_EVENT_SIGNALS)
     us_world_move_signals (self, id, TRUE);
-  if (self->cut.journal != NULL)
-    us_ids_append (self->cut.journal, id);
+  if (self->cut.redone != NULL)
+    us_ids_append (self->cut.redone, id);
 }
 
 void
@@ -158,7 +156,6 @@ drop_event (UsWorld *self, UsEventId id, gboolean reuse)
     g_hash_table_remove (self->recorded.annotations, GUINT_TO_POINTER (id));
   if (has_numbered_message (self, id))
     us_numbers_remove (&self->message_numbers, event->number, reuse);
-  us_clock_epoch (&self->clock, event->time)->n_events--;
   us_history_drop (self->history, id);
   if (track != US_NO_TRACK)
     forget_lost_states (self, us_world_track (self, track));
@@ -257,6 +254,7 @@ us_world_forget_events (UsWorld *self, guint32 n_events)
   self->effects.outputs.length = us_ids_count_below (&self->effects.outputs, n_events);
   self->cut.first_future = MIN (self->cut.first_future, n_events);
   self->effects.unique_seen = MIN (self->effects.unique_seen, n_events);
+  us_clock_truncate (&self->clock, n_events);
   us_history_truncate (history, n_events);
 }
 
@@ -267,7 +265,6 @@ us_world_truncate (UsWorld *self, guint32 n_events)
 
   us_world_note_move (self);
   us_world_forget_events (self, n_events);
-  us_clock_trim (&self->clock);
   while (us_world_track (self, tracks->len - 1)->dropped)
     us_process_free (g_ptr_array_steal_index (tracks, tracks->len - 1));
 }

@@ -27,8 +27,7 @@ add_message_event (UsWorld *self, UsProcess *process, UsEventKind kind, UsEventF
   event->flags = flags | US_EVENT_DONE;
   event->track = process->index;
   event->position = track->n_done++;
-  event->links = 0;
-  event->time = us_clock_stamp (&self->clock);
+  us_clock_stamp (&self->clock, id);
   history->n_done++;
   us_ids_append (&track->events, id);
   track->last_step = ++track->step;
@@ -62,9 +61,21 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
   return TRUE;
 }
 
-/* Only if the oldest message matches, and no signal or count has a bearing on it. */
+/* After its machine has run. */
+static inline void
+count_steps (UsWorld *self, UsProcess *process)
+{
+  UsTrack *track = &process->track;
+  guint64 steps = process->machine->state.steps;
+
+  us_clock_count_steps (&self->clock, steps - track->step);
+  track->step = track->last_step = steps;
+}
+
+/* Only if the oldest message matches, and no signal or count has a bearing on it. The process may
+ * then run on, for @n_steps in all. */
 G_ALWAYS_INLINE static inline gboolean
-take_first (UsWorld *self, UsProcess *process, guint32 site)
+take_first (UsWorld *self, UsProcess *process, guint32 site, guint64 n_steps)
 {
   UsMailbox *mailbox = &process->mailbox;
   UsEventId posting = mailbox->queue.items[mailbox->head];
@@ -73,7 +84,7 @@ take_first (UsWorld *self, UsProcess *process, guint32 site)
 
   if (mailbox->untidy || process->channels != NULL || us_mailbox_is_counted (mailbox)
       || (mailbox->n_seen > 0 && mailbox->seen_step == process->track.step)
-      || !us_machine_take_inline (process->machine, posted->value))
+      || !us_machine_take_inline (process->machine, posted->value, n_steps))
     return FALSE;
   posted->flags &= ~US_EVENT_QUEUED;
   posted->peer = self->history->n_events;
@@ -85,7 +96,22 @@ take_first (UsWorld *self, UsProcess *process, guint32 site)
   event->target = process->index;
   if (++mailbox->head == mailbox->queue.length)
     mailbox->head = mailbox->queue.length = 0;
+  count_steps (self, process);
   return TRUE;
+}
+
+/* A guard that is refused memory would pass for one that fails. */
+static gboolean
+take_earliest (UsWorld *self, UsProcess *process, const UsStop *stop)
+{
+  gsize ceiling = us_meter.ceiling;
+  gboolean has_taken;
+
+  us_meter.ceiling = 0;
+  has_taken =
+      stop->status == US_MACHINE_RECEIVE && us_world_take_earliest (self, process, stop->site);
+  us_meter.ceiling = ceiling;
+  return has_taken;
 }
 
 static inline gboolean
@@ -99,12 +125,8 @@ is_send_to_pid (const UsStop *stop)
 G_ALWAYS_INLINE static inline void
 run_until (UsWorld *self, UsProcess *process, guint64 step_limit)
 {
-  UsMachine *machine = process->machine;
-  UsTrack *track = &process->track;
-
-  us_machine_run_plainly (machine, step_limit - track->step);
-  us_clock_count_steps (&self->clock, machine->state.steps - track->step);
-  track->step = track->last_step = machine->state.steps;
+  us_machine_run_plainly (process->machine, step_limit - process->track.step);
+  count_steps (self, process);
 }
 
 /* With no future, a machine that has been through all events is where the cut is. */
@@ -124,22 +146,21 @@ take_turn (UsWorld *self, UsProcess *process)
   const UsStop *stop = &machine->stop;
   UsTrack *track = &process->track;
   guint64 turn_end = self->scheduler.turn_end;
-  guint64 first_work = machine->state.steps + machine->state.bif_work;
+  guint64 first_work = us_machine_get_work_inline (machine);
   gboolean is_blocked = FALSE;
   gboolean goes_on = first_work < process->next_checkpoint;
 
   while (goes_on && track->step < turn_end && self->history->n_events < self->history->capacity)
     {
-      /* One that has been woken is still at its receive. */
-      if (stop->status != US_MACHINE_RECEIVE)
+      if (stop->status == US_MACHINE_LIMIT)
         run_until (self, process, turn_end);
       if (track->step == turn_end || machine->state.first_uses != US_NIL)
         break;
       if (stop->status != US_MACHINE_RECEIVE)
         goes_on = is_send_to_pid (stop) && send_to_pid (self, process, stop);
       else if (process->mailbox.queue.length > 0)
-        goes_on = take_first (self, process, stop->site)
-                  || us_world_take_earliest (self, process, stop->site);
+        goes_on = take_first (self, process, stop->site, turn_end - track->step)
+                  || take_earliest (self, process, stop);
       else
         {
           is_blocked = !us_is_small (stop->timeout);
@@ -147,7 +168,7 @@ take_turn (UsWorld *self, UsProcess *process)
         }
       self->work += US_EVENT_WORK;
     }
-  self->work += machine->state.steps + machine->state.bif_work - first_work;
+  self->work += us_machine_get_work_inline (machine) - first_work;
   return is_blocked;
 }
 
@@ -172,14 +193,10 @@ take_turns (UsWorld *self, guint64 work_limit)
 void
 us_world_run_fast_path (UsWorld *self, guint64 work_limit)
 {
-  UsIds *journal = g_steal_pointer (&self->cut.journal);
-  UsEventId first = self->history->n_events;
-
-  /* Only new events are done here, so the journal can have them all at the end. */
+  us_meter.ceiling = MAX (self->budget, 1);
   take_turns (self, work_limit);
-  self->cut.journal = journal;
-  if (journal != NULL)
-    us_ids_append_range (journal, first, self->history->n_events);
+  us_meter.ceiling = 0;
+  us_meter.refused = FALSE;
 }
 
 gboolean
@@ -191,9 +208,9 @@ us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting)
   const UsStop *stop;
 
   if (!is_plain (process) || us_history_count_future (self->history) > 0
-      || self->history->n_events == self->history->capacity || self->cut.journal != NULL
+      || self->history->n_events == self->history->capacity
       || self->setups.n_modules_seen < self->setups.modules->len || us_world_is_halted (self)
-      || machine->state.steps + machine->state.bif_work >= process->next_checkpoint)
+      || us_machine_get_work_inline (machine) >= process->next_checkpoint)
     return FALSE;
   stop = &machine->stop;
   if (stop->status == US_MACHINE_LIMIT)
@@ -203,7 +220,7 @@ us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting)
   if (posting == US_NO_EVENT ? !is_send_to_pid (stop) || !send_to_pid (self, process, stop)
                              : stop->status != US_MACHINE_RECEIVE || mailbox->queue.length == 0
                                    || mailbox->queue.items[mailbox->head] != posting
-                                   || !take_first (self, process, stop->site))
+                                   || !take_first (self, process, stop->site, 0))
     return FALSE;
   us_scheduler_wake (self, process);
   return TRUE;

@@ -31,8 +31,6 @@ typedef struct
   /* As they were before. */
   guint32 n_events;
   UsClock clock;
-  guint n_epochs;
-  UsIds *journal;
 } UsOutside;
 
 /* One that the run has not touched yet can still change how it starts. */
@@ -176,8 +174,7 @@ leave (UsOutside *self)
     states[i] = detach (self, us_world_track (world, self->members.items[i]));
   us_world_forget_events (world, self->n_events);
   world->clock = self->clock;
-  g_array_set_size (world->clock.epochs, self->n_epochs);
-  world->cut.journal = self->journal;
+  us_clock_truncate (&world->clock, self->n_events);
   world->outside.depth--;
 
   for (guint32 i = 0; i < self->members.length; i++)
@@ -215,8 +212,6 @@ us_world_call_outside_for (UsWorld *self, UsOutsideOwner owner, UsTerm start, GE
     .work_limit = self->work + MAX_WORK,
     .n_events = self->history->n_events,
     .clock = self->clock,
-    .n_epochs = self->clock.epochs->len,
-    .journal = g_steal_pointer (&self->cut.journal),
   };
   UsTerm halt = us_term_steal (&self->shared.halt.value);
   UsOutsideOwner outer = self->outside.owner;

@@ -25,7 +25,7 @@ typedef struct
   UsWatchFunc step_watch; /* asked before each new step */
   UsEventWatch watch;
   gpointer watch_data; /* for both */
-  UsIds *done;         /* nullable: gets each event done */
+  UsIds *redone;       /* nullable: gets each event that is replayed */
 
   /* Where it stopped. */
   UsProcess *process;
@@ -43,8 +43,8 @@ UsRunStop us_world_step (UsWorld *self, UsProcess *process, UsRun *run, GError *
 
 /* @process runs to its next receive and there takes the message of @posting, which is replayed
  * first if it is future; with US_NO_EVENT, it times out. If Erlang does not allow that, nothing
- * changes. @done gets the events done, and @delayed whether a message had to arrive late. */
-gboolean us_world_take (UsWorld *self, UsProcess *process, UsEventId posting, UsIds *done,
+ * changes. @redone gets the events replayed, and @delayed whether a message had to arrive late. */
+gboolean us_world_take (UsWorld *self, UsProcess *process, UsEventId posting, UsIds *redone,
                         gboolean *delayed, GError **error);
 
 /* For a chooser that takes the scheduler's place: appends the tracks of the processes that may have

@@ -173,21 +173,21 @@ make_choice (UsWorld *self, UsProcess *process, UsEventId posting)
 }
 
 gboolean
-us_world_take (UsWorld *self, UsProcess *process, UsEventId posting, UsIds *done, gboolean *delayed,
-               GError **error)
+us_world_take (UsWorld *self, UsProcess *process, UsEventId posting, UsIds *redone,
+               gboolean *delayed, GError **error)
 {
   g_autoptr (UsCut) cut = us_world_save_cut (self);
   guint32 n_events = self->history->n_events;
-  guint32 n_done = done != NULL ? done->length : 0;
+  guint32 n_redone = redone != NULL ? redone->length : 0;
   guint64 last_step = process->track.last_step;
   gboolean allowed;
 
-  self->cut.journal = done;
+  self->cut.redone = redone;
   allowed = posting != US_NO_EVENT ? check_message (self, process, posting, error)
                                    : check_timeout (self, process, error);
   if (allowed)
     make_choice (self, process, posting);
-  self->cut.journal = NULL;
+  self->cut.redone = NULL;
   if (delayed != NULL)
     *delayed = allowed && self->arrivals.is_delayed;
   if (allowed)
@@ -196,7 +196,7 @@ us_world_take (UsWorld *self, UsProcess *process, UsEventId posting, UsIds *done
   us_world_truncate (self, n_events);
   us_world_restore_cut (self, cut, NULL, NULL);
   us_world_forget_steps (self, process, last_step);
-  if (done != NULL)
-    done->length = n_done;
+  if (redone != NULL)
+    redone->length = n_redone;
   return FALSE;
 }

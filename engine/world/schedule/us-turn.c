@@ -61,15 +61,16 @@ us_slice_begin (UsSlice *self, UsWorld *world, UsRun *run)
   *self = (UsSlice){ world, run, .work_limit = world->work + us_meter.work + SLICE_WORK };
   run->process = NULL;
   run->event = US_NO_EVENT;
-  world->cut.journal = run->done == NULL && run->watch != NULL ? &self->own_journal : run->done;
-  self->n_reported = run->done != NULL ? run->done->length : 0;
+  world->cut.redone = run->redone == NULL && run->watch != NULL ? &self->own_redone : run->redone;
+  self->n_reported = run->redone != NULL ? run->redone->length : 0;
+  self->unreported = world->history->n_events;
 }
 
 void
 us_slice_end (UsSlice *self)
 {
-  self->world->cut.journal = NULL;
-  us_ids_clear (&self->own_journal);
+  self->world->cut.redone = NULL;
+  us_ids_clear (&self->own_redone);
 }
 
 void
@@ -117,10 +118,12 @@ report_events (UsSlice *self)
 {
   UsWorld *world = self->world;
   UsRun *run = self->run;
+  const UsIds *redone = world->cut.redone;
 
-  while (self->n_reported < world->cut.journal->length)
+  while (self->n_reported < redone->length || self->unreported < world->history->n_events)
     {
-      UsEventId id = world->cut.journal->items[self->n_reported++];
+      UsEventId id = self->n_reported < redone->length ? redone->items[self->n_reported++]
+                                                       : self->unreported++;
       guint32 track = us_world_event (world, id)->track;
 
       world->work += US_EVENT_WORK;

@@ -43,8 +43,9 @@ typedef struct
 {
   UsWorld *world;
   UsRun *run;
-  UsIds own_journal;
-  guint32 n_reported;
+  UsIds own_redone;
+  guint32 n_reported;   /* of the events that were replayed */
+  UsEventId unreported; /* the first new one */
   guint64 work_limit;
 } UsSlice;
 

@@ -10,7 +10,7 @@ is_step (UsWorld *self, UsEventId id)
 }
 
 static gboolean
-redo_unless_step (UsWorld *self, UsEventId id, UsIds *done)
+redo_unless_step (UsWorld *self, UsEventId id, UsIds *redone)
 {
   g_auto (UsMove) move = { 0 };
 
@@ -23,7 +23,7 @@ redo_unless_step (UsWorld *self, UsEventId id, UsIds *done)
 
   us_world_move (self, &move);
   for (guint32 i = 0; i < move.events.length; i++)
-    us_ids_append (done, move.events.items[i]);
+    us_ids_append (redone, move.events.items[i]);
   return TRUE;
 }
 
@@ -48,23 +48,19 @@ make_unless_step (UsWorld *self, UsProcess *process)
 }
 
 static gboolean
-settle_once (UsWorld *self, UsProcess *process, UsIds *done)
+settle_once (UsWorld *self, UsProcess *process, UsIds *redone)
 {
   const UsTrack *track = &process->track;
-  UsEventId id;
 
   if (process->dropped || us_process_is_system (process) || !us_world_is_spawned (self, process))
     return FALSE;
   if (track->n_done < track->events.length)
-    return redo_unless_step (self, track->events.items[track->n_done], done);
-  id = make_unless_step (self, process);
-  if (id != US_NO_EVENT)
-    us_ids_append (done, id);
-  return id != US_NO_EVENT;
+    return redo_unless_step (self, track->events.items[track->n_done], redone);
+  return make_unless_step (self, process) != US_NO_EVENT;
 }
 
 void
-us_world_settle (UsWorld *self, UsIds *done)
+us_world_settle (UsWorld *self, UsIds *redone)
 {
   guint32 n_before;
 
@@ -72,16 +68,15 @@ us_world_settle (UsWorld *self, UsIds *done)
     {
       g_auto (UsIds) signals = { 0 };
 
-      n_before = done->length;
+      n_before = us_world_get_history (self)->n_done;
       us_world_list_pending_signals (self, &signals);
       for (guint32 i = 0; i < signals.length; i++)
-        us_ids_append (done,
-                       us_world_do (self, us_transition_deliver (signals.items[i]), NULL, NULL));
+        us_world_do (self, us_transition_deliver (signals.items[i]), NULL, NULL);
       for (guint32 i = 0; i < us_world_get_n_processes (self); i++)
-        while (settle_once (self, us_world_get_process (self, i), done))
+        while (settle_once (self, us_world_get_process (self, i), redone))
           continue;
     }
-  while (done->length > n_before);
+  while (us_world_get_history (self)->n_done > n_before);
 }
 
 guint64

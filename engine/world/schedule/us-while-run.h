@@ -3,8 +3,8 @@
 
 /* Going through a while-program by its own steps. */
 
-/* Does, or redoes, every event that needs no step first. Appends them to @done. */
-void us_world_settle (UsWorld *self, UsIds *done);
+/* Does, or redoes, every event that needs no step first. Appends the latter to @redone. */
+void us_world_settle (UsWorld *self, UsIds *redone);
 
 /* Returns: where @process was just before the last step that it took before its step @step; if
  * there is none, its start. */

@@ -20,11 +20,11 @@ typedef struct
 #define US_PACE ((UsPace){ 1, 100, TRUE })
 #define US_PACE_OF_EXACT_TIMERS ((UsPace){ 10, 0, FALSE })
 
-/* A time that some events share. Most of a millisecond's events share one. */
+/* A time that the events from one id on share. Most of a millisecond's events share one. */
 typedef struct
 {
   gint64 time;
-  guint32 n_events;
+  guint32 first_event;
   guint32 n_done;
 } UsEpoch;
 
@@ -34,26 +34,45 @@ typedef struct
   UsPace pace;
   GArray *epochs;
   gint64 now;
-  guint32 current;
-  gint64 current_end; /* from this time on, an event starts a new epoch */
+  gint64 shared_time; /* that of new events... */
+  gint64 shared_end;  /* ...until now is this */
   gboolean stale;     /* the cut has moved since the three above were right */
+  UsEpoch *open;      /* the last epoch, if it is at @shared_time; else NULL */
+  guint found;        /* the epoch that was last looked for */
 } UsClock;
 
 void us_clock_init (UsClock *self, UsPace pace);
 void us_clock_clear (UsClock *self);
 void us_clock_resume (UsClock *self);
-void us_clock_start_epoch (UsClock *self);
+
+/* For the new event @id. */
+void us_clock_start_epoch (UsClock *self, guint32 id);
 
 /* Moves forward to @time if that is later, and makes the next event's time at least that. */
 void us_clock_pass (UsClock *self, gint64 time);
 
-/* Forgets the last epochs, if their events are gone. */
-void us_clock_trim (UsClock *self);
+/* The events from @n_events on are gone. */
+void us_clock_truncate (UsClock *self, guint32 n_events);
+
+/* Makes it the epoch that was last looked for. */
+void us_clock_search_epoch (UsClock *self, guint32 id);
 
 static inline UsEpoch *
 us_clock_epoch (const UsClock *self, guint32 index)
 {
   return &g_array_index (self->epochs, UsEpoch, index);
+}
+
+/* That of the event @id. */
+static inline UsEpoch *
+us_clock_find_epoch (UsClock *self, guint32 id)
+{
+  const UsEpoch *found = us_clock_epoch (self, self->found);
+
+  if (id < found->first_event
+      || (self->found + 1 < self->epochs->len && id >= found[1].first_event))
+    us_clock_search_epoch (self, id);
+  return us_clock_epoch (self, self->found);
 }
 
 static inline gint64
@@ -90,18 +109,15 @@ us_clock_count_ms_left (const UsClock *self, gint64 ns)
 static inline gint64
 us_clock_next_time (UsClock *self)
 {
-  return us_clock_now (self) >= self->current_end ? self->now
-                                                  : us_clock_epoch (self, self->current)->time;
+  return us_clock_now (self) >= self->shared_end ? self->now : self->shared_time;
 }
 
-/* Returns: the epoch of a new event, which is done. */
-static inline guint32
-us_clock_stamp (UsClock *self)
+/* Gives the new event @id, which is done, its time. */
+static inline void
+us_clock_stamp (UsClock *self, guint32 id)
 {
-  if (G_UNLIKELY (us_clock_now (self) >= self->current_end))
-    us_clock_start_epoch (self);
-  us_clock_epoch (self, self->current)->n_events++;
-  us_clock_epoch (self, self->current)->n_done++;
+  if (G_UNLIKELY (us_clock_now (self) >= self->shared_end || self->open == NULL))
+    us_clock_start_epoch (self, id);
+  self->open->n_done++;
   self->now += self->pace.event_ns;
-  return self->current;
 }

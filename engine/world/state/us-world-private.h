@@ -63,7 +63,7 @@ typedef struct
   UsIds trackless_done;   /* a bit for each */
   UsEventId first_future; /* no event before it is future */
   guint32 n_moves;
-  UsIds *journal; /* nullable: gets each event as it is done */
+  UsIds *redone; /* nullable: gets each event that is replayed */
 } UsCutState;
 
 /* The order of arrival, where it is not that of the ids: us-arrival.h. */

@@ -255,7 +255,7 @@ us_world_count_ms_left (UsWorld *self, gint64 ns)
 gint64
 us_world_get_event_time (UsWorld *self, UsEventId id)
 {
-  return us_clock_epoch (&self->clock, us_world_event (self, id)->time)->time;
+  return us_clock_find_epoch (&self->clock, id)->time;
 }
 
 guint64

@@ -38,6 +38,12 @@ duplicate() -> lists:duplicate(1 bsl 40, x).
 
 copies() -> loop(fun(L) -> [binary:copy(<<"a">>, 1000000000) | L] end, []).
 
+copies_after_messages() -> copies_after_messages(1).
+
+copies_after_messages(Size) ->
+    self() ! go,
+    receive go -> copies_after_messages(byte_size(binary:copy(<<"a">>, Size)) * 20000) end.
+
 zeroes() -> loop(fun(L) -> [<<0:(8000000000 + length(L))>> | L] end, []).
 
 tuples() -> loop(fun(L) -> [erlang:make_tuple(16000000, x) | L] end, []).
