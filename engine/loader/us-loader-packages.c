@@ -82,11 +82,15 @@ add_runner_module (UsLoader *self, const char *name, UsListBuilder *modules, UsL
 static UsTerm
 describe_test_runner (UsLoader *self, UsListBuilder *made)
 {
+  /* By tests, rather than by the runner. */
+  static const char *const called[] = { "unsend_elixir_required", "unsend_patch_ct", "test_server",
+                                        "unsend_capture" };
   UsListBuilder modules = { 0 };
   const UsModuleFile *file;
 
   add_file (self, made, US_OWN_MODULES "/unsend_ct.hrl");
-  add_runner_module (self, "unsend_elixir_required", &modules, made);
+  for (gsize i = 0; i < G_N_ELEMENTS (called); i++)
+    add_runner_module (self, called[i], &modules, made);
   file = add_runner_module (self, US_TEST_MODULE, &modules, made);
   for (const UsFramework *framework = us_frameworks; framework->name != NULL; framework++)
     for (const char *const *name = framework->modules; *name != NULL; name++)

@@ -22,6 +22,7 @@
     <file>unsend_terminal.erl</file>
     <file>unsend_terms.erl</file>
     <file>unsend_trace.erl</file>
+    <file>unsend_tracers.erl</file>
     <file>unsend_probe.hrl</file>
   </gresource>
 </gresources>

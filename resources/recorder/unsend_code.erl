@@ -68,6 +68,7 @@ serve(Code) ->
 -spec kind(module(), #code{}) -> unsend_routes:kind().
 kind(Module, #code{sources = Sources}) when is_map_key(Module, Sources) -> instrumented;
 kind(unsend_entry, _Code) -> instrumented;
+kind(ct, #code{sources = #{unsend_patch_ct := _}}) -> instrumented;
 kind(Module, _Code) -> unsend_routes:library_kind(Module).
 
 -spec load_call(call(), #code{}) -> ok | {error, unicode:chardata()}.
@@ -137,11 +138,29 @@ load(Module, File, Binary) ->
 compile(Module, #code{sources = Sources} = Code) when is_map_key(Module, Sources) ->
     Source = map_get(Module, Sources),
     compile_cached(cache_name(Source), transform(Module, Source, Code), Code);
+compile(ct, Code) ->
+    Patch = transform(unsend_patch_ct, map_get(unsend_patch_ct, Code#code.sources), Code),
+    Replaced = lists:append([Functions || {attribute, _, export, Functions} <- Patch]),
+    compile_cached("ct", [redirect(Form, Replaced, unsend_patch_ct)
+                          || Form <- read_debug_info(code:which(ct))], Code);
 compile(Module, Code) ->
     Beam = code:which(Module),
     Beam =/= non_existing orelse throw("there is no such module"),
     cached(atom_to_list(Module), {beam_lib:md5(Beam), unsend_routes:get_bifs()}, Code,
            fun() -> compile_forms(instrument(read_debug_info(Beam), Code#code{sources = #{}})) end).
+
+%% OTP's own functions need its runner, so they are replaced as they are in Unsend.
+-spec redirect(erl_parse:abstract_form(), [{atom(), arity()}], module()) ->
+          erl_parse:abstract_form().
+redirect({function, Anno, Name, Arity, _} = Form, Replaced, Patch) ->
+    Args = [{var, Anno, list_to_atom("A" ++ integer_to_list(N))} || N <- lists:seq(1, Arity)],
+    Call = {call, Anno, {remote, Anno, {atom, Anno, Patch}, {atom, Anno, Name}}, Args},
+    case lists:member({Name, Arity}, Replaced) of
+        true -> {function, Anno, Name, Arity, [{clause, Anno, Args, [], [Call]}]};
+        false -> Form
+    end;
+redirect(Form, _Replaced, _Patch) ->
+    Form.
 
 -spec cache_name(source()) -> string().
 cache_name(#{file := File}) ->

@@ -10,13 +10,14 @@
 %%   input      it does not make the call, which was about something that is not recorded
 -module(unsend_effects).
 
--export([call/3, before_monitor/1, after_monitor/2]).
+-export([call/3, run/2, before_monitor/1, after_monitor/2]).
 
 -include("unsend_probe.hrl").
 
 -import(unsend_probe, [attempt/4, begin_event/1, conclude/1, is_known/1, mode_for/1, note/2]).
 
 -type probe() :: unsend_probe:probe().
+-type call() :: {module(), atom(), list()}.
 -type mode() :: exact | unordered | loose | input.
 
 -spec call(module(), atom(), list()) -> term().
@@ -153,10 +154,9 @@ seen_if(false, _Pid) -> none.
 start(Probe, [Node | What], Options, Call) when Node =:= node(), length(What) rem 2 =:= 1 ->
     start(Probe, What, Options, Call);
 start(Probe, [Fun], Options, Call) when is_function(Fun) ->
-    start_recorded(Probe, Fun, {erlang, apply, 2}, Options, digest([Fun], Options, Call));
+    start_recorded(Probe, {erlang, apply, [Fun, []]}, Options, digest([Fun], Options, Call));
 start(Probe, [M, F, Args], Options, Call) when is_atom(M), is_atom(F), length(Args) >= 0 ->
-    start_recorded(Probe, fun() -> unsend_probe:apply(M, F, Args) end, initial_call({M, F, Args}),
-                   Options, digest([M, F, Args], Options, Call));
+    start_recorded(Probe, {M, F, Args}, Options, digest([M, F, Args], Options, Call));
 start(Probe, _What, _Options, {Function, Args}) ->
     conclude(attempt(Probe, erlang, Function, Args)).
 
@@ -166,21 +166,31 @@ digest([unsend_mirrors | Rest], Options, Call) -> digest([unsend_spawn | Rest], 
 digest(What, Options, {spawn_opt, _}) -> unsend_digest:term(What ++ [Options]);
 digest(What, _Options, _Call) -> unsend_digest:term(What).
 
--spec initial_call({module(), atom(), list()}) -> mfa().
+-spec initial_call(call()) -> mfa().
 initial_call({unsend_mirrors, after_reply, [Call]}) -> initial_call(Call);
 initial_call({M, F, Args}) -> {M, F, length(Args)}.
 
--spec start_recorded(probe(), function(), mfa(), list(), unsend_digest:digest()) -> term().
-start_recorded(Probe, Fun, InitialCall, Options, Digest) ->
+-spec start_recorded(probe(), call(), list(), unsend_digest:digest()) -> term().
+start_recorded(Probe, Call, Options, Digest) ->
+    InitialCall = initial_call(Call),
     unsend_probe:give_way(),
-    Result = spawn_opt(fun() -> unsend_probe:enter(Probe, InitialCall), Fun() end,
-                       real_options(Options)),
+    Result = spawn_opt(?MODULE, run, [Probe, Call], real_options(Options)),
     Child = case Result of {Pid, _Monitor} -> Pid; Pid -> Pid end,
     _ = unsend_probe:know(Child, InitialCall),
     _ = lists:keymember(max_heap_size, 1, Options) andalso expose(Child),
     _ = element(1, InitialCall) =:= proc_lib andalso note_about(Child, {behaviour}),
     note(Probe, {spawn, Child, Result, Digest}),
     Result.
+
+%% What each child starts with.
+-spec run(probe(), call()) -> term().
+run(Parent, Call) ->
+    unsend_probe:enter(Parent, initial_call(Call)),
+    _ = unsend_tracers:await_flags(),
+    case Call of
+        {erlang, apply, [Fun, []]} -> Fun();
+        {M, F, Args} -> unsend_probe:apply(M, F, Args)
+    end.
 
 %% See the timer server in unsend_instrument. What is no list is left for the BIF to refuse.
 -spec real_options(term()) -> term().

@@ -1,7 +1,7 @@
 %% Calls whose results replay takes from the recording.
 -module(unsend_outside).
 
--export([outside/3, unportable/3, decode/3, pairs/1]).
+-export([outside/3, tracing/3, unportable/3, decode/3, pairs/1]).
 
 -include("unsend_probe.hrl").
 
@@ -10,15 +10,23 @@
 %% A call that replay will not make: it is noted with its result.
 -spec outside(module(), atom(), list()) -> term().
 outside(Module, Function, Args) ->
+    outside(Module, Module, Function, Args).
+
+-spec tracing(erlang, atom(), list()) -> term().
+tracing(Module, Function, Args) ->
+    outside(Module, unsend_tracers, Function, Args).
+
+-spec outside(module(), Doer :: module(), atom(), list()) -> term().
+outside(Module, Doer, Function, Args) ->
     case get(?PROBE) of
         #probe{} = Probe ->
             _ = unsend_probe:maybe_delay(Probe),
-            Outcome = attempt_outside(Probe, Module, Function, Args),
+            Outcome = attempt_outside(Probe, Doer, Function, Args),
             _ = seq_trace:set_token([]),
             note(Probe, {call, Module, Function, Args, Outcome}),
             conclude(Outcome);
         _ ->
-            erlang:apply(Module, Function, Args)
+            erlang:apply(Doer, Function, Args)
     end.
 
 %% A pure function that shows what differs from one Erlang to the next: the order of a map, or the

@@ -146,7 +146,8 @@ attempt(Probe, Module, Function, Args) ->
 is_ours(Frame) ->
     lists:member(element(1, Frame), [?MODULE, unsend_applications, unsend_digest, unsend_effects,
                                      unsend_links, unsend_memory, unsend_mirrors, unsend_outside,
-                                     unsend_recorder, unsend_ring, unsend_terms]).
+                                     unsend_recorder, unsend_ring, unsend_terms, unsend_trace,
+                                     unsend_tracers]).
 
 -spec conclude(outcome()) -> term().
 conclude({ok, Value}) -> Value;

@@ -36,6 +36,9 @@
 %% What orders all notes. The BEAM stamps its trace messages with the same.
 -define(STAMP, erlang:unique_integer([monotonic])).
 
+%% What the BEAM tells the collector of each recorded process.
+-define(OWN_FLAGS, [procs, set_on_spawn, strict_monotonic_timestamp]).
+
 %% The kinds of the notes in unsend_ring, as in us-trace-reader.h. Kind 0 is an empty slot.
 -define(SEND, 1).
 -define(TAKE, 2).

@@ -52,11 +52,15 @@ route(Module, Function, Arity, KindOf) ->
 
 -spec is_outside(module(), atom(), arity()) -> boolean().
 is_outside(Module, Function, Arity) ->
-    not lists:member(Module, [unsend_terms, unsend_sources])
+    not lists:member(Module, [unsend_terms, unsend_sources, unsend_tracers])
         andalso lists:member(route(Module, Function, Arity, fun library_kind/1),
                              [?OUTSIDE, {unsend_applications, call}]).
 
 -spec special(module(), atom(), arity()) -> route() | none.
+special(erlang, Function, Arity) when {Function, Arity} =:= {trace, 3};
+                                      {Function, Arity} =:= {trace_info, 2};
+                                      {Function, Arity} =:= {trace_delivered, 1} ->
+    {unsend_outside, tracing};
 special(erlang, Function, Arity) -> erlang_route(Function, Arity);
 special(unsend, Function, _) when Function =:= test; Function =:= is_recorded -> ?EFFECT;
 special(init, stop, _) -> {unsend_applications, stop_node};
@@ -120,7 +124,7 @@ erlang_route(Function, Arity) ->
 erlang_inputs() ->
     [monotonic_time, system_time, time_offset, timestamp, now, date, time, localtime, universaltime,
      localtime_to_universaltime, universaltime_to_localtime, unique_integer, statistics,
-     memory, trace, trace_pattern, trace_info, trace_delivered, suspend_process, resume_process,
+     memory, trace_pattern, suspend_process, resume_process,
      system_info, system_flag, system_monitor, garbage_collect, display, nodes, is_alive,
      monitor_node, get_cookie, set_cookie, spawn_request_abandon, pre_loaded, check_old_code,
      check_process_code, load_module, delete_module, purge_module, ports, open_port, port_close,
@@ -144,11 +148,11 @@ library_kind(Module) ->
             gb_sets, gb_trees, io_lib, io_lib_format, io_lib_fread, io_lib_pretty, lists, math,
             orddict, ordsets, proplists, queue, re, records, sofs, string, unicode,
             unicode_util, uri_string],
-    Instrumented = [application_master, c, calendar, dict, digraph, digraph_utils, erl_eval, erpc,
-                    ets, eval_bits, filelib, gen, gen_event, gen_fsm, gen_server, gen_statem, json,
-                    maps, pg, proc_lib, rand, random, rpc, sets, supervisor, supervisor_bridge, sys,
-                    timer, eunit, eunit_data, eunit_lib, eunit_listener, eunit_proc, eunit_serial,
-                    eunit_server, eunit_test, eunit_tty],
+    Instrumented = [application_master, c, calendar, dbg, dict, digraph, digraph_utils, erl_eval,
+                    erpc, ets, eval_bits, filelib, gen, gen_event, gen_fsm, gen_server, gen_statem,
+                    json, maps, pg, proc_lib, rand, random, rpc, sets, supervisor,
+                    supervisor_bridge, sys, timer, eunit, eunit_data, eunit_lib, eunit_listener,
+                    eunit_proc, eunit_serial, eunit_server, eunit_test, eunit_tty],
     case atom_to_list(Module) of
         "Elixir." ++ Name -> unsend_elixir_host:library_kind(Name);
         _ -> first_of(Module, [{Pure, pure}, {Instrumented, instrumented}], outside)

@@ -1,18 +1,19 @@
 %% Collects the notes of all processes and writes them to the trace, in the order of their stamps.
 %% Those of one word come through unsend_ring, and all others as messages.
 %%
-%% us-recording.c reads the trace. It is made of batches. Each has four numbers of 64 bits: the time,
-%% its first slot, and the sizes of its two parts. Those are a list of {Place, Number, Entry} in the
-%% external format, and the words of its slots. An entry comes before the word at its place.
+%% us-trace-reader.c reads the trace. It is made of batches. Each has four numbers of 64 bits: the
+%% time, its first slot, and the sizes of its two parts. Those are a list of {Place, Number, Entry}
+%% in the external format, and the words of its slots. An entry comes before the word at its place.
 -module(unsend_trace).
 
--export([start/1, note/2, follow/2, survey/0, close/1]).
+-export([start/1, note/2, follow/2, survey/0, close/1, request/1]).
 
 -include("unsend_probe.hrl").
 
 -define(PAUSE_MS, 1).
 
-%% The number of the process that it is about, and the entry; or who asks, and for what.
+%% The number of the process that it is about, and the entry; or who asks, and for what. The
+%% collector asks itself to pass on each trace message.
 -type item() :: {Stamp :: integer(), non_neg_integer() | pid(), term()}.
 
 -record(trace, {file :: file:io_device(),
@@ -22,6 +23,7 @@
                 next = 0 :: unsend_ring:slot(),
                 size = 0 :: non_neg_integer(),
                 written = 0 :: non_neg_integer(),
+                tracers = #{} :: unsend_tracers:tracers(),
                 timers = [] :: [reference()],
                 reaches_out = false :: boolean()}).
 
@@ -41,22 +43,27 @@ note(Number, Entry) ->
 %% Has the BEAM tell of the links and the exits of a process and its descendants.
 -spec follow(unsend_probe:probe(), pid()) -> 1.
 follow(#probe{trace = Trace}, Pid) ->
-    1 = erlang:trace(Pid, true, [procs, set_on_spawn, strict_monotonic_timestamp, {tracer, Trace}]).
+    1 = erlang:trace(Pid, true, [{tracer, Trace} | ?OWN_FLAGS]).
 
 %% How much has been noted; and whether a timer or an outside process may yet send something.
 -spec survey() -> {non_neg_integer(), boolean()}.
 survey() ->
-    request(survey).
+    ask(survey).
 
 -spec close(tuple()) -> ok.
 close(LastEntry) ->
-    Delivered = erlang:trace_delivered(all),
-    receive {trace_delivered, all, Delivered} -> note(0, LastEntry) end,
-    request(close).
+    ok = request(flush),
+    note(0, LastEntry),
+    ask(close).
+
+%% As ask/1, but also after all that the BEAM has traced. The caller may be traced itself.
+-spec request(flush | tuple()) -> term().
+request(Request) ->
+    ask({delivered, Request}).
 
 %% It is answered after all that was noted before.
--spec request(survey | close) -> term().
-request(Request) ->
+-spec ask(survey | close | tuple()) -> term().
+ask(Request) ->
     ?MODULE ! {?STAMP, self(), Request},
     receive {?MODULE, Reply} -> Reply end.
 
@@ -104,16 +111,23 @@ gather(Items) ->
     end.
 
 -spec read(term(), [item()]) -> [item()].
-read({_Stamp, _Who, _What} = Item, Items) ->
+read({Stamp, _Who, _What} = Item, Items) when is_integer(Stamp) ->
     [Item | Items];
-read({trace_ts, Pid, exit, Reason, {_, Stamp}}, Items) ->
-    [{Stamp, unsend_terms:pid_number(Pid), {exit, Reason}} | Items];
-read({trace_ts, Pid, Link, Other, {_, Stamp}}, Items) when Link =:= link; Link =:= getting_linked ->
-    [{Stamp, unsend_terms:pid_number(Pid), {linked, Other, Link =:= getting_linked}} | Items];
+read(Event, Items) when element(1, Event) =:= trace_ts ->
+    {_, Stamp} = element(tuple_size(Event), Event),
+    [{Stamp, unsend_terms:pid_number(element(2, Event)), Entry}
+     || Entry <- to_entries(element(3, Event), element(4, Event))]
+        ++ [{Stamp, self(), Event} | Items];
 read(wake, Items) ->
     [{?STAMP, self(), wake} | Items];
 read(_Other, Items) ->
     Items.
+
+-spec to_entries(atom(), term()) -> [tuple()].
+to_entries(exit, Reason) -> [{exit, Reason}];
+to_entries(link, Other) -> [{linked, Other, false}];
+to_entries(getting_linked, Other) -> [{linked, Other, true}];
+to_entries(_Kind, _Detail) -> [].
 
 -spec write(binary(), [item()], #trace{}) -> #trace{}.
 write(Words, Items, #trace{file = File, size = Size} = Trace) ->
@@ -139,8 +153,21 @@ answer({_, From, survey}, #trace{timers = Timers} = Trace) ->
 answer({_, From, close}, #trace{file = File}) ->
     From ! {?MODULE, file:close(File)},
     exit(normal);
+answer({_, From, {delivered, Request}}, Trace) ->
+    Delivered = erlang:trace_delivered(all),
+    receive {trace_delivered, all, Delivered} -> self() ! {?STAMP, From, Request} end,
+    Trace;
+answer({_, From, flush}, Trace) ->
+    From ! {?MODULE, ok},
+    Trace;
+answer({_, From, {unsend_tracers, Request}}, Trace) ->
+    {Reply, Tracers} = unsend_tracers:answer(Request, Trace#trace.tracers),
+    From ! {?MODULE, Reply},
+    Trace#trace{tracers = Tracers};
 answer({_, _, wake}, Trace) ->
-    Trace.
+    Trace;
+answer({_, _, Event}, Trace) ->
+    Trace#trace{tracers = unsend_tracers:relay(Event, Trace#trace.tracers)}.
 
 -spec observe(item(), #trace{}) -> #trace{}.
 observe({_, _, {op, start_timer, _, _, _, _, {ok, Timer}}}, #trace{timers = Timers} = Trace) ->

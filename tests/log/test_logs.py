@@ -138,7 +138,7 @@ class Logs(Case):
         source = self.module("main() -> spawn_monitor(fun() -> ok end),\n receive _ -> ok end.")
         done = cli("debug", source, typed=f"continue\nexport log '{self.scratch / 'out'}'\n")
         self.assertRegex(done.stdout + done.stderr,
-                         "cannot hold this run: process 0 receives .* m.erl:3")
+                         "cannot hold this run: main receives .* m.erl:3")
         self.assertFalse((self.scratch / "out").exists())
 
     def test_a_race_that_the_log_leaves_out_is_exported_only_if_it_goes_the_same(self):

@@ -80,6 +80,23 @@ class Covered(Recording):
     def test_the_users_code_inside_otps(self):
         self.check(PROGRAMS / "called_back.erl")
 
+    def test_the_programs_own_tracing(self):
+        source = PROGRAMS / "traced.erl"
+        self.check(source)
+        plain = json.loads(cli("run", source, *OTP, "--json").stdout)
+        self.assertEqual(self.replay()["output"], plain["output"])
+
+    def test_more_notes_than_the_ring_holds(self):
+        # With the collector held up, the sender has to wait for it. So would a timeout.
+        self.check(self.module("""main() -> Collector = whereis(unsend_trace),
+            erlang:suspend_process(Collector),
+            {Busy, Monitor} = spawn_monitor(fun() -> echo(70000) end),
+            await_waiting(Busy), erlang:resume_process(Collector),
+            receive {'DOWN', Monitor, _, _, Reason} -> normal = Reason end.
+            echo(0) -> ok; echo(N) -> self() ! N, receive N -> echo(N - 1) end.
+            await_waiting(Pid) -> os:cmd("sleep 0.02"),
+                process_info(Pid, status) =:= {status, waiting} orelse await_waiting(Pid)."""))
+
     def test_the_language_of_otp_29(self):
         release = cli("run", self.module("main() -> ?OTP_RELEASE."), *OTP, "--json")
         if int(json.loads(release.stdout)["value"]) < 29:
@@ -192,7 +209,8 @@ class Differences(Recording):
             Found = ets:lookup(Table, key), io:format("after~n"), Found.""")
         reply, said = self.record(source, status=2)
         self.assertRegex(said,
-                         r"gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:4 and gets \[\]")
+                         r"main gets \[{key,changed}\], but .* ets:lookup/2 at m.erl:4 "
+                         r"and gets \[\]")
         self.assertEqual((reply["status"], reply["output"]), ("limit", "before\n"))
         self.assertIn("stops short of the recording", cli("debug", self.file).stderr)
 

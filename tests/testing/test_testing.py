@@ -296,6 +296,17 @@ class Entry(Scratch):
 
 
 class Config(Scratch):
+    def test_a_recorded_suite_has_what_common_test_gives_it(self):
+        self.write({"rebar.config": '{ct_opts, [{config, ["a.config"]}]}.',
+                    "a.config": "{port, 80}.", "src/a.app.src": "{application, a, []}.",
+                    "test/a_SUITE.erl": """
+            -module(a_SUITE). -export([all/0, slow/1]).
+            all() -> [slow].
+            slow(_) -> ct:timetrap(ct:get_config(port)), timer:sleep(infinity)."""})
+        done = cli("record", self.folder, "--test", "a_SUITE:slow")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("{timetrap_timeout,80}", done.stdout + done.stderr)
+
     def test_it_reaches_applications_and_the_logger_and_is_saved(self):
         self.write({"m.erl": "-module(m).", "more.config": "[{a, [{k, 2}]}].",
                     "sys.config": '[{a, [{k, 1}]}, {kernel, [{logger_level, info}]}, "more"].'})

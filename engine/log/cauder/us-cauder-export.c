@@ -3,6 +3,7 @@
 #include "us-cauder-log.h"
 #include "us-error.h"
 #include "us-follow.h"
+#include "us-labels.h"
 #include "us-parse.h"
 #include "us-print.h"
 #include "us-rebuild.h"
@@ -29,10 +30,11 @@ refuse (Export *self, UsEventId id, const char *what, GError **error)
 {
   const UsEvent *event = us_history_event (self->history, id);
   g_autofree char *place = us_follower_locate_event (&(UsFollower){ self->world }, id);
+  g_autofree char *who =
+      us_process_label (self->world, us_world_get_process (self->world, event->track));
 
   g_set_error (error, US_ERROR, US_ERROR_REFUSED,
-               _ ("A CauDEr log cannot hold this run: process %u %s at %s"),
-               us_world_get_process (self->world, event->track)->number, what, place);
+               _ ("A CauDEr log cannot hold this run: %s %s at %s"), who, what, place);
   return FALSE;
 }
 

@@ -233,15 +233,28 @@ describe_logged (const UsLogged *action)
     }
 }
 
+/* With its number, by which the log knows it. */
+static char *
+name_process (Attempt *self, guint32 number)
+{
+  g_autofree char *name = us_follower_name (&self->walk.follower, number);
+
+  return us_world_find_process (self->world, number) != NULL
+             ? g_strdup_printf (_ ("%s (process %u)"), name, number)
+             : g_steal_pointer (&name);
+}
+
 static gboolean
-refuse (const UsProcessLog *log, const UsLogged *action, const char *fact, GError **error)
+refuse (Attempt *self, const UsProcessLog *log, const UsLogged *action, const char *fact,
+        GError **error)
 {
   g_autofree char *logged = describe_logged (action);
+  g_autofree char *who = name_process (self, log->number);
 
   return us_set_error_at (
       error, US_ERROR_MISMATCH, log->path, action->line, 0,
-      /* Translators: "in the log process 1 sends message 3, but it ends at a.erl:6" */
-      _ ("in the log process %u %s, but %s"), log->number, logged, fact);
+      /* Translators: "in the log desk (process 1) sends message 3, but it ends at a.erl:6" */
+      _ ("in the log %s %s, but %s"), who, logged, fact);
 }
 
 /* Whether it only waits for another process, which is then the one to blame. */
@@ -267,8 +280,10 @@ explain_receive (Attempt *self, const UsWalker *walker, const char *doing)
   if (sender == NULL)
     return g_strdup_printf (_ ("no process in the log sends that message, and it %s"), doing);
   if (send == US_NO_EVENT)
-    return g_strdup_printf (_ ("process %u cannot send that message first, and it %s"),
-                            sender->number, doing);
+    {
+      text = name_process (self, sender->number);
+      return g_strdup_printf (_ ("%s cannot send that message first, and it %s"), text, doing);
+    }
   text = us_term_describe (us_history_event (us_world_get_history (self->world), send)->value, 80);
   return g_strdup_printf (_ ("it %s, where no clause matches %s"), doing, text);
 }
@@ -287,8 +302,12 @@ explain (Attempt *self, const UsWalker *walker)
     return explain_receive (self, walker, doing);
   if (next == US_NEXT_ACTION && expected->kind == US_LOGGED_SEND && receiver != NULL
       && us_world_get_next_kind (self->world, walker->process) == US_KIND_SEND)
-    /* Translators: %s is "sends a message at a.erl:6". */
-    return g_strdup_printf (_ ("it %s that does not go to process %u"), doing, receiver->number);
+    {
+      g_autofree char *whom = name_process (self, receiver->number);
+
+      /* Translators: the first %s is "sends a message at a.erl:6". */
+      return g_strdup_printf (_ ("it %s that does not go to %s"), doing, whom);
+    }
   /* Translators: "it" is a process, and %s what it does, as in "ends at a.erl:6". */
   return g_strdup_printf (_ ("it %s"), doing);
 }
@@ -312,7 +331,7 @@ refuse_stuck (Attempt *self, GError **error)
   if (blamed != NULL)
     {
       fact = explain (self, blamed);
-      return refuse (blamed->log, us_walker_get_expected (blamed), fact, error);
+      return refuse (self, blamed->log, us_walker_get_expected (blamed), fact, error);
     }
 
   for (guint i = 0;; i++)
@@ -320,7 +339,7 @@ refuse_stuck (Attempt *self, GError **error)
       const UsProcessLog *process = g_ptr_array_index (log->processes, i);
 
       if (process->actions->len > 0 && us_world_find_process (self->world, process->number) == NULL)
-        return refuse (process, &g_array_index (process->actions, UsLogged, 0),
+        return refuse (self, process, &g_array_index (process->actions, UsLogged, 0),
                        _ ("it is never spawned"), error);
     }
 }
@@ -334,16 +353,17 @@ refuse_order (Attempt *self, UsEventId id, GError **error)
   g_autofree char *place = us_follower_locate_event (&self->walk.follower, id);
   g_autofree char *fact = g_strdup_printf (
       _ ("at %s it would have to take an earlier message that also matches"), place);
+  g_autofree char *who = name_process (self, walker->process->number);
 
   for (guint i = 0; event->kind == US_KIND_RECEIVE && i < walker->next; i++)
     {
       const UsLogged *action = &g_array_index (walker->log->actions, UsLogged, i);
 
       if (action->kind == US_LOGGED_RECEIVE && action->number == event->number)
-        return refuse (walker->log, action, fact, error);
+        return refuse (self, walker->log, action, fact, error);
     }
-  g_set_error (error, US_ERROR, US_ERROR_MISMATCH,
-               _ ("The log needs process %u to time out, but %s"), walker->process->number, fact);
+  g_set_error (error, US_ERROR, US_ERROR_MISMATCH, _ ("The log needs %s to time out, but %s"), who,
+               fact);
   return FALSE;
 }
 

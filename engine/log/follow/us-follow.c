@@ -3,6 +3,7 @@
 #include "us-arrival.h"
 #include "us-error.h"
 #include "us-frames.h"
+#include "us-labels.h"
 #include "us-locator.h"
 #include "us-move.h"
 
@@ -111,6 +112,15 @@ us_follower_keep_possible (UsFollower *self, guint32 *number)
   return place;
 }
 
+char *
+us_follower_name (UsFollower *self, guint32 number)
+{
+  const UsProcess *process = us_world_find_process (self->world, number);
+
+  return process != NULL ? us_process_label (self->world, process)
+                         : g_strdup_printf (_ ("process %u"), number);
+}
+
 static char *
 locate (const UsSite *site)
 {
@@ -165,7 +175,7 @@ describe_action (UsFollower *self, UsProcess *process, const char *place)
   const UsFunction *called = find_library_call (us_world_get_machine (self->world, process));
 
   if (kind == US_KIND_SPAWN)
-    /* Translators: these follow "process 1" or "it". %s is a place, such as a.erl:6. */
+    /* Translators: these follow the name of a process, or "it". %s is a place, such as a.erl:6. */
     return g_strdup_printf (_ ("spawns a process at %s"), place);
   if (kind == US_KIND_SEND)
     return g_strdup_printf (_ ("sends a message at %s"), place);

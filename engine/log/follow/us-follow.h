@@ -39,6 +39,10 @@ char *us_follower_keep_possible (UsFollower *self, guint32 *number);
 /* Returns: (transfer none): why @process stopped, when it stands at an event. */
 const UsStop *us_follower_get_stop (UsFollower *self, UsProcess *process);
 
+/* Returns: (transfer full): the label of the process with this number, or "process 3" if it has
+ * not been spawned. */
+char *us_follower_name (UsFollower *self, guint32 number);
+
 /* Returns: (transfer full): what @process does next, and where: "spawns a process at fifo.erl:6".
  */
 char *us_follower_describe (UsFollower *self, UsProcess *process, UsNext next);

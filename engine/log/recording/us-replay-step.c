@@ -139,11 +139,10 @@ is_action (UsReplay *self, UsRecordedProcess *actor, UsNext next, UsEventKind ki
 static char *
 describe_other_send (UsReplay *self, const UsNote *note)
 {
-  if (note->peer == US_NO_NOTE)
-    return g_strdup (_ ("sends another message, or to another process"));
-  return g_strdup_printf (
-      _ ("sends another message, to process %u"),
-      us_note_get_actor (self->recording, us_recording_note (self->recording, note->peer))->number);
+  g_autofree char *whom = note->peer != US_NO_NOTE ? us_replay_name_peer (self, note) : NULL;
+
+  return whom != NULL ? g_strdup_printf (_ ("sends another message, to %s"), whom)
+                      : g_strdup (_ ("sends another message, or to another process"));
 }
 
 static UsReplayState

@@ -19,6 +19,14 @@ us_replay_show (UsTerm term)
   return us_term_describe (term, SHOWN_CHARS);
 }
 
+char *
+us_replay_name_peer (UsReplay *self, const UsNote *note)
+{
+  const UsNote *peer = us_recording_note (self->recording, note->peer);
+
+  return us_follower_name (&self->follower, us_note_get_actor (self->recording, peer)->number);
+}
+
 static char *
 describe_note (UsReplay *self, const UsNote *note)
 {
@@ -31,10 +39,8 @@ describe_note (UsReplay *self, const UsNote *note)
     case US_NOTE_SEND:
       return g_strdup (_ ("sends a message"));
     case US_NOTE_TAKE:
-      return g_strdup_printf (
-          _ ("receives a message from process %u"),
-          us_note_get_actor (self->recording, us_recording_note (self->recording, note->peer))
-              ->number);
+      shown = us_replay_name_peer (self, note);
+      return g_strdup_printf (_ ("receives a message from %s"), shown);
     case US_NOTE_TIMEOUT:
       return g_strdup (_ ("times out"));
     case US_NOTE_SPAWN:
@@ -60,11 +66,12 @@ describe_note (UsReplay *self, const UsNote *note)
 UsReplayState
 us_replay_differs (UsReplay *self, UsRecordedProcess *actor, char *recorded, char *replayed)
 {
+  g_autofree char *who = us_follower_name (&self->follower, actor->number);
+
   if (self->error == NULL)
     g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH,
-                 /* Translators: "… process 85 times out, but in Unsend it ends at a.erl:6." */
-                 _ ("On the BEAM process %u %s, but in Unsend it %s."), actor->number, recorded,
-                 replayed);
+                 /* Translators: "… desk times out, but in Unsend it ends at a.erl:6." */
+                 _ ("On the BEAM %s %s, but in Unsend it %s."), who, recorded, replayed);
   g_free (recorded);
   g_free (replayed);
   return US_REPLAY_FAILED;
@@ -340,12 +347,13 @@ check_order (UsReplay *self)
 {
   guint32 number;
   g_autofree char *place = us_follower_keep_possible (&self->follower, &number);
+  g_autofree char *who = place != NULL ? us_follower_name (&self->follower, number) : NULL;
 
   if (place != NULL && self->error == NULL)
     g_set_error (&self->error, US_ERROR, US_ERROR_MISMATCH,
-                 _ ("On the BEAM process %u passes over a message at %s, but in Unsend it "
+                 _ ("On the BEAM %s passes over a message at %s, but in Unsend it "
                     "would have to take it."),
-                 number, place);
+                 who, place);
 }
 
 static int

@@ -72,6 +72,9 @@ UsReplayState us_replay_does_otherwise (UsReplay *self, UsRecordedProcess *actor
  * Returns: US_REPLAY_FAILED. */
 UsReplayState us_replay_locate_difference (UsReplay *self, UsTerm recorded, UsTerm ours);
 
+/* Returns: (transfer full): the label of the process at the other end of a send or a take. */
+char *us_replay_name_peer (UsReplay *self, const UsNote *note);
+
 /* Returns: (transfer full): a term for a message. */
 char *us_replay_show (UsTerm term);
 

@@ -3,6 +3,7 @@
 #include "us-crash.h"
 #include "us-event-text.h"
 #include "us-events.h"
+#include "us-follow.h"
 #include "us-frame-evaluation.h"
 #include "us-frames.h"
 #include "us-labels.h"
@@ -223,7 +224,12 @@ describe_count (const UsCheck *self, const UsCheckedRun *run)
                                         "In some run it did “%s” %lu times", n),
                      text, n);
   if (self->process != US_CHECK_ANY)
-    g_string_append_printf (out, _ (" in process %u"), (guint)self->process);
+    {
+      g_autofree char *who = us_follower_name (&(UsFollower){ run->world }, self->process);
+
+      /* Translators: %s is a process. */
+      g_string_append_printf (out, _ (" in %s"), who);
+    }
   if (self->negated)
     g_string_append (out, _ (", which the goal rules out"));
   else if (n > 0)
