@@ -187,9 +187,15 @@ count_if_shown (UsUserMove *self, const UsEvent *event)
   return TRUE;
 }
 
+/* Returns: whether it is shown; if so, its process is counted. */
 static inline gboolean
-count_event (UsUserMove *self, const UsEvent *event)
+count_event (UsUserMove *self, UsEventId id, const UsEvent *event)
 {
+  const UsIds *hidden = &self->session->hidden_events;
+
+  if (hidden->length > 0 && id <= hidden->items[hidden->length - 1] && !self->session->system
+      && us_ids_contains (hidden, id))
+    return FALSE;
   return (event->track != US_NO_TRACK && g_array_index (self->counted, gboolean, event->track))
          || count_if_shown (self, event);
 }
@@ -207,6 +213,7 @@ sift (UsUserMove *self)
   guint32 n_kept = self->n_sifted;
   UsEventId previous = n_kept > 0 ? items[n_kept - 1] : 0;
 
+  us_trace_catch_up (self->session);
   if (self->counted == NULL)
     self->counted = g_array_new (FALSE, TRUE, sizeof (gboolean));
   g_array_set_size (self->counted, us_world_get_n_processes (world));
@@ -214,7 +221,7 @@ sift (UsUserMove *self)
     {
       UsEventId id = items[i];
 
-      if (!count_event (self, &all[id]))
+      if (!count_event (self, id, &all[id]))
         continue;
       if (previous > id)
         self->unsorted = TRUE;
@@ -235,7 +242,7 @@ count_new_events (UsUserMove *self)
     {
       const UsEvent *event = us_history_event (history, self->first_new + i);
 
-      n_shown += us_event_is_done (event) && count_event (self, event);
+      n_shown += us_event_is_done (event) && count_event (self, self->first_new + i, event);
     }
   self->n_new += n_shown;
   self->n_new_seen = n_made;
@@ -244,8 +251,9 @@ count_new_events (UsUserMove *self)
 static gboolean
 list_if_shown (UsUserMove *self, UsEventId id)
 {
-  if (!us_event_is_done (us_event_get (self->session->world, id))
-      || !us_session_shows_event (self->session, id))
+  const UsEvent *event = us_event_get (self->session->world, id);
+
+  if (!us_event_is_done (event) || !count_event (self, id, event))
     return FALSE;
   us_ids_append (&self->events, id);
   return TRUE;
@@ -283,7 +291,6 @@ us_user_move_run (UsUserMove *self, UsProcess *process, UsRun *run)
         stream_output (self, n_redone, first_new);
       sift (self);
       count_new_events (self);
-      us_trace_catch_up (session);
     }
   while (stop == US_STOP_SLICE && session->progress.func (session->progress.data));
   note_stop (self, stop, run, error);
