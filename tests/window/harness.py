@@ -116,6 +116,13 @@ class App:
             if pause > 0.1:  # what was seen may have been clipped by a pane that has since grown
                 self._seen = []
 
+    def is_idle(self) -> bool:
+        """Whether the main loop has come to rest, and does not draw frame after frame."""
+        status = Path(f"/proc/{self.process.pid}/status")
+        before = re.findall(r"ctxt_switches:.*", status.read_text(encoding="utf-8"))
+        time.sleep(0.25)
+        return before == re.findall(r"ctxt_switches:.*", status.read_text(encoding="utf-8"))
+
     def widgets(self, name: Name | None = None, role: str | None = None,
                 within: Name | None = None) -> list[Widget]:
         """The widgets in view at this moment, in the order of the tree."""

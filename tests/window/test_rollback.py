@@ -142,6 +142,7 @@ class WorkerPool(harness.WindowTest):
         app.resize(1100, 758)
         app.resize(1024, 768)
         line = app.find(re.compile(r"\{mfargs,"), "label", "Console")
+        app.wait(app.is_idle, "the window to stop drawing")
         app.click("Console", "list", button=7, times=2)
         app.wait(lambda: app.find(line.name, "label", "Console").extents.left < line.extents.left,
                  "a long line to scroll")

@@ -3,6 +3,11 @@
 #include "us-callbacks.h"
 #include "us-replies.h"
 
+typedef struct
+{
+  int width, height, row_height;
+} Sizes;
+
 struct _UsRowView
 {
   GtkWidget parent_instance;
@@ -14,9 +19,10 @@ struct _UsRowView
   guint first, n_shown;
   guint cursor;
   int width, height, row_height;
-  int widest; /* of the rows shown since the list last shrank */
+  Sizes fitted; /* those at the last update */
+  int widest;   /* of the rows shown since the list last shrank */
   gboolean scrolls_sideways;
-  gboolean is_update_due;
+  gboolean is_update_due, has_tick;
   gint64 to_reveal;
   gint64 revealed; /* stays in view through a resize, until the user scrolls */
 };
@@ -140,24 +146,45 @@ update (UsRowView *self)
                             self->row_height, self->height * 0.9, self->height);
   g_signal_handlers_unblock_by_func (self->adjustment, scrolled, self);
   self->to_reveal = US_ABSENT;
+  self->fitted = (Sizes){ self->width, self->height, self->row_height };
   describe_rows (self);
+}
+
+static gboolean
+was_resized (const UsRowView *self)
+{
+  return self->height != self->fitted.height || self->row_height != self->fitted.row_height
+         || (self->scrolls_sideways && self->width != self->fitted.width);
 }
 
 static gboolean
 update_before_frame (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
-  US_ROW_VIEW (widget)->is_update_due = FALSE;
-  update (US_ROW_VIEW (widget));
+  UsRowView *self = US_ROW_VIEW (widget);
+  gboolean is_due = self->is_update_due || was_resized (self);
+
+  if (was_resized (self))
+    self->to_reveal = self->revealed;
+  self->is_update_due = self->has_tick = FALSE;
+  if (is_due)
+    update (self);
   return G_SOURCE_REMOVE;
+}
+
+static void
+await_frame (UsRowView *self)
+{
+  if (!self->has_tick)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), update_before_frame, NULL, NULL);
+  self->has_tick = TRUE;
 }
 
 /* Rows change once a frame, however many replies come, and never during layout, as GTK requires. */
 static void
 queue_update (UsRowView *self)
 {
-  if (!self->is_update_due)
-    gtk_widget_add_tick_callback (GTK_WIDGET (self), update_before_frame, NULL, NULL);
   self->is_update_due = TRUE;
+  await_frame (self);
 }
 
 void
@@ -193,17 +220,14 @@ us_row_view_size_allocate (GtkWidget *widget, int width, int height, int baselin
 
   gtk_widget_measure (g_ptr_array_index (self->rows, 0), GTK_ORIENTATION_VERTICAL, -1, &row_height,
                       NULL, NULL, NULL);
-  if (height != self->height || row_height != self->row_height)
-    {
-      self->to_reveal = self->revealed;
-      queue_update (self);
-    }
-  if (self->scrolls_sideways && width != self->width)
-    queue_update (self);
   self->width = width;
   self->height = height;
   self->row_height = row_height;
 
+  /* A scrolled window tries sizes without its scrollbars first. Only the last one counts, or each
+   * update would lead to another. */
+  if (was_resized (self))
+    await_frame (self);
   for (guint i = 0; i < self->n_shown; i++)
     {
       GtkWidget *row = g_ptr_array_index (self->rows, i);
