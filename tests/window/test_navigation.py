@@ -159,18 +159,25 @@ class Navigation(harness.WindowTest):
         app.key("ctrl+F9")
         self.expect_row(app, "Breakpoints", "depot.erl:17")
 
-    def test_configuration_and_the_mailbox(self) -> None:
+    def test_configuration_include_folders_and_the_mailbox(self) -> None:
+        (self.scratch / "my headers").mkdir()
+        (self.scratch / "my headers/words.hrl").write_text("-define(WORD, early).\n")
         (self.scratch / "sys.config").write_text("[{kernel, [{greeting, hello}]}].\n")
         (self.scratch / "m.erl").write_text("""-module(m).
 -export([main/0]).
+-ifdef(WORDS). -include("words.hrl"). -else. -define(WORD, none). -endif.
 main() ->
     [Gone, Waiting] = [spawn(timer, sleep, [Time]) || Time <- [1, infinity]],
-    Gone ! left_over, Waiting ! early, self() ! application:get_env(kernel, greeting),
+    Gone ! left_over, Waiting ! ?WORD, self() ! application:get_env(kernel, greeting),
     timer:sleep(infinity).
 """)
         app = self.launch(self.scratch / "m.erl")
         app.find("m.erl", "label")
         self.look_for(app, "ctrl+shift+p", "entry", "Change the Entry Call…")
+        app.click("Macros", "text box")
+        app.type("WORDS")
+        app.click("Include Folders", "text box")
+        app.type("'my headers'")
         app.click("Configuration Files", "text box")
         app.type("sys.config\n")
         app.gone("Entry Call")
