@@ -72,6 +72,7 @@ ui_sources = files(
   'search/us-explore-dialog.c',
   'search/us-origin-pane.c',
   'search/us-reduction-banner.c',
+  'search/us-search-limits.c',
   'search/us-why-pane.c',
   'teaching/us-class-dialog.c',
   'teaching/us-goal-card.c',

@@ -15,6 +15,7 @@
 #include "us-player.h"
 #include "us-record-button.h"
 #include "us-recording-page.h"
+#include "us-search-limits.h"
 #include "us-source-view.h"
 #include "us-split.h"
 #include "us-status-bar.h"
@@ -44,6 +45,7 @@ us_types_ensure (void)
   g_type_ensure (US_TYPE_PLAYER);
   g_type_ensure (US_TYPE_RECORD_BUTTON);
   g_type_ensure (US_TYPE_RECORDING_PAGE);
+  g_type_ensure (US_TYPE_SEARCH_LIMITS);
   g_type_ensure (US_TYPE_SOURCE_VIEW);
   g_type_ensure (US_TYPE_SPLIT);
   g_type_ensure (US_TYPE_STATUS_BAR);

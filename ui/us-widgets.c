@@ -1,6 +1,7 @@
 #include "us-widgets.h"
 
 #include <adwaita.h>
+#include <glib/gi18n-lib.h>
 
 void
 us_widget_set_label (GtkWidget *widget, const char *label)
@@ -126,4 +127,29 @@ us_chooser_finish (GtkFileChooserNative **chooser, int response)
   g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (owned));
 
   return response == GTK_RESPONSE_ACCEPT && file != NULL ? g_file_get_path (file) : NULL;
+}
+
+static void
+export_path_chosen (GtkFileChooserNative *chooser, int response, gpointer data)
+{
+  g_autoptr (GtkWidget) widget = data;
+  const char *action = g_object_get_data (G_OBJECT (chooser), "action");
+  g_autofree char *path = us_chooser_finish (&chooser, response);
+
+  if (path != NULL)
+    gtk_widget_activate_action (widget, action, "^ay", path);
+}
+
+void
+us_ask_export_path (GtkWidget *widget, const char *title, const char *name, const char *action)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (widget)),
+                                   GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+
+  g_object_set_data (G_OBJECT (chooser), "action", (gpointer)g_intern_string (action));
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (export_path_chosen), g_object_ref (widget));
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }

@@ -43,3 +43,8 @@ GtkWidget *us_choice_row_new (const char *title, const char *subtitle);
 /* Takes the answer of @chooser, which it frees and sets to NULL.
  * Returns: (transfer full) (nullable): the path that was chosen. */
 char *us_chooser_finish (GtkFileChooserNative **chooser, int response);
+
+/* Asks where to export to, and offers @name. Then it activates @action on @widget, with the path as
+ * a byte string. */
+void us_ask_export_path (GtkWidget *widget, const char *title, const char *name,
+                         const char *action);

@@ -46,6 +46,16 @@ struct _UsWindow
 G_DEFINE_FINAL_TYPE (UsWindow, us_window, ADW_TYPE_APPLICATION_WINDOW)
 
 static void
+set_title (UsWindow *self, const char *name, const char *subtitle)
+{
+  g_autofree char *title = g_strdup_printf ("%s – Unsend", name);
+
+  adw_window_title_set_title (self->heading, name);
+  adw_window_title_set_subtitle (self->heading, subtitle);
+  gtk_window_set_title (GTK_WINDOW (self), title);
+}
+
+static void
 show_title (UsWindow *self, UsStatusReply *status)
 {
   g_autofree char *path = g_filename_display_basename (status->paths.items[0]);
@@ -54,7 +64,6 @@ show_title (UsWindow *self, UsStatusReply *status)
   const char *entry = *status->test != '\0' ? status->test : status->call;
   const char *call = g_str_equal (status->language, "while") ? path : entry;
   g_autofree char *log = g_filename_display_basename (status->log);
-  g_autofree char *title = g_strdup_printf ("%s – Unsend", call);
   g_autofree char *subtitle = NULL;
 
   if (us_debugger_is_recording (self->debugger))
@@ -69,9 +78,7 @@ show_title (UsWindow *self, UsStatusReply *status)
     subtitle = g_strdup_printf (_ ("Random scheduler, seed %.0f"), (double)status->seed);
   else
     subtitle = g_strdup (_ ("Round-robin scheduler"));
-  adw_window_title_set_title (self->heading, call);
-  adw_window_title_set_subtitle (self->heading, subtitle);
-  gtk_window_set_title (GTK_WINDOW (self), title);
+  set_title (self, call, subtitle);
 }
 
 /* These preferences have the names of the engine's settings. */
@@ -95,11 +102,8 @@ static void
 show_tests_title (UsWindow *self)
 {
   g_autofree char *project = g_filename_display_basename (us_tests_page_get_path (self->tests));
-  g_autofree char *title = g_strdup_printf ("%s – Unsend", project);
 
-  adw_window_title_set_title (self->heading, project);
-  adw_window_title_set_subtitle (self->heading, _ ("Tests"));
-  gtk_window_set_title (GTK_WINDOW (self), title);
+  set_title (self, project, _ ("Tests"));
 }
 
 static gboolean

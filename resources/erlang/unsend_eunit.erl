@@ -94,10 +94,11 @@ run(Module, #{root := Root, file := File} = Given) ->
                  #{only := _} -> maps:remove(eunit_tests, Settings);
                  #{} -> Settings
              end,
-    Names = [Name || #{name := Name} <- tests(Module, Choice), unsend_test:wants(Name, Settings)],
+    Names = maps:from_keys([Name || #{name := Name} <- tests(Module, Choice),
+                                    unsend_test:wants(Name, Settings)], true),
     Functions = [{Name, wrap(Module, Test)}
                  || {_, _, Function} = Test <- list_functions(Module),
-                    Name <- [unsend_test:name(Module, Function)], lists:member(Name, Names)],
+                    Name <- [unsend_test:name(Module, Function)], is_map_key(Name, Names)],
     run_functions(Functions, #state{settings = Settings}).
 
 -spec wrap(module(), term()) -> term().

@@ -29,6 +29,7 @@
     <file>us-comparison.ui</file>
     <file>us-diagram-pane.ui</file>
     <file>us-explore-dialog.ui</file>
+    <file>us-search-limits.ui</file>
     <file>us-editor.ui</file>
     <file>us-finder.ui</file>
     <file>us-goal-card.ui</file>

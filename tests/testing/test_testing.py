@@ -265,6 +265,17 @@ class Exploring(Scratch):
         self.assertEqual([replies[2]["bindings"], replies[5]["bindings"]],
                          [{"Order": "[2,1]"}, {"Sacks": "[1,2,3]"}])
 
+    def test_the_latest_results_are_exported_by_unit(self):
+        report = Path(self.enterContext(tempfile.TemporaryDirectory()), "all.xml")
+        names = ["mill_tests:wrong_test", "mill_SUITE:chain/wrong", "mill_tests:linked_test_"]
+        *runs, _ = debug("mill", "--call", "ok", commands=[
+            *(f"test run --test={name} --count=0" for name in names + names[:1]),
+            f"test export {report}"])
+        self.assertEqual([(run["total"], run["tests"]) for run in runs], [(1, [])] * 4)
+        self.assertEqual([(suite.get("name"), suite.get("failures"))
+                          for suite in ElementTree.parse(report).getroot()],
+                         [("mill_SUITE", "1"), ("mill_tests", "2")])
+
     def test_eunit_s_own_runner_fails_too(self):
         done = cli("explore", "races", "--call", "eunit:test({test, races_tests, order_test})")
         self.assertEqual(done.returncode, 1)

@@ -2,11 +2,20 @@
 
 import re
 import shutil
+from xml.etree import ElementTree
 
 import harness
 
 PROJECT = harness.SOURCE_DIR / "data/examples/cloakroom"
 FLAKY = "cloakroom_tests:two_guests_test"
+DIARY = """-module(diary_tests).
+-export([kept_test/0, plain_test/0]).
+kept_test() ->
+    _ = file:write_file("diary", "x"),
+    receive after 1 -> ok end,
+    {ok, <<"x">>} = file:read_file("diary").
+plain_test() -> ok.
+"""
 
 
 class Tests(harness.WindowTest):
@@ -48,6 +57,34 @@ class Tests(harness.WindowTest):
         app.click("Run All")
         app.click("Go to the failure of cloakroom_tests:one_guest_test")
         app.find(re.compile("one_guest_test failed: .*expected raincoat, got 1"), "label")
+
+    def test_faults_are_tried_and_the_results_exported(self):
+        project = self.scratch / "diary"
+        (project / "test").mkdir(parents=True)
+        (project / "rebar.config").touch()
+        (project / "test/diary_tests.erl").write_text(DIARY)
+        app = self.launch(project)
+        app.click("Seconds to Explore Each Test", at=(10, 10))
+        app.key("ctrl+a")
+        app.type("600\t")
+        app.click("Explore All")
+        app.find(harness.starting("2 tests passed"), "label")
+        app.click("Options", "label")
+        app.click("Write", "label")
+        app.key("Escape")
+        app.hover(harness.starting("kept_test"), within="Tests")
+        app.click("Explore diary_tests:kept_test")
+        app.find(re.compile("write that fails"), "label", within="Failures")
+
+        report = self.scratch / "a <b> & c.xml"
+        app.click("Export…")
+        app.find("Name:", "label")
+        app.key("ctrl+a")
+        app.type(f"{report}\n")
+        app.find(f"Wrote 2 results to “{report.name}”", "label")
+        suite, = ElementTree.parse(report).getroot()
+        self.assertEqual({case.get("name"): [part.tag for part in case] for case in suite},
+                         {"kept_test": ["failure"], "plain_test": []})
 
     def test_a_test_is_debugged_by_keys_and_a_call_can_be_chosen(self):
         app = self.launch(PROJECT)

@@ -68,43 +68,34 @@ show_all (GSimpleAction *action, GVariant *target, gpointer view)
 }
 
 static void
-export_chosen (GtkNativeDialog *dialog, int response, gpointer data)
+export_to (GSimpleAction *action, GVariant *path, gpointer view)
 {
-  g_autoptr (UsDiagramView) view = data;
-  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog));
-  UsDebugger *debugger = us_diagram_view_get_debugger (view);
-
-  if (response == GTK_RESPONSE_ACCEPT && file != NULL && g_file_is_native (file)
-      && debugger != NULL)
-    us_debugger_move (debugger, us_command_export (g_file_peek_path (file)));
-  g_object_unref (dialog);
+  if (us_diagram_view_get_debugger (view) != NULL)
+    us_debugger_move (us_diagram_view_get_debugger (view),
+                      us_command_export (g_variant_get_bytestring (path)));
 }
 
 static void
 export_as (GSimpleAction *action, GVariant *extension, gpointer view)
 {
-  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
-      _ ("Export the Diagram"), GTK_WINDOW (gtk_widget_get_root (view)),
-      GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
   /* Translators: the name offered for a file. */
   g_autofree char *name =
       g_strconcat (C_ ("file name", "diagram"), ".", g_variant_get_string (extension, NULL), NULL);
 
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
-  g_signal_connect (dialog, "response", G_CALLBACK (export_chosen), g_object_ref (view));
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+  us_ask_export_path (view, _ ("Export the Diagram"), name, "diagram.export-to");
 }
 
 GSimpleActionGroup *
 us_diagram_actions_new (UsDiagramView *view)
 {
   static const GActionEntry entries[] = {
-    { "zoom-in", zoom_in },          { "zoom-out", zoom_out },     { "zoom-reset", zoom_reset },
-    { "zoom-to-fit", zoom_to_fit },  { "go-to-now", go_to_now },   { "fold", change_lane, "x" },
-    { "unfold", change_lane, "x" },  { "hide", change_lane, "x" }, { "focus", change_lane, "x" },
-    { "show-all", show_all },        { "export", export_as, "s" }, { "group", change_lane, "x" },
-    { "ungroup", change_lane, "x" },
+    { "zoom-in", zoom_in },          { "zoom-out", zoom_out },
+    { "zoom-reset", zoom_reset },    { "zoom-to-fit", zoom_to_fit },
+    { "go-to-now", go_to_now },      { "fold", change_lane, "x" },
+    { "unfold", change_lane, "x" },  { "hide", change_lane, "x" },
+    { "focus", change_lane, "x" },   { "show-all", show_all },
+    { "export", export_as, "s" },    { "group", change_lane, "x" },
+    { "ungroup", change_lane, "x" }, { "export-to", export_to, "ay" },
   };
   GSimpleActionGroup *group = g_simple_action_group_new ();
 

@@ -24,8 +24,9 @@
   X (set_seed, "set seed", (gint64 seed), NUMBER (seed) WORD (seed == US_ABSENT ? "off" : NULL)) \
   X (show_status, "show status", (void), ) \
   /* Tests */ \
-  X (test_run, "test run", (gboolean explores, gint64 seconds, const char *name), \
-     FLAG ("explore", explores) NUMBER_OPTION ("time", seconds) WORD_OPTION ("test", name)) \
+  X (test_run, "test run", (gboolean explores, gint64 seconds), \
+     FLAG ("explore", explores) NUMBER_OPTION ("time", seconds)) \
+  X (test_export, "test export", (const char *path), WORD (path)) \
   X (test_open, "test open", (const char *name), WORD (name)) \
   /* Moves */ \
   X (continue, "continue", (void), ) \
@@ -114,9 +115,8 @@
   X (lane_drag, "lane drag", (gint64 process, gint64 y), NUMBER (process) NUMBER (y)) \
   X (only_off, "only off", (void), ) \
   /* Races and branches */ \
-  X (explore, "explore", (const char *strategy, int seconds, int race_timeouts, int stalls, int n_jobs), \
+  X (explore, "explore", (const char *strategy, int seconds, int n_jobs), \
      WORD_OPTION ("strategy", strategy) NUMBER_OPTION ("time", seconds) \
-     NUMBER_OPTION ("race-timeouts", race_timeouts) NUMBER_OPTION ("stalls", stalls) \
      NUMBER_OPTION ("jobs", n_jobs)) \
   X (show_races, "show races", (void), FLAG ("each", TRUE)) \
   X (why, "why", (gint64 event), NUMBER (event)) \

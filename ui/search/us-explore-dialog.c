@@ -2,6 +2,7 @@
 
 #include "us-callbacks.h"
 #include "us-describe.h"
+#include "us-search-limits.h"
 #include "us-widgets.h"
 
 #include <adwaita.h>
@@ -16,8 +17,8 @@ struct _UsExploreDialog
   AdwWindow parent_instance;
   GtkStack *pages;
   GtkDropDown *strategy;
-  GtkSpinButton *time, *race_timeouts, *stalls, *jobs, *max_faults;
-  GtkWidget *fault_kinds; /* its buttons are named after them */
+  GtkSpinButton *time, *jobs;
+  UsSearchLimits *limits;
   GtkSwitch *all, *strict, *delayed_delivery;
   GtkLabel *error, *progress, *verdict, *sentence, *details;
   GtkImage *icon;
@@ -46,7 +47,7 @@ show_options (UsExploreDialog *self)
 
   /* The defaults of the command. */
   if (is_test != self->is_test)
-    gtk_spin_button_set_value (self->stalls, is_test ? 0 : 1);
+    us_search_limits_set_stalls (self->limits, is_test ? 0 : 1);
   self->is_test = is_test;
   show_page (self, "options", self->start);
 }
@@ -154,23 +155,6 @@ answered (gpointer dialog, UsExploreReply *reply)
     show_options (self);
 }
 
-static UsCommandLine
-add_faults (UsExploreDialog *self, UsCommandLine command)
-{
-  g_autoptr (GString) kinds = g_string_new (NULL);
-
-  for (GtkWidget *kind = gtk_widget_get_first_child (self->fault_kinds); kind != NULL;
-       kind = gtk_widget_get_next_sibling (kind))
-    if (gtk_check_button_get_active (GTK_CHECK_BUTTON (kind)))
-      g_string_append_printf (kinds, "%s%s", kinds->len > 0 ? "," : "", gtk_widget_get_name (kind));
-  if (kinds->len == 0)
-    return command;
-  gtk_spin_button_update (self->max_faults);
-  return us_command_add_number_option (us_command_add_word_option (command, "faults", kinds->str),
-                                       "max-faults",
-                                       gtk_spin_button_get_value_as_int (self->max_faults));
-}
-
 static void
 start_clicked (UsExploreDialog *self)
 {
@@ -178,13 +162,9 @@ start_clicked (UsExploreDialog *self)
   UsCommandLine command;
 
   gtk_spin_button_update (self->time);
-  gtk_spin_button_update (self->race_timeouts);
-  gtk_spin_button_update (self->stalls);
   gtk_spin_button_update (self->jobs);
   command = us_command_explore (strategies[gtk_drop_down_get_selected (self->strategy)],
                                 gtk_spin_button_get_value_as_int (self->time),
-                                gtk_spin_button_get_value_as_int (self->race_timeouts),
-                                gtk_spin_button_get_value_as_int (self->stalls),
                                 gtk_spin_button_get_value_as_int (self->jobs));
   command = us_command_add_flag (command, "all", gtk_switch_get_active (self->all));
   command = us_command_add_flag (command, "strict", gtk_switch_get_active (self->strict));
@@ -193,7 +173,8 @@ start_clicked (UsExploreDialog *self)
   self->is_searching = TRUE;
   gtk_label_set_text (self->progress, "");
   show_page (self, "progress", self->stop);
-  us_debugger_try (self->debugger, self, answered, add_faults (self, command));
+  us_debugger_try (self->debugger, self, answered,
+                   us_search_limits_add_options (self->limits, command));
 }
 
 static void
@@ -271,11 +252,8 @@ us_explore_dialog_class_init (UsExploreDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, pages);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strategy);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, time);
-  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, race_timeouts);
-  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, stalls);
+  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, limits);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, jobs);
-  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, max_faults);
-  gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, fault_kinds);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, all);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, strict);
   gtk_widget_class_bind_template_child (widget_class, UsExploreDialog, delayed_delivery);
@@ -302,5 +280,6 @@ static void
 us_explore_dialog_init (UsExploreDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  us_search_limits_set_stalls (self->limits, 1);
   gtk_spin_button_set_range (self->jobs, 1, MAX (g_get_num_processors (), 2));
 }

@@ -4,6 +4,7 @@
 #include "us-callbacks.h"
 #include "us-describe.h"
 #include "us-open-command.h"
+#include "us-search-limits.h"
 #include "us-test-list.h"
 #include "us-test-table.h"
 #include "us-widgets.h"
@@ -22,6 +23,7 @@ struct _UsTestsPage
   GtkEditable *filter;
   GtkToggleButton *only_failed;
   GtkSpinButton *seconds;
+  UsSearchLimits *limits;
   GtkLabel *summary;
   GtkProgressBar *progress;
   GtkListBox *cards;
@@ -31,7 +33,7 @@ struct _UsTestsPage
   char *command, *path; /* of the project */
   char *asked;          /* the command whose tests are being listed */
   gboolean needs_call;
-  gboolean is_running;
+  gboolean is_running, has_results;
   guint update_source;
 };
 
@@ -116,6 +118,8 @@ set_running (UsTestsPage *self, gboolean is_running, const char *summary)
   self->is_running = is_running;
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i], !is_running);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "tests.export",
+                                 !is_running && self->has_results);
   gtk_label_set_text (self->summary, summary);
   gtk_progress_bar_set_fraction (self->progress, 0);
   gtk_widget_set_opacity (GTK_WIDGET (self->progress), is_running);
@@ -137,12 +141,11 @@ debugger_changed (UsTestsPage *self, UsChange changes)
 }
 
 static void
-tests_ran (gpointer page, UsTestsReply *reply)
+tests_ran (gpointer page, UsReply *reply)
 {
   UsTestsPage *self = page;
 
-  for (guint i = 0; i < reply->tests.length; i++)
-    us_test_table_add (self->table, reply->tests.items[i]);
+  self->has_results |= reply->ok;
   set_running (self, FALSE, reply->text);
   if (!reply->ok)
     g_signal_emit_by_name (self->debugger, "refused", reply);
@@ -157,11 +160,38 @@ run_action (GtkWidget *page, const char *action, GVariant *target)
   const char *chosen = *name != '\0' ? name : NULL;
   gboolean explores = g_str_equal (action, "tests.explore");
   gint64 seconds = explores ? gtk_spin_button_get_value_as_int (self->seconds) : US_ABSENT;
+  UsCommandLine command = us_command_test_run (explores, seconds);
 
+  if (explores)
+    command = us_search_limits_add_options (self->limits, command);
+  command = us_command_add_word_option (command, "test", chosen);
   us_test_table_forget (self->table, chosen);
   set_running (self, TRUE, explores ? _ ("Exploring the tests…") : _ ("Running the tests…"));
-  us_debugger_ask (self->debugger, self, tests_ran,
-                   us_command_test_run (explores, seconds, chosen));
+
+  /* The results come one by one, as progress. Reading them all again would hold up the window. */
+  us_debugger_ask (self->debugger, self, tests_ran, us_command_add_page (command, 0, 0));
+}
+
+static void
+export_action (GtkWidget *page, const char *action, GVariant *unused)
+{
+  us_ask_export_path (page, _ ("Export the Results as JUnit XML"), "junit.xml", "tests.export-to");
+}
+
+static void
+exported (gpointer page, UsReply *reply)
+{
+  if (reply->ok)
+    gtk_widget_activate_action (page, "win.notify", "s", reply->text);
+  else
+    g_signal_emit_by_name (US_TESTS_PAGE (page)->debugger, "refused", reply);
+}
+
+static void
+export_to_action (GtkWidget *page, const char *action, GVariant *path)
+{
+  us_debugger_ask (US_TESTS_PAGE (page)->debugger, page, exported,
+                   us_command_test_export (g_variant_get_bytestring (path)));
 }
 
 static void
@@ -200,6 +230,7 @@ tests_listed (gpointer page, UsTestsReply *reply)
     }
   g_clear_pointer (&self->table, us_test_table_free);
   self->table = us_test_table_new (reply);
+  self->has_results = FALSE;
   g_free (self->command);
   g_free (self->path);
   self->command = g_strdup (self->asked);
@@ -264,6 +295,7 @@ us_tests_page_class_init (UsTestsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, UsTestsPage, filter);
   gtk_widget_class_bind_template_child (widget_class, UsTestsPage, only_failed);
   gtk_widget_class_bind_template_child (widget_class, UsTestsPage, seconds);
+  gtk_widget_class_bind_template_child (widget_class, UsTestsPage, limits);
   gtk_widget_class_bind_template_child (widget_class, UsTestsPage, summary);
   gtk_widget_class_bind_template_child (widget_class, UsTestsPage, progress);
   gtk_widget_class_bind_template_child (widget_class, UsTestsPage, cards);
@@ -272,6 +304,8 @@ us_tests_page_class_init (UsTestsPageClass *klass)
   gtk_widget_class_install_action (widget_class, "tests.run", "s", run_action);
   gtk_widget_class_install_action (widget_class, "tests.explore", "s", run_action);
   gtk_widget_class_install_action (widget_class, "tests.debug", "s", debug_action);
+  gtk_widget_class_install_action (widget_class, "tests.export", NULL, export_action);
+  gtk_widget_class_install_action (widget_class, "tests.export-to", "ay", export_to_action);
   gtk_widget_class_install_action (widget_class, "tests.call", NULL, call_action);
 }
 

@@ -7,6 +7,7 @@
 #include "us-search-state.h"
 #include "us-status.h"
 #include "us-test-job.h"
+#include "us-test-name.h"
 #include "us-test-plan.h"
 #include "us-test-results.h"
 #include "us-test-run.h"
@@ -57,8 +58,33 @@ read_opening (UsSession *session, UsRequest *request, UsOptions *options, GError
   return TRUE;
 }
 
+static gboolean
+is_chosen (const UsOptions *options, const char *name)
+{
+  for (char **chosen = options->tests; chosen != NULL && *chosen != NULL; chosen++)
+    if (us_test_name_is_below (name, *chosen))
+      return TRUE;
+  return options->tests == NULL;
+}
+
+/* A test that was renamed, or that its generator no longer yields, must not keep a result. */
+static void
+forget_chosen (UsSession *session, const UsOptions *options, const char *member)
+{
+  JsonObject *kept = json_object_new ();
+  JsonObjectIter iter;
+  const char *name;
+  JsonNode *value;
+
+  json_object_iter_init_ordered (&iter, us_saved_get_object (session->tests, member));
+  while (json_object_iter_next_ordered (&iter, &name, &value))
+    if (!is_chosen (options, name))
+      json_object_set_member (kept, name, json_node_copy (value));
+  json_object_set_object_member (session->tests, member, kept);
+}
+
 /* The results of other tests of the same project stay, as the window runs one at a time.
- * @rows: (transfer full) */
+ * @rows: (nullable): those of a run */
 static void
 keep (UsSession *session, const UsOptions *options, JsonArray *rows)
 {
@@ -74,6 +100,10 @@ keep (UsSession *session, const UsOptions *options, JsonArray *rows)
       json_object_set_object_member (session->tests, "rows", json_object_new ());
       json_object_set_object_member (session->tests, "runs", json_object_new ());
     }
+  if (rows == NULL)
+    return;
+  forget_chosen (session, options, "rows");
+  forget_chosen (session, options, "runs");
   for (guint i = 0; i < us_saved_count (rows); i++)
     {
       JsonObject *row = us_saved_object_at (rows, i);
@@ -84,7 +114,6 @@ keep (UsSession *session, const UsOptions *options, JsonArray *rows)
       json_object_set_array_member (us_saved_get_object (session->tests, "runs"), name,
                                     json_array_ref (rows));
     }
-  json_array_unref (rows);
 }
 
 /* No stalls: in real suites, what needs one is nearly always a timeout that is long enough. */
@@ -114,7 +143,7 @@ list (UsSession *session, UsRequest *request, GError **error)
   us_json_take (request->reply, "text",
                 g_strdup_printf (ngettext ("%'u test", "%'u tests", us_saved_count (rows)),
                                  us_saved_count (rows)));
-  keep (session, &options, json_array_new ());
+  keep (session, &options, NULL);
   return TRUE;
 }
 
@@ -178,9 +207,39 @@ run (UsSession *session, UsRequest *request, GError **error)
     wanted.search.max_time = DEFAULT_TIME;
   if ((rows = us_session_test (session, &wanted, request, error)) == NULL)
     return FALSE;
-  us_test_results_write (rows, request->reply);
-  keep (session, &options, json_array_ref (rows));
+  us_test_results_write (rows, request);
+  keep (session, &options, rows);
   return junit == NULL || us_junit_write (rows, junit, error);
+}
+
+static int
+compare_units (gconstpointer a, gconstpointer b)
+{
+  return g_strcmp0 (us_saved_get_string (json_node_get_object ((JsonNode *)a), "unit"),
+                    us_saved_get_string (json_node_get_object ((JsonNode *)b), "unit"));
+}
+
+static gboolean
+export_results (UsSession *session, UsRequest *request, GError **error)
+{
+  const char *path = us_request_get_word (request, 0);
+  g_autofree char *shown = g_filename_display_basename (path);
+  JsonObject *kept = us_saved_get_object (session->tests, "rows");
+  g_autoptr (JsonArray) rows = json_array_new ();
+  g_autoptr (GList) nodes = NULL;
+
+  if (kept == NULL || json_object_get_size (kept) == 0)
+    return us_refuse (error, _ ("No tests have been run."));
+  nodes = g_list_sort (json_object_get_values (kept), compare_units);
+  for (GList *node = nodes; node != NULL; node = node->next)
+    json_array_add_element (rows, json_node_copy (node->data));
+  if (!prepare_report (path, error) || !us_junit_write (rows, path, error))
+    return FALSE;
+  us_json_take (request->reply, "text",
+                g_strdup_printf (ngettext ("Wrote %'u result to “%s”", "Wrote %'u results to “%s”",
+                                           us_saved_count (rows)),
+                                 us_saved_count (rows), shown));
+  return TRUE;
 }
 
 /* It is made in a session of its own, so that this one stays as it is if that fails. */
@@ -267,6 +326,8 @@ const UsCommand us_test_commands[] = {
     "[--faults=KINDS] [--max-faults=N] [--max-time=SECONDS] [--shard=K/N] [--junit=FILE] "
     "[--save-failures=DIR] [PATH…]",
     N_ ("Run them, and with --explore search each for a failure"), run,
+    .flags = US_COMMAND_STANDALONE },
+  { "test export", "FILE", N_ ("Write each test’s latest result as JUnit XML"), export_results,
     .flags = US_COMMAND_STANDALONE },
   { "test open", "NAME", N_ ("Open a test’s run, at its failure if it had one"), open_test,
     .flags = US_COMMAND_STANDALONE },

@@ -53,6 +53,7 @@ on_units (JsonObject *job, JsonObject *news, gpointer data)
                           framework,
                           g_strdup (us_saved_string_at (names, i)),
                           json_array_new (),
+                          g_hash_table_new (g_str_hash, g_str_equal),
                           json_array_new (),
                           g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
 
@@ -154,6 +155,10 @@ us_test_plan_list (UsTestPlan *self, GError **error)
       for (guint k = us_saved_count (unit->listed); k-- > 0;)
         if (!wants_test (self, us_saved_object_at (unit->listed, k)))
           json_array_remove_element (unit->listed, k);
+        else
+          g_hash_table_insert (unit->listed_by_name,
+                               (gpointer)us_test_rows_get_name (unit->listed, k),
+                               us_saved_object_at (unit->listed, k));
     }
   return TRUE;
 }

@@ -25,7 +25,8 @@ typedef struct
   UsTestPlan *plan;
   const UsFramework *framework;
   char *name;
-  JsonArray *listed; /* those that are wanted */
+  JsonArray *listed;          /* those that are wanted */
+  GHashTable *listed_by_name; /* the same, once the listing is over; it borrows them */
   JsonArray *rows;
   GHashTable *by_name; /* the same rows */
   char *at;            /* (nullable): the test or the fixture that began last */

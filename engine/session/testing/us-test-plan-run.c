@@ -132,6 +132,9 @@ revisit (UsTestUnit *unit, JsonObject *row)
       json_object_set_int_member (row, "runs", 1);
       json_object_set_boolean_member (row, "complete", json_object_has_member (row, "sequential"));
     }
+  unit->plan->n_total += searches;
+  if (searches && json_object_has_member (row, "sequential"))
+    us_test_plan_report (unit->plan, row);
   if (searches ? json_object_has_member (row, "sequential")
                : wanted->failures_folder == NULL || !us_test_row_is (row, "failed"))
     return;
@@ -143,7 +146,6 @@ revisit (UsTestUnit *unit, JsonObject *row)
   if (wanted->failures_folder != NULL)
     us_json_take (job, "folder", g_strescape (wanted->failures_folder, NULL));
   json_object_set_object_member (job, "test", us_test_row_with_earlier (unit->rows, row));
-  unit->plan->n_total += searches;
   us_test_pool_add (unit->plan->pool, job, on_revisited, unit);
 }
 

@@ -9,6 +9,7 @@ unit_free (gpointer data)
   UsTestUnit *unit = data;
 
   g_hash_table_unref (unit->by_name);
+  g_hash_table_unref (unit->listed_by_name);
   json_array_unref (unit->rows);
   json_array_unref (unit->listed);
   g_free (unit->at);
@@ -116,10 +117,14 @@ us_json_copy_member (JsonObject *from, const char *name, JsonNode *value, gpoint
 static JsonObject *
 find_listed (const UsTestUnit *unit, const char *name)
 {
-  for (guint i = 0; i < us_saved_count (unit->listed); i++)
-    if (us_test_name_is_below (name, us_test_rows_get_name (unit->listed, i)))
-      return us_saved_object_at (unit->listed, i);
-  return NULL;
+  g_autofree char *start = g_strdup (name);
+  JsonObject *listed;
+  char *slash;
+
+  while ((listed = g_hash_table_lookup (unit->listed_by_name, start)) == NULL
+         && (slash = strrchr (start, '/')) != NULL)
+    *slash = '\0';
+  return listed;
 }
 
 /* A test that is repeated has one row, which tells of its first failure. */

@@ -125,16 +125,18 @@ summarize (JsonArray *rows, JsonObject *reply)
 }
 
 void
-us_test_results_write (JsonArray *rows, JsonObject *reply)
+us_test_results_write (JsonArray *rows, UsRequest *request)
 {
-  JsonArray *tests = json_array_new ();
+  UsPage page = us_request_add_page (request, "tests", us_saved_count (rows));
+  guint position = 0;
 
-  us_json_take (reply, "text", summarize (rows, reply));
+  us_json_take (request->reply, "text", summarize (rows, request->reply));
   for (gsize rank = 0; rank <= G_N_ELEMENTS (needs_names); rank++)
-    for (guint i = 0; i < us_saved_count (rows); i++)
+    for (guint i = 0; i < us_saved_count (rows) && position < page.end; i++)
       if (g_strcmp0 (us_saved_get_string (us_saved_object_at (rows, i), "needs"),
                      rank > 0 ? needs_names[rank - 1] : NULL)
-          == 0)
-        json_array_add_object_element (tests, us_test_row_publish (us_saved_object_at (rows, i)));
-  json_object_set_array_member (reply, "tests", tests);
+              == 0
+          && position++ >= page.first)
+        json_array_add_object_element (page.items,
+                                       us_test_row_publish (us_saved_object_at (rows, i)));
 }

@@ -1,5 +1,5 @@
 #pragma once
-#include <json-glib/json-glib.h>
+#include "us-request.h"
 
 /* The rows of `test run`, as they are shown. */
 
@@ -27,7 +27,7 @@ typedef enum
 const char *us_test_needs_get_name (UsTestNeeds needs);
 
 /* Sets `tests`, the count of each result, and `text`. Flaky tests come last, by their rank. */
-void us_test_results_write (JsonArray *rows, JsonObject *reply);
+void us_test_results_write (JsonArray *rows, UsRequest *request);
 
 /* Writes @rows as a JUnit XML report. */
 gboolean us_junit_write (JsonArray *rows, const char *path, GError **error);
