@@ -62,13 +62,9 @@ run_unit (UsSession *session, JsonObject *job, JsonObject *reply, GError **error
   g_auto (GStrv) skip = us_json_get_strings (job, "skip");
   UsTestChoice choice = { only != NULL && *only != NULL ? only : NULL, NULL, skip };
 
-  if (!us_session_start_tests (session, us_saved_get_string (job, "unit"), &choice, error))
-    return FALSE;
-
-  /* Nobody will look inside this run. */
-  us_world_set_checkpoint_spacing (session->world, 0);
-  return us_session_run_tests (session, us_saved_get_int (job, "max_time", 0),
-                               session->client.report, session->client.data, error);
+  return us_session_start_tests (session, us_saved_get_string (job, "unit"), &choice, error)
+         && us_session_run_tests (session, us_saved_get_int (job, "max_time", 0),
+                                  session->client.report, session->client.data, error);
 }
 
 /* Where the plain stem could be another test's too, it ends in a hash of the name. */
