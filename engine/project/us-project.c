@@ -22,12 +22,14 @@ has_build_file (const UsProjectSearch *search, const char *folder)
 }
 
 /* A project may have the files of both tools, as erlang.mk writes a rebar.config. The folders that
- * rebar3 uses then show that it is the one. */
+ * rebar3 uses then show that it is the one, and so does its lock until erlang.mk has fetched. */
 static gboolean
 prefers_erlang_mk (const UsProjectSearch *search, const char *root)
 {
   return !us_project_search_has_folder (search, root, "_build")
          && !us_project_search_has_folder (search, root, "_checkouts")
+         && (!us_project_search_has_file (search, root, "rebar.lock")
+             || us_project_search_has_folder (search, root, "deps"))
          && us_erlang_mk_is_used (search, root);
 }
 

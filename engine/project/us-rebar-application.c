@@ -242,14 +242,15 @@ compare_strings (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *)a, *(char *const *)b);
 }
 
-/* Removes each of the first @n_earlier sources whose module a later one has too. */
+/* Of the sources from @n_earlier on, the first with a module hides all others that have it. */
 static void
 remove_hidden (UsPackage *package, guint n_earlier)
 {
   g_autoptr (GHashTable) later = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   for (guint i = n_earlier; i < package->sources->len; i++)
-    g_hash_table_add (later, us_source_path_get_module (package->sources->pdata[i]));
+    if (!g_hash_table_add (later, us_source_path_get_module (package->sources->pdata[i])))
+      g_ptr_array_remove_index (package->sources, i--);
   for (guint i = n_earlier; i-- > 0;)
     {
       g_autofree char *module = us_source_path_get_module (package->sources->pdata[i]);
