@@ -43,12 +43,17 @@ ask(Text, Complaint) ->
         {Answer, _} -> Answer
     end.
 
-%% Tests start epmd for their nodes, which Unsend connects by itself.
+%% Tests start epmd for their nodes, which Unsend connects by itself. Some do so by starting a
+%% named node that halts at once.
 -spec answer(binary()) -> {Status :: byte(), binary()} | none.
 answer(Text) ->
-    case binary:match(Text, <<"epmd -daemon">>) =/= nomatch andalso unsend_test:is_running() of
+    Starts = "epmd\"? -daemon|\\berl\"? (?=.*-s?name ).*\\bhalt\\b",
+    case re:run(Text, Starts) =/= nomatch andalso unsend_test:is_running() of
         true -> {0, <<>>};
-        false -> unsend:command(Text)
+        false -> case unsend_test:is_rehearsing() of
+                     true -> none;
+                     false -> unsend:command(Text)
+                 end
     end.
 
 %% Its first word that sets no variable.

@@ -340,9 +340,18 @@ display_string(String) ->
 get_cookie() ->
     Given = case init:get_argument(setcookie) of
                 {ok, [[Cookie] | _]} -> erlang:list_to_atom(Cookie);
-                _ -> nocookie
+                _ -> get_default_cookie()
             end,
     persistent_term:get({?MODULE, cookie, erlang:node()}, Given).
+
+%% Named nodes share the one of their user's home folder. A first node with no name has none to share.
+-spec get_default_cookie() -> atom().
+get_default_cookie() ->
+    case unsend:first_node() =/= nonode@nohost
+        andalso persistent_term:get({net_kernel, early}, none) =/= stopped of
+        true -> 'UNSENDDEFAULTCOOKIE';
+        false -> nocookie
+    end.
 
 -spec get_cookie(node()) -> atom().
 get_cookie(Node) when erlang:is_atom(Node) ->

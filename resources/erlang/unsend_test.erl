@@ -6,7 +6,8 @@
 
 -export([run/3, wants/2, wants_test/2, is_selected/2, is_below/2, name/2]).
 -export([fixture/1, started/3, body/3, body/4, failed/4, finished/3, fail/4]).
--export([is_running/0, spawn_hidden/1, find_stack/1, ending_of/1]).
+-export([is_running/0, is_rehearsing/0, rehearse/1]).
+-export([spawn_hidden/1, find_stack/1, ending_of/1]).
 
 -export_type([name/0, settings/0, test/0, ending/0, report/0]).
 
@@ -58,7 +59,17 @@ prepare(Settings) ->
 
 -spec is_running() -> boolean().
 is_running() ->
-    persistent_term:get(?MODULE, false).
+    persistent_term:get(?MODULE, false) =/= false.
+
+%% Whether a build is doing what the run of the tests will do again.
+-spec is_rehearsing() -> boolean().
+is_rehearsing() ->
+    persistent_term:get(?MODULE, false) =:= rehearsing.
+
+-spec rehearse(fun(() -> Value)) -> Value.
+rehearse(Fun) ->
+    persistent_term:put(?MODULE, rehearsing),
+    try Fun() after persistent_term:erase(?MODULE) end.
 
 -spec await(reference(), [name()]) -> ok.
 await(Monitor, Failed) ->

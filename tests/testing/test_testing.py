@@ -134,10 +134,23 @@ class Running(Scratch):
                           non_existing = code:where_is_file("absent.app").
             port_test() -> {error, eacces} = gen_tcp:listen(1023, []),
                            {ok, _} = gen_tcp:listen(1024, []).
-            node_test() -> start([mine@here, shortnames]), mine@here = node().
+            node_test() -> nocookie = erlang:get_cookie(), "" = os:cmd("erl -sname a -s init halt"),
+                           start([mine@here, shortnames]), mine@here = node(),
+                           ?assertNotEqual(nocookie, erlang:get_cookie()).
+            timer_test() -> Test = self(), erlang:send_after(0, Test, rang),
+                            spawn(fun() -> Test ! answer end), receive First -> answer = First end.
             start(Arguments) -> {ok, _} = net_kernel:start(Arguments)."""})
-        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 3)
+        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 4)
         self.assertFalse((self.folder / "ebin").exists())
+
+    def test_a_lock_chooses_rebar3_and_its_test_folder_may_have_twins(self):
+        twin = "-module(twin). -export([a_test/0]). a_test() -> ?TOOL = %s."
+        self.write({"erlang.mk": "", "Makefile": "PROJECT = p\ninclude erlang.mk\n",
+                    "rebar.lock": "[].", "src/p.app.src": "{application, p, []}.",
+                    "rebar.config": """{erl_opts, [{d, 'TOOL', rebar3}]}.
+                        {extra_src_dirs, [{"test", [{recursive, true}]}]}.""",
+                    "test/a/twin.erl": twin % "rebar3", "test/b/twin.erl": twin % "other"})
+        self.assertEqual(results(self.folder)["twin:a_test"]["result"], "passed")
 
     def test_the_on_load_of_an_earlier_helper_has_run(self):
         helper = "-module(%s). -on_load(f/0). f() -> persistent_term:put(?MODULE, 1)."

@@ -10,6 +10,10 @@
 /* About 36 years: a deadline must be a small integer. */
 #define MAX_TIMER_MS (US_SMALL_MAX / US_NS_PER_MS / 2)
 
+/* The BEAM looks at its timers only now and then, so a timer of 0 ms lets the calls that are under
+ * way go first. */
+#define SOONEST_NS ((gint64)20 * NS_PER_US)
+
 enum
 {
   DEADLINE,
@@ -45,6 +49,8 @@ start_timer (UsAction *action, const UsTerm *args)
     return ref;
   deadline = us_clock_get_deadline (&world->clock, us_clock_next_time (&world->clock),
                                     us_small_value (args[0]));
+  if (args[0] == us_small (0) && world->clock.pace.has_ticks)
+    deadline += SOONEST_NS;
   message = us_term_ref (args[2]);
   if (args[3] == US_TRUE)
     message = US_TUPLE (US_ATOM ("timeout"), us_term_ref (ref), message);

@@ -51,7 +51,17 @@ boot_loader() ->
     ?SHOW({erl_prim_loader:get_file(File) =:= {ok, Text, File}, erl_prim_loader:get_file(Missing)}),
     ?SHOW([{element(2, Info) =:= byte_size(Text), erl_prim_loader:Ask(Missing)}
            || Ask <- [read_file_info, read_link_info], {ok, Info} <- [erl_prim_loader:Ask(File)]]),
-    ?SHOW(?OTP_RELEASE < 27 orelse erl_prim_loader:read_file(File) =:= {ok, Text}).
+    ?SHOW(?OTP_RELEASE < 27 orelse erl_prim_loader:read_file(File) =:= {ok, Text}),
+    archive(Text).
+
+archive(Text) ->
+    Archive = filename:join("/tmp", "unsend-" ++ os:getpid() ++ ".ez"),
+    {ok, _} = zip:create(Archive, [{"app/priv/a", Text}, {"app/priv/b/c", <<>>}]),
+    [File, Folder, Missing] = [filename:join(Archive, Path) || Path <- ["app/priv/a", "app/priv", "x"]],
+    ?SHOW({erl_prim_loader:get_file(File) =:= {ok, Text, File}, erl_prim_loader:get_file(Missing)}),
+    ?SHOW({lists:sort(element(2, erl_prim_loader:list_dir(Folder))), erl_prim_loader:list_dir(File)}),
+    ?SHOW([element(3, element(2, erl_prim_loader:read_file_info(Path))) || Path <- [File, Folder]]),
+    file:delete(Archive).
 
 default_device() ->
     Self = self(),
