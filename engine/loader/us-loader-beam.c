@@ -233,16 +233,40 @@ find_source (Object *self, const char *file_name)
                     ?: try_path (self, beside);
 }
 
+/* For forms whose annotations tell of the source at @path. */
+static UsForms *
+keep_places (Object *self, const char *path, gboolean library)
+{
+  UsForms *forms = us_forms_new (path, library);
+  UsListBuilder kept = { 0 };
+
+  US_FOR_EACH (form, self->tree)
+    if (us_tuple_size (form) > 2)
+      us_list_builder_add (&kept, us_term_ref (form));
+  us_forms_set_tree (forms, us_list_builder_end (&kept, US_NIL));
+  return forms;
+}
+
 static UsForms *
 print_source (Object *self, const char *file_name, gboolean library)
 {
   const guint8 *md5 = us_binary_data (self->beam.md5);
   g_autofree char *path = g_strdup_printf (US_PRINTED_MODULES "/%02x%02x%02x%02x/%s", md5[0],
                                            md5[1], md5[2], md5[3], file_name);
-  GString *text = g_string_new ("%% Printed by Unsend from the forms of the module.\n");
-  UsForms *forms = us_forms_print (self->tree, path, library, text);
-  g_autoptr (GBytes) contents = g_string_free_to_bytes (text);
+  g_autoptr (GBytes) contents = NULL;
+  GString *text;
+  UsForms *forms;
 
+  /* Nobody steps through Elixir's compiler. */
+  if (self->loader->is_compiler)
+    {
+      g_autofree char *source = name_source (self);
+
+      return keep_places (self, source, library);
+    }
+  text = g_string_new ("%% Printed by Unsend from the forms of the module.\n");
+  forms = us_forms_print (self->tree, path, library, text);
+  contents = g_string_free_to_bytes (text);
   us_loader_add_source (self->loader, path, contents, library, NULL);
   return forms;
 }
@@ -252,11 +276,9 @@ static UsForms *
 take_from_elixir (Object *self, const UsObjectCode *code)
 {
   g_autofree char *file_name = g_strconcat (us_atom_name (self->name), ".erl", NULL);
-  UsForms *forms = code->source != NULL ? us_forms_new (code->source, FALSE)
+  UsForms *forms = code->source != NULL ? keep_places (self, code->source, FALSE)
                                         : print_source (self, file_name, code->library);
 
-  if (code->source != NULL)
-    us_forms_set_tree (forms, us_term_ref (self->tree));
   if (!code->library)
     us_forms_set_from_elixir (forms);
   return forms;

@@ -388,12 +388,6 @@ us_loader_find_compiled (UsLoader *self, UsTerm module)
   return file != NULL ? file->code : US_NONE;
 }
 
-gboolean
-us_loader_is_compiler (UsLoader *self)
-{
-  return self->is_compiler;
-}
-
 /* Elixir's library */
 
 gboolean

@@ -11,13 +11,11 @@
 /* The function that holds a script's own code. Its module is named after the file. */
 #define US_ELIXIR_SCRIPT US_ATOM ("__FILE__")
 
-/* A loader of OTP, Elixir, resources/elixir and copies of @packages, for Elixir's compiler. A call
- * of a module that it lacks goes to the caller's error_handler.
+/* A loader of OTP, Elixir, resources/elixir and copies of @packages, for Elixir's compiler.
  * @sandbox: outlives it */
 UsLoader *us_loader_new_compiler (UsCode *code, UsLoader *parent, UsSandbox *sandbox,
                                   const GPtrArray *packages, UsLoaderGetBuilder get_builder,
                                   gpointer data);
-gboolean us_loader_is_compiler (UsLoader *self);
 
 /* Returns: (transfer none): the value of a key of US_MIX_FACTS, or [] if there is none. */
 UsTerm us_loader_get_fact (UsLoader *self, UsTerm key);

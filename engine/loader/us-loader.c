@@ -462,12 +462,7 @@ us_loader_load_version (UsLoader *self, UsTerm module, GBytes *bytes, UsTerm ver
 UsLoadResult
 us_loader_load (UsLoader *self, UsTerm module, GError **error)
 {
-  UsLoadResult result = us_loader_load_version (self, module, NULL, US_ORIGINAL, error);
-
-  /* Its calls then go to unsend_code_loader.erl, which knows of error handlers. */
-  if (result == US_LOAD_MISSING && self->is_compiler)
-    us_code_share (self->code, module);
-  return result;
+  return us_loader_load_version (self, module, NULL, US_ORIGINAL, error);
 }
 
 char *

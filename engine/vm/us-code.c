@@ -8,9 +8,10 @@
 
 struct _UsCode
 {
-  GHashTable *entries;  /* a set of UsEntry */
-  GHashTable *by_name;  /* atom: UsModule */
-  GHashTable *missing;  /* a set of atoms */
+  GHashTable *entries; /* a set of UsEntry */
+  GHashTable *by_name; /* atom: UsModule */
+  GHashTable *missing; /* a set of atoms */
+  gboolean shares_missing;
   GHashTable *closures; /* closure_key(): UsFunction */
   GPtrArray *loaded;    /* UsModule */
   GPtrArray *modules;   /* those too that are typed, or did not compile */
@@ -325,6 +326,22 @@ void
 us_code_set_missing (UsCode *self, UsTerm module)
 {
   g_hash_table_add (self->missing, atom_key (module));
+  if (self->shares_missing)
+    us_code_share (self, module);
+}
+
+void
+us_code_share_missing (UsCode *self)
+{
+  GHashTableIter iter;
+  gpointer module;
+
+  if (self->shares_missing)
+    return;
+  self->shares_missing = TRUE;
+  for (g_hash_table_iter_init (&iter, self->missing);
+       g_hash_table_iter_next (&iter, &module, NULL);)
+    us_code_share (self, GPOINTER_TO_SIZE (module));
 }
 
 gboolean

@@ -49,6 +49,9 @@ UsLinkage *us_code_get_linkage (UsCode *self, UsTerm module);
 const GPtrArray *us_code_list_shared (UsCode *self);
 void us_code_share (UsCode *self, UsTerm module);
 
+/* Shares every module that is or will be found missing, so that its calls reach US_CODE_LOADER. */
+void us_code_share_missing (UsCode *self);
+
 /* For tracing: the calls inside @module stop for a lookup too. They are shared under a name of
  * their own, which us_code_share() takes as well. */
 void us_code_share_local_calls (UsCode *self, UsTerm module);

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/unsend/elixir">
     <file>unsend_elixir.erl</file>
+    <file>unsend_elixir_dependencies.erl</file>
     <file>unsend_elixir_object.erl</file>
     <file>unsend_elixir_required.erl</file>
     <file>unsend_exunit.erl</file>

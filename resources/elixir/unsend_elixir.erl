@@ -12,7 +12,10 @@ boot() ->
     _ = whereis(logger_sup),
     ok = application:set_env([{elixir, [{ansi_enabled, false}]} | fact(config)],
                              [{persistent, true}]),
-    lists:foreach(fun start_passive/1, [elixir, logger | fact(tools) ++ fact(applications)]),
+    Starts = proplists:get_value(start, fact(test_options), true),
+    lists:foreach(fun start_passive/1, [elixir, logger | fact(tools)]),
+    lists:foreach(if Starts -> fun start_passive/1; true -> fun application:load/1 end,
+                  fact(applications)),
     _ = lists:member(mix, fact(tools)) andalso enter_project(fact(project)),
     ok.
 
@@ -21,6 +24,7 @@ boot() ->
 enter_project([{Module, Settings, File}]) ->
     'Elixir.Mix':env(fact(env)),
     ok = 'Elixir.Mix.ProjectStack':push(Module, Settings, File),
+    _ = unsend_elixir_dependencies:declare(fact(dependencies)),
     lists:foreach(fun(Task) -> 'Elixir.Mix.TasksServer':put({task, Task, Module}) end,
                   [<<"loadpaths">>, <<"compile">>, <<"app.config">>, <<"app.start">>]).
 

@@ -105,11 +105,27 @@ load(File) ->
     Scripts = unsend_elixir:fact(scripts),
     {Own, _, Folder} = lists:keyfind(File, 2, Scripts),
     ok = file:set_cwd(Folder),
-    _ = [{ok, _} = application:ensure_all_started(Name)
-         || Name <- [ex_unit | unsend_elixir:fact(applications)]],
+    Options = unsend_elixir:fact(test_options),
+    Started = [Name || proplists:get_value(start, Options, true),
+                       Name <- unsend_elixir:fact(applications)],
+    _ = [{ok, _} = application:ensure_all_started(Name) || Name <- [ex_unit | Started]],
+    add_filters(Options),
     Helpers = [Module || {Module, Path, Home} <- Scripts, Home =:= Folder,
                          filename:basename(Path) =:= <<"test_helper.exs">>],
     _ = [Module:'__FILE__'() || Module <- Helpers ++ [Own], unsend_elixir:has_module(Module)],
+    add_filters(Options).
+
+%% The helper may ask for those of the command line, or set its own.
+-spec add_filters([{atom(), term()}]) -> ok.
+add_filters(Options) ->
+    Add = fun(Key, Texts) ->
+                  Filters = application:get_env(ex_unit, Key, [])
+                      ++ 'Elixir.ExUnit.Filters':parse(Texts),
+                  application:set_env(ex_unit, Key, lists:uniq(Filters))
+          end,
+    _ = [Add(include, [Text]) || {Key, Text} <- Options, Key =:= include orelse Key =:= only],
+    _ = [Add(exclude, [Text]) || {exclude, Text} <- Options],
+    _ = [Add(exclude, [<<"test">>]) || {only, _} <- Options],
     ok.
 
 -spec run_variant({map(), [{name(), test()}]}, #run{}) -> ok.

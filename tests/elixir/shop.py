@@ -75,8 +75,18 @@ FILES = {
         defmodule ScriptsTest do
           use ExUnit.Case
           @as_compiled {Stock.left(), Agent.get(Helper, & &1)}
+          @half Mix.Project.deps_paths()[:half]
+          @tag :tmp_dir
+          test "files that wait for each other", %{tmp_dir: folder} do
+            files = for {name, body} <- [a: "@b Lb.f()", b: "def f, do: 1"] do
+              path = Path.join(folder, "#{name}.ex")
+              File.write!(path, "defmodule L#{name}, do: (#{body})")
+              path
+            end
+            assert {:ok, [_, _], _} = Kernel.ParallelCompiler.compile(files)
+          end
           test "all that came before" do
-            assert @as_compiled == {5, :from_helper}
+            assert @as_compiled == {5, :from_helper} and @half == Mix.Project.deps_paths().half
             assert function_exported?(Shelf, :unused, 0) and Agent.get(Shelf, & &1) == :required
           end
         end""",

@@ -240,11 +240,25 @@ class Mix(Case):
         self.assertEqual({row["name"] for row in tested["tests"] if row["result"] == "failed"},
                          {f"{module}:{name}" for name, module in failed}
                          | {"BrokenTest:never runs"})
-        self.assertEqual((len(failed), tested["passed"], tested["skipped"]), (6, 7, 2))
+        self.assertEqual((len(failed), tested["passed"], tested["skipped"]), (6, 8, 2))
 
         [wrong] = by_line["tests"]
         self.assertEqual((wrong["name"], wrong["line"]), ("StockTest:wrong", 51))
         self.assertEqual(wrong["reason"], "Assertion with == failed; left: 5; right: 4")
+
+    def test_the_options_in_an_alias_of_test_hold(self):
+        write(self.scratch, {
+            "mix.exs": shop.project("A", 'app: :a, aliases: [test: "test --no-start --exclude x"]',
+                                    "[mod: {Absent, []}]"),
+            "test/test_helper.exs": 'ExUnit.start()\n{_, 0} = System.cmd("epmd", ["-daemon"])',
+            "test/a_test.exs": """defmodule ATest do
+              use ExUnit.Case
+              test "loaded", do: assert(Application.spec(:a, :vsn))
+              @tag :x
+              test "excluded", do: flunk()
+            end"""})
+        tested = reply("test", cwd=self.scratch)
+        self.assertEqual([tested[key] for key in ("passed", "failed", "skipped")], [1, 0, 1])
 
     def test_a_dependency_that_was_not_fetched_is_named(self):
         write(self.scratch, {

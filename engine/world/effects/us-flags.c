@@ -2,7 +2,7 @@
  * and are kept so that a program reads back what it set. */
 #include "us-effects.h"
 #include "us-legacy.h"
-#include "us-loader-elixir.h"
+#include "us-linkage.h"
 #include "us-map.h"
 #include "us-process-size.h"
 
@@ -91,8 +91,11 @@ process_flag (UsAction *action, const UsTerm *args)
     }
   if (!us_flag_accepts (args[0], args[1]))
     return us_action_badarg (action);
-  if (args[0] == US_ATOM ("error_handler") && args[1] != args[0]
-      && !us_loader_is_compiler (us_loader_for_code (action->world->code)))
+
+  /* unsend_code_loader.erl calls the one with which Elixir's compiler waits for a module. */
+  if (args[0] == US_ATOM ("error_handler") && args[1] == US_ATOM ("Elixir.Kernel.ErrorHandler"))
+    us_code_share_missing (action->world->code);
+  else if (args[0] == US_ATOM ("error_handler") && args[1] != args[0])
     return us_action_refuse (action, _ ("Unsend does not support changing the error_handler."));
   old = us_action_read_flag (action, process, args[0]);
   us_action_write (action, us_table_cell (&process->flags, args[0]), us_term_ref (args[1]));

@@ -8,7 +8,7 @@
                  scripts := #{binary() => module()},
                  project := none | unsend_mix:project(),
                  config := [{atom(), list()}],
-                 load := [atom()],
+                 dependencies := [unsend_elixir_dependencies:dependency()],
                  start => [atom()],
                  application := [] | {application, atom(), list()}}.
 -type fault() :: {error, File :: binary(), Line :: integer(), Column :: integer(), binary()}.
@@ -31,14 +31,17 @@ compile(#{files := [], scripts := Scripts, application := Application}) when Scr
 compile(#{project := none} = Job) ->
     boot(),
     compile_files(Job);
-compile(#{project := Project} = Job) ->
+compile(#{project := Project, dependencies := Dependencies} = Job) ->
     boot(),
-    unsend_mix:within(Project, fun(_) -> compile_files(Job) end).
+    unsend_mix:within(Project, fun(_) ->
+                                       _ = unsend_elixir_dependencies:declare(Dependencies),
+                                       compile_files(Job)
+                               end).
 
 -spec compile_files(job()) -> {ok, {map(), term()}} | fault().
-compile_files(#{files := Files, scripts := Scripts, config := Config, load := Names} = Job) ->
+compile_files(#{files := Files, scripts := Scripts, config := Config} = Job) ->
     ok = application:set_env(Config, [{persistent, true}]),
-    _ = [application:load(Name) || Name <- Names],
+    _ = [application:load(Name) || {Name, _, _} <- map_get(dependencies, Job)],
     _ = Scripts =/= #{} andalso application:ensure_all_started(ex_unit),
     _ = ets:new(?MODULES, [named_table, public]),
     persistent_term:put(?MODULE, maps:merge(maps:from_keys(Files, []), Scripts)),
@@ -47,7 +50,8 @@ compile_files(#{files := Files, scripts := Scripts, config := Config, load := Na
     {Tests, Others} = lists:partition(fun is_test/1, lists:sort(maps:keys(Scripts))),
     Helpers = [map_get(Script, Scripts) || Script <- Others, Tests =/= [],
                                            filename:basename(Script) =:= <<"test_helper.exs">>],
-    Prepare = fun() -> prepare_tests(maps:get(start, Job, []), Helpers) end,
+    Applications = maps:get(start, Job, []),
+    Prepare = fun() -> unsend_test:rehearse(fun() -> prepare_tests(Applications, Helpers) end) end,
     case compile_batches([Files] ++ [[Script] || Script <- Others] ++ [Prepare, Tests]) of
         ok ->
             Modules = collect_modules(),

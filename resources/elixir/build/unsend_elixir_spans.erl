@@ -17,19 +17,21 @@ find(Text) ->
                 {ok, Quoted} -> element(2, measure(Quoted, #{}));
                 {error, _} -> #{}
             end,
-    {list_to_tuple(binary:split(Text, <<"\n">>, [global])), Table}.
+    Lines = lists:enumerate(binary:split(Text, <<"\n">>, [global])),
+    {list_to_tuple([measure_line(Line, binary_to_list(Bytes)) || {Line, Bytes} <- Lines]), Table}.
+
+-spec measure_line(pos_integer(), [byte()]) -> span().
+measure_line(Line, Text) ->
+    Indent = length(lists:takewhile(fun(Byte) -> Byte =< $\s end, Text)),
+    Width = length([Byte || Byte <- Text, Byte band 16#c0 =/= 16#80, Byte =/= $\r]),
+    {{Line, min(Indent, Width) + 1}, {Line, Width + 1}}.
 
 -spec at(term(), spans()) -> span() | none.
 at(Position, {_, Table}) -> maps:get(Position, Table, none).
 
 -spec of_line(integer(), spans()) -> span() | none.
-of_line(Line, {Lines, _}) when Line >= 1, Line =< tuple_size(Lines) ->
-    Text = binary_to_list(element(Line, Lines)),
-    Indent = length(lists:takewhile(fun(Byte) -> Byte =< $\s end, Text)),
-    Width = length([Byte || Byte <- Text, Byte band 16#c0 =/= 16#80, Byte =/= $\r]),
-    {{Line, min(Indent, Width) + 1}, {Line, Width + 1}};
-of_line(_Line, _Spans) ->
-    none.
+of_line(Line, {Lines, _}) when Line >= 1, Line =< tuple_size(Lines) -> element(Line, Lines);
+of_line(_Line, _Spans) -> none.
 
 %% Of the literal that ends a clause or a do-block which starts on Line.
 -spec of_result(integer(), erl_parse:abstract_expr(), spans()) -> span() | none.

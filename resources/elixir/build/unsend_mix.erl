@@ -52,9 +52,10 @@ plan_loose([First | _] = Paths, IsTesting) ->
              || Path <- Paths, filelib:is_dir(Path)]
         ++ [wildcard(Root, Helper) || IsTesting,
                                       Helper <- ["test_helper.exs", "test/test_helper.exs"]],
-    Job = #{project => none, config => [], load => [], application => []},
+    Job = #{project => none, config => [], dependencies => [], application => []},
     Unit = plan_named(Root, lists:append(Found) ++ Paths, Job),
-    {ok, {[Unit], [{tools, [ex_unit || IsTesting]} | list_facts([], [], [Unit], Paths)], []}}.
+    {ok, {[Unit], [{tools, [ex_unit || IsTesting]}, {test_options, []}
+                   | list_facts([], [], [Unit], Paths)], []}}.
 
 -spec plan_named(binary(), [binary()], map()) -> unit().
 plan_named(Root, Paths, Job) ->
@@ -94,20 +95,35 @@ plan_project(Root, Paths, Env, IsTesting) ->
     {Apps, Missing} = lists:partition(fun(App) -> filelib:is_dir(App#app.root) end,
                                       sort(add_dependencies(Needs, Own, Env, Store))),
     {Config, Dropped} = drop_funs(read_config(Top, ["runtime.exs"])),
+    Dependencies = [{Name, Folder, [element(1, Need) || Need <- Some]}
+                    || #app{name = Name, root = Folder, needs = Some} <- Apps],
     Job = #{config => element(1, drop_funs(read_config(Top, []))),
-            load => [Name || #app{name = Name} <- Apps], application => []},
+            dependencies => Dependencies, application => []},
+    Options = [Option || IsTesting, Option <- read_test_alias(Settings)],
+    Starts = proplists:get_value(start, Options, true),
     Built = [plan_application(App, Apps, Job) || App <- Apps]
-        ++ [plan_tests(App, Root, Paths, Job#{start => [App#app.name]}) || IsTesting, App <- Own],
+        ++ [plan_tests(App, Root, Paths, Job#{start => [App#app.name || Starts]})
+            || IsTesting, App <- Own],
     Done = [File || #{job := #{files := Files, scripts := Scripts}} <- Built,
                     File <- Files ++ maps:keys(Scripts)],
     Units = Built ++ [plan_named(Root, Paths -- Done, Job#{project => {Root, Env}})],
     {ok, {Units,
           [{env, Env}, {tools, [Tool || IsTesting, Tool <- [ex_unit, mix]]},
-           {project, [describe_project(Top) || IsTesting]}
+           {project, [describe_project(Top) || IsTesting]}, {dependencies, Dependencies},
+           {test_options, Options}
            | list_facts(Apps, Config, Units, Paths)],
           [{setting, atom_to_binary(Name), atom_to_binary(Key)} || {Name, Key} <- Dropped] ++
           [{missing, atom_to_binary(Name), Folder} || #app{name = Name, root = Folder} <- Missing]
           ++ lists:flatmap(fun list_unbuilt/1, Apps)}}.
+
+%% The options that an alias always gives to mix test. Its other tasks are not run.
+-spec read_test_alias(list()) -> [{atom(), term()}].
+read_test_alias(Settings) ->
+    Switches = [{start, boolean}, {include, keep}, {exclude, keep}, {only, keep}],
+    Tasks = lists:flatten([proplists:get_value(test, get(aliases, Settings), [])]),
+    [Option || <<"test ", Rest/binary>> <- Tasks,
+               Option <- element(1, 'Elixir.OptionParser':parse('Elixir.OptionParser':split(Rest),
+                                                                [{strict, Switches}]))].
 
 -spec describe_project(#app{}) -> {module(), Settings :: list(), File :: binary()}.
 describe_project(#app{module = Module, settings = Settings, root = Root}) ->
