@@ -39,6 +39,8 @@
   X (NO_LINGER, "no_linger")                                                                       \
   /* process_info gives the heap that a process starts with, and its events as reductions. */      \
   X (FIXED_PROCESS_SIZES, "fixed_process_sizes")                                                   \
+  /* ?FUNCTION_ARITY is right under every release. */                                              \
+  X (TRUE_FUNCTION_ARITY, "true_function_arity")                                                   \
   /* The end of the table. */
 
 #define AS_ENUM(name, saved_name) US_LEGACY_##name,

@@ -123,13 +123,14 @@ erlang_route(Function, Arity) ->
 -spec erlang_inputs() -> [atom()].
 erlang_inputs() ->
     [monotonic_time, system_time, time_offset, timestamp, now, date, time, localtime, universaltime,
-     localtime_to_universaltime, universaltime_to_localtime, unique_integer, statistics,
-     memory, trace_pattern, suspend_process, resume_process,
-     system_info, system_flag, system_monitor, garbage_collect, display, nodes, is_alive,
-     monitor_node, get_cookie, set_cookie, spawn_request_abandon, pre_loaded, check_old_code,
-     check_process_code, load_module, delete_module, purge_module, ports, open_port, port_close,
-     port_command, port_connect, port_control, port_call, port_info, decode_packet,
-     binary_to_existing_atom].
+     localtime_to_universaltime, universaltime_to_localtime, unique_integer, statistics, memory,
+     trace_pattern, suspend_process, resume_process, system_info, system_flag, system_monitor,
+     system_profile, garbage_collect, display, display_string, process_display, processes_iterator,
+     processes_next, nodes, is_alive, monitor_node, disconnect_node, get_cookie, set_cookie,
+     spawn_request_abandon, pre_loaded, is_builtin, check_old_code, check_process_code,
+     prepare_loading, finish_loading, load_module, delete_module, purge_module, ports, open_port,
+     port_close, port_command, port_connect, port_control, port_call, port_info, port_get_data,
+     port_set_data, decode_packet, binary_to_existing_atom].
 
 -spec ets_route(atom(), arity()) -> route() | none.
 ets_route(Function, Arity) ->

@@ -10,9 +10,8 @@
 #include <glob.h>
 #include <unistd.h>
 
-/* OTP 25 miscounts ?FUNCTION_ARITY after a first pattern of [], which ssl has; and OTP flattens a
- * union of types that ends in another, which socket has. */
-#define KNOWN_TO_DIFFER "/(ssl_handshake|tls_handshake_1_3|socket)\\.erl$"
+/* OTP flattens a union of types that ends in another, which socket has. */
+#define KNOWN_TO_DIFFER "/socket\\.erl$"
 
 static UsTerm
 capture_forms (UsTerm module, UsTerm function, UsTerm arguments, gpointer forms, GError **error)

@@ -37,6 +37,7 @@ struct _UsMacros
   GArray *strings; /* keeps those made by ??Parameter */
   GArray *values;  /* (nullable) */
   gsize n_tokens;
+  gboolean miscounts;
 
   /* Of the form being expanded. */
   GArray *output;
@@ -70,11 +71,12 @@ macro_free (Macro *macro)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Macro, macro_free)
 
 UsMacros *
-us_macros_new (UsForms *forms)
+us_macros_new (UsForms *forms, gboolean miscounts)
 {
   UsMacros *self = g_new0 (UsMacros, 1);
 
   self->forms = forms;
+  self->miscounts = miscounts;
   self->by_name = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)macro_free);
   self->strings = us_term_array_new ();
   self->output = g_array_new (FALSE, FALSE, sizeof (UsToken));
@@ -335,6 +337,19 @@ enter_macro (UsMacros *self, const Macro *macro, UsToken *use, GError **error)
   return TRUE;
 }
 
+static guint
+count_parameters (const UsMacros *self, const GArray *parameters)
+{
+  const Slice *first = (const Slice *)parameters->data;
+
+  if (!self->miscounts || parameters->len == 0)
+    return parameters->len;
+  for (const UsToken *token = first->start; token < first->end; token++)
+    if (token->kind != US_TOKEN_COMMA && nesting_change (token, first->end) == 0)
+      return parameters->len;
+  return parameters->len - 1;
+}
+
 /* ?FUNCTION_NAME and ?FUNCTION_ARITY are read off the head that the output starts with. */
 static gboolean
 expand_function_macro (UsMacros *self, UsToken use, GError **error)
@@ -349,7 +364,7 @@ expand_function_macro (UsMacros *self, UsToken use, GError **error)
                  us_atom_name (use.value));
 
   use.kind = wants_name ? US_TOKEN_ATOM : US_TOKEN_INTEGER;
-  use.value = wants_name ? head[0].value : us_small (parameters->len);
+  use.value = wants_name ? head[0].value : us_small (count_parameters (self, parameters));
   g_array_append_val (self->output, use);
   return TRUE;
 }

@@ -4,8 +4,9 @@
 /* The macros of one module, and their expansion. Names are atoms. */
 typedef struct _UsMacros UsMacros;
 
-/* @forms: names the files in errors */
-UsMacros *us_macros_new (UsForms *forms);
+/* @forms: names the files in errors
+ * @miscounts: ?FUNCTION_ARITY leaves out a first pattern that is only brackets, as before OTP 28 */
+UsMacros *us_macros_new (UsForms *forms, gboolean miscounts);
 void us_macros_free (UsMacros *self);
 
 /* @tokens: those of a -define after its opening parenthesis, to the end of the form */

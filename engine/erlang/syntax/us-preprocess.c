@@ -1,6 +1,7 @@
 #include "us-preprocess.h"
 
 #include "us-condition.h"
+#include "us-legacy.h"
 #include "us-lexer.h"
 #include "us-node.h"
 #include "us-parser.h"
@@ -520,7 +521,9 @@ UsForms *
 us_preprocess (const UsSource *source, const UsPreprocessOptions *options, GError **error)
 {
   g_autoptr (UsForms) forms = us_forms_new (source->path, source->library);
-  g_autoptr (UsMacros) macros = us_macros_new (forms);
+  g_autoptr (UsMacros) macros = us_macros_new (
+      forms,
+      us_otp_release < 28 && !us_legacy_applies (options->code, US_LEGACY_TRUE_FUNCTION_ARITY));
   g_autoptr (GArray) values = us_term_array_new ();
   g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (UsToken));
   Preprocessor self = { options, forms, { 0 }, macros, values, tokens };
