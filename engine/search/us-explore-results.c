@@ -75,8 +75,9 @@ weigh_hang (UsExplorer *self, UsPath *path, UsFailure failure)
 {
   UsExploration *exploration = self->exploration;
 
-  self->has_ended_soon |= path->entry_end != US_NO_POINT
-                          && path->n_barriers - path->n_late_barriers < US_MIN_HANG_BARRIERS / 10;
+  self->has_ended_soon |=
+      (path->entry_end != US_NO_POINT || us_world_get_halt (path->world) != US_NONE)
+      && path->n_barriers - path->n_late_barriers < US_MIN_HANG_BARRIERS / 10;
   if (self->has_ended_soon && self->hang.plan != NULL)
     {
       if (exploration->n_failures++ == 0)

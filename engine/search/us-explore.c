@@ -5,8 +5,10 @@
 #include "us-sampling.h"
 #include "us-test-report.h"
 
-/* A mixed search is exhaustive for so many events, and then gives one in four to random runs. */
-#define EXHAUSTIVE_HEAD_START 3000000
+/* A mixed search is exhaustive for so many events, and then gives one in four to random runs. They
+ * are for finding a failure early in a long run, and of less use to one that wants all results. */
+#define EXHAUSTIVE_HEAD_START 100000
+#define HEAD_START_FOR_ALL 3000000
 #define RANDOM_SHARE 4
 
 /* A test has a second or so, in which a search that goes depth first would vary only its end. Once
@@ -159,12 +161,13 @@ static gboolean
 is_randoms_turn (const UsExplorer *self)
 {
   guint64 random_pushes = self->random_path != NULL ? self->random_path->n_pushes : 0;
+  guint64 head_start = self->exploration->all ? HEAD_START_FOR_ALL : EXHAUSTIVE_HEAD_START;
 
   if (self->exploration->is_of_tests && self->exploration->strategy == US_STRATEGY_MIXED)
     return self->path->n_pushes > TEST_HEAD_START + random_pushes / (RANDOM_SHARE - 1);
   return self->exploration->strategy == US_STRATEGY_RANDOM
          || (self->exploration->strategy == US_STRATEGY_MIXED
-             && self->path->n_pushes > EXHAUSTIVE_HEAD_START + random_pushes * (RANDOM_SHARE - 1));
+             && self->path->n_pushes > head_start + random_pushes * (RANDOM_SHARE - 1));
 }
 
 /* The runs with fewer stalls or faults than it allows, or with no variant, were seen in an earlier
@@ -271,6 +274,8 @@ search_runs (UsExplorer *self, GError **error)
   exploration->assumptions = self->path->assumptions;
   if (exploration->strategy == US_STRATEGY_RANDOM && self->random_path != NULL)
     exploration->assumptions |= self->random_path->assumptions;
+  if (!is_exhausted && self->random_path != NULL)
+    exploration->gaps |= self->random_path->gaps & US_GAP_LONG_RUN;
   if (!is_exhausted)
     exploration->gaps |=
         exploration->strategy == US_STRATEGY_RANDOM ? US_GAP_SAMPLED : US_GAP_STOPPED;

@@ -6,6 +6,7 @@
 #include "us-events.h"
 #include "us-frames.h"
 #include "us-path-private.h"
+#include "us-test-report.h"
 #include "us-variants.h"
 
 /* Random numbers are tried in all combinations up to so many; after that, one at a time. */
@@ -422,6 +423,13 @@ us_path_pick_variant (UsPath *self, const UsCandidate *candidate, GRand *random)
   const UsStop *stop;
 
   if (state == NULL && transition.kind != US_TRANSITION_DELIVER)
+    return 0;
+
+  /* See MAX_WHOLE_IN_TESTS. */
+  if ((state != NULL
+           ? state->is_at_recv
+           : us_world_get_signal (self->world, transition.subject)->kind == US_SIGNAL_PORT)
+      && us_world_runs_tests (self->world))
     return 0;
   if (state == NULL || state->next != US_NEXT_ACTION
       || us_world_get_next_kind (self->world, state->process) != US_KIND_INPUT)

@@ -51,6 +51,18 @@ find_own_site (UsWorld *world, UsEventId id)
   return site != NULL && !us_site_is_library (site) ? site : NULL;
 }
 
+/* A delivery has no line, but the receive that takes its message may. */
+static const UsSite *
+find_takers_site (UsWorld *world, UsEventId id)
+{
+  const UsEvent *event = us_event_get (world, id);
+
+  return event->track == US_NO_TRACK && (event->flags & US_EVENT_POSTS)
+                 && event->peer != US_NO_EVENT
+             ? find_own_site (world, event->peer)
+             : NULL;
+}
+
 const UsSite *
 us_race_find_site (UsWorld *world, const UsRace *race)
 {
@@ -65,7 +77,9 @@ us_race_find_site (UsWorld *world, const UsRace *race)
                                                                       world, race->event))));
   if (site == NULL && event->kind == US_KIND_RECEIVE)
     site = find_own_site (world, event->peer);
-  return site == NULL && race->other != US_NO_EVENT ? find_own_site (world, race->other) : site;
+  if (site == NULL && race->other != US_NO_EVENT)
+    site = find_own_site (world, race->other);
+  return site != NULL ? site : find_takers_site (world, race->event);
 }
 
 /* Adds the user's line of the event @id, if it has one. @text: (transfer full) */
@@ -177,7 +191,9 @@ explain_act (UsWorld *world, UsEventId id)
   g_autofree char *module = NULL;
 
   if (called == NULL)
-    return add_place (world, id, us_race_describe_act (world, id));
+    return add_place (world,
+                      find_takers_site (world, id) != NULL ? us_event_get (world, id)->peer : id,
+                      us_race_describe_act (world, id));
   actor = name_actor (world, id);
   file = g_path_get_basename (call->file);
   module = us_term_describe (called->module->name, US_MESSAGE_LIMIT);

@@ -31,3 +31,6 @@ gboolean us_races_reverse (const UsRaces *self, guint index, UsPath *path, gbool
 
 /* The search that a run is judged by: one that needed a late message may have others. */
 UsSearch us_search_adapt (const UsSearch *self, UsWorld *world);
+
+/* Whether the event named @earlier is that named @later, or happens before it. */
+gboolean us_races_leads_to (const UsRaces *self, guint64 earlier, guint64 later);

@@ -238,6 +238,19 @@ us_races_is_reversed (const UsRaces *self, guint index, const UsPlan *plan)
   return us_plan_find (plan, name.other) < us_plan_find (plan, name.event);
 }
 
+gboolean
+us_races_leads_to (const UsRaces *self, guint64 earlier, guint64 later)
+{
+  guint32 cause = us_plan_find (self->plan, earlier);
+  guint32 effect = us_plan_find (self->plan, later);
+  g_autofree gboolean *causes =
+      MAX (cause, effect) != G_MAXUINT32
+          ? us_plan_close (self->plan, 0, &self->plan->decisions[effect].point, 1)
+          : NULL;
+
+  return causes != NULL && causes[cause];
+}
+
 /* A listed random number may be that of variant 0 as well. */
 static gboolean
 takes_other_way (const UsPlan *plan, const UsRaceEntry *entry)

@@ -1,5 +1,7 @@
 #include "us-why-query.h"
+#include "us-compare.h"
 #include "us-events.h"
+#include "us-failure.h"
 
 void
 us_why_query_keep_stages (UsWhyQuery *self, guint n_kept)
@@ -41,14 +43,34 @@ us_why_query_has_time (UsWhyQuery *self)
   return FALSE;
 }
 
+/* If the process asked about was killed by another's crash, its getting away mends nothing. */
+gboolean
+us_why_query_has_failure (const UsWhyQuery *self, UsWorld *world)
+{
+  UsTerm ending = self->question.detail;
+  gboolean may_be_killed = us_is_record (ending, US_ATOM ("signal"), 3)
+                           || (self->question.kind == US_KIND_TEST && us_is_tuple_of (ending, 3));
+
+  for (guint32 i = 0; may_be_killed && i < us_world_get_n_processes (world); i++)
+    {
+      UsEventId id = us_process_get_exit (world, us_world_get_process (world, i));
+      const UsEvent *exit = id != US_NO_EVENT ? us_event_get (world, id) : NULL;
+
+      if (exit != NULL && us_event_is_crash (exit)
+          && us_tuple_get (exit->detail, 0) != US_ATOM ("signal")
+          && us_equal (exit->value, us_tuple_get (ending, 1)))
+        return TRUE;
+    }
+  return us_world_find_failure (world, FALSE).verdict != US_VERDICT_OK;
+}
+
 gboolean
 us_why_query_world_differs (UsWhyQuery *self, UsWorld *world, gboolean has_ended)
 {
   UsOutcome outcome = us_why_question_compare (&self->question, world, has_ended);
 
   self->has_seen_similar |= outcome == US_OUTCOME_SIMILAR;
-  return outcome >= self->wanted
-         && (!self->must_pass || us_world_find_failure (world, FALSE).verdict == US_VERDICT_OK);
+  return outcome >= self->wanted && (!self->must_pass || !us_why_query_has_failure (self, world));
 }
 
 gboolean
@@ -106,15 +128,21 @@ get_racing_process (const UsStage *stage)
   return process != NULL ? process->number : US_NO_TRACK;
 }
 
-/* An event that gets ahead of one event of a process has got ahead of its later ones too. */
+/* An event that gets ahead of one event of a process has got ahead of its later ones too, and so
+ * have its causes. */
 static gboolean
 follows_from_next (UsWhyQuery *self, guint i)
 {
   const UsStage *stage = stage_at (self, i);
+  UsRaceName own = us_races_get_name (stage->races, stage->index);
+  UsRaceName next;
 
-  return i + 1 < self->stages->len && get_racing_process (stage) == get_racing_process (stage + 1)
-         && us_races_get_name (stage->races, stage->index).other
-                == us_races_get_name (stage[1].races, stage[1].index).other;
+  if (i + 1 == self->stages->len || get_racing_process (stage) != get_racing_process (stage + 1))
+    return FALSE;
+  next = us_races_get_name (stage[1].races, stage[1].index);
+  return own.other == next.other
+         || (us_races_leads_to (stage->races, next.event, own.event)
+             && us_races_leads_to (stage[1].races, own.other, next.other));
 }
 
 gboolean

@@ -50,6 +50,8 @@ gboolean us_why_query_on_progress (gpointer data);
 /* Notes the gap if it has not. */
 gboolean us_why_query_has_time (UsWhyQuery *self);
 
+gboolean us_why_query_has_failure (const UsWhyQuery *self, UsWorld *world);
+
 /* Whether a run has another outcome. */
 gboolean us_why_query_world_differs (UsWhyQuery *self, UsWorld *world, gboolean has_ended);
 

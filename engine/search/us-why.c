@@ -5,7 +5,6 @@
 #include "us-error.h"
 #include "us-events.h"
 #include "us-exhaustive.h"
-#include "us-failure.h"
 #include "us-plain-run.h"
 #include "us-sampling.h"
 #include "us-why-query.h"
@@ -16,12 +15,6 @@
 #define MAX_REVERSALS 100
 
 /* Single races */
-
-static gboolean
-has_failure (UsWorld *world)
-{
-  return us_world_find_failure (world, FALSE).verdict != US_VERDICT_OK;
-}
 
 /* Whether the run on the path only is a longer way to that of a reason: it ends alike, and that
  * reason's race goes the other way in it too. @indices: the race of each reason */
@@ -40,7 +33,8 @@ repeats_reason (UsWhyQuery *self, const GArray *indices)
         continue;
       us_why_question_init (&ending, world, US_NO_EVENT);
       if (us_why_question_compare (&ending, self->path->world, TRUE) != US_OUTCOME_OTHER
-          && has_failure (world) == has_failure (self->path->world))
+          && us_why_query_has_failure (self, world)
+                 == us_why_query_has_failure (self, self->path->world))
         return TRUE;
     }
   return FALSE;
@@ -48,36 +42,38 @@ repeats_reason (UsWhyQuery *self, const GArray *indices)
 
 /* One other random number that mends the run is as good as the next. */
 static gboolean
-has_answer_for (const GArray *reasons, const UsRace *race)
+has_answer_for (const UsWhyQuery *self, const UsRace *race)
 {
+  const GArray *reasons = self->explanation->reasons;
   const UsReason *last =
       reasons->len > 0 ? &g_array_index (reasons, UsReason, reasons->len - 1) : NULL;
   const UsRace *named = last != NULL ? &g_array_index (last->reversals, UsReversal, 0).race : NULL;
 
   return named != NULL && race->kind == US_RACE_VARIANT && named->kind == US_RACE_VARIANT
-         && named->event == race->event && !has_failure (last->world);
+         && named->event == race->event && !us_why_query_has_failure (self, last->world);
 }
 
 /* Lower comes first. For a run that fails, another failure is a poor answer, and so are, for any
  * run, a race in one of OTP's own processes and the pace of an exit, which no program decides. */
 static int
-rank_reason (const UsReason *reason, gboolean has_failed)
+rank_reason (const UsWhyQuery *self, const UsReason *reason)
 {
   const UsReversal *first = &g_array_index (reason->reversals, UsReversal, 0);
   const UsEvent *event = us_event_get (first->world, first->race.event);
 
   if (first->race.kind == US_RACE_FAULT)
     return -1;
-  return 2 * (has_failed && has_failure (reason->world))
+  return 2
+             * (us_why_query_has_failure (self, stage_at (self, 0)->world)
+                && us_why_query_has_failure (self, reason->world))
          + (us_event_is_system (first->world, event)
             || (first->race.kind == US_RACE_VARIANT && event->kind == US_KIND_EXIT));
 }
 
 static int
-compare_reasons (gconstpointer a, gconstpointer b, gpointer has_failed)
+compare_reasons (gconstpointer a, gconstpointer b, gpointer self)
 {
-  return rank_reason (a, GPOINTER_TO_INT (has_failed))
-         - rank_reason (b, GPOINTER_TO_INT (has_failed));
+  return rank_reason (self, a) - rank_reason (self, b);
 }
 
 /* The faults that were injected, and then from the outcome backwards: the last race that could have
@@ -104,7 +100,7 @@ find_single_reasons (UsWhyQuery *self, GError **error)
       /* An event of the rest of the run is not found, and counts as the latest. */
       if (us_races_find_named (self->asked, us_races_get_name (races, i).event)
               > self->question.event
-          || has_answer_for (reasons, us_races_get (races, i))
+          || has_answer_for (self, us_races_get (races, i))
           || us_why_query_reverse (self, i) != US_REVERSAL_CHANGES_OUTCOME
           || repeats_reason (self, indices))
         continue;
@@ -112,8 +108,7 @@ find_single_reasons (UsWhyQuery *self, GError **error)
         return FALSE;
       g_array_append_val (indices, i);
     }
-  g_array_sort_with_data (reasons, compare_reasons,
-                          GINT_TO_POINTER (has_failure (stage_at (self, 0)->world)));
+  g_array_sort_with_data (reasons, compare_reasons, self);
   return TRUE;
 }
 
@@ -301,9 +296,9 @@ only_trade_failures (const UsWhyQuery *self)
   const GArray *reasons = self->explanation->reasons;
 
   for (guint i = 0; i < reasons->len; i++)
-    if (!has_failure (g_array_index (reasons, UsReason, i).world))
+    if (!us_why_query_has_failure (self, g_array_index (reasons, UsReason, i).world))
       return FALSE;
-  return has_failure (stage_at (self, 0)->world);
+  return us_why_query_has_failure (self, stage_at (self, 0)->world);
 }
 
 /* Puts first the races that lead to a run without a failure, if it finds such. */

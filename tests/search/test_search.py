@@ -63,11 +63,61 @@ class Explore(Scratch):
             found, why = debug(racy % order, "explore", "why")
             self.assertEqual((found["verdict"], why["causes"][0]["value"]), ("deadlock", "ok"))
             self.assertIn("others keep running", found["summary"])
+        self.assertEqual(explore(racy % "a, b" + ", halt()")["verdict"], "deadlock")
         always = explore(ticker + "receive never -> ok end", "--memory", 100)
         self.assertEqual(always["verdict"], "unknown")
         self.assertIn("main waits", always["text"])
         slow = "erlang:send_after(50000000, self(), never), " + racy
         self.assertEqual(pick(explore(slow % "a, b"), "verdict", "gaps"), ("ok", ["long_run"]))
+
+    def test_waits_that_end_together_make_nobody_late(self):
+        call = ("T = ets:new(t, [public]), "
+                "spawn(fun() -> timer:sleep(500), ets:insert(T, {a}) end), "
+                "timer:sleep(500), Found = ets:lookup(T, a), timer:sleep(500), ")
+        texts = [explore(call + check)["text"] for check in ("[] = Found", "[_] = Found")]
+        self.assertEqual(sum("ends when it is due" in text for text in texts), 1, texts)
+
+    def test_a_variant_is_not_shrunk_to_an_early_timeout(self):
+        call = ("Me = self(), spawn(fun() -> Me ! rand:uniform(2) end), "
+                "receive %d -> ok after 500 -> error(none) end")
+        texts = [explore(call % n, "--stalls", 0)["text"] for n in (1, 2)]
+        self.assertEqual(sum("from rand:uniform(2)" in text for text in texts), 1, texts)
+
+    def test_a_plain_run_with_a_late_set_up_is_made_again(self):
+        call = ("Me = self(), [spawn(fun() -> global:register_name(N, self()), "
+                "[Me ! N || _ <- lists:seq(1, 3)] end) || N <- [a, b]], "
+                "[spawn(fun() -> receive go -> ok after 0 -> Me ! N end end) || N <- [c, d]], "
+                "error([receive X -> X end || _ <- lists:seq(1, 8)])")
+        self.assertEqual(pick(explore(call), "verdict", "runs"), ("crash", 1))
+
+    def test_random_runs_soon_reach_the_start_of_a_long_run(self):
+        found = explore("[1, 2] = choices:senders(2), length(choices:senders(12))", "--runs", 30000)
+        self.assertEqual(found["verdict"], "crash")
+
+    def test_why_names_the_crash_and_not_whom_it_kills(self):
+        call = ("Me = self(), B = spawn(fun() -> process_flag(trap_exit, true), Me ! ready, "
+                "timer:sleep(infinity) end), receive ready -> ok end, "
+                "spawn_link(fun() -> link(B), none = persistent_term:get(a, none) end), "
+                "persistent_term:put(a, some)")
+        found, why = debug(call, "explore", "why")
+        self.assertEqual(found["verdict"], "crash")
+        self.assertIn("persistent_term:get", why["causes"][0]["text"])
+
+    def test_a_test_is_explained_if_its_plain_run_fails(self):
+        (self.scratch / "t_tests.erl").write_text("""-module(t_tests).
+            -export([racy_test/0, wrong_test/0, whole_test/0]).
+            racy_test() -> T = ets:new(t, [public]), spawn(fun() -> ets:insert(T, {a}) end),
+                           [_] = ets:lookup(T, a).
+            wrong_test() -> error(wrong).
+            whole_test() -> {ok, L} = gen_tcp:listen(4000, [{active, false}]),
+                            {ok, C} = gen_tcp:connect({127, 0, 0, 1}, 4000, []),
+                            {ok, S} = gen_tcp:accept(L),
+                            gen_tcp:send(C, "hello"),
+                            {ok, "hello"} = gen_tcp:recv(S, 0).""")
+        reply = json.loads(cli("test", self.scratch, "--explore", "--runs=20", "--json").stdout)
+        self.assertEqual({row["name"]: pick(row, "result", "flaky") for row in reply["tests"]}, {
+            "t_tests:racy_test": ("failed", True), "t_tests:wrong_test": ("failed", None),
+            "t_tests:whole_test": ("passed", None)})
 
     def test_a_crowd_is_a_gap_only_if_it_races(self):
         call = ("Me = self(), All = lists:seq(1, 300), [spawn(fun() -> Me ! N end) || N <- All], "

@@ -123,6 +123,34 @@ describe_finding (UsSession *session, JsonObject *verdict, gint64 race_timeouts,
   return TRUE;
 }
 
+/* The plain run is only one of many, so a test that fails in it may pass most of the time. */
+static gboolean
+explain_failure (UsSession *session, JsonObject *job, JsonObject *found, GError **error)
+{
+  gboolean saves = json_object_has_member (job, "folder");
+  UsEventId failure;
+  g_autofree char *command = NULL;
+  g_autoptr (JsonObject) why = NULL;
+  JsonObject *cause;
+
+  if (!us_session_repeat_test (session, us_saved_get_object (job, "test"), FALSE,
+                               saves ? error : NULL))
+    return !saves;
+  json_object_set_string_member (found, "result", "failed");
+  if ((failure = us_world_find_failed_test (session->world)) == US_NO_EVENT)
+    return TRUE;
+  command = g_strdup_printf ("why %u --time=" WHY_SECONDS, failure);
+  why = ask (session, command, NULL);
+  cause = us_saved_object_at (us_saved_get_array (why, "causes"), 0);
+  if (g_strcmp0 (us_saved_get_string (cause, "status"), "returned") != 0)
+    return TRUE;
+  json_object_set_boolean_member (found, "flaky", TRUE);
+  us_json_take (found, "needs_text",
+                g_strdup (_ ("It fails in the plain run, and passes in others.")));
+  us_json_take (found, "why", g_strdup (us_saved_get_string (cause, "text")));
+  return TRUE;
+}
+
 static gboolean
 read_options (JsonObject *job, UsExploreOptions *options, GError **error)
 {
@@ -140,6 +168,8 @@ us_test_search (UsSession *session, JsonObject *job, JsonObject *found, GError *
   UsExploreOptions passes[2] = { 0 };
   gint64 n_runs = 0;
 
+  if (us_test_row_is (us_saved_get_object (job, "test"), "failed"))
+    return explain_failure (session, job, found, error);
   if (!read_options (job, &passes[1], error)
       || !us_session_repeat_test (session, us_saved_get_object (job, "test"), TRUE, error))
     return FALSE;

@@ -124,6 +124,8 @@ revisit (UsTestUnit *unit, JsonObject *row)
 {
   const UsTestRequest *wanted = unit->plan->wanted;
   gboolean searches = wanted->explores && us_test_row_is (row, "passed");
+  gboolean explains = wanted->explores && us_test_row_is (row, "failed")
+                      && !json_object_has_member (row, "cut_short");
   UsExploreOptions search = wanted->search;
   JsonObject *job;
 
@@ -132,14 +134,14 @@ revisit (UsTestUnit *unit, JsonObject *row)
       json_object_set_int_member (row, "runs", 1);
       json_object_set_boolean_member (row, "complete", json_object_has_member (row, "sequential"));
     }
-  unit->plan->n_total += searches;
+  unit->plan->n_total += searches || explains;
   if (searches && json_object_has_member (row, "sequential"))
     us_test_plan_report (unit->plan, row);
   if (searches ? json_object_has_member (row, "sequential")
-               : wanted->failures_folder == NULL || !us_test_row_is (row, "failed"))
+               : !explains && (wanted->failures_folder == NULL || !us_test_row_is (row, "failed")))
     return;
-  job = us_test_plan_create_job (unit->plan, searches ? "search" : "save", unit->framework,
-                                 unit->name);
+  job = us_test_plan_create_job (unit->plan, searches || explains ? "search" : "save",
+                                 unit->framework, unit->name);
   search.shard = (UsShard){ 0, 1 };
   search.n_jobs = 1;
   us_json_take (job, "search", us_explore_options_to_arguments (&search));
