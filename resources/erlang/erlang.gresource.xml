@@ -26,6 +26,7 @@
     <file>unsend_eunit.erl</file>
     <file>unsend_fault.erl</file>
     <file>unsend_file.erl</file>
+    <file>unsend_file_commands.erl</file>
     <file>unsend_global.erl</file>
     <file>unsend_kernel.erl</file>
     <file>unsend_logger.erl</file>
@@ -67,6 +68,7 @@
     <file>unsend_patch_peer.erl</file>
     <file>unsend_patch_prim_inet.erl</file>
     <file>unsend_patch_proc_lib.erl</file>
+    <file>unsend_patch_prim_tty.erl</file>
     <file>unsend_patch_ram_file.erl</file>
     <file>unsend_patch_rand.erl</file>
     <file>unsend_patch_records.erl</file>

@@ -14,7 +14,7 @@ cmd(Command, Options) ->
     _ = is_map(Options) orelse throw(badopt),
     {Status, Bytes} = case shell_text(Command) of
                           <<>> -> {0, <<>>};
-                          Text -> ask(Text, ["/bin/sh: 1: ", program(Text), ": not found\n"])
+                          Text -> ask(Text, [], ["/bin/sh: 1: ", program(Text), ": not found\n"])
                       end,
     Kept = binary_part(Bytes, 0, min(byte_size(Bytes), maps:get(max_size, Options, infinity))),
     Output = case unicode:characters_to_list(Kept) of
@@ -35,25 +35,33 @@ shell_text(Command) ->
     _ = binary:match(Text, <<0>>) =:= nomatch orelse throw(badarg),
     string:trim(Text).
 
--spec ask(binary(), Complaint :: iodata()) -> {Status :: byte(), binary()}.
-ask(Text, Complaint) ->
-    case {answer(Text), binary:match(Text, [<<"2>/dev/null">>, <<"2> /dev/null">>])} of
+-spec ask(binary(), Options :: list(), Complaint :: iodata()) -> {Status :: byte(), binary()}.
+ask(Text, Options, Complaint) ->
+    case {answer(Text, Options, fun() -> unsend_file_commands:split(Text) end),
+          binary:match(Text, [<<"2>/dev/null">>, <<"2> /dev/null">>])} of
         {none, nomatch} -> {?NOT_FOUND, iolist_to_binary(Complaint)};
         {none, _Silenced} -> {?NOT_FOUND, <<>>};
         {Answer, _} -> Answer
     end.
 
+%% Words gives the program and its arguments, or [] if they are not known.
+-spec answer(binary(), list(), fun(() -> [string()])) -> {Status :: byte(), binary()} | none.
+answer(Text, Options, Words) ->
+    case {unsend_test:is_running() andalso help_test(Text, Options, Words),
+          unsend_test:is_rehearsing()} of
+        {{_, _} = Answer, _} -> Answer;
+        {_, true} -> none;
+        {_, false} -> unsend:command(Text)
+    end.
+
 %% Tests start epmd for their nodes, which Unsend connects by itself. Some do so by starting a
 %% named node that halts at once.
--spec answer(binary()) -> {Status :: byte(), binary()} | none.
-answer(Text) ->
-    Starts = "epmd\"? -daemon|\\berl\"? (?=.*-s?name ).*\\bhalt\\b",
-    case re:run(Text, Starts) =/= nomatch andalso unsend_test:is_running() of
-        true -> {0, <<>>};
-        false -> case unsend_test:is_rehearsing() of
-                     true -> none;
-                     false -> unsend:command(Text)
-                 end
+-spec help_test(binary(), list(), fun(() -> [string()])) -> {0, binary()} | none.
+help_test(Text, Options, Words) ->
+    case re:run(Text, "epmd\"? -daemon|\\berl\"? (?=.*-s?name ).*\\bhalt\\b") of
+        nomatch -> unsend_file_commands:run([Word || not lists:keymember(cd, 1, Options),
+                                                     Word <- Words()]);
+        {match, _} -> {0, <<>>}
     end.
 
 %% Its first word that sets no variable.
@@ -99,14 +107,15 @@ is_option(_Kind, Flag) ->
 
 -spec start(spawn | spawn_executable, binary(), [binary()], list()) -> port() | enoent.
 start(spawn_executable, Name, Arguments, Options) ->
-    case answer(iolist_to_binary(lists:join(" ", [Name | Arguments]))) of
+    Words = fun() -> lists:map(fun unicode:characters_to_list/1, [Name | Arguments]) end,
+    case answer(iolist_to_binary(lists:join(" ", [Name | Arguments])), Options, Words) of
         none -> enoent;
         Answer -> play(Name, Answer, Options)
     end;
 start(spawn, Name, [], Options) ->
     Complaint = [["sh: 1: exec: ", program(Name), ": not found\n"]
                  || lists:member(stderr_to_stdout, Options)],
-    play(Name, ask(string:trim(Name), Complaint), Options).
+    play(Name, ask(string:trim(Name), Options, Complaint), Options).
 
 -spec play(binary(), {byte(), binary()}, list()) -> port().
 play(Name, {Status, Output}, Options) ->

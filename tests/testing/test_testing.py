@@ -152,6 +152,25 @@ class Running(Scratch):
                     "test/a/twin.erl": twin % "rebar3", "test/b/twin.erl": twin % "other"})
         self.assertEqual(results(self.folder)["twin:a_test"]["result"], "passed")
 
+    def test_commands_on_files_work_on_the_runs_disk(self):
+        self.write({"src/p.app.src": "{application, p, []}.", "kept/f": "text",
+                    "src/p.erl": r"""-module(p). -export([files_test/0, ebin_test/0, pipe_test/0]).
+            files_test() ->
+                [] = lists:flatmap(fun os:cmd/1, ["mkdir -p 'a b'/c", "cp -R kept 'a b'",
+                                                  "touch g .h", "mv g \"a b/c\"",
+                                                  "rm -rf kept/* absent"]),
+                ["a b/c/g", "a b/kept/f"] = filelib:wildcard("*/*/?"),
+                {{ok, []}, "$x y\n"} = {file:list_dir("kept"), os:cmd("echo \"\\$x\"  y")},
+                "t." ++ [_, _, _, _, $\n] = Made = os:cmd("mktemp -d t.XXXX"),
+                true = filelib:is_dir(string:trim(Made)).
+            ebin_test() -> {ok, {p, _}} = beam_lib:version(code:lib_dir(p) ++ "/ebin/p.beam"),
+                           {error, _, _} = beam_lib:version("/absent/ebin/p.beam").
+            pipe_test() -> "a\n" = os:cmd("echo a | cat")."""})
+        self.assertEqual({name: row["result"] for name, row in results(self.folder).items()},
+                         {"p:files_test": "passed", "p:ebin_test": "passed",
+                          "p:pipe_test": "unsupported"})
+        self.assertEqual((self.folder / "kept/f").read_text(), "text")
+
     def test_the_on_load_of_an_earlier_helper_has_run(self):
         helper = "-module(%s). -on_load(f/0). f() -> persistent_term:put(?MODULE, 1)."
         self.write({"early.erl": helper % "early", "tardy.erl": helper % "tardy",

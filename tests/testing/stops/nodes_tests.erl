@@ -10,6 +10,11 @@ named_test() ->
     timer:sleep(10),
     pong = net_adm:ping(Node),
     {ok, Node} = ct_slave:stop(second),
+    Owner = spawn(fun() -> peer:start_link(#{name => third}), receive stop -> ok end end),
+    timer:sleep(100),
+    [Third] = nodes(),
+    Owner ! stop,
+    [pang, pang] = [net_adm:ping(Each) || Each <- [Node, Third]],
     ok = net_kernel:stop().
 
 user_test() ->
