@@ -1,5 +1,6 @@
 """Following and exporting CauDEr's logs."""
 
+import json
 import os
 import subprocess
 import unittest
@@ -197,6 +198,32 @@ class Logs(Case):
         subprocess.run([CLI, "debug", self.module(PAIR)], input=b"export log a\xf1o\n",
                        cwd=self.scratch, capture_output=True, timeout=60, check=True)
         self.assertTrue((self.scratch / os.fsdecode(b"a\xf1o/trace_result.log")).exists())
+
+
+class LongRuns(Case):
+    def take_last(self, body, first, last):
+        """The final receive is to take the message `last`, and not `first`, which waits too."""
+        source = self.module(body + """
+            serve(Count) -> [receive N when is_integer(N) -> ok end || _ <- lists:seq(1, Count)].
+            finish() -> timer:sleep(9000), receive Message -> Message end.""")
+        done = cli("debug", source, "--json",
+                   typed=f"continue\nroll receive {first}\ntake 0 {last}\ncontinue\n")
+        plain, _, taken, end = map(json.loads, done.stdout.splitlines())
+        self.assertEqual((plain["value"], taken.get("notice"), end["value"]),
+                         ("first", "The old run is kept as branch 1.", "last"))
+
+    def test_a_message_overtakes_many_with_no_delay(self):
+        self.take_last("""main() -> Self = self(),
+            spawn(fun() -> Self ! first, [Self ! N || N <- lists:seq(1, 2000)] end),
+            spawn(fun() -> timer:sleep(1000), Self ! last end), serve(2000), finish().""", 0, 2001)
+
+    def test_a_server_with_many_clients(self):
+        # Trying each client's message at each receive would take minutes.
+        self.take_last("""main() -> Self = self(),
+            Client = fun(N) -> spawn(fun() -> Self ! N end), timer:sleep(1) end,
+            spawn(fun() -> lists:foreach(Client, lists:seq(1, 60000)),
+                           spawn(fun() -> timer:sleep(1), Self ! last end), Self ! first end),
+            serve(60000), finish().""", 60000, 60001)
 
 
 if __name__ == "__main__":

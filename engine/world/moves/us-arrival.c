@@ -10,11 +10,16 @@
 #include "us-order.h"
 #include "us-signals.h"
 
+/* See us_world_list_constraints(). */
+#define FIRST_LOOKAHEAD 64
+#define LOOKAHEAD_GROWTH 4
+
 typedef struct
 {
   UsWorld *world;
   const UsProposal *proposal;
   gboolean delaying; /* any message may arrive late, not only those that the BEAM delays */
+  guint32 lookahead;
   GArray *constraints;
   UsOrder *order;
 
@@ -36,9 +41,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UsOrdering, us_ordering_clear)
 static UsEventId
 us_ordering_init (UsOrdering *self, UsWorld *world, const UsProposal *proposal)
 {
-  *self = (UsOrdering){ world, proposal };
+  *self = (UsOrdering){ world, proposal, .lookahead = FIRST_LOOKAHEAD };
   self->constraints = g_array_new (FALSE, FALSE, sizeof (UsConstraint));
-  return us_world_list_constraints (world, proposal, self->constraints);
+  return us_world_list_constraints (world, proposal, self->lookahead, self->constraints);
 }
 
 gboolean
@@ -140,7 +145,9 @@ choose_blame (UsWorld *world, const UsIds *blames, UsEventId on_cycle)
   UsEventId worst = US_NO_EVENT;
 
   for (guint32 i = 0; i < blames->length; i++)
-    if (blames->items[i] != US_NO_EVENT && is_worse (world, blames->items[i], worst))
+    if (blames->items[i] == US_GUESS)
+      return US_GUESS;
+    else if (blames->items[i] != US_NO_EVENT && is_worse (world, blames->items[i], worst))
       worst = blames->items[i];
   return worst != US_NO_EVENT ? worst : on_cycle;
 }
@@ -192,9 +199,9 @@ order_last_messages (UsOrdering *self)
     }
 }
 
-/* Returns: US_NO_EVENT, or the event to blame if there is no order. */
+/* Returns: as find_order(), or US_GUESS. */
 static UsEventId
-find_order (UsOrdering *self, gboolean delaying)
+solve (UsOrdering *self, gboolean delaying)
 {
   g_auto (UsIds) blames = { 0 };
   guint32 on_cycle;
@@ -225,6 +232,21 @@ find_order (UsOrdering *self, gboolean delaying)
   order_last_messages (self);
   on_cycle = us_order_solve (self->order, &blames);
   return on_cycle != US_NO_VERTEX ? choose_blame (self->world, &blames, on_cycle / 2) : US_NO_EVENT;
+}
+
+/* Returns: US_NO_EVENT, or the event to blame if there is no order. */
+static UsEventId
+find_order (UsOrdering *self, gboolean delaying)
+{
+  UsEventId misfit;
+
+  while ((misfit = solve (self, delaying)) == US_GUESS)
+    {
+      self->lookahead = MIN ((guint64)self->lookahead * LOOKAHEAD_GROWTH, G_MAXUINT32);
+      g_array_set_size (self->constraints, 0);
+      us_world_list_constraints (self->world, self->proposal, self->lookahead, self->constraints);
+    }
+  return misfit;
 }
 
 /* A mailbox's messages swap ids as keys, so those that stay in place need no key of their own. */

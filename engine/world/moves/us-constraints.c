@@ -7,7 +7,8 @@ typedef struct
 {
   UsIds postings; /* in the order of sending; US_NO_EVENT once taken */
   guint32 head;
-  guint32 start;   /* it is caused by the receiver's events before this position, so rivals none */
+  guint32 sender;
+  guint32 start;   /* it is no rival at the receiver's events before this position */
   UsEventId rival; /* at the latest receive; its constraint is not listed yet */
 } UsStream;
 
@@ -16,6 +17,9 @@ typedef struct
   UsWorld *world;
   GArray *constraints;
   UsProcess *process;
+  guint32 n_events; /* of its own, that count */
+  guint32 lookahead;
+  UsEventId horizon; /* later postings are no rivals at the receive under way */
   GArray *streams;
   GArray *later_streams; /* not started yet; the next to start is last */
   UsConstraint latest;   /* what the latest receive says of its rivals */
@@ -75,6 +79,26 @@ find_start (UsReceiver *self, UsEventId posting)
   return event != NULL && event->track == self->process->index ? event->position + 1 : 0;
 }
 
+/* Returns: the position of the receiver's first event that @posting is not guessed to follow. */
+static guint32
+guess_start (UsReceiver *self, UsEventId posting)
+{
+  const UsEventId *events = self->process->track.events.items;
+  guint32 low = 0, high = self->n_events;
+  UsConstraint guess = { posting, .blame = US_GUESS };
+
+  while (low < high)
+    if (events[low + (high - low) / 2] < posting)
+      low += (high - low) / 2 + 1;
+    else
+      high = low + (high - low) / 2;
+  if (low <= self->lookahead)
+    return 0;
+  guess.earlier = events[low - self->lookahead - 1];
+  g_array_append_val (self->constraints, guess);
+  return low - self->lookahead;
+}
+
 static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
@@ -90,6 +114,7 @@ make_streams (UsReceiver *self, UsIds *postings)
 {
   GArray *streams = self->later_streams;
   guint32 last_sender = US_NO_TRACK;
+  guint32 caused_at = 0;
 
   g_qsort_with_data (postings->items, (int)postings->length, sizeof (UsEventId), compare_postings,
                      self->world);
@@ -97,6 +122,8 @@ make_streams (UsReceiver *self, UsIds *postings)
     {
       UsEventId posting = postings->items[i];
       guint32 sender = get_sender (self->world, posting);
+      guint32 start = guess_start (self, posting);
+      UsStream *stream;
 
       if (sender != US_NO_TRACK && sender == last_sender)
         {
@@ -106,11 +133,14 @@ make_streams (UsReceiver *self, UsIds *postings)
         }
       else
         {
-          UsStream stream = { .start = find_start (self, posting), .rival = US_NO_EVENT };
+          UsStream added = { .sender = sender, .start = G_MAXUINT32, .rival = US_NO_EVENT };
 
-          g_array_append_val (streams, stream);
+          g_array_append_val (streams, added);
+          caused_at = find_start (self, posting);
         }
-      us_ids_append (&g_array_index (streams, UsStream, streams->len - 1).postings, posting);
+      stream = &g_array_index (streams, UsStream, streams->len - 1);
+      stream->start = MIN (stream->start, MAX (start, caused_at));
+      us_ids_append (&stream->postings, posting);
       last_sender = sender;
     }
   g_array_sort (streams, compare_starts);
@@ -121,6 +151,9 @@ start_streams (UsReceiver *self, guint32 position)
 {
   GArray *later = self->later_streams;
 
+  self->horizon = self->n_events - position > self->lookahead
+                      ? self->process->track.events.items[position + self->lookahead]
+                      : US_NO_EVENT;
   while (later->len > 0 && g_array_index (later, UsStream, later->len - 1).start <= position)
     {
       UsStream *stream = &g_array_index (later, UsStream, later->len - 1);
@@ -143,17 +176,23 @@ list_rival (UsReceiver *self, UsEventId rival)
 
 /* Returns: the place of its first untaken message that matches, or NULL. */
 static UsEventId *
-find_first_match (UsWorld *world, UsStream *stream, UsMachine *machine, UsEventId taken)
+find_first_match (UsWorld *world, UsStream *stream, UsMachine *machine, UsEventId taken,
+                  UsEventId horizon)
 {
   UsEventId *postings = stream->postings.items;
 
   while (stream->head < stream->postings.length && postings[stream->head] == US_NO_EVENT)
     stream->head++;
   for (guint32 i = stream->head; i < stream->postings.length; i++)
-    if (postings[i] != US_NO_EVENT
-        && (postings[i] == taken
-            || us_machine_matches (machine, us_world_event (world, postings[i])->value)))
-      return &postings[i];
+    {
+      if (postings[i] == US_NO_EVENT)
+        continue;
+      if (postings[i] > horizon)
+        break;
+      if (postings[i] == taken
+          || us_machine_matches (machine, us_world_event (world, postings[i])->value))
+        return &postings[i];
+    }
   return NULL;
 }
 
@@ -174,11 +213,13 @@ add_receive (UsReceiver *self, UsMachine *machine, UsEventId taken, UsConstraint
 {
   gboolean is_chained = was_rival (self, taken);
   gboolean is_first_match = taken == US_NO_EVENT;
+  guint32 sender = taken != US_NO_EVENT ? get_sender (self->world, taken) : US_NO_TRACK;
 
   for (guint i = self->streams->len; i-- > 0;)
     {
       UsStream *stream = &g_array_index (self->streams, UsStream, i);
-      UsEventId *match = find_first_match (self->world, stream, machine, taken);
+      UsEventId *match = find_first_match (self->world, stream, machine, taken,
+                                           stream->sender == sender ? US_NO_EVENT : self->horizon);
       UsEventId rival = match != NULL && *match != taken ? *match : US_NO_EVENT;
 
       if (!is_chained || rival != stream->rival)
@@ -197,11 +238,11 @@ add_receive (UsReceiver *self, UsMachine *machine, UsEventId taken, UsConstraint
 }
 
 static UsEventId
-add_events (UsReceiver *self, UsProcess *process, guint32 n_events)
+add_events (UsReceiver *self, UsProcess *process)
 {
   g_auto (UsCursor) cursor = { 0 };
 
-  for (guint32 i = 0; i < n_events; i++)
+  for (guint32 i = 0; i < self->n_events; i++)
     {
       UsEventId id = process->track.events.items[i];
       const UsEvent *event = us_world_event (self->world, id);
@@ -236,18 +277,19 @@ add_proposal (UsReceiver *self, const UsProposal *proposal)
 
 static UsEventId
 list_for_receiver (UsWorld *world, UsProcess *process, UsIds *postings, const UsProposal *proposal,
-                   GArray *constraints)
+                   guint32 lookahead, GArray *constraints)
 {
   g_autoptr (GArray) streams = g_array_new (FALSE, TRUE, sizeof (UsStream));
   g_autoptr (GArray) later_streams = g_array_new (FALSE, TRUE, sizeof (UsStream));
-  UsReceiver self = { world, constraints, process, streams, later_streams };
+  guint32 n_events = proposal != NULL ? process->track.n_done : process->track.events.length;
+  UsReceiver self = { world,     constraints,        process,      n_events,
+                      lookahead, .streams = streams, later_streams };
   UsEventId misfit;
 
   g_array_set_clear_func (streams, clear_stream);
   g_array_set_clear_func (later_streams, clear_stream);
   make_streams (&self, postings);
-  misfit = add_events (&self, process,
-                       proposal != NULL ? process->track.n_done : process->track.events.length);
+  misfit = add_events (&self, process);
   if (misfit == US_NO_EVENT && proposal != NULL && proposal->process == process
       && !add_proposal (&self, proposal))
     misfit = US_PROPOSAL;
@@ -257,7 +299,8 @@ list_for_receiver (UsWorld *world, UsProcess *process, UsIds *postings, const Us
 }
 
 UsEventId
-us_world_list_constraints (UsWorld *self, const UsProposal *proposal, GArray *constraints)
+us_world_list_constraints (UsWorld *self, const UsProposal *proposal, guint32 lookahead,
+                           GArray *constraints)
 {
   guint32 n_processes = us_world_get_n_processes (self);
   g_autofree UsIds *postings = g_new0 (UsIds, n_processes);
@@ -273,8 +316,8 @@ us_world_list_constraints (UsWorld *self, const UsProposal *proposal, GArray *co
   for (guint32 i = 0; i < n_processes; i++)
     {
       if (misfit == US_NO_EVENT && postings[i].length > 0)
-        misfit =
-            list_for_receiver (self, us_world_track (self, i), &postings[i], proposal, constraints);
+        misfit = list_for_receiver (self, us_world_track (self, i), &postings[i], proposal,
+                                    lookahead, constraints);
       us_ids_clear (&postings[i]);
     }
   return misfit;

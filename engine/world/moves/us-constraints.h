@@ -23,9 +23,14 @@ typedef struct
 /* Stands for the proposal where an event is blamed. */
 #define US_PROPOSAL (US_NO_EVENT - 1)
 
+/* The blame of a constraint that is only a guess. */
+#define US_GUESS (US_NO_EVENT - 2)
+
 /* Appends the constraints of all events, or with @proposal of those inside the cut and itself.
+ * To try every later message at each receive would be quadratic. So it guesses that none arrives
+ * more than @lookahead of its receiver's events sooner than it is posted, which asks for no less.
  * Returns: a receive that passed an earlier match from the same sender, or US_NO_EVENT. */
-UsEventId us_world_list_constraints (UsWorld *self, const UsProposal *proposal,
+UsEventId us_world_list_constraints (UsWorld *self, const UsProposal *proposal, guint32 lookahead,
                                      GArray *constraints);
 
 /* Whether the event counts, in that sense. */
