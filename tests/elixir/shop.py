@@ -75,6 +75,8 @@ FILES = {
         defmodule ScriptsTest do
           use ExUnit.Case
           @as_compiled {Stock.left(), Agent.get(Helper, & &1)}
+          {:module, _, binary, _} = defmodule(Typed, do: @type(t :: 1))
+          @binary binary
           @half Mix.Project.deps_paths()[:half]
           @tag :tmp_dir
           test "files that wait for each other", %{tmp_dir: folder} do
@@ -87,6 +89,7 @@ FILES = {
           end
           test "all that came before" do
             assert @as_compiled == {5, :from_helper} and @half == Mix.Project.deps_paths().half
+            assert Code.Typespec.fetch_types(@binary) == :error
             assert function_exported?(Shelf, :unused, 0) and Agent.get(Shelf, & &1) == :required
           end
         end""",

@@ -46,7 +46,7 @@ static const struct
   { 'e', "block", "+e" },
   { 'e', "if", "+c" },
   { 'e', "case", "e+c" },
-  { 'e', "receive", "+c" },
+  { 'e', "receive", "*c" }, /* Elixir allows none */
   { 'e', "receive", "*ce+e" },
   { 'e', "try", "+e*c*c*e" },
   { 'e', "fun", "u" },

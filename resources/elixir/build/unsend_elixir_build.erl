@@ -10,6 +10,7 @@
                  config := [{atom(), list()}],
                  dependencies := [unsend_elixir_dependencies:dependency()],
                  start => [atom()],
+                 test_options => [{atom(), term()}],
                  application := [] | {application, atom(), list()}}.
 -type fault() :: {error, File :: binary(), Line :: integer(), Column :: integer(), binary()}.
 
@@ -51,7 +52,11 @@ compile_files(#{files := Files, scripts := Scripts, config := Config} = Job) ->
     Helpers = [map_get(Script, Scripts) || Script <- Others, Tests =/= [],
                                            filename:basename(Script) =:= <<"test_helper.exs">>],
     Applications = maps:get(start, Job, []),
-    Prepare = fun() -> unsend_test:rehearse(fun() -> prepare_tests(Applications, Helpers) end) end,
+    Prepare = fun() ->
+                      unsend_test:rehearse(fun() -> prepare_tests(Applications, Helpers) end),
+                      _ = 'Elixir.Code':compiler_options(maps:get(test_options, Job, [])),
+                      ok
+              end,
     case compile_batches([Files] ++ [[Script] || Script <- Others] ++ [Prepare, Tests]) of
         ok ->
             Modules = collect_modules(),

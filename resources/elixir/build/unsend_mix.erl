@@ -353,13 +353,16 @@ describe(#app{name = Name, settings = Settings, keys = Keys, needs = Needs}, App
 -spec plan_tests(#app{}, binary(), [binary()], map()) -> unit().
 plan_tests(#app{root = Root, env = Env, settings = Settings}, Top, Paths, Job) ->
     Chosen = [string:replace(Path, "/mix.exs", "", trailing) || Path <- Paths],
+    Options = proplists:get_value(test_elixirc_options, Settings, []),
     Pattern = proplists:get_value(test_pattern, Settings, <<"*_test.exs">>),
     Scripts = [File || Path <- test_paths(Settings),
                        File <- find_tests(expand(Path, Root), unicode:characters_to_list(Pattern)),
                        filename:basename(File) =:= <<"test_helper.exs">>
                            orelse lists:any(fun(Named) -> lies_in(File, Named) end, Chosen)],
     #{name => <<>>, root => Root, rank => test,
-      job => Job#{files => [], scripts => name_scripts(Top, Scripts), project => {Root, Env}}}.
+      job => Job#{files => [], scripts => name_scripts(Top, Scripts), project => {Root, Env},
+                  test_options => [{Key, proplists:get_value(Key, Options, false)}
+                                   || Key <- [docs, debug_info]]}}.
 
 -spec lies_in(binary(), unicode:chardata()) -> boolean().
 lies_in(File, Path) -> string:prefix([File, "/"], [Path, "/"]) =/= nomatch.

@@ -57,7 +57,7 @@ IO.inspect(Agent.get(agent, & &1))
 Registry.dispatch(Topics, :news, fn all -> for {pid, tag} <- all, do: send(pid, {:news, tag}) end)
 receive do: ({:news, tag} -> IO.inspect(tag))
 
-slow = Task.async(fn -> Process.sleep(:infinity) end)
+slow = Task.async(fn -> receive do end end)
 IO.inspect(Task.yield(slow, 10) || Task.shutdown(slow))
 failing = Task.Supervisor.async_nolink(Jobs, fn -> exit(:oops) end)
 IO.inspect(Task.yield(failing))
