@@ -1,6 +1,9 @@
 #include "us-cell.h"
 #include "us-compare.h"
 
+/* A call of a server makes two cells, so they come from the quick heap of terms. */
+#define CELL_WORDS (sizeof (UsCell) / sizeof (UsTerm))
+
 struct _UsRanking
 {
   UsRankFunc rank;
@@ -32,7 +35,7 @@ static void
 free_cell (gpointer cell)
 {
   us_cell_clear (cell);
-  g_free (cell);
+  us_heap_free (cell, CELL_WORDS);
 }
 
 static gboolean
@@ -195,7 +198,7 @@ us_table_cell (UsTable *self, UsTerm key)
 
   if (cell != NULL)
     return cell;
-  cell = g_new (UsCell, 1);
+  cell = us_heap_alloc (CELL_WORDS);
   *cell = (UsCell){ .key = us_term_ref (key), .table = self };
   add_cell (self, cell);
   return cell;

@@ -35,10 +35,8 @@ us_history_free (UsHistory *self)
 gsize
 us_history_get_bytes (const UsHistory *self)
 {
-  /* A version stands in for its share of a cell. */
   return self->n_events * (sizeof (UsEvent) + sizeof (UsEventId))
-         + self->links->n_links * sizeof (UsLink)
-         + self->links->n_versions * (sizeof (UsVersion) + sizeof (UsCell) / 2);
+         + self->links->n_links * sizeof (UsLink) + self->links->n_versions * sizeof (UsVersion);
 }
 
 guint32
@@ -64,7 +62,8 @@ grow (UsHistory *self)
   gsize old = self->capacity;
   gsize new = self->capacity = CLAMP (2 * old, 256, G_MAXUINT32);
 
-  self->events = us_huge_pages_grow (self->events, old * sizeof (UsEvent), new * sizeof (UsEvent));
+  self->events =
+      us_huge_pages_resize (self->events, old * sizeof (UsEvent), new * sizeof (UsEvent));
   self->links->of_event =
       us_huge_pages_grow0 (self->links->of_event, old * sizeof (guint32), new * sizeof (guint32));
 }

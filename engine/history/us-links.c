@@ -28,7 +28,7 @@ double_array (gpointer items, guint32 *capacity, gsize item_size)
   gsize old_size = *capacity * item_size;
 
   *capacity *= 2;
-  return us_huge_pages_grow (items, old_size, 2 * old_size);
+  return us_huge_pages_resize (items, old_size, 2 * old_size);
 }
 
 static inline guint32

@@ -54,7 +54,7 @@ add_slab (void)
 {
   Slab *previous = g_private_get (&thread_slabs);
   gsize size = previous != NULL ? MIN (2 * previous->size, US_HUGE_PAGE_BYTES) : FIRST_SLAB_BYTES;
-  Slab *slab = us_huge_pages_grow (NULL, 0, size);
+  Slab *slab = us_huge_pages_resize (NULL, 0, size);
 
   *slab = (Slab){ previous, size };
   g_private_set (&thread_slabs, slab);
@@ -114,6 +114,12 @@ heap_free (gpointer memory, gsize words)
     }
   else
     g_free (memory);
+}
+
+void
+us_heap_free (gpointer memory, gsize words)
+{
+  heap_free (memory, words);
 }
 
 /* The terms that a term owns end at its last word. */
@@ -208,6 +214,13 @@ bury (UsTerm dead, UsTerm pending)
   return pending;
 }
 
+/* Out of line, so that the loop over the children that live on is tight. */
+G_NO_INLINE static UsTerm
+bury_child (UsTerm dead, UsTerm pending)
+{
+  return bury (dead, pending);
+}
+
 G_NO_INLINE static void
 free_pending (UsTerm pending)
 {
@@ -221,7 +234,7 @@ free_pending (UsTerm pending)
       pending = *child;
       while ((child += 1 + layout.gap) < end)
         if (G_UNLIKELY (release (*child)))
-          pending = bury (*child, pending);
+          pending = bury_child (*child, pending);
       heap_free (us_box (dead), layout.words);
     }
 }

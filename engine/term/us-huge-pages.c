@@ -11,13 +11,20 @@ round_up (gsize size)
 }
 
 gpointer
-us_huge_pages_grow (gpointer memory, gsize old_size, gsize size)
+us_huge_pages_resize (gpointer memory, gsize old_size, gsize size)
 {
   gboolean is_mapped = old_size >= US_HUGE_PAGE_BYTES;
   gpointer grown;
 
-  if (size < US_HUGE_PAGE_BYTES)
+  if (size < US_HUGE_PAGE_BYTES && !is_mapped)
     return g_realloc (memory, size);
+  if (size < US_HUGE_PAGE_BYTES)
+    {
+      gpointer shrunk = g_memdup2 (memory, size);
+
+      us_huge_pages_free (memory, old_size);
+      return shrunk;
+    }
 
   grown = is_mapped ? mremap (memory, round_up (old_size), round_up (size), MREMAP_MAYMOVE)
                     : mmap (NULL, round_up (size), PROT_READ | PROT_WRITE,
@@ -36,7 +43,7 @@ us_huge_pages_grow (gpointer memory, gsize old_size, gsize size)
 gpointer
 us_huge_pages_grow0 (gpointer memory, gsize old_size, gsize size)
 {
-  char *grown = us_huge_pages_grow (memory, old_size, size);
+  char *grown = us_huge_pages_resize (memory, old_size, size);
 
   if (size < US_HUGE_PAGE_BYTES)
     memset (grown + old_size, 0, size - old_size);

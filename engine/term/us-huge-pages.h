@@ -7,11 +7,10 @@
 
 #define US_HUGE_PAGE_BYTES ((gsize)2 << 20)
 
-/* As g_realloc(), but it only grows. @memory: (nullable) */
-gpointer us_huge_pages_grow (gpointer memory, gsize old_size, gsize size);
+/* As g_realloc(). @memory: (nullable) */
+gpointer us_huge_pages_resize (gpointer memory, gsize old_size, gsize size);
 
-/* The same, and the new part is zero. Of a large array, pages that are never written cost nothing.
- */
+/* Grows it with zeroes. Of a large array, pages that are never written cost nothing. */
 gpointer us_huge_pages_grow0 (gpointer memory, gsize old_size, gsize size);
 
 void us_huge_pages_free (gpointer memory, gsize size);

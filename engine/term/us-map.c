@@ -169,6 +169,22 @@ us_map_get (UsTerm map, UsTerm key)
     }
 }
 
+static inline void
+copy_pairs (UsPair *restrict copies, const UsPair *pairs, gsize count, guint height)
+{
+  for (gsize i = 0; height > 0 && i < count; i++)
+    {
+      copies[i] = pairs[i];
+      node_of (pairs[i].value)->box.refs++;
+    }
+  for (gsize i = 0; height == 0 && i < count; i++)
+    {
+      copies[i] = pairs[i];
+      if (us_is_counted (pairs[i].key | pairs[i].value))
+        pair_ref (pairs[i], 0);
+    }
+}
+
 /* Copies a node with @n_added pairs, which it consumes, in the place of @n_removed. The copy may be
  * one pair too full. */
 static inline UsTerm
@@ -178,14 +194,13 @@ splice (UsTerm map, guint index, guint n_removed, const UsPair *added, guint n_a
   guint size = us_box_size (map);
   guint height = node->height;
   UsTerm copy = node_alloc (size - n_removed + n_added, height, node->count + growth);
-  UsPair *next = node_of (copy)->pairs;
+  UsPair *pairs = node_of (copy)->pairs;
 
-  for (guint i = 0; i < index; i++)
-    *next++ = pair_ref (node->pairs[i], height);
+  copy_pairs (pairs, node->pairs, index, height);
   for (guint i = 0; i < n_added; i++)
-    *next++ = added[i];
-  for (guint i = index + n_removed; i < size; i++)
-    *next++ = pair_ref (node->pairs[i], height);
+    pairs[index + i] = added[i];
+  copy_pairs (pairs + index + n_added, node->pairs + index + n_removed, size - index - n_removed,
+              height);
   return copy;
 }
 

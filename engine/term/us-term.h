@@ -133,6 +133,7 @@ gpointer us_heap_alloc_fresh (gsize words);
 
 /* For sizes that a program chooses. Returns: NULL if there is not that much memory. */
 gpointer us_heap_try_alloc (gsize words);
+void us_heap_free (gpointer memory, gsize words);
 void us_term_destroy (UsTerm term);
 
 static inline gpointer

@@ -69,7 +69,7 @@
   X (TAIL_CALL, tail_call)                                                                         \
   X (CALL_MODULE, call_module) /* as those two, but notes the process's first call of a module */  \
   X (CALL_REMOTE, resolve)     /* arguments: detail.entry. May become one of the two above */      \
-  X (CALL_DYNAMIC, resolve)    /* arguments, module, name */                                       \
+  X (CALL_DYNAMIC, call_dynamic) /* arguments, module, name */                                     \
   X (CALL_FUN, call_fun)       /* arguments, fun */                                                \
   X (RETURN, return)           /* value */                                                         \
   X (RECEIVE, receive)         /* timeout, awaited terms: lends a message; a timeout fails */      \

@@ -14,9 +14,12 @@
 ALWAYS_INLINE UsTerm
 take (const UsTerm *slots, UsOperand operand)
 {
-  UsTerm value = us_operand_read (slots, operand);
+  if (G_UNLIKELY (!us_operand_is_slot (operand)))
+    return us_term_ref (operand);
 
-  if (us_is_counted (value) && !us_operand_is_temporary (operand))
+  UsTerm value = slots[us_operand_slot (operand)];
+
+  if (us_is_counted (value) && !(operand & US_OPERAND_TEMPORARY))
     us_box (value)->refs++;
   return value;
 }
@@ -78,6 +81,23 @@ choose_by_key (const UsInstruction *instruction, UsTerm key)
     if (keys[low + count / 2] <= key)
       low += count / 2;
   return (keys[low] == key ? us_instruction_next (instruction) + low : instruction)->target;
+}
+
+/* Returns: (nullable): what a dynamic call called last time, if nothing else could come of it. */
+ALWAYS_INLINE const UsFunction *
+find_same_callee (const UsMachine *self, const UsInstruction *call, const UsTerm *slots)
+{
+  const UsEntry *entry = call->detail.entry;
+  guint arity = call->n_operands - 2;
+
+  if (entry == NULL || entry->function == NULL || entry->function->instructions == NULL
+      || entry->arity != arity || entry->interception != NULL || entry->linkage->is_shared
+      || entry->module != us_operand_read (slots, call->operands[arity])
+      || entry->name != us_operand_read (slots, call->operands[arity + 1]))
+    return NULL;
+  return entry->linkage->is_resident || us_machine_has_called (self, entry->linkage)
+             ? entry->function
+             : NULL;
 }
 
 static UsOutcome
@@ -492,6 +512,15 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
     callee = us_is_fun (a) ? us_fun (a)->code : NULL;
     if (callee == NULL || callee->parent == NULL || callee->arity != pc->n_operands - 1
         || callee->module->is_shared)
+      goto run_resolve;
+    if (pc->is_tail)
+      goto replace_frame;
+    goto push_frame;
+
+  CODE (call_dynamic):
+    /* Its module and name go along as if they were arguments, into slots that are unset. */
+    callee = find_same_callee (self, pc, slots);
+    if (callee == NULL)
       goto run_resolve;
     if (pc->is_tail)
       goto replace_frame;

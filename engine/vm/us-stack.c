@@ -1,11 +1,13 @@
 #include "us-stack.h"
+#include "us-huge-pages.h"
 
 #include <string.h>
 
 /* Room for a few calls before the first growth. */
 #define SPARE_WORDS 16
 
-/* A live array larger than this shrinks when its frames are frozen. */
+/* When frames are frozen, a live array shrinks if it is this much larger than four times their
+ * size. A deep recursion would otherwise fault its pages in again after each snapshot. */
 #define LARGE_WORDS 4096
 
 /* Each thaw brings back twice as many frames as the one before, up to this. */
@@ -59,9 +61,10 @@ static void
 resize (UsStack *self, gsize n_words)
 {
   gsize top = self->slots - self->start;
+  gsize old_size = (self->end - self->start) * sizeof (UsTerm);
 
-  us_heap.live_bytes += (n_words - (self->end - self->start)) * sizeof (UsTerm);
-  self->start = g_renew (UsTerm, self->start, n_words);
+  us_heap.live_bytes += n_words * sizeof (UsTerm) - old_size;
+  self->start = us_huge_pages_resize (self->start, old_size, n_words * sizeof (UsTerm));
   self->slots = self->start + top;
   self->end = self->start + n_words;
 }
@@ -70,7 +73,7 @@ void
 us_stack_init (UsStack *self, guint n_slots, const UsCaller *frozen, guint depth)
 {
   gsize n_words = (gsize)n_slots + SPARE_WORDS;
-  UsTerm *start = g_new (UsTerm, n_words);
+  UsTerm *start = us_huge_pages_resize (NULL, 0, n_words * sizeof (UsTerm));
 
   us_heap.live_bytes += n_words * sizeof (UsTerm);
   start[0] = US_NONE;
@@ -92,7 +95,7 @@ us_stack_clear (UsStack *self, const UsOwned *owned)
     release_callers (us_slots_below (self->slots, call), call);
   us_chunk_unref (self->frozen.chunk);
   us_heap.live_bytes -= (self->end - self->start) * sizeof (UsTerm);
-  g_free (self->start);
+  us_huge_pages_free (self->start, (self->end - self->start) * sizeof (UsTerm));
 }
 
 void
@@ -123,7 +126,7 @@ us_stack_freeze (UsStack *self, guint n_slots)
 
   memmove (self->start + 1, self->slots, n_slots * sizeof (UsTerm));
   self->slots = self->start + 1;
-  if ((gsize)(self->end - self->start) > (gsize)n_slots + LARGE_WORDS)
+  if ((gsize)(self->end - self->start) > 4 * n_words + n_slots + LARGE_WORDS)
     resize (self, (gsize)n_slots + SPARE_WORDS);
 }
 

@@ -71,12 +71,16 @@ demonitor(Monitor) ->
 
 %% A monitor that was still there has sent nothing, so there is nothing to flush.
 -spec demonitor(reference(), [flush | info]) -> boolean().
+demonitor(Monitor, [flush]) ->
+    unsend:demonitor(Monitor) orelse flush_down(Monitor);
 demonitor(Monitor, Options) ->
     _ = only([flush, info], Options) orelse erlang:error(badarg, [Monitor, Options]),
     Removed = unsend:demonitor(Monitor),
-    _ = not Removed andalso lists:member(flush, Options)
-        andalso receive {_, Monitor, _, _, _} -> true after 0 -> true end,
+    _ = not Removed andalso lists:member(flush, Options) andalso flush_down(Monitor),
     Removed orelse not lists:member(info, Options).
+
+-spec flush_down(reference()) -> true.
+flush_down(Monitor) -> receive {_, Monitor, _, _, _} -> true after 0 -> true end.
 
 -spec only(list(), term()) -> boolean().
 only(Allowed, [Option | Options]) -> lists:member(Option, Allowed) andalso only(Allowed, Options);

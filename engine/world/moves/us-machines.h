@@ -23,6 +23,13 @@ us_world_sync (UsWorld *self, UsProcess *process)
 void us_world_set_unsupported (UsWorld *self, UsProcess *process, guint32 site, const char *message,
                                GError **error);
 
+/* Returns: (transfer full): what a send of @message by @bif gives its caller. */
+static inline UsTerm
+us_send_get_answer (const UsBif *bif, UsTerm message)
+{
+  return bif->arity == 3 ? US_ATOM ("ok") : us_term_ref (message);
+}
+
 /* Completes the step at which @machine stopped, the way that @event did. */
 void us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop);
 

@@ -53,8 +53,7 @@ us_event_feed (const UsEvent *event, UsMachine *machine, const UsStop *stop)
                                       us_tuple_get (event->detail, 1), event->value);
       break;
     case US_KIND_SEND:
-      us_machine_answer (machine,
-                         stop->bif->arity == 3 ? US_ATOM ("ok") : us_term_ref (event->value));
+      us_machine_answer (machine, us_send_get_answer (stop->bif, event->value));
       break;
     default:
       if ((event->flags & US_EVENT_RAISED) && event->kind != US_KIND_FAILED

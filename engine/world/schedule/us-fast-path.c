@@ -3,6 +3,7 @@
  * that. Going through actions and the general checks for each message would take half as long
  * again. A run that is being followed takes the same way, one message at a time. */
 #include "us-machine-inline.h"
+#include "us-machines.h"
 #include "us-mailbox.h"
 #include "us-observed.h"
 #include "us-perform.h"
@@ -35,6 +36,23 @@ add_message_event (UsWorld *self, UsProcess *process, UsEventKind kind, UsEventF
   return event;
 }
 
+/* Among very many processes its turn would otherwise miss the cache once for each of these. */
+static inline void
+prefetch_turn (const UsProcess *process)
+{
+  const UsMachine *machine = process->machine;
+
+  __builtin_prefetch (&process->flags.n_live);
+  __builtin_prefetch (process->track.events.items + process->track.events.length, 1);
+  if (machine == NULL)
+    return;
+  __builtin_prefetch (&machine->state);
+  __builtin_prefetch (&machine->state.first_uses);
+  __builtin_prefetch (&machine->stop.timeout);
+  __builtin_prefetch (&machine->watch);
+  __builtin_prefetch (machine->stack.slots);
+}
+
 G_ALWAYS_INLINE static inline gboolean
 send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
 {
@@ -46,6 +64,7 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
 
   if (target == NULL || target->node != process->node || us_mailbox_is_counted (&target->mailbox))
     return FALSE;
+  prefetch_turn (target);
   number =
       self->message_numbers.next[us_process_is_system (process) || us_process_is_system (target)];
   event = add_message_event (self, process, US_KIND_SEND, US_EVENT_POSTS | US_EVENT_QUEUED);
@@ -57,7 +76,7 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
   us_numbers_add (&self->message_numbers, number, id);
   us_ids_append (&target->mailbox.queue, id);
   us_scheduler_wake (self, target);
-  us_machine_answer_inline (process->machine, us_term_ref (message));
+  us_machine_answer_inline (process->machine, us_send_get_answer (stop->bif, message));
   return TRUE;
 }
 
@@ -114,12 +133,20 @@ take_earliest (UsWorld *self, UsProcess *process, const UsStop *stop)
   return has_taken;
 }
 
+/* A call of a server has this option, which means nothing within a node. */
+static inline gboolean
+is_noconnect (UsTerm options)
+{
+  return us_is_cons (options) && us_head (options) == US_ATOM ("noconnect")
+         && us_tail (options) == US_NIL;
+}
+
 static inline gboolean
 is_send_to_pid (const UsStop *stop)
 {
-  return stop->status == US_MACHINE_EFFECT && stop->bif->arity == 2 && !stop->bif->intercepted
-         && ((const UsEffect *)stop->bif->effect)->kind == US_KIND_SEND
-         && us_is_pid (stop->args[0]);
+  return stop->status == US_MACHINE_EFFECT && !stop->bif->intercepted
+         && ((const UsEffect *)stop->bif->effect)->kind == US_KIND_SEND && us_is_pid (stop->args[0])
+         && (stop->bif->arity == 2 || is_noconnect (stop->args[2]));
 }
 
 G_ALWAYS_INLINE static inline void
@@ -138,8 +165,14 @@ is_plain (UsProcess *process)
          && !us_process_has_exited (process) && !us_process_is_observed (process);
 }
 
-/* Returns: TRUE if it is blocked for good, until a message comes. */
-static inline gboolean
+typedef enum
+{
+  HALT_BLOCKED,  /* for good, until a message comes */
+  HALT_AT_EVENT, /* its machine has stopped, within the turn, for something else */
+  HALT_OTHER,
+} Halt;
+
+static inline Halt
 take_turn (UsWorld *self, UsProcess *process)
 {
   UsMachine *machine = process->machine;
@@ -147,56 +180,76 @@ take_turn (UsWorld *self, UsProcess *process)
   UsTrack *track = &process->track;
   guint64 turn_end = self->scheduler.turn_end;
   guint64 first_work = us_machine_get_work_inline (machine);
-  gboolean is_blocked = FALSE;
-  gboolean goes_on = first_work < process->next_checkpoint;
+  UsHistory *history = self->history;
+  Halt halt = HALT_OTHER;
 
-  while (goes_on && track->step < turn_end && self->history->n_events < self->history->capacity)
+  if (first_work >= process->next_checkpoint)
+    return halt;
+  while (halt == HALT_OTHER && track->step < turn_end && history->n_events < history->capacity)
     {
       if (stop->status == US_MACHINE_LIMIT)
         run_until (self, process, turn_end);
       if (track->step == turn_end || machine->state.first_uses != US_NIL)
         break;
-      if (stop->status != US_MACHINE_RECEIVE)
-        goes_on = is_send_to_pid (stop) && send_to_pid (self, process, stop);
-      else if (process->mailbox.queue.length > 0)
-        goes_on = take_first (self, process, stop->site, turn_end - track->step)
-                  || take_earliest (self, process, stop);
+      if (stop->status == US_MACHINE_RECEIVE && process->mailbox.queue.length == 0)
+        halt = us_is_small (stop->timeout) ? HALT_AT_EVENT : HALT_BLOCKED;
+      else if (stop->status == US_MACHINE_RECEIVE
+                   ? take_first (self, process, stop->site, turn_end - track->step)
+                         || take_earliest (self, process, stop)
+                   : is_send_to_pid (stop) && send_to_pid (self, process, stop))
+        self->work += US_EVENT_WORK;
       else
-        {
-          is_blocked = !us_is_small (stop->timeout);
-          break;
-        }
-      self->work += US_EVENT_WORK;
+        halt = HALT_AT_EVENT;
     }
   self->work += us_machine_get_work_inline (machine) - first_work;
-  return is_blocked;
+  return halt;
 }
 
-static void
+/* Whether us_world_advance_to_stop() would have nothing to do. */
+static gboolean
+is_ready (const UsProcess *process, const UsStop *stop)
+{
+  return process->flags.n_live == 0
+         && us_machine_get_work_inline (process->machine) < process->next_checkpoint
+         && (stop->status == US_MACHINE_RECEIVE
+             || (stop->status == US_MACHINE_EFFECT && !us_stop_can_decline (stop)
+                 && !us_stop_is_hibernation (stop)));
+}
+
+static const UsStop *
 take_turns (UsWorld *self, guint64 work_limit)
 {
   UsScheduler *scheduler = &self->scheduler;
   UsProcess *process = scheduler->current;
 
-  while (is_plain (process) && take_turn (self, process))
+  while (is_plain (process))
     {
+      const UsStop *stop = &process->machine->stop;
+      Halt halt = take_turn (self, process);
+
+      if (halt != HALT_BLOCKED)
+        return halt == HALT_AT_EVENT && is_ready (process, stop) ? stop : NULL;
       process->queued = FALSE;
       scheduler->current = NULL;
       if (self->work >= work_limit || us_id_queue_length (&scheduler->queue) == 0
           || us_id_queue_length (&self->signals.pending) > 0
           || scheduler->next_alarm <= us_clock_now (&self->clock))
-        return;
+        break;
       process = us_scheduler_start_turn (self);
     }
+  return NULL;
 }
 
-void
+const UsStop *
 us_world_run_fast_path (UsWorld *self, guint64 work_limit)
 {
+  const UsStop *stop;
+
   us_meter.ceiling = MAX (self->budget, 1);
-  take_turns (self, work_limit);
+  stop = take_turns (self, work_limit);
   us_meter.ceiling = 0;
   us_meter.refused = FALSE;
+  return stop;
 }
 
 gboolean

@@ -110,12 +110,12 @@ schedule (UsSlice *slice, GError **error)
   while (!us_slice_should_stop (slice, &reason))
     {
       UsProcess *process;
-      const UsStop *stop;
+      const UsStop *stop = NULL;
       UsTurn turn;
 
       if (may_go_fast && scheduler->current != NULL
           && self->setups.n_modules_seen == self->setups.modules->len)
-        us_world_run_fast_path (self, slice->work_limit);
+        stop = us_world_run_fast_path (self, slice->work_limit);
       process = scheduler->current;
       if (process == NULL)
         {
@@ -123,8 +123,11 @@ schedule (UsSlice *slice, GError **error)
             return US_STOP_QUIET;
           continue;
         }
-      turn = us_slice_go (slice, process, MAX (scheduler->turn_end, process->track.step), &stop,
-                          error);
+      if (stop != NULL)
+        turn = us_world_go_on (self, process, stop, error);
+      else
+        turn = us_slice_go (slice, process, MAX (scheduler->turn_end, process->track.step), &stop,
+                            error);
       if (turn == US_TURN_MARK || turn == US_TURN_ERROR)
         return us_slice_stop_at (slice, process, turn, error);
       if (turn == US_TURN_BLOCKED)

@@ -24,12 +24,29 @@ choose_at_receive (UsWorld *self, UsProcess *process, const UsStop *stop)
 }
 
 UsTurn
+us_world_go_on (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error)
+{
+  UsTransition transition = stop->status == US_MACHINE_RECEIVE
+                                ? choose_at_receive (self, process, stop)
+                                : us_transition_act (process);
+  UsEventId id;
+
+  self->work += US_EVENT_WORK;
+  if (transition.kind == US_TRANSITION_NONE)
+    return US_TURN_BLOCKED;
+  id = us_world_do_at (self, transition, process, stop, NULL, error);
+  if (id == US_NO_EVENT)
+    return US_TURN_ERROR;
+  if (us_world_event (self, id)->flags & US_EVENT_SIGNALS)
+    us_world_deliver_urgent (self, id);
+  return US_TURN_EVENT;
+}
+
+UsTurn
 us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_limit, const UsStop **stop,
                       GError **error)
 {
   UsNext next = us_world_advance_to_stop (self, process, step_limit, stop, error);
-  UsTransition transition = us_transition_act (process);
-  UsEventId id;
 
   if (next == US_NEXT_NOTHING)
     return US_TURN_OVER;
@@ -41,18 +58,7 @@ us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_limit, con
     return US_TURN_STEPS;
   if (next == US_NEXT_ASLEEP)
     return US_TURN_BLOCKED;
-
-  self->work += US_EVENT_WORK;
-  if (next == US_NEXT_RECEIVE)
-    transition = choose_at_receive (self, process, *stop);
-  if (transition.kind == US_TRANSITION_NONE)
-    return US_TURN_BLOCKED;
-  id = us_world_do_at (self, transition, process, *stop, NULL, error);
-  if (id == US_NO_EVENT)
-    return US_TURN_ERROR;
-  if (us_world_event (self, id)->flags & US_EVENT_SIGNALS)
-    us_world_deliver_urgent (self, id);
-  return US_TURN_EVENT;
+  return us_world_go_on (self, process, *stop, error);
 }
 
 void

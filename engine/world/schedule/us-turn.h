@@ -35,8 +35,12 @@ UsTurn us_world_go_to_event (UsWorld *self, UsProcess *process, guint64 step_lim
                              const UsStop **stop, GError **error);
 
 /* Goes on with the current turn and the next ones, for as long as they only pass messages. For a
- * round-robin run with no future, no watch and no limit on steps. */
-void us_world_run_fast_path (UsWorld *self, guint64 work_limit);
+ * round-robin run with no future, no watch and no limit on steps.
+ * Returns: (nullable): where the current process stands, if that is ready for us_world_go_on(). */
+const UsStop *us_world_run_fast_path (UsWorld *self, guint64 work_limit);
+
+/* The end of us_world_go_to_event(), for a process that stands before its next event at @stop. */
+UsTurn us_world_go_on (UsWorld *self, UsProcess *process, const UsStop *stop, GError **error);
 
 /* One call of us_world_run() or us_world_step(). */
 typedef struct
