@@ -167,6 +167,20 @@ add_timer (UsPath *self, UsPathProcess *owner)
   us_path_append (self, &self->timers, start);
 }
 
+/* A server that looks once for more after each message, with a timeout of 0, does not poll. */
+static gboolean
+follows_request (UsPath *self, const UsPathProcess *state, const UsEvent *timeout)
+{
+  const UsPathPoint *before =
+      state->waits.length > 1 ? &self->points[state->waits.items[state->waits.length - 2]] : NULL;
+
+  return timeout->value == US_SMALL (0) && before != NULL
+         && before->transition.kind == US_TRANSITION_TAKE
+         && self->points[before->source].sender != timeout->track
+         && us_event_get_site (self->world, us_event_get (self->world, before->event))->function
+                == us_event_get_site (self->world, timeout)->function;
+}
+
 static void
 add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
 {
@@ -178,7 +192,7 @@ add_action (UsPath *self, const UsPathPoint *point, const UsEvent *event)
     us_path_change (self, &state->n_urgent, count_urgent_signals (self, point->event));
   if (event->flags & US_EVENT_SPAWNS)
     add_child (self, state, event->target);
-  if (event->kind == US_KIND_TIMEOUT)
+  if (event->kind == US_KIND_TIMEOUT && !follows_request (self, state, event))
     us_path_change (self, &state->n_timeouts, state->n_timeouts + 1);
   if (event->kind == US_KIND_TIMER)
     add_timer (self, state);

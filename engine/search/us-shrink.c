@@ -17,6 +17,7 @@ typedef struct
   GError *error;
   guint64 push_limit;
   const UsProgress *progress;
+  guint64 n_decisions;  /* of the plans that it has made, each as much work as an event */
   guint64 paused_limit; /* 0 until it is paused */
 
   /* What the latest deviation put off, by name, and the longest wait that ended meanwhile. */
@@ -25,15 +26,15 @@ typedef struct
 } UsShrinking;
 
 static guint64
-count_work (const UsPath *path)
+count_work (const UsShrinking *self)
 {
-  return path->n_pushes + path->n_sources_listed / SOURCES_PER_PUSH;
+  return self->path->n_pushes + self->path->n_sources_listed / SOURCES_PER_PUSH + self->n_decisions;
 }
 
 static gboolean
 can_go_on (UsShrinking *self)
 {
-  guint64 work = count_work (self->path);
+  guint64 work = count_work (self);
 
   if (self->paused_limit == 0 && self->progress->func != NULL
       && !self->progress->func (self->progress->data))
@@ -145,6 +146,7 @@ try_usual (UsShrinking *self, UsPlan **plan, UsGuide *guide)
     {
       us_plan_free (*plan);
       guide->plan = *plan = us_plan_new (path);
+      self->n_decisions += path->length;
     }
   us_path_pop_to (path, point + fails);
   if (!fails && self->error == NULL)
@@ -231,14 +233,13 @@ GArray *
 us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *path,
                 const UsProgress *progress)
 {
-  UsShrinking self = { path,
-                       { plain, .ends_at_failure = TRUE, .is_loose = TRUE },
-                       key,
-                       .push_limit = count_work (path) + MAX_PUSHES,
-                       .progress = progress };
+  UsShrinking self = {
+    path, { plain, .ends_at_failure = TRUE, .is_loose = TRUE }, key, .progress = progress
+  };
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (UsNamedDeviation));
   g_autoptr (GArray) fewer = g_array_new (FALSE, FALSE, sizeof (UsNamedDeviation));
 
+  self.push_limit = count_work (&self) + MAX_PUSHES;
   drop_faults (&self, plan);
   if (place_faults (&self, *plan, TRUE) || place_faults (&self, *plan, FALSE))
     {
@@ -248,9 +249,9 @@ us_plan_shrink (UsPlan **plan, UsFailureKey key, const UsPlan *plain, UsPath *pa
       g_clear_error (&self.error);
       return g_steal_pointer (&found);
     }
-  self.push_limit = count_work (path) + MAX_PUSHES;
+  self.push_limit = count_work (&self) + MAX_PUSHES;
   straighten (&self, plan, found);
-  self.push_limit = count_work (path) + MAX_PUSHES;
+  self.push_limit = count_work (&self) + MAX_PUSHES;
   for (guint n = 1; n < found->len && can_go_on (&self); n++)
     {
       us_path_pop_to (path, path->base);

@@ -128,21 +128,23 @@ get_racing_process (const UsStage *stage)
   return process != NULL ? process->number : US_NO_TRACK;
 }
 
-/* An event that gets ahead of one event of a process has got ahead of its later ones too, and so
- * have its causes. */
+/* An event that gets ahead of another has got ahead of all that follows from that, and so have its
+ * own causes. */
 static gboolean
-follows_from_next (UsWhyQuery *self, guint i)
+follows_from_later (UsWhyQuery *self, guint i)
 {
   const UsStage *stage = stage_at (self, i);
+  const UsStage *last = last_stage (self);
   UsRaceName own = us_races_get_name (stage->races, stage->index);
-  UsRaceName next;
+  UsRaceName deciding = us_races_get_name (last->races, last->index);
 
-  if (i + 1 == self->stages->len || get_racing_process (stage) != get_racing_process (stage + 1))
+  if (stage == last)
     return FALSE;
-  next = us_races_get_name (stage[1].races, stage[1].index);
-  return own.other == next.other
-         || (us_races_leads_to (stage->races, next.event, own.event)
-             && us_races_leads_to (stage[1].races, own.other, next.other));
+  if (get_racing_process (stage) == get_racing_process (stage + 1)
+      && own.other == us_races_get_name (stage[1].races, stage[1].index).other)
+    return TRUE;
+  return us_races_leads_to (stage->races, deciding.event, own.event)
+         && us_races_leads_to (last->races, own.other, deciding.other);
 }
 
 gboolean
@@ -161,7 +163,7 @@ us_why_query_add_reason (UsWhyQuery *self, GError **error)
                               us_races_find_named (self->asked, name.event),
                               us_races_find_named (self->asked, name.other) };
 
-      if (!follows_from_next (self, i))
+      if (!follows_from_later (self, i))
         g_array_append_val (reason.reversals, reversal);
     }
   for (guint i = 1; i < self->stages->len; i++)

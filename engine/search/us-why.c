@@ -349,9 +349,12 @@ add_first_stage (UsWhyQuery *self, UsWorld *world, GError **error)
       return FALSE;
     }
   plan = us_races_get_plan (self->asked);
-  if (!us_path_repeat (self->path, plan, NULL, error)
-      || !us_path_follow (self->path, &(UsGuide){ 0 }, error))
+  if (!us_path_repeat (self->path, plan, NULL, error))
     return FALSE;
+
+  /* What comes after the outcome may need more than Unsend, or a saved session, has. */
+  if (!us_path_follow (self->path, &(UsGuide){ 0 }, NULL))
+    us_path_pop_to (self->path, us_plan_get_length (plan));
   if (us_why_question_compare (&self->question, self->path->world, !self->path->is_cut)
       != US_OUTCOME_SAME)
     {

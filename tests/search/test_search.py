@@ -103,6 +103,25 @@ class Explore(Scratch):
         self.assertEqual(found["verdict"], "crash")
         self.assertIn("persistent_term:get", why["causes"][0]["text"])
 
+    def test_why_leaves_out_what_follows_from_the_cause(self):
+        call = ("spawn_link(fun() -> register(keeper, self()), ets:new(t, [named_table]), "
+                "timer:sleep(infinity) end), ets:tab2list(t)")
+        _, why = debug(call, "explore", "why")
+        self.assertRegex(why["causes"][0]["text"], "because “ets:tab2list.* came before “ets:new")
+
+    def test_why_is_not_stopped_by_what_comes_after_the_failure(self):
+        call = ("Me = self(), spawn_link(fun() -> process_flag(trap_exit, true), Me ! go, "
+                "receive {'EXIT', _, {_, _}} -> erlang:load_nif(\"x\", 0) end end), "
+                "receive go -> [2, 1] = choices:senders(2) end")
+        _, why = debug(call, "explore", "why")
+        self.assertEqual(why["causes"][0]["status"], "returned")
+
+    def test_a_server_with_a_timeout_of_0_does_not_poll(self):
+        call = ("Me = self(), S = spawn(fun() -> Loop = fun L(Ms) -> receive go -> L(0) "
+                "after Ms -> Me ! idle, L(infinity) end end, Loop(infinity) end), "
+                "[begin S ! go, receive idle -> ok end end || _ <- lists:seq(1, 30)], ok")
+        self.assertEqual(pick(explore(call), "verdict", "gaps"), ("ok", []))
+
     def test_a_test_is_explained_if_its_plain_run_fails(self):
         (self.scratch / "t_tests.erl").write_text("""-module(t_tests).
             -export([racy_test/0, wrong_test/0, whole_test/0]).
