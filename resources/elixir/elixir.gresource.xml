@@ -8,6 +8,7 @@
     <file>unsend_exunit.erl</file>
     <file>unsend_patch_Elixir.Logger.BackendSupervisor.erl</file>
     <file>unsend_patch_Elixir.Logger.Backends.Console.erl</file>
+    <file>unsend_patch_Elixir.Logger.Config.erl</file>
     <file>unsend_patch_Elixir.Logger.Handler.erl</file>
     <file>unsend_patch_Elixir.Mix.Local.erl</file>
     <file>unsend_patch_elixir_erl_compiler.erl</file>

@@ -129,6 +129,11 @@ class Reading(Case):
         self.assertRegex(cause["text"], r"^main crashes with \(MatchError\).* into Registry at")
         self.assertEqual((cause["line"], cause["value"]), (33, "[1,2]"))
 
+    def test_the_logger_does_not_keep_a_stuck_program_running(self):
+        write(self.scratch, {"stuck.exs": "receive do: (:never -> :ok)"})
+        self.assertEqual(reply("run", "stuck.exs", "--memory", "100", cwd=self.scratch)["status"],
+                         "blocked")
+
     def test_processes_that_log_do_not_race(self):
         write(self.scratch, {"log.exs": """require Logger
             for n <- 1..3, do: spawn(fn -> Logger.warning("low on #{n}") end)"""})
