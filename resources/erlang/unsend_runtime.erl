@@ -8,6 +8,7 @@
 -export_type([setting/0]).
 
 -type name() :: '$tracing' | '$suspended' | '$suspending'.
+-type mark() :: list() | map(). % [] if there is none
 
 %% How one session traces a process.
 -type setting() :: {Session :: term(), Tracer :: pid(), Flags :: #{atom() => true}}.
@@ -24,15 +25,15 @@ count_made_atoms() -> erlang:nif_error(undefined).
 
 %% A process that has a '$suspended' mark does not move. Its '$tracing' mark is its settings; new
 %% stands for the processes to come.
--spec mark(pid() | new, name()) -> list() | gone.
+-spec mark(pid() | new, name()) -> mark() | gone.
 mark(_Pid, _Name) -> erlang:nif_error(undefined).
 
 %% False, and no change, if the mark is not the expected one.
--spec swap_mark(pid() | new, name(), Expected :: list(), list()) -> boolean().
+-spec swap_mark(pid() | new, name(), Expected :: mark(), mark()) -> boolean().
 swap_mark(_Pid, _Name, _Expected, _Value) -> erlang:nif_error(undefined).
 
 %% Returns the mark as it was.
--spec update_mark(pid() | new, name(), fun((list()) -> list())) -> list() | gone.
+-spec update_mark(pid() | new, name(), fun((mark()) -> mark())) -> mark() | gone.
 update_mark(Pid, Name, Change) ->
     case mark(Pid, Name) of
         gone ->

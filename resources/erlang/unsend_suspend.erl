@@ -1,10 +1,12 @@
 %% erlang:suspend_process/2 and resume_process/1.
 %%
-%% The suspended process has the mark [Suspender], and the suspender [{Pid, Count, Watcher}]. The
-%% watcher is a hidden process, which lifts the suspension when the suspender ends.
+%% The suspended process has the mark [Suspender], and the suspender #{Pid => {Count, Watcher}}.
+%% The watcher is a hidden process, which lifts the suspension when the suspender ends.
 -module(unsend_suspend).
 
 -export([suspend/2, resume/1]).
+
+-type suspension() :: {Count :: pos_integer(), Watcher :: pid()} | false.
 
 -spec suspend(term(), term()) -> boolean() | badarg | badopt | exited.
 suspend(Pid, _Options) when not is_pid(Pid); Pid =:= self(); node(Pid) =/= node() ->
@@ -23,11 +25,11 @@ is_option(Option) -> Option =:= asynchronous orelse Option =:= unless_suspending
 add(Pid, IsOnce) ->
     Self = self(),
     case {unsend_runtime:update_mark(Pid, '$suspended', fun(All) -> lists:usort([Self | All]) end),
-          lists:keyfind(Pid, 1, unsend_runtime:mark(Self, '$suspending'))} of
+          find(Pid)} of
         {gone, _} -> exited;
-        {_, {_, _, _}} when IsOnce -> not_suspended;
-        {_, {_, Count, Watcher}} -> note(Pid, [{Pid, Count + 1, Watcher}]), suspended;
-        {_, false} -> note(Pid, [{Pid, 1, start_watcher(Self, Pid)}]), suspended
+        {_, {_, _}} when IsOnce -> not_suspended;
+        {_, {Count, Watcher}} -> note(Pid, {Count + 1, Watcher}), suspended;
+        {_, false} -> note(Pid, {1, start_watcher(Self, Pid)}), suspended
     end.
 
 -spec answer(suspended | not_suspended | exited, list()) -> boolean() | badarg.
@@ -41,23 +43,32 @@ answer(State, Options) ->
 
 -spec resume(term()) -> true.
 resume(Pid) ->
-    case is_pid(Pid) andalso node(Pid) =:= node() andalso is_process_alive(Pid)
-        andalso lists:keyfind(Pid, 1, unsend_runtime:mark(self(), '$suspending')) of
+    case is_pid(Pid) andalso node(Pid) =:= node() andalso is_process_alive(Pid) andalso find(Pid) of
         false ->
             error(badarg, [Pid]);
-        {_, 1, Watcher} ->
-            note(Pid, []),
+        {1, Watcher} ->
+            note(Pid, false),
             lift(self(), Pid),
             exit(Watcher, kill);
-        {_, Count, Watcher} ->
-            note(Pid, [{Pid, Count - 1, Watcher}]),
+        {Count, Watcher} ->
+            note(Pid, {Count - 1, Watcher}),
             true
     end.
 
--spec note(pid(), [tuple()]) -> ok.
-note(Pid, Entries) ->
-    _ = unsend_runtime:update_mark(self(), '$suspending',
-                                   fun(All) -> Entries ++ lists:keydelete(Pid, 1, All) end),
+-spec find(pid()) -> suspension().
+find(Pid) ->
+    case unsend_runtime:mark(self(), '$suspending') of
+        #{Pid := Suspension} -> Suspension;
+        _ -> false
+    end.
+
+-spec note(pid(), suspension()) -> ok.
+note(Pid, Suspension) ->
+    Change = fun([]) -> #{Pid => Suspension};
+                (All) when Suspension =:= false -> maps:remove(Pid, All);
+                (All) -> All#{Pid => Suspension}
+             end,
+    _ = unsend_runtime:update_mark(self(), '$suspending', Change),
     ok.
 
 -spec lift(pid(), pid()) -> ok.

@@ -7,6 +7,7 @@
 #include "us-list.h"
 #include "us-machines.h"
 #include "us-mailbox.h"
+#include "us-map.h"
 #include "us-monitors.h"
 #include "us-nodes.h"
 #include "us-observed.h"
@@ -215,12 +216,14 @@ static UsTerm
 get_suspending (UsAction *action, UsProcess *process)
 {
   UsCell *mark = us_table_cell (&process->flags, US_ATOM ("$suspending"));
+  UsMapIter iter = { us_action_read (action, mark) };
   UsListBuilder items = { 0 };
 
-  US_FOR_EACH (entry, us_action_read (action, mark))
-    if (us_is_tuple_of (entry, 3) && us_action_find_alive (action, us_tuple_get (entry, 0)) != NULL)
-      us_list_builder_add (&items, US_TUPLE (us_tuple_get (entry, 0),
-                                             us_term_ref (us_tuple_get (entry, 1)), us_small (0)));
+  for (const UsPair *entry; us_is_map (iter.map) && (entry = us_map_iter_next (&iter)) != NULL;)
+    if (us_is_tuple_of (entry->value, 2) && us_action_find_alive (action, entry->key) != NULL)
+      us_list_builder_add (
+          &items,
+          US_TUPLE (entry->key, us_term_ref (us_tuple_get (entry->value, 0)), us_small (0)));
   return us_list_builder_end (&items, US_NIL);
 }
 
