@@ -148,7 +148,7 @@ run_variant({Parameters, All}, #run{module = Module, settings = Settings} = Oute
 is_included({Name, #{tags := Tags} = Test}, All, #run{options = Options, settings = Settings}) ->
     {Include, Exclude} = 'Elixir.ExUnit.Filters':normalize(map_get(include, Options),
                                                            map_get(exclude, Options)),
-    IsNamed = lists:member(Name, maps:get(only, Settings, [])),
+    IsNamed = unsend_test:is_given(Name, only, Settings),
     case 'Elixir.ExUnit.Filters':eval(Include, [Tag || not IsNamed, Tag <- Exclude], Tags, All) of
         ok ->
             true;

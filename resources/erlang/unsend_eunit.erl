@@ -65,17 +65,19 @@ list_chosen(_Other, _Module, _File) ->
     [].
 
 -spec tests(module(), unsend_test:settings()) -> [unsend_test:test()].
-tests(Module, #{file := File} = Settings) ->
-    Chosen = list_chosen(maps:get(eunit_tests, Settings, all), Module, File),
-    [#{name => unsend_test:name(Module, Function), function => {Module, Function, 0},
+tests(Module, Settings) ->
+    [#{name => Name, function => {Module, Function, 0},
        generator => element(1, wrap(Module, Test)) =:= generator}
-     || {_, _, Function} = Test <- list_functions(Module),
-        lists:member(all, Chosen) orelse lists:member(Function, Chosen)].
+     || {Name, {_, _, Function} = Test} <- list_functions(Module, Settings)].
 
--spec list_functions(module()) -> [{test | generator, module(), atom()}].
-list_functions(Module) ->
-    [{Kind, Module, Function}
+-spec list_functions(module(), unsend_test:settings()) ->
+          [{name(), {test | generator, module(), atom()}}].
+list_functions(Module, #{file := File} = Settings) ->
+    Chosen = list_chosen(maps:get(eunit_tests, Settings, all), Module, File),
+    [{Name, {Kind, Module, Function}}
      || {Function, 0} <- Module:module_info(exports),
+        Name <- [unsend_test:name(Module, Function)], unsend_test:wants(Name, Settings),
+        lists:member(all, Chosen) orelse lists:member(Function, Chosen),
         {Kind, Suffix} <- [{test, ?DEFAULT_TEST_SUFFIX}, {generator, ?DEFAULT_GENERATOR_SUFFIX}],
         lists:suffix(Suffix, atom_to_list(Function))].
 
@@ -94,11 +96,7 @@ run(Module, #{root := Root, file := File} = Given) ->
                  #{only := _} -> maps:remove(eunit_tests, Settings);
                  #{} -> Settings
              end,
-    Names = maps:from_keys([Name || #{name := Name} <- tests(Module, Choice),
-                                    unsend_test:wants(Name, Settings)], true),
-    Functions = [{Name, wrap(Module, Test)}
-                 || {_, _, Function} = Test <- list_functions(Module),
-                    Name <- [unsend_test:name(Module, Function)], is_map_key(Name, Names)],
+    Functions = [{Name, wrap(Module, Test)} || {Name, Test} <- list_functions(Module, Choice)],
     run_functions(Functions, #state{settings = Settings}).
 
 -spec wrap(module(), term()) -> term().
@@ -163,7 +161,7 @@ name_item(Parent, Position, _Rest) -> unsend_test:name(Parent, Position).
 wants(Name, #test{}, Parent, Position, #state{in_fixture = true, settings = Given})
   when is_map_key(only, Given), not is_map_key(first, Given) ->
     Size = byte_size(Parent),
-    Later = [Other || <<Start:Size/binary, $/, Rest/binary>> <- map_get(only, Given),
+    Later = [Other || <<Start:Size/binary, $/, Rest/binary>> <- maps:keys(map_get(only, Given)),
                       Start =:= Parent, {Other, _} <- [string:to_integer(Rest)],
                       is_integer(Other), Other > Position],
     unsend_test:wants_test(Name, Given)

@@ -4,7 +4,7 @@
 %% name also stands for all the names below it.
 -module(unsend_test).
 
--export([run/3, wants/2, wants_test/2, is_selected/2, is_below/2, name/2]).
+-export([run/3, wants/2, wants_test/2, is_selected/2, is_given/3, name/2]).
 -export([fixture/1, started/3, body/3, body/4, failed/4, finished/3, fail/4]).
 -export([is_running/0, is_rehearsing/0, rehearse/1]).
 -export([spawn_hidden/1, find_stack/1, ending_of/1]).
@@ -19,11 +19,14 @@
 -type test() :: #{name := name(), function => mfa(), file => string(), line => pos_integer(),
                   generator => boolean()}.
 
+%% Some names, and all that are above them.
+-type names() :: #{name() => given | above}.
+
 %% Beside these it has what us_loader_describe_tests() says.
--type settings() :: #{only => [name()],  % the tests to run and report; by default all
-                      first => [name()], % to run too, unreported
-                      skip => [name()],
-                      search => true,    % the run ends with the body of the test
+-type settings() :: #{only => names(),  % the tests to run and report; by default all
+                      first => names(), % to run too, unreported
+                      skip => names(),
+                      search => true,   % the run ends with the body of the test
                       atom() => term()}.
 
 %% What unsend:test/1 takes.
@@ -43,8 +46,7 @@
 -spec run(module(), module(), map()) -> ok.
 run(Framework, Unit, Given) ->
     unsend:test({runner, atom_to_binary(Unit)}),
-    Names = maps:map(fun(_, Texts) -> lists:map(fun unicode:characters_to_binary/1, Texts) end,
-                     maps:with([only, first, skip], Given)),
+    Names = maps:map(fun(_, Texts) -> to_names(Texts) end, maps:with([only, first, skip], Given)),
     Settings = maps:merge(Given, Names#{entry => self()}),
     {_, Monitor} = spawn_hidden(fun() -> prepare(Settings), Framework:run(Unit, Settings) end),
     await(Monitor, []).
@@ -101,40 +103,54 @@ name(Parent, Part) ->
 part(Part) when is_atom(Part) -> atom_to_binary(Part);
 part(Part) -> integer_to_binary(Part).
 
-%% Or the same.
--spec is_below(name(), name()) -> boolean().
-is_below(Name, Above) ->
-    Size = byte_size(Above),
-    case Name of
-        Above -> true;
-        <<Above:Size/binary, Next, _/binary>> -> Next =:= $/ orelse Next =:= $:;
-        _ -> false
+-spec list_above(name()) -> [name()].
+list_above(Name) ->
+    [binary_part(Name, 0, At) || Mark <- [<<":">>, <<"/">>], {At, _} <- binary:matches(Name, Mark)].
+
+-spec to_names([string()]) -> names().
+to_names(Texts) ->
+    Given = lists:map(fun unicode:characters_to_binary/1, Texts),
+    maps:merge(maps:from_keys(lists:flatmap(fun list_above/1, Given), above),
+               maps:from_keys(Given, given)).
+
+-spec is_given(name(), only | first | skip, settings()) -> boolean().
+is_given(Name, Key, Settings) ->
+    case Settings of
+        #{Key := #{Name := given}} -> true;
+        #{} -> false
     end.
 
--spec is_below_any(name(), [name()]) -> boolean().
-is_below_any(Name, Names) ->
-    lists:any(fun(Above) -> is_below(Name, Above) end, Names).
+-spec is_below_any(name(), only | first | skip, settings()) -> boolean().
+is_below_any(Name, Key, Settings) ->
+    map_size(maps:get(Key, Settings, #{})) > 0
+        andalso lists:any(fun(Above) -> is_given(Above, Key, Settings) end,
+                          [Name | list_above(Name)]).
+
+-spec is_below_wanted(name(), settings()) -> boolean().
+is_below_wanted(Name, Settings) ->
+    not is_map_key(only, Settings) orelse is_below_any(Name, only, Settings)
+        orelse is_below_any(Name, first, Settings).
 
 %% Whether to enter a group or a generator.
 -spec wants(name(), settings()) -> boolean().
 wants(Name, Settings) ->
-    Wanted = maps:get(only, Settings, [Name]) ++ maps:get(first, Settings, []),
-    lists:any(fun(Other) -> is_below(Name, Other) orelse is_below(Other, Name) end, Wanted)
-        andalso not is_below_any(Name, maps:get(skip, Settings, [])).
+    (is_map_key(Name, maps:get(only, Settings, #{}))
+     orelse is_map_key(Name, maps:get(first, Settings, #{}))
+     orelse is_below_wanted(Name, Settings))
+        andalso not is_below_any(Name, skip, Settings).
 
 %% Whether to run a test that yields no others. The name of one of its fixtures chooses it too.
 -spec wants_test(name(), settings()) -> boolean().
 wants_test(Name, Settings) ->
-    Wanted = maps:get(only, Settings, [Name]) ++ maps:get(first, Settings, []),
-    lists:any(fun(Fixture) -> is_below_any(name(Name, Fixture), Wanted) end,
-              [init_per_testcase, cleanup])
-        andalso wants(Name, Settings).
+    wants(Name, Settings)
+        andalso lists:any(fun(Fixture) -> is_below_wanted(name(Name, Fixture), Settings) end,
+                          [init_per_testcase, cleanup]).
 
 %% Whether it is reported. So is a group that holds such a test. A search is of one test,
 %% whose name may also be a group's, or the start of another test's.
 -spec is_selected(name(), settings()) -> boolean().
-is_selected(Name, #{search := true, only := Only}) ->
-    lists:member(Name, Only);
+is_selected(Name, #{search := true, only := _} = Settings) ->
+    is_given(Name, only, Settings);
 is_selected(Name, Settings) ->
     wants(Name, maps:remove(first, Settings)).
 

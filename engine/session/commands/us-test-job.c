@@ -4,6 +4,7 @@
 #include "us-saved-json.h"
 #include "us-saving.h"
 #include "us-session-file.h"
+#include "us-setups.h"
 #include "us-test-results.h"
 #include "us-test-run.h"
 
@@ -165,8 +166,10 @@ us_test_job_do (UsSession *session, UsRequest *request, GError **error)
   if (g_error_matches (fault, US_ERROR, US_ERROR_MEMORY))
     json_object_set_boolean_member (request->reply, "exhausted", TRUE);
 
-  /* A module whose on_load failed would stop every later run of this program. */
-  us_session_close (session);
+  /* A module whose on_load failed would stop every later run of this program. Otherwise what was
+   * compiled is kept, as each test of a module may stop in this way. */
+  if (session->world == NULL || !us_world_prepare_modules (session->world, NULL))
+    us_session_close (session);
   g_propagate_error (error, g_steal_pointer (&fault));
   return FALSE;
 }
