@@ -143,6 +143,7 @@ us_manual_init (UsManual *self)
   GtkTextBuffer *buffer;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  us_drop_down_set_label (self->page, _ ("Chapter"));
   buffer = gtk_text_view_get_buffer (self->view);
   gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (buffer), NULL);
   gtk_source_buffer_set_highlight_matching_brackets (GTK_SOURCE_BUFFER (buffer), FALSE);

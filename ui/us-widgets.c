@@ -12,6 +12,14 @@ us_widget_set_label (GtkWidget *widget, const char *label)
 }
 
 void
+us_drop_down_set_label (GtkDropDown *drop_down, const char *label)
+{
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (gtk_widget_get_first_child (GTK_WIDGET (drop_down))),
+      GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
+void
 us_widget_set_css_class (GtkWidget *widget, const char *css_class, gboolean is_set)
 {
   if (is_set)

@@ -48,3 +48,6 @@ char *us_chooser_finish (GtkFileChooserNative **chooser, int response);
  * a byte string. */
 void us_ask_export_path (GtkWidget *widget, const char *title, const char *name,
                          const char *action);
+
+/* A screen reader meets the button inside it, which GTK leaves without a name. */
+void us_drop_down_set_label (GtkDropDown *drop_down, const char *label);

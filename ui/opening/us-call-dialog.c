@@ -273,4 +273,5 @@ static void
 us_call_dialog_init (UsCallDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  us_drop_down_set_label (self->function, _ ("Function"));
 }

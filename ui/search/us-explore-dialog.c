@@ -280,6 +280,7 @@ static void
 us_explore_dialog_init (UsExploreDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  us_drop_down_set_label (self->strategy, _ ("Strategy"));
   us_search_limits_set_stalls (self->limits, 1);
   gtk_spin_button_set_range (self->jobs, 1, MAX (g_get_num_processors (), 2));
 }
