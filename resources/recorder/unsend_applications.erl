@@ -1,8 +1,9 @@
 %% OTP starts an application in a process of its own. When a recorded process asks for that, the
 %% application's start/2 is recorded too, as if in a child of that process, and so is its tree.
+%% So are prep_stop/1 and stop/1, which that process calls in the end.
 -module(unsend_applications).
 
--export([call/3, start/2, stop_node/3]).
+-export([call/3, start/2, stop/3, stop_node/3]).
 
 -include("unsend_probe.hrl").
 
@@ -43,8 +44,26 @@ adopt(Parent, Module, Args) ->
     _ = (catch unsend_trace:follow(Parent, self())),
     unsend_probe:enter(Parent, {application_master, start_it, 4}),
     unsend_probe:note(get(?PROBE), {op, process_flag, loose, false, none, [], {ok, false}}),
-    try apply(Module, start, Args)
-    after erase(?PROBE)
+    call_back(Module, start, Args).
+
+%% A call of Module:prep_stop/1 or Module:stop/1 by a process that is not recorded. In the replay a
+%% message from outside asks for it.
+-spec stop(module(), atom(), list()) -> term().
+stop(Module, Function, Args) ->
+    case get(?ADOPTED) of
+        {Module, Probe} ->
+            put(?PROBE, Probe),
+            unsend_probe:note(Probe, {message, {unsend_application, Module, Function, Args}}),
+            call_back(Module, Function, Args);
+        _ ->
+            apply(Module, Function, Args)
+    end.
+
+-spec call_back(module(), atom(), list()) -> term().
+call_back(Module, Function, Args) ->
+    erase(?ADOPTED),
+    try apply(Module, Function, Args)
+    after put(?ADOPTED, {Module, erase(?PROBE)})
     end.
 
 %% init:stop. The real one would end the recorder, so a child of the caller does its work. In the

@@ -114,7 +114,7 @@ load_reached(Atoms, Code) ->
     _ = [unsend_trace:note(0, {reached, Module})
          || Module <- Wave, is_map_key(Module, Code#code.sources)],
     _ = [unsend_trace:note(0, {broken, Module, describe(Fault)})
-         || {Module, Fault} <- Results, not is_compiled(Fault)],
+         || {Module, Fault} <- Results, not is_compiled(Fault), Fault =/= absent],
     load_reached(lists:append([Reached || {_, {_, Reached} = R} <- Results, is_compiled(R)]), Code).
 
 -spec is_compiled(term()) -> boolean().
@@ -145,7 +145,7 @@ compile(ct, Code) ->
                           || Form <- read_debug_info(code:which(ct))], Code);
 compile(Module, Code) ->
     Beam = code:which(Module),
-    Beam =/= non_existing orelse throw("there is no such module"),
+    Beam =/= non_existing orelse throw(absent),
     cached(atom_to_list(Module), {beam_lib:md5(Beam), unsend_routes:get_bifs()}, Code,
            fun() -> compile_forms(instrument(read_debug_info(Beam), Code#code{sources = #{}})) end).
 

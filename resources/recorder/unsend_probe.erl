@@ -328,6 +328,8 @@ apply(Module, Function, Args) when is_atom(Module), is_atom(Function), length(Ar
         {Handler, Name} -> Handler:Name(Module, Function, Args);
         false when Function =:= start, length(Args) =:= 2 ->
             unsend_applications:start(Module, Args);
+        false when Function =:= prep_stop orelse Function =:= stop, length(Args) =:= 1 ->
+            unsend_applications:stop(Module, Function, Args);
         _ -> erlang:apply(Module, Function, Args)
     end;
 apply(Module, Function, Args) ->

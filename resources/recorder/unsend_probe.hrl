@@ -11,6 +11,8 @@
 -define(WAITING, '$unsend_waiting').
 %% The large binaries that it has hashed lately; see unsend_digest.
 -define(BINARIES, '$unsend_binaries').
+%% In the process that started an application, between its callbacks: their module and the probe.
+-define(ADOPTED, '$unsend_adopted').
 
 -define(KEYS, [?PROBE, ?RECALLED, ?SLICE, ?WAITING, ?BINARIES]).
 

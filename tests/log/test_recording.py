@@ -152,9 +152,10 @@ class Outside(Recording):
         self.write("app/src/bell.erl", """-module(bell).
             -export([main/0, start/2, stop/1, init/1, start_link/0, ring/1]).
             main() -> ok = application:start(bell), timer:apply_after(1, bell, ring, [self()]),
-                Heard = receive {rung, Count} -> Count end, {Heard, application:stop(bell)}.
+                Heard = receive {rung, Count} -> Count end, persistent_term:put(bell, loud),
+                {Heard, application:stop(bell), persistent_term:get(bell)}.
             start(_, _) -> supervisor:start_link(bell, []).
-            stop(_) -> ok.
+            stop(_) -> persistent_term:put(bell, silent).
             init([]) -> {ok, {#{}, [#{id => clapper, start => {bell, start_link, []}}]}}.
             start_link() -> Pid = spawn_link(fun clapper/0), register(clapper, Pid), {ok, Pid}.
             clapper() -> receive From -> io:format("dong~n"),
@@ -163,7 +164,7 @@ class Outside(Recording):
         self.record(self.scratch / "app", "--call", "bell:main()")
         undone, end = self.debug([self.file], "roll register clapper", "continue")
         self.assertIn("output", [event["kind"] for event in undone["events"]])
-        self.assertEqual(end["value"], "{{ok,2},ok}")
+        self.assertEqual(end["value"], "{{ok,2},ok,silent}")
         self.assertIn("dong\n", end["output"])
 
     def test_a_hidden_variable_is_named(self):
