@@ -86,6 +86,15 @@ class Covered(Recording):
         plain = json.loads(cli("run", source, *OTP, "--json").stdout)
         self.assertEqual(self.replay()["output"], plain["output"])
 
+    def test_a_timer_to_a_name_is_told_from_a_later_one_to_a_pid(self):
+        source = self.module("""main() -> register(me, self()), erlang:send_after(1, me, tick),
+            receive tick -> erlang:send_after(1, self(), tick) end, receive tick -> ok end.""")
+        self.record(source)
+        first, = [event for event in self.debug([self.file], "show trace")[0]["events"]
+                  if event["kind"] == "timer"][:1]
+        undone, = self.debug([self.file], f"roll event {first['id']}")
+        self.assertEqual([event["kind"] for event in undone["events"]].count("fire"), 2)
+
     def test_more_notes_than_the_ring_holds(self):
         # With the collector held up, the sender has to wait for it. So would a timeout.
         self.check(self.module("""main() -> Collector = whereis(unsend_trace),

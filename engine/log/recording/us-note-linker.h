@@ -58,8 +58,8 @@ us_notes_get_queue (GHashTable *table, UsTerm key)
 void us_note_linker_list_timers (UsNoteLinker *self);
 void us_note_linker_free_timers (gpointer queue);
 
-/* Returns: whether some timer for @destination sent the message of the note @index. */
-gboolean us_note_linker_claim_timer (UsNoteLinker *self, guint32 index, UsTerm destination);
+/* Pairs the note @index with the timer that sent its message to @receiver, if there is one. */
+void us_note_linker_claim_timer (UsNoteLinker *self, guint32 index, UsTerm receiver);
 
 /* After all messages are claimed. */
 void us_note_linker_link_late_timer_calls (UsNoteLinker *self);

@@ -202,8 +202,7 @@ link_message (UsNoteLinker *self, guint32 index)
   else if (!us_is_record (message, US_ATOM ("ETS-TRANSFER"), 4)
            || us_recording_find_pid (recording, us_tuple_get (message, 2)) == NULL)
     {
-      if (!us_note_linker_claim_timer (self, index, receiver))
-        us_note_linker_claim_timer (self, index, US_NIL);
+      us_note_linker_claim_timer (self, index, receiver);
       return;
     }
   note->flags |= US_NOTE_SIGNALLED;

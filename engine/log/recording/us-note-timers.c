@@ -80,27 +80,58 @@ us_note_linker_list_timers (UsNoteLinker *self)
   g_hash_table_foreach (self->timers, sort_timers, NULL);
 }
 
-gboolean
-us_note_linker_claim_timer (UsNoteLinker *self, guint32 index, UsTerm destination)
+/* One of the timers in a queue. */
+typedef struct
 {
-  UsNote *note = us_recording_note (self->recording, index);
+  GQueue *queue;
+  GList *link;
+  gboolean is_late; /* it is noted after the message */
+} Candidate;
+
+/* Another process may note its timer only after that has fired. */
+static Candidate
+find_candidate (UsNoteLinker *self, guint32 index, UsTerm destination)
+{
+  const UsNote *note = us_recording_note (self->recording, index);
   g_auto (UsTerm) key = US_TUPLE (destination, us_term_ref (us_note_get (note, 1)));
   GQueue *queue = g_hash_table_lookup (self->timers, US_TERM_TO_POINTER (key));
-  GList *link = queue != NULL ? queue->head : NULL;
-  g_autofree Timer *timer = NULL;
+  Candidate late = { queue, NULL, TRUE };
 
-  if (link == NULL)
-    return FALSE;
+  for (GList *link = queue != NULL ? queue->head : NULL; link != NULL; link = link->next)
+    {
+      guint32 start = ((Timer *)link->data)->note;
 
-  /* Another process may note its timer only after that has fired. */
-  while (link != NULL && ((Timer *)link->data)->note > index)
-    link = link->next;
-  link = link != NULL ? link : queue->head;
-  timer = link->data;
-  g_queue_delete_link (queue, link);
-  note->peer = timer->note;
+      if (start < index)
+        return (Candidate){ queue, link, FALSE };
+      if (late.link == NULL && us_recording_note (self->recording, start)->actor != note->actor)
+        late.link = link;
+    }
+  return late;
+}
+
+static gboolean
+is_likelier (Candidate one, Candidate other)
+{
+  if (one.link == NULL || other.link == NULL)
+    return one.link != NULL;
+  return one.is_late != other.is_late
+             ? other.is_late
+             : compare_deadlines (one.link->data, other.link->data, NULL) <= 0;
+}
+
+void
+us_note_linker_claim_timer (UsNoteLinker *self, guint32 index, UsTerm receiver)
+{
+  Candidate by_pid = find_candidate (self, index, receiver);
+  Candidate by_name = find_candidate (self, index, US_NIL);
+  Candidate chosen = is_likelier (by_pid, by_name) ? by_pid : by_name;
+  g_autofree Timer *timer = chosen.link != NULL ? chosen.link->data : NULL;
+
+  if (timer == NULL)
+    return;
+  g_queue_delete_link (chosen.queue, chosen.link);
+  us_recording_note (self->recording, index)->peer = timer->note;
   us_recording_note (self->recording, timer->note)->peer = index;
-  return TRUE;
 }
 
 /* On the BEAM a timer is gone a moment before its message arrives. Here the two are one event,

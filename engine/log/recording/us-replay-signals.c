@@ -144,6 +144,16 @@ fire_for (UsReplay *self, const UsNote *timer)
   return us_replay_fire (self, ref);
 }
 
+/* Only the callbacks of such a process are recorded: not its exit, nor how it stops its tree. */
+static gboolean
+is_about_adopted (UsReplay *self, UsTerm message)
+{
+  const UsRecordedProcess *subject = us_recording_find_pid (
+      self->recording, us_tuple_get (message, us_tuple_size (message) == 5 ? 3 : 1));
+
+  return subject != NULL && subject->adopted;
+}
+
 /* What no signal or timer of the replay can give, when nothing else can move, is posted like a
  * message from the outside. All that its sender did has then been found the same; it comes of an
  * exit, which on the BEAM is not one step, or of a link that a library made. */
@@ -156,7 +166,8 @@ us_replay_bring_message (UsReplay *self, UsRecordedProcess *actor, const UsNote 
       note->peer != US_NO_NOTE ? us_recording_note (self->recording, note->peer) : NULL;
   gint64 nth = note->kind == US_NOTE_ARRIVED ? us_small_value (us_note_get (note, 2)) : 1;
   gboolean signalled = (note->flags & US_NOTE_SIGNALLED) != 0;
-  gboolean awaited = signalled || (timer != NULL && !(timer->flags & US_NOTE_DONE));
+  gboolean awaited = signalled ? !is_about_adopted (self, message)
+                               : timer != NULL && !(timer->flags & US_NOTE_DONE);
   g_auto (UsTerm) imported = US_NONE;
 
   do

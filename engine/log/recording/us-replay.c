@@ -274,22 +274,47 @@ follow_trace (UsReplay *self, guint *stamp)
     }
 }
 
-/* Returns: (nullable): of the processes that wait, the one with the weakest reason. */
+/* Returns: (nullable): of the processes that wait at a note before @end, the one with the weakest
+ * reason. @earliest: the first note at which any waits */
 static UsRecordedProcess *
-choose_waiting (UsReplay *self)
+find_weakest (UsReplay *self, guint32 end, guint32 *earliest)
 {
   UsRecordedProcess *chosen = NULL;
 
+  *earliest = US_NO_NOTE;
   for (guint i = 0; i < self->actors->len; i++)
     {
       UsRecordedProcess *actor = g_ptr_array_index (self->actors, i);
 
-      if (actor != NULL && actor->head != US_NO_NOTE
-          && (chosen == NULL || actor->state < chosen->state
-              || (actor->state == chosen->state && actor->head < chosen->head)))
+      if (actor == NULL || actor->head >= end)
+        continue;
+      *earliest = MIN (*earliest, actor->head);
+      if (chosen == NULL || actor->state < chosen->state
+          || (actor->state == chosen->state && actor->head < chosen->head))
         chosen = actor;
     }
   return chosen;
+}
+
+/* The cause of a signal is noted before its effect, or at the latest in the next batch. So if the
+ * first to wait needs a signal, those much later cannot give it, and may only be waiting for it.
+ * Returns: (nullable): the process to give up waiting. */
+static UsRecordedProcess *
+choose_waiting (UsReplay *self)
+{
+  const GArray *stamps = self->recording->stamps;
+  guint32 earliest;
+  UsRecordedProcess *weakest = find_weakest (self, US_NO_NOTE, &earliest);
+  UsRecordedProcess *near;
+
+  while (self->stuck_stamp < stamps->len
+         && g_array_index (stamps, UsTimeMark, self->stuck_stamp).note <= earliest)
+    self->stuck_stamp++;
+  if (self->stuck_stamp + 1 >= stamps->len)
+    return weakest;
+  near = find_weakest (self, g_array_index (stamps, UsTimeMark, self->stuck_stamp + 1).note,
+                       &earliest);
+  return near->state == US_REPLAY_KILL || near->state == US_REPLAY_SIGNAL ? near : weakest;
 }
 
 /* Takes each process to where it was waiting when the run ended. */

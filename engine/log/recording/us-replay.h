@@ -48,6 +48,7 @@ typedef struct
       *alert; /* of UsRecordedProcess: those that any exit, delivery or firing may let go on */
   GPtrArray *actors; /* by track; NULL for a system process */
   guint32 turn;      /* in the recording's ordered notes */
+  guint stuck_stamp; /* the first time mark after the earliest note that waits */
   UsEventId n_events_seen;
   guint32 n_signals_seen;
   gboolean insists; /* nothing else can move: the note under way waits no longer */
