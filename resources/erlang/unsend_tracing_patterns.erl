@@ -32,8 +32,10 @@ set(Session, {Module, Name, Arity} = Wanted, Spec, Flags)
        Module =/= '_' orelse Name =:= '_', Name =/= '_' orelse Arity =:= '_' ->
     Scope = read_scope(Flags, Spec),
     Patterns = [{Session, Scope, Source, unsend_tracing_calls:compile(Source)}
-                || Spec =/= false, Source <- [if Spec =:= true -> []; true -> Spec end]],
-    _ = Module =:= '_' andalso Patterns =/= [] andalso refuse(Wanted),
+                || Spec =/= false, Scope =/= counters,
+                   Source <- [if Spec =:= true -> []; true -> Spec end]],
+    _ = Module =:= '_' andalso Spec =/= false andalso refuse(Wanted),
+    _ = Spec =/= false andalso Flags -- ?MEASURES =/= Flags andalso note_measured(true),
     Modules = if Module =:= '_' -> note_modules([]); true -> [Module] end,
     lists:sum([set(Session, Each, list_functions(Each, Name, Arity, Scope), Scope, Patterns)
                || Each <- Modules, erlang:module_loaded(Each)]);
@@ -43,13 +45,18 @@ set(_Session, _What, _Spec, _Flags) ->
 -spec read_scope(list(), term()) -> global | local | counters.
 read_scope(Flags, Spec) ->
     Counters = [Flag || Flag <- Flags, is_tuple(Flag) orelse lists:member(Flag, ?COUNTERS)],
-    _ = Counters =/= [] andalso Spec =/= false andalso refuse(hd(Counters)),
+    _ = [refuse(Flag) || Spec =/= false, Flag <- Counters, not lists:member(Flag, ?MEASURES)],
     case {lists:usort(Flags -- Counters), Counters} of
         {Scopes, []} when Scopes =:= []; Scopes =:= [global] -> global;
         {[local], _} -> local;
         {[], _} -> counters;
         _ -> error(badarg)
     end.
+
+%% Nothing is measured, which a program can tell only by asking for the figures.
+%% Returns whether it had turned on a measure before.
+-spec note_measured(boolean()) -> boolean().
+note_measured(Now) -> unsend_runtime:update_setting(measured, false, fun(Old) -> Old or Now end).
 
 -spec list_functions(module(), atom(), arity() | '_', atom()) -> [{atom(), arity()}].
 list_functions(Module, Name, Arity, Scope) ->
@@ -100,6 +107,8 @@ info(_Session, Event, match_spec) when Event =:= send; Event =:= 'receive' ->
 info(_Session, on_load, Item) ->
     describe(Item, false);
 info(Session, {Module, Name, Arity}, Item) when is_atom(Module), is_atom(Name), is_integer(Arity) ->
+    _ = lists:member(Item, [all | ?MEASURES]) andalso note_measured(false)
+        andalso unsend_tracing:refuse("erlang:trace_info/2", Item),
     case erlang:module_loaded(Module) andalso list_functions(Module, Name, Arity, local) of
         [Function] ->
             All = unsend_runtime:update_setting({trace_patterns, Module}, #{}, fun(Old) -> Old end),

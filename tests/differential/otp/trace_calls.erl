@@ -1,7 +1,8 @@
 -module(trace_calls).
 -include("probe.hrl").
 
-main() -> apart([fun scopes/0, fun specifications/0, fun bifs/0, fun settings/0, fun with_dbg/0]).
+main() -> apart([fun scopes/0, fun specifications/0, fun bifs/0, fun settings/0, fun with_dbg/0,
+                 fun timed/0]).
 
 double(N) -> 2 * N.
 
@@ -20,6 +21,14 @@ traces(Flags, Fun) ->
     ok = finish(Started),
     Ref = erlang:trace_delivered(Pid),
     receive {trace_delivered, Pid, Ref} -> mailbox() end.
+
+timed() ->
+    Calls = fun() -> double(1), count(0) end,
+    ?SHOW([erlang:trace_pattern({?MODULE, double, 1}, true, [local, call_time]),
+           erlang:trace_pattern({?MODULE, count, 1}, true, [call_count])]),
+    ?SHOW(traces([], Calls)),
+    ?SHOW(erlang:trace_pattern({?MODULE, double, 1}, false, [local, call_time])),
+    ?SHOW(traces([], Calls)).
 
 scopes() ->
     Calls = fun() ->
