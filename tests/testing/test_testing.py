@@ -134,13 +134,16 @@ class Running(Scratch):
                           non_existing = code:where_is_file("absent.app").
             port_test() -> {error, eacces} = gen_tcp:listen(1023, []),
                            {ok, _} = gen_tcp:listen(1024, []).
+            path_test() -> Options = [{ip, {local, "s"}}, {raw, 1, 15, <<1:32/native>>}],
+                           {ok, _} = gen_tcp:listen(0, Options),
+                           {error, eaddrinuse} = gen_tcp:listen(0, Options).
             node_test() -> nocookie = erlang:get_cookie(), "" = os:cmd("erl -sname a -s init halt"),
                            start([mine@here, shortnames]), mine@here = node(),
                            ?assertNotEqual(nocookie, erlang:get_cookie()).
             timer_test() -> Test = self(), erlang:send_after(0, Test, rang),
                             spawn(fun() -> Test ! answer end), receive First -> answer = First end.
             start(Arguments) -> {ok, _} = net_kernel:start(Arguments)."""})
-        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 4)
+        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 5)
         self.assertFalse((self.folder / "ebin").exists())
 
     def test_a_lock_chooses_rebar3_and_its_test_folder_may_have_twins(self):

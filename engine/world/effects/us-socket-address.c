@@ -120,7 +120,8 @@ is_in_use (const UsSocket *self, UsTerm address)
             || (have_option (self, &other, US_ATOM ("reuseaddr"))
                 && us_socket_get (&other, US_SOCKET_STATE) != US_ATOM ("listening"));
 
-        if (!is_shared && (covers (&other, taken, ip) || covers (self, ip, taken)))
+        if ((!is_shared || is_path (address))
+            && (covers (&other, taken, ip) || covers (self, ip, taken)))
           return TRUE;
       }
   return FALSE;
