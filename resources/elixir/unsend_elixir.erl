@@ -12,10 +12,10 @@ boot() ->
     _ = whereis(logger_sup),
     ok = application:set_env([{elixir, [{ansi_enabled, false}]} | fact(config)],
                              [{persistent, true}]),
-    Starts = proplists:get_value(start, fact(test_options), true),
-    lists:foreach(fun start_passive/1, [elixir, logger | fact(tools)]),
-    lists:foreach(if Starts -> fun start_passive/1; true -> fun application:load/1 end,
-                  fact(applications)),
+    _ = [application:load(Name) || {Name, _, _} <- fact(dependencies)],
+    Started = [Name || proplists:get_value(start, fact(test_options), true),
+                       Name <- fact(applications)],
+    lists:foreach(fun start_passive/1, [elixir, logger | fact(tools) ++ Started]),
     _ = lists:member(mix, fact(tools)) andalso enter_project(fact(project)),
     ok.
 

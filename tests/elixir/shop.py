@@ -30,7 +30,8 @@ FILES = {
     "apps/stock/mix.exs": project(
         "Stock", f"""app: :stock, {MEMBER},
         elixirc_paths: ["lib"] ++ if(Mix.env() == :test, do: ["support"], else: []),
-        deps: [{{:fields, path: "../../deps/fields"}}, {{:half, path: "../../deps/half"}}]""",
+        deps: [{{:fields, path: "../../deps/fields", runtime: false}},
+               {{:half, path: "../../deps/half"}}]""",
         "[mod: {Stock, []}, extra_applications: [:logger]]"),
     # Its first file needs the later ones as it is compiled.
     "apps/stock/lib/a_stock.ex": """defmodule Stock do
@@ -70,6 +71,7 @@ FILES = {
         Code.require_file("shelf.exs", __DIR__)
         {:ok, _} = Agent.start_link(fn -> :from_helper end, name: Helper)""",
     "apps/stock/test/shelf.exs": """defmodule Shelf, do: def(unused, do: :ok)
+        5 = Stock.left()
         {:ok, _} = Agent.start_link(fn -> :required end, name: Shelf)""",
     "apps/stock/test/scripts_test.exs": """Code.require_file("shelf.exs", __DIR__)
         defmodule ScriptsTest do
@@ -166,6 +168,7 @@ FILES = {
             IO.inspect({Application.get_env(:till, :opened), Application.spec(:till, :vsn)})
             IO.inspect(Enum.sort(Application.spec(:stock, :applications)))
             IO.inspect(Enum.sort(Application.spec(:stock, :modules)))
+            IO.inspect(Application.spec(:fields, :vsn))
             IO.inspect(Stock.__info__(:attributes)[:behaviour])
             IO.puts(File.read!(Application.app_dir(:stock, "priv/motto")))
           end

@@ -17,7 +17,7 @@
 %% unsend_patch_elixir_erl_compiler.erl fills it.
 -define(MODULES, unsend_elixir_modules).
 
--define(PREPARATION_MS, 60000).
+-define(REHEARSAL_MS, 60000).
 
 -spec boot() -> ok.
 boot() ->
@@ -47,17 +47,17 @@ compile_files(#{files := Files, scripts := Scripts, config := Config} = Job) ->
     _ = ets:new(?MODULES, [named_table, public]),
     persistent_term:put(?MODULE, maps:merge(maps:from_keys(Files, []), Scripts)),
 
-    %% A script may use what an earlier one defined, as the tests do with their helper.
+    %% A script may use what an earlier one defined, as the tests do with their helper. As under mix
+    %% test, the helper finds the project started, and a test module finds the helper done.
     {Tests, Others} = lists:partition(fun is_test/1, lists:sort(maps:keys(Scripts))),
-    Helpers = [map_get(Script, Scripts) || Script <- Others, Tests =/= [],
-                                           filename:basename(Script) =:= <<"test_helper.exs">>],
-    Applications = maps:get(start, Job, []),
-    Prepare = fun() ->
-                      unsend_test:rehearse(fun() -> prepare_tests(Applications, Helpers) end),
-                      _ = 'Elixir.Code':compiler_options(maps:get(test_options, Job, [])),
-                      ok
-              end,
-    case compile_batches([Files] ++ [[Script] || Script <- Others] ++ [Prepare, Tests]) of
+    Starts = [fun() -> rehearse(fun() -> application:ensure_all_started(Name) end) end
+              || Name <- maps:get(start, Job, [])],
+    Helpers = [fun() -> rehearse(fun() -> run_script(map_get(Script, Scripts)) end) end
+               || Script <- Others, Tests =/= [],
+                  filename:basename(Script) =:= <<"test_helper.exs">>],
+    Configure = fun() -> 'Elixir.Code':compiler_options(maps:get(test_options, Job, [])) end,
+    case compile_batches([Files | Starts] ++ [[Script] || Script <- Others] ++ Helpers
+                         ++ [Configure, Tests]) of
         ok ->
             Modules = collect_modules(),
             {ok, {Modules, add_modules(map_get(application, Job), maps:keys(Modules))}};
@@ -68,44 +68,43 @@ compile_files(#{files := Files, scripts := Scripts, config := Config} = Job) ->
 -spec is_test(binary()) -> boolean().
 is_test(File) -> lists:suffix("_test.exs", binary_to_list(File)).
 
-%% As under mix test, the body of a test module finds the project started and the helper done. The
-%% run does both again, so it is there that a failure is told and the helper's mocks are made.
--spec prepare_tests([atom()], [module()]) -> ok.
-prepare_tests(Applications, Helpers) ->
-    Before = ets:tab2list(?MODULES),
-    Builder = self(),
-    Prepare = fun() ->
-                      _ = [application:ensure_all_started(Name) || Name <- Applications],
-                      _ = [run_script(Entry) || Helper <- Helpers,
-                                                Entry <- ets:lookup(?MODULES, Helper)],
-                      Builder ! {self(), prepared},
-                      timer:sleep(infinity)
-              end,
+%% The run does it again, so it is there that a failure is told and a helper's mocks are made. The
+%% process stays, with all that is linked to it.
+-spec rehearse(fun(() -> term())) -> true.
+rehearse(Fun) ->
+    Modules = ets:tab2list(?MODULES),
     Known = persistent_term:get(?MODULE),
     _ = persistent_term:erase(?MODULE),
-    {Pid, Monitor} = spawn_monitor(Prepare),
-    receive
-        {Pid, prepared} -> ok;
-        {'DOWN', Monitor, process, _, _} -> ok
-    after ?PREPARATION_MS -> ok
-    end,
-    demonitor(Monitor, [flush]),
+    Builder = self(),
+    Stay = fun() -> _ = Fun(), Builder ! {self(), done}, timer:sleep(infinity) end,
+    unsend_test:rehearse(fun() -> await(spawn_monitor(Stay)) end),
     persistent_term:put(?MODULE, Known),
     _ = persistent_term:erase({?MODULE, fault}),
-    true = ets:delete_all_objects(?MODULES) andalso ets:insert(?MODULES, Before),
-    ok.
+    ets:delete_all_objects(?MODULES) andalso ets:insert(?MODULES, Modules).
 
--spec run_script(tuple()) -> term().
-run_script({Module, Forms, File, Options}) ->
-    {module, _} = code:load_binary(Module, unicode:characters_to_list(File),
-                                   unsend_elixir_object:new(Forms, File, Options)),
-    Module:'__FILE__'().
+-spec await({pid(), reference()}) -> boolean().
+await({Pid, Monitor}) ->
+    receive
+        {Pid, done} -> ok;
+        {'DOWN', Monitor, process, _, _} -> ok
+    after ?REHEARSAL_MS -> ok
+    end,
+    demonitor(Monitor, [flush]).
 
--spec compile_batches([[binary()] | fun(() -> ok)]) -> ok | fault().
+%% One that only defines modules has no module of its own.
+-spec run_script(module()) -> list().
+run_script(Module) ->
+    [begin
+         {module, _} = code:load_binary(Module, unicode:characters_to_list(File),
+                                        unsend_elixir_object:new(Forms, File, Options)),
+         Module:'__FILE__'()
+     end || {_, Forms, File, Options} <- ets:lookup(?MODULES, Module)].
+
+-spec compile_batches([[binary()] | fun(() -> term())]) -> ok | fault().
 compile_batches([]) ->
     ok;
 compile_batches([Between | Rest]) when is_function(Between) ->
-    ok = Between(),
+    _ = Between(),
     compile_batches(Rest);
 compile_batches([Files | Rest]) ->
     case 'Elixir.Kernel.ParallelCompiler':compile(Files, [{return_diagnostics, true}]) of

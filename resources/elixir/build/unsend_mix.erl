@@ -54,7 +54,7 @@ plan_loose([First | _] = Paths, IsTesting) ->
                                       Helper <- ["test_helper.exs", "test/test_helper.exs"]],
     Job = #{project => none, config => [], dependencies => [], application => []},
     Unit = plan_named(Root, lists:append(Found) ++ Paths, Job),
-    {ok, {[Unit], [{tools, [ex_unit || IsTesting]}, {test_options, []}
+    {ok, {[Unit], [{tools, [ex_unit || IsTesting]}, {test_options, []}, {dependencies, []}
                    | list_facts([], [], [Unit], Paths)], []}}.
 
 -spec plan_named(binary(), [binary()], map()) -> unit().
