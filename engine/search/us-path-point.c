@@ -299,7 +299,9 @@ judge_point (UsPath *self, UsEventId id)
 {
   UsSeverity severity = us_world_judge_event (self->world, id, self->search->strict);
 
-  if (us_path_gives_up (self, &self->points[self->length - 1], us_event_get (self->world, id)))
+  if (us_path_gives_up (self, &self->points[self->length - 1], us_event_get (self->world, id))
+      || (severity == US_SEVERITY_FAILURE && self->failure == US_NO_POINT
+          && us_path_passes_stall_on (self, us_event_get (self->world, id))))
     us_path_change (self, &self->is_void, TRUE);
   else if (severity == US_SEVERITY_ABSORBED
            && !us_path_get_state (self, us_event_get (self->world, id)->track)->is_told)

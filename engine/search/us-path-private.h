@@ -246,6 +246,9 @@ void us_path_add_stall (UsPath *self, UsPathProcess *state);
 /* @end: the exit or the halt of @point */
 gboolean us_path_gives_up (UsPath *self, const UsPathPoint *point, const UsEvent *end);
 
+/* Whether the newest point's @failure follows from a stall, and has that for its reason. */
+gboolean us_path_passes_stall_on (UsPath *self, const UsEvent *failure);
+
 /* us-path-enabling.c */
 
 /* Sorts self->candidates, and enables what may be done now. Returns: as us_path_list_candidates().

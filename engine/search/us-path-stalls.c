@@ -1,11 +1,16 @@
 /* A stall is a long timeout of the user's that fires while something else could still move. If its
  * process then ends abnormally before it waits again, it has given up: the timeout was a guard, and
- * the run is neither a failure nor a result. */
+ * the run is neither a failure nor a result. So it is if the timeout is handed on as an error, of
+ * which another process fails. */
 #include "us-frames.h"
 #include "us-path-private.h"
+#include "us-test-report.h"
+#include "us-walk.h"
 
 /* Most tests can be made to fail by a call that takes five seconds, and none is wrong for that. */
 #define MAX_TEST_STALL_MS 1000
+
+#define MAX_SUBTERMS 50
 
 static gboolean
 is_in_users_call (const UsMachine *machine)
@@ -99,4 +104,27 @@ us_path_gives_up (UsPath *self, const UsPathPoint *point, const UsEvent *end)
   return point->track != US_NO_TRACK && us_path_get_state (self, point->track)->is_stalled
          && (end->kind == US_KIND_HALT ? us_halt_is_failure (us_tuple_get (end->detail, 2))
                                        : end->value != US_ATOM ("normal"));
+}
+
+static gboolean
+speaks_of_timeout (UsTerm reason)
+{
+  g_auto (UsWalk) walk;
+
+  us_walk_init (&walk);
+  for (guint i = 0; reason != US_NONE && i < MAX_SUBTERMS;
+       i++, reason = us_walk_next (&walk, reason))
+    if (us_is_atom (reason)
+        && g_regex_match_simple ("(^|_)e?timed?_?out$", us_atom_name (reason), 0, 0))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+us_path_passes_stall_on (UsPath *self, const UsEvent *failure)
+{
+  for (guint32 i = 0; i < self->stalls.length && failure->kind != US_KIND_HALT; i++)
+    if (us_path_precedes (self, self->stalls.items[i], self->length - 1))
+      return speaks_of_timeout (us_tuple_get (us_event_get_ending (failure), 1));
+  return FALSE;
 }

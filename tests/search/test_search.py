@@ -166,6 +166,13 @@ class Explore(Scratch):
         self.assertEqual(explore(call, "--strategy", "random", "--runs", 100, "--stalls", 0)
                          ["verdict"], "ok")
 
+    def test_a_stall_that_is_handed_on_as_an_error_is_no_failure(self):
+        call = ("Me = self(), W = spawn(fun() -> Me ! receive a -> ok after 900 -> %s end end), "
+                "spawn(fun() -> W ! a end), receive X -> ok = X end")
+        self.assertEqual(pick(explore(call % "{error, recv_timeout}"), "verdict", "complete"),
+                         ("ok", True))
+        self.assertEqual(explore(call % "stale")["verdict"], "crash")
+
     def test_says_if_it_relied_on_instant_delivery(self):
         call = ("Me = self(), B = spawn(fun() -> receive X -> Me ! X end end), "
                 "spawn(fun() -> Me ! a, B ! b end), receive X -> a = X end")
