@@ -83,6 +83,12 @@ us_hash (UsTerm term)
   if (us_is_reference (term))
     return hash_top (us_reference (term)->creator) + us_reference (term)->serial;
 
+  if (!us_is_counted (term))
+    {
+      us_meter.work++;
+      return mix (1, hash_top (term));
+    }
+
   g_auto (UsWalk) walk;
   guint64 hash = 1;
 

@@ -34,6 +34,8 @@ choose_form (const UsInstruction *self)
       return has_small_constant (self) ? US_OP_SUBTRACT_CONSTANT : self->op;
     case US_OP_TUPLE:
       return count >= 2 && count <= 3 ? US_OP_TUPLE_2 + count - 2 : self->op;
+    case US_OP_BIF:
+      return count >= 1 && count <= 3 ? US_OP_BIF_1 + count - 1 : self->op;
     case US_OP_CALL:
       return is_short_call (self) ? US_OP_CALL_1 + count - 1 : self->op;
     case US_OP_TAIL_CALL:

@@ -82,6 +82,9 @@
   X (SUBTRACT_CONSTANT, subtract_constant)                                                         \
   X (TUPLE_2, tuple_2)                     /* with so many operands */                             \
   X (TUPLE_3, tuple_3)                                                                             \
+  X (BIF_1, bif_1)                                                                                 \
+  X (BIF_2, bif_2)                                                                                 \
+  X (BIF_3, bif_3)                                                                                 \
   X (CALL_1, call_1)                                                                               \
   X (CALL_2, call_2)                                                                               \
   X (CALL_3, call_3)                                                                               \

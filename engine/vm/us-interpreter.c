@@ -10,6 +10,9 @@
 
 #define ALWAYS_INLINE static inline __attribute__ ((always_inline))
 
+/* For a loop over operands, whose number is a constant in the commonest forms. */
+#define UNROLLED _Pragma ("GCC unroll 4")
+
 /* Returns: (transfer full): the value of @operand. */
 ALWAYS_INLINE UsTerm
 take (const UsTerm *slots, UsOperand operand)
@@ -24,13 +27,10 @@ take (const UsTerm *slots, UsOperand operand)
   return value;
 }
 
-/* @count: of the operands. The loop unrolls if that is a constant. */
 ALWAYS_INLINE void
 take_all (const UsInstruction *instruction, guint count, const UsTerm *slots, UsTerm *values)
 {
-#pragma GCC unroll 4
-  for (guint i = 0; i < count; i++)
-    values[i] = take (slots, instruction->operands[i]);
+  UNROLLED for (guint i = 0; i < count; i++) values[i] = take (slots, instruction->operands[i]);
 }
 
 /* Consumes the operand, whose value is @value. */
@@ -110,15 +110,6 @@ operate (UsMachine *self)
     return us_machine_fail_call (self, &call, NULL, NULL);
   us_machine_complete (self, value);
   return US_OUTCOME_GO_ON;
-}
-
-static UsOutcome
-call_bif (UsMachine *self)
-{
-  UsTerm args[US_MAX_ARITY];
-
-  us_instruction_read (self->state.next, self->stack.slots, args);
-  return us_machine_call_bif (self, self->state.next->detail.bif, args);
 }
 
 /* Raises {@tag,@value}. */
@@ -215,13 +206,23 @@ stop_at_limit (UsMachine *self)
 #define SMALL_OPERATOR(fits, value) \
   READ_TWO (); \
   if (G_LIKELY (both_small (a, b) && (fits))) GIVE (value, 2); \
-  goto run_bif
+  goto run_bif_2
 
 #define WITH_CONSTANT(overflows) \
   a = slots[us_operand_slot (pc->operands[0])]; \
   if (G_LIKELY (us_is_small (a) && !overflows ((gint64)a, untagged (pc->operands[1]), &number))) \
     GIVE (number, 2); \
-  goto run_bif
+  goto run_bif_2
+
+#define CALL_BIF(n) \
+  SAVE (); \
+  call = (UsCall){ self }; \
+  UNROLLED for (guint i = 0; i < (n); i++) values[i] = READ (i); \
+  a = pc->detail.bif->pure (&call, values); \
+  if (G_UNLIKELY (a == US_NONE)) goto bif_failed; \
+  UNROLLED for (guint i = 0; i < (n); i++) drop (pc->operands[i], values[i]); \
+  GIVE_WAY_IF_LONG (); \
+  GIVE (a, n)
 
 #define MAKE_TUPLE(n) \
   a = us_tuple_alloc (n); \
@@ -249,7 +250,7 @@ stop_at_limit (UsMachine *self)
 #define REPLACE_FRAME(where, n, values) \
   take_all (pc, n, slots, values); \
   us_slots_release (slots, pc->site->kept, NULL); \
-  _Pragma ("GCC unroll 4") for (guint i = 0; i < (n); i++) slots[i] = (values)[i]; \
+  UNROLLED for (guint i = 0; i < (n); i++) slots[i] = (values)[i]; \
   ENTER (where)
 
 #define REPLACE_SMALL_FRAME(n) { UsTerm few[n]; REPLACE_FRAME (LINKED, n, few); }
@@ -281,6 +282,8 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   guint64 work_limit = self->state.bif_work + us_meter.work + US_BIF_WORK_PER_RUN;
   const UsFunction *callee;
   UsTerm *args;
+  UsTerm values[US_MAX_ARITY];
+  UsCall call;
   UsOutcome outcome;
   gboolean passes;
   gint64 number;
@@ -447,7 +450,16 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   /* BIFs */
 
   CODE (bif):
-    SLOWLY (call_bif (self));
+    CALL_BIF (pc->n_operands);
+  CODE (bif_1):
+    CALL_BIF (1);
+  CODE (bif_2):
+    CALL_BIF (2);
+  CODE (bif_3):
+    CALL_BIF (3);
+
+  bif_failed:
+    SLOWLY (us_machine_fail_call (self, &call, pc->detail.bif, values));
 
   CODE (add):
     SMALL_OPERATOR (!__builtin_add_overflow ((gint64)a, untagged (b), &number), number);
@@ -486,7 +498,7 @@ us_machine_interpret (UsMachine *self, guint64 n_steps)
   CODE (element):
     READ_TWO ();
     if (G_UNLIKELY (!us_is_tuple (b) || !us_is_small_in (a, 1, us_tuple_size (b))))
-      goto run_bif;
+      goto run_bif_2;
     a = us_term_ref (us_tuple_get (b, us_small_value (a) - 1));
     drop (pc->operands[1], b);
     GIVE (a, 2);

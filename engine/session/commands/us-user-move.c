@@ -169,12 +169,14 @@ stream_output (UsUserMove *self, guint32 n_redone_before, UsEventId first_new)
     stream_event (session, outputs->items[i]);
 }
 
+/* Returns: whether it is shown; if so, its process is counted. */
 static gboolean
-count_if_shown (UsUserMove *self, const UsEvent *event)
+count_if_shown (UsUserMove *self, UsEventId id, const UsEvent *event)
 {
   const UsProcess *process;
 
-  if (us_event_is_dropped (event))
+  if (us_event_is_dropped (event)
+      || (!self->session->system && us_ids_contains (&self->session->hidden_events, id)))
     return FALSE;
   process = us_event_get_process (self->session->world, event);
   if (process != NULL && !self->session->system && us_process_is_hidden (process))
@@ -187,17 +189,13 @@ count_if_shown (UsUserMove *self, const UsEvent *event)
   return TRUE;
 }
 
-/* Returns: whether it is shown; if so, its process is counted. */
+/* The same, and quick for most events of a long run. */
 static inline gboolean
 count_event (UsUserMove *self, UsEventId id, const UsEvent *event)
 {
-  const UsIds *hidden = &self->session->hidden_events;
-
-  if (hidden->length > 0 && id <= hidden->items[hidden->length - 1] && !self->session->system
-      && us_ids_contains (hidden, id))
-    return FALSE;
-  return (event->track != US_NO_TRACK && g_array_index (self->counted, gboolean, event->track))
-         || count_if_shown (self, event);
+  return (id >= self->hidden_end && event->track != US_NO_TRACK
+          && g_array_index (self->counted, gboolean, event->track))
+         || count_if_shown (self, id, event);
 }
 
 /* Drops the events that are not shown from those added since the last time, and counts the
@@ -208,12 +206,14 @@ sift (UsUserMove *self)
 {
   UsWorld *world = self->session->world;
   const UsEvent *all = us_world_get_history (world)->events;
+  const UsIds *hidden = &self->session->hidden_events;
   UsEventId *items = self->events.items;
   guint32 length = self->events.length;
   guint32 n_kept = self->n_sifted;
   UsEventId previous = n_kept > 0 ? items[n_kept - 1] : 0;
 
   us_trace_catch_up (self->session);
+  self->hidden_end = hidden->length > 0 ? hidden->items[hidden->length - 1] + 1 : 0;
   if (self->counted == NULL)
     self->counted = g_array_new (FALSE, TRUE, sizeof (gboolean));
   g_array_set_size (self->counted, us_world_get_n_processes (world));
@@ -236,13 +236,15 @@ count_new_events (UsUserMove *self)
 {
   const UsHistory *history = us_world_get_history (self->session->world);
   guint32 n_made = history->n_events - MIN (history->n_events, self->first_new);
+  const UsEvent *events = history->events;
+  UsEventId end = self->first_new + n_made;
   guint32 n_shown = 0;
 
-  for (guint32 i = self->n_new_seen; i < n_made; i++)
+  for (UsEventId id = self->first_new + self->n_new_seen; id < end; id++)
     {
-      const UsEvent *event = us_history_event (history, self->first_new + i);
+      const UsEvent *event = &events[id];
 
-      n_shown += us_event_is_done (event) && count_event (self, self->first_new + i, event);
+      n_shown += us_event_is_done (event) && count_event (self, id, event);
     }
   self->n_new += n_shown;
   self->n_new_seen = n_made;

@@ -18,6 +18,7 @@ typedef struct
   /* private: about the first @n_sifted of @events, which are all shown */
   guint32 n_sifted;
   gboolean unsorted;
+  UsEventId hidden_end; /* from this event on, only whole processes are hidden */
   guint32 n_new_seen;
   guint32 n_new; /* of those seen: how many are done and shown */
   guint n_processes;

@@ -87,19 +87,20 @@ us_trace_catch_up (UsSession *session)
   const UsHistory *history = us_world_get_history (session->world);
   gboolean runs_tests = us_process_is_hidden (us_world_get_entry (session->world));
 
-  for (; session->n_events_seen < history->n_events; session->n_events_seen++)
+  for (UsEventId id = session->n_events_seen; id < history->n_events; id++)
     {
-      const UsEvent *event = us_history_event (history, session->n_events_seen);
+      const UsEvent *event = us_history_event (history, id);
 
       /* Messages are most of a long run, and only a test runner's are hidden. */
-      if (us_event_is_dropped (event)
-          || (!runs_tests && (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE)))
+      if ((!runs_tests && (event->kind == US_KIND_SEND || event->kind == US_KIND_RECEIVE))
+          || us_event_is_dropped (event))
         continue;
       if (event->track == US_NO_TRACK ? us_event_is_system (session->world, event)
                                       : us_event_is_internal (session->world, event)
                                             && !us_event_is_system (session->world, event))
-        us_ids_append (&session->hidden_events, session->n_events_seen);
+        us_ids_append (&session->hidden_events, id);
     }
+  session->n_events_seen = MAX (session->n_events_seen, history->n_events);
 }
 
 static guint32

@@ -25,6 +25,10 @@ void us_registry_install (UsCode *code);
 /* For a name whose set-up, if it has one, has been made. */
 UsTerm us_action_read_name (UsAction *self, UsNode *node, UsTerm name);
 
+/* Returns: (transfer none): the pid that has @name, if reading @cell is all that a send to that
+ * name would do; else US_NONE. */
+UsTerm us_node_find_plain_name (UsNode *self, UsTerm name, UsCell **cell);
+
 /* Each is the first that an action does.
  * Returns: (transfer none): the pid that has @name on that node, or US_NONE. */
 UsTerm us_action_look_up_name (UsAction *self, UsNode *node, UsTerm name);

@@ -30,6 +30,16 @@ read_name (UsAction *self, UsCell *cell)
 }
 
 UsTerm
+us_node_find_plain_name (UsNode *self, UsTerm name, UsCell **cell)
+{
+  *cell = us_table_cell (self->names, name);
+  if ((*cell)->value == US_NONE || name == US_ATOM ("user") || name == US_ATOM ("standard_error")
+      || !us_is_pid (us_tuple_get ((*cell)->value, 0)))
+    return US_NONE;
+  return us_tuple_get ((*cell)->value, 0);
+}
+
+UsTerm
 us_action_read_name (UsAction *self, UsNode *node, UsTerm name)
 {
   return read_name (self, us_table_cell (node->names, name));

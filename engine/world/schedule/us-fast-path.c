@@ -1,7 +1,8 @@
-/* The scheduler's inner loop for what most programs do most: sending to a pid, and receiving. It
- * makes the very events and turns that us-run.c would by us_world_do(), and leaves all else to
+/* The scheduler's inner loop for what most programs do most: sending within a node, and receiving.
+ * It makes the very events and turns that us-run.c would by us_world_do(), and leaves all else to
  * that. Going through actions and the general checks for each message would take half as long
  * again. A run that is being followed takes the same way, one message at a time. */
+#include "us-effects.h"
 #include "us-machine-inline.h"
 #include "us-machines.h"
 #include "us-mailbox.h"
@@ -54,9 +55,13 @@ prefetch_turn (const UsProcess *process)
 }
 
 G_ALWAYS_INLINE static inline gboolean
-send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
+send_plainly (UsWorld *self, UsProcess *process, const UsStop *stop)
 {
-  UsProcess *target = us_world_find_pid (self, stop->args[0]);
+  UsCell *name = NULL;
+  UsTerm pid = us_is_pid (stop->args[0])
+                   ? stop->args[0]
+                   : us_node_find_plain_name (process->node, stop->args[0], &name);
+  UsProcess *target = pid != US_NONE ? us_world_find_pid (self, pid) : NULL;
   UsTerm message = stop->args[1];
   UsEventId id = self->history->n_events;
   guint32 number;
@@ -73,6 +78,8 @@ send_to_pid (UsWorld *self, UsProcess *process, const UsStop *stop)
   event->site = stop->site;
   event->number = number;
   event->target = target->index;
+  if (name != NULL)
+    us_history_add_access (self->history, id, name, US_ACCESS_READ, US_NONE);
   us_numbers_add (&self->message_numbers, number, id);
   us_ids_append (&target->mailbox.queue, id);
   us_scheduler_wake (self, target);
@@ -142,10 +149,11 @@ is_noconnect (UsTerm options)
 }
 
 static inline gboolean
-is_send_to_pid (const UsStop *stop)
+is_plain_send (const UsStop *stop)
 {
   return stop->status == US_MACHINE_EFFECT && !stop->bif->intercepted
-         && ((const UsEffect *)stop->bif->effect)->kind == US_KIND_SEND && us_is_pid (stop->args[0])
+         && ((const UsEffect *)stop->bif->effect)->kind == US_KIND_SEND
+         && (us_is_pid (stop->args[0]) || us_is_atom (stop->args[0]))
          && (stop->bif->arity == 2 || is_noconnect (stop->args[2]));
 }
 
@@ -196,7 +204,7 @@ take_turn (UsWorld *self, UsProcess *process)
       else if (stop->status == US_MACHINE_RECEIVE
                    ? take_first (self, process, stop->site, turn_end - track->step)
                          || take_earliest (self, process, stop)
-                   : is_send_to_pid (stop) && send_to_pid (self, process, stop))
+                   : is_plain_send (stop) && send_plainly (self, process, stop))
         self->work += US_EVENT_WORK;
       else
         halt = HALT_AT_EVENT;
@@ -270,7 +278,7 @@ us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting)
     run_until (self, process, step_limit);
   if (machine->state.first_uses != US_NIL)
     return FALSE;
-  if (posting == US_NO_EVENT ? !is_send_to_pid (stop) || !send_to_pid (self, process, stop)
+  if (posting == US_NO_EVENT ? !is_plain_send (stop) || !send_plainly (self, process, stop)
                              : stop->status != US_MACHINE_RECEIVE || mailbox->queue.length == 0
                                    || mailbox->queue.items[mailbox->head] != posting
                                    || !take_first (self, process, stop->site, 0))
