@@ -119,7 +119,7 @@ us_machine_set_variable (UsMachine *self, guint level, UsTerm name, UsTerm value
   /* Other slots may borrow from the old value; a borrowing slot needs an owner for the new one. */
   us_term_ref (value);
   self->state.edited =
-      us_cons (owns_slot (frame.site->kept, slot) ? *place : value, self->state.edited);
+      us_cons (owns_slot (frame.site->owned, slot) ? *place : value, self->state.edited);
   *place = value;
 
   /* What the last stop lent may have changed, or moved. */

@@ -247,6 +247,22 @@ test_set_variable (void)
   assert_finishes (&rig, unedited, "{{[1,2]},[1,2],[1,2],[3,2,1,<0.0.0>]}");
 }
 
+/* A tail call and a return take over the variable's reference. */
+static void
+test_set_variable_at_last_use (void)
+{
+  for (guint64 step = 1; step <= 2; step++)
+    {
+      WITH_MAIN ("main() -> pass([make_ref()]).\n"
+                 "pass(X) -> give(X).\n"
+                 "give(X) -> X.\n");
+
+      rig_run (&rig, machine, step + 1);
+      set_variable (machine, 0, "X", "[new]");
+      assert_finishes (&rig, machine, "[new]");
+    }
+}
+
 /* Returns: (transfer full): the value of @text, with X bound to 2; or why it does not compile. */
 static char *
 evaluate (Rig *rig, const char *text)
@@ -310,5 +326,6 @@ add_machine_tests (void)
   g_test_add_func ("/machine/crash-keeps-frames", test_crash_keeps_frames);
   g_test_add_func ("/machine/native-stub", test_native_stub);
   g_test_add_func ("/machine/set-variable", test_set_variable);
+  g_test_add_func ("/machine/set-variable-at-last-use", test_set_variable_at_last_use);
   g_test_add_func ("/machine/typed-expressions", test_typed_expressions);
 }
