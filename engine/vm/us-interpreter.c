@@ -30,7 +30,9 @@ take (const UsTerm *slots, UsOperand operand)
 ALWAYS_INLINE void
 take_all (const UsInstruction *instruction, guint count, const UsTerm *slots, UsTerm *values)
 {
-  UNROLLED for (guint i = 0; i < count; i++) values[i] = take (slots, instruction->operands[i]);
+  UNROLLED
+  for (guint i = 0; i < count; i++)
+    values[i] = take (slots, instruction->operands[i]);
 }
 
 /* Consumes the operand, whose value is @value. */

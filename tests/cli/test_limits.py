@@ -52,7 +52,7 @@ class Runaways(unittest.TestCase):
                        remembering consing appending doubling_list doubling_binary mapping shifting
                        sequence duplicate copies zeroes tuples unpacking splitting matching
                        searching decoding inflating flattening encoding selecting replacing
-                       filtering copies_after_messages""".split():
+                       filtering copies_after_messages copies_between_messages""".split():
             with self.subTest(name):
                 self.assert_pauses(f"{name}()", "--memory=8")
 

@@ -191,11 +191,13 @@ take_turn (UsWorld *self, UsProcess *process)
   UsHistory *history = self->history;
   Halt halt = HALT_OTHER;
 
-  if (first_work >= process->next_checkpoint)
-    return halt;
-  while (halt == HALT_OTHER && track->step < turn_end && history->n_events < history->capacity)
+  /* What it stopped for in an earlier turn may have changed since, unless that is a receive. */
+  for (gboolean must_run = stop->status != US_MACHINE_RECEIVE;
+       halt == HALT_OTHER && track->step < turn_end && history->n_events < history->capacity
+       && us_machine_get_work_inline (machine) < process->next_checkpoint;
+       must_run = stop->status == US_MACHINE_LIMIT)
     {
-      if (stop->status == US_MACHINE_LIMIT)
+      if (must_run)
         run_until (self, process, turn_end);
       if (track->step == turn_end || machine->state.first_uses != US_NIL)
         break;
@@ -274,7 +276,7 @@ us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting)
       || us_machine_get_work_inline (machine) >= process->next_checkpoint)
     return FALSE;
   stop = &machine->stop;
-  if (stop->status == US_MACHINE_LIMIT)
+  if (stop->status != US_MACHINE_RECEIVE)
     run_until (self, process, step_limit);
   if (machine->state.first_uses != US_NIL)
     return FALSE;

@@ -38,6 +38,9 @@ duplicate() -> lists:duplicate(1 bsl 40, x).
 
 copies() -> loop(fun(L) -> [binary:copy(<<"a">>, 1000000000) | L] end, []).
 
+copies_between_messages() ->
+    loop(fun(L) -> self() ! go, receive go -> [binary:copy(<<0:8000>>, 900) | L] end end, []).
+
 copies_after_messages() -> copies_after_messages(1).
 
 copies_after_messages(Size) ->
