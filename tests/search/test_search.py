@@ -494,7 +494,8 @@ class Stalls(unittest.TestCase):
 
     def test_a_call_stalls_only_if_the_user_catches_its_exit(self):
         start = "{ok, S} = gen_event:start(), Ask = fun() -> [] = sys:get_state(S) end, "
-        self.assertEqual(explore(start + "X = (catch Ask()), Ask(), [] = X")["verdict"], "crash")
+        self.assertEqual(explore(start + "X = (catch Ask()), Ask(), true = is_list(X)")["verdict"],
+                         "crash")
         for asking in "Ask()", "X = rpc:call(node(), erlang, apply, [Ask, []]), Ask(), [] = X":
             self.assertEqual(pick(explore(start + asking), "verdict", "complete"), ("ok", True))
 
