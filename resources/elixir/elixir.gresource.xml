@@ -11,6 +11,7 @@
     <file>unsend_patch_Elixir.Logger.Config.erl</file>
     <file>unsend_patch_Elixir.Logger.Handler.erl</file>
     <file>unsend_patch_Elixir.Mix.Local.erl</file>
+    <file>unsend_patch_Elixir.Mix.Task.erl</file>
     <file>unsend_patch_elixir_erl_compiler.erl</file>
   </gresource>
   <gresource prefix="/org/unsend/elixir-build">

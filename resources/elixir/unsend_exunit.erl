@@ -21,6 +21,9 @@
               options :: map(),   % ExUnit's configuration
               known = #{} :: map()}). % what each test's context starts with
 
+%% ExUnit tells its formatters of each test, and what was linked to the test has that time to end.
+-define(PAUSE_MS, 1).
+
 -define(ON_EXIT, 'Elixir.ExUnit.OnExitHandler').
 
 %% Finding
@@ -112,7 +115,11 @@ load(File) ->
     add_filters(Options),
     Helpers = [Module || {Module, Path, Home} <- Scripts, Home =:= Folder,
                          filename:basename(Path) =:= <<"test_helper.exs">>],
-    _ = [Module:'__FILE__'() || Module <- Helpers ++ [Own], unsend_elixir:has_module(Module)],
+    _ = [Module:'__FILE__'() || Module <- Helpers, unsend_elixir:has_module(Module)],
+    Settings = unsend_elixir_required:name(filename:join(Folder, "settings")),
+    _ = [application:set_env(Name, Key, Value) || unsend_elixir:has_module(Settings),
+                                                  {Name, Key, Value} <- Settings:list()],
+    _ = unsend_elixir:has_module(Own) andalso Own:'__FILE__'(),
     add_filters(Options).
 
 %% The helper may ask for those of the command line, or set its own.
@@ -255,7 +262,8 @@ run_test({Name, #{tags := Tags} = Test}, #run{settings = Settings} = Run) ->
             unsend_test:finished(Name, failed, Settings);
         _ ->
             unsend_test:finished(Name, Result, Settings)
-    end.
+    end,
+    receive after ?PAUSE_MS -> ok end.
 
 %% Stops what was started under the test's supervisor, and calls its on_exit functions.
 -spec clean_up(pid(), timeout()) -> ok | {failed, ending()}.

@@ -79,6 +79,8 @@ FILES = {
           @as_compiled {Stock.left(), Agent.get(Helper, & &1)}
           {:module, _, binary, _} = defmodule(Typed, do: @type(t :: 1))
           @binary binary
+          Application.put_env(:stock, __MODULE__, set: "as compiled")
+          Application.put_env(:stock, :compiler, self())
           @half Mix.Project.deps_paths()[:half]
           @tag :tmp_dir
           test "files that wait for each other", %{tmp_dir: folder} do
@@ -92,6 +94,7 @@ FILES = {
           test "all that came before" do
             assert @as_compiled == {5, :from_helper} and @half == Mix.Project.deps_paths().half
             assert Code.Typespec.fetch_types(@binary) == :error
+            assert Application.get_env(:stock, __MODULE__) == [set: "as compiled"]
             assert function_exported?(Shelf, :unused, 0) and Agent.get(Shelf, & &1) == :required
           end
         end""",

@@ -251,19 +251,27 @@ class Mix(Case):
         self.assertEqual((wrong["name"], wrong["line"]), ("StockTest:wrong", 51))
         self.assertEqual(wrong["reason"], "Assertion with == failed; left: 5; right: 4")
 
-    def test_the_options_in_an_alias_of_test_hold(self):
+    def test_an_alias_of_test_and_what_tests_expect_of_mix(self):
         write(self.scratch, {
             "mix.exs": shop.project("A", 'app: :a, aliases: [test: "test --no-start --exclude x"]',
                                     "[mod: {Absent, []}]"),
             "test/test_helper.exs": 'ExUnit.start()\n{_, 0} = System.cmd("epmd", ["-daemon"])',
+            "lib/task.ex": "defmodule Mix.Tasks.Own, do: (use Mix.Task; def run(_), do: :ok)",
             "test/a_test.exs": """defmodule ATest do
               use ExUnit.Case
+              setup do: [tree: start()]
+              def start do
+                {:ok, tree} = Supervisor.start_link([{Agent, fn -> 1 end}], name: Tree,
+                                                    strategy: :one_for_one)
+                tree
+              end
               test "loaded", do: assert(Application.spec(:a, :vsn))
+              test "tasks", do: assert(Mix.Tasks.Own in Mix.Task.load_all())
               @tag :x
               test "excluded", do: flunk()
             end"""})
         tested = reply("test", cwd=self.scratch)
-        self.assertEqual([tested[key] for key in ("passed", "failed", "skipped")], [1, 0, 1])
+        self.assertEqual([tested[key] for key in ("passed", "failed", "skipped")], [2, 0, 1])
 
     def test_a_dependency_that_was_not_fetched_is_named(self):
         write(self.scratch, {

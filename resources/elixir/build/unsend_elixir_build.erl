@@ -10,6 +10,7 @@
                  config := [{atom(), list()}],
                  dependencies := [unsend_elixir_dependencies:dependency()],
                  start => [atom()],
+                 settings => module(), % to make, for keep_settings/2
                  test_options => [{atom(), term()}],
                  application := [] | {application, atom(), list()}}.
 -type fault() :: {error, File :: binary(), Line :: integer(), Column :: integer(), binary()}.
@@ -55,15 +56,41 @@ compile_files(#{files := Files, scripts := Scripts, config := Config} = Job) ->
     Helpers = [fun() -> rehearse(fun() -> run_script(map_get(Script, Scripts)) end) end
                || Script <- Others, Tests =/= [],
                   filename:basename(Script) =:= <<"test_helper.exs">>],
-    Configure = fun() -> 'Elixir.Code':compiler_options(maps:get(test_options, Job, [])) end,
-    case compile_batches([Files | Starts] ++ [[Script] || Script <- Others] ++ Helpers
-                         ++ [Configure, Tests]) of
+    case compile_batches([Files | Starts] ++ [[Script] || Script <- Others] ++ Helpers) of
+        ok -> compile_tests(Tests, Job);
+        Fault -> Fault
+    end.
+
+-spec compile_tests([binary()], job()) -> {ok, {map(), term()}} | fault().
+compile_tests(Tests, Job) ->
+    _ = 'Elixir.Code':compiler_options(maps:get(test_options, Job, [])),
+    Before = list_settings(),
+    case compile_batches([Tests]) of
         ok ->
+            _ = [keep_settings(Name, list_settings() -- Before) || #{settings := Name} <- [Job]],
             Modules = collect_modules(),
             {ok, {Modules, add_modules(map_get(application, Job), maps:keys(Modules))}};
         Fault ->
             Fault
     end.
+
+-spec list_settings() -> [{Application :: atom(), Key :: term(), Value :: term()}].
+list_settings() ->
+    [{Name, Key, Value} || [Name, Key, Value] <- ets:match(ac_tab, {{env, '$1', '$2'}, '$3'})].
+
+%% What the bodies of test modules have put in the environments of applications is for the run too.
+%% A pid, a reference or a closure means nothing there.
+-spec keep_settings(module(), list()) -> {module(), binary()}.
+keep_settings(Module, Settings) ->
+    IsPlain = fun(Setting) -> try erl_parse:abstract(Setting) of _ -> true
+                              catch error:_ -> false
+                              end
+              end,
+    Body = erl_parse:abstract(lists:filter(IsPlain, Settings)),
+    elixir_erl_compiler:noenv_forms([{attribute, 1, module, Module},
+                                     {attribute, 1, export, [{list, 0}]},
+                                     {function, 1, list, 0, [{clause, 1, [], [], [Body]}]}],
+                                    <<"nofile">>, []).
 
 -spec is_test(binary()) -> boolean().
 is_test(File) -> lists:suffix("_test.exs", binary_to_list(File)).

@@ -361,6 +361,7 @@ plan_tests(#app{root = Root, env = Env, settings = Settings}, Top, Paths, Job) -
                            orelse lists:any(fun(Named) -> lies_in(File, Named) end, Chosen)],
     #{name => <<>>, root => Root, rank => test,
       job => Job#{files => [], scripts => name_scripts(Top, Scripts), project => {Root, Env},
+                  settings => unsend_elixir_required:name(filename:join(Root, "settings")),
                   test_options => [{Key, proplists:get_value(Key, Options, false)}
                                    || Key <- [docs, debug_info]]}}.
 
