@@ -34,14 +34,45 @@ struct _UsManual
 
 G_DEFINE_FINAL_TYPE (UsManual, us_manual, ADW_TYPE_WINDOW)
 
+typedef struct
+{
+  int start, end; /* in characters */
+  const char *tag;
+} Span;
+
+/* A page is put together first, as each insertion into the view's buffer is slow. */
+typedef struct
+{
+  GString *text;
+  int length;
+  GArray *spans;
+} Page;
+
 /* @tag: (nullable) */
 static void
-append (GtkTextBuffer *buffer, const char *text, const char *tag)
+append (Page *page, const char *text, const char *tag)
 {
-  GtkTextIter end;
+  Span span = { page->length, page->length + (int)g_utf8_strlen (text, -1), tag };
 
-  gtk_text_buffer_get_end_iter (buffer, &end);
-  gtk_text_buffer_insert_with_tags_by_name (buffer, &end, text, -1, tag, NULL);
+  g_string_append (page->text, text);
+  page->length = span.end;
+  if (tag != NULL)
+    g_array_append_val (page->spans, span);
+}
+
+static void
+fill_buffer (GtkTextBuffer *buffer, const Page *page)
+{
+  gtk_text_buffer_set_text (buffer, page->text->str, -1);
+  for (guint i = 0; i < page->spans->len; i++)
+    {
+      const Span *span = &g_array_index (page->spans, Span, i);
+      GtkTextIter start, end;
+
+      gtk_text_buffer_get_iter_at_offset (buffer, &start, span->start);
+      gtk_text_buffer_get_iter_at_offset (buffer, &end, span->end);
+      gtk_text_buffer_apply_tag_by_name (buffer, span->tag, &start, &end);
+    }
 }
 
 /* Takes @text. */
@@ -56,7 +87,7 @@ replace (char *text, const char *pattern, const char *replacement)
 
 /* Lines are joined, a link keeps its words, and a table's row becomes an item of a list. */
 static void
-append_prose (GtkTextBuffer *buffer, const char *markdown)
+append_prose (Page *page, const char *markdown)
 {
   g_autofree char *text = g_strdup (markdown);
   g_auto (GStrv) parts = NULL;
@@ -70,15 +101,15 @@ append_prose (GtkTextBuffer *buffer, const char *markdown)
       g_regex_split_simple ("(`[^`\\n]+`|\\*\\*[^*\\n]+\\*\\*|^#+ .*)", text, G_REGEX_MULTILINE, 0);
   for (guint i = 0; parts[i] != NULL; i++)
     if (i % 2 == 0)
-      append (buffer, parts[i], NULL);
+      append (page, parts[i], NULL);
     else if (*parts[i] == '#')
-      append (buffer, parts[i] + strspn (parts[i], "# "), "heading");
+      append (page, parts[i] + strspn (parts[i], "# "), "heading");
     else
       {
         gsize mark = *parts[i] == '`' ? 1 : 2;
 
         parts[i][strlen (parts[i]) - mark] = '\0';
-        append (buffer, parts[i] + mark, mark == 1 ? "code" : "strong");
+        append (page, parts[i] + mark, mark == 1 ? "code" : "strong");
       }
 }
 
@@ -92,6 +123,9 @@ show_page (UsManual *self)
   g_autoptr (GError) error = NULL;
   g_autofree char *text = NULL;
   g_auto (GStrv) blocks = NULL;
+  g_autoptr (GString) shown = g_string_new (NULL);
+  g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
+  Page page = { shown, 0, spans };
   GtkTextIter start;
 
   gtk_text_buffer_set_text (
@@ -101,9 +135,10 @@ show_page (UsManual *self)
   blocks = g_regex_split_simple ("^ *```.*\\n", text, G_REGEX_MULTILINE, 0);
   for (guint i = 0; blocks[i] != NULL; i++)
     if (i % 2 == 0)
-      append_prose (buffer, blocks[i]);
+      append_prose (&page, blocks[i]);
     else
-      append (buffer, blocks[i], "code");
+      append (&page, blocks[i], "code");
+  fill_buffer (buffer, &page);
   gtk_text_buffer_get_start_iter (buffer, &start);
   gtk_text_buffer_place_cursor (buffer, &start);
 }
