@@ -1,5 +1,7 @@
 """Shapes of program on which a feature could grow faster than its work."""
 
+import resource
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +10,7 @@ from rows import MOST_GROWTH, Figure, milliseconds, row
 from runners import Runners, Session
 
 RUN = "continue --count=0"
+ORIGIN = "origin 0 Result"
 
 
 def growth(what: str, less: float, more: float) -> Figure:
@@ -22,6 +25,11 @@ def growth(what: str, less: float, more: float) -> Figure:
     "binaries": ("binaries", 10000, [RUN], "export log FOLDER/log"),
     "senders": ("senders", 2000, [RUN], "show races --count=50"),
     "timers": ("timers", 2000, [], "explore --runs=2"),
+    "recursion": ("recursion", 20000, [RUN], ORIGIN),
+    "merges": ("merges", 15000, [RUN], ORIGIN),
+    "rows": ("rows", 5000, [RUN], ORIGIN),
+    "partition": ("remote", 2000, [RUN], "fault partition far"),
+    "suspended": ("suspended", 1000, [], RUN),
 })
 def ten_times_as_wide(runners: Runners, function: str, size: int, before: list[str],
                       command: str) -> Iterator[Figure]:
@@ -52,3 +60,25 @@ def many_clauses(runners: Runners) -> Iterator[Figure]:
 
     less, more = (min(once(count) for _ in range(runners.repeats)) for count in (2000, 20000))
     yield growth("20,000 clauses of binaries, each called once", less, more)
+
+
+@row("wide", {"tests": (500, "ok", 0), "unsupported": (20, "gen_sctp:open()", 3)})
+def many_tests(runners: Runners, size: int, body: str, status: int) -> Iterator[Figure]:
+    def get_children_time() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    def once(count: int) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "many_tests.erl")
+            source.write_text(
+                '-module(many_tests).\n-include_lib("eunit/include/eunit.hrl").\n'
+                + "".join(f"t{n}_test() -> {body}.\n" for n in range(count)), encoding="utf-8")
+            before = get_children_time()
+            done = subprocess.run([runners.cli, "test", source, "--jobs=1"], capture_output=True,
+                                  text=True, check=False)
+            if done.returncode != status:
+                raise RuntimeError(done.stdout + done.stderr)
+            return get_children_time() - before
+
+    less, more = (min(once(count) for _ in range(runners.repeats)) for count in (size, 10 * size))
+    yield growth(f"{10 * size:,} tests of `{body}` in one module", less, more)

@@ -1,6 +1,7 @@
 %% Programs that are wide rather than long. Each view of them should take linear time.
 -module(wide).
 -export([fold/1, backlog/1, drain/1, watchers/1, senders/1, timers/1, binaries/1]).
+-export([recursion/1, merges/1, rows/1, remote/1, suspended/1]).
 
 -spec fold(pos_integer()) -> integer().
 fold(Rows) ->
@@ -52,3 +53,36 @@ timers(Count) ->
 
 add_up(Count) ->
     lists:sum([receive N -> N end || _ <- lists:seq(1, Count)]).
+
+%% These three stop with a Result, to be asked for its origin.
+-spec recursion(pos_integer()) -> term().
+recursion(Depth) ->
+    stay(count(Depth)).
+
+count(0) -> 0;
+count(N) -> count(N - 1) + 1.
+
+-spec merges(pos_integer()) -> term().
+merges(Count) ->
+    Merge = fun(N, Map) -> maps:merge(Map, #{N => N}) end,
+    stay(map_get(first, lists:foldl(Merge, #{first => {Count}}, lists:seq(1, Count)))).
+
+-spec rows(pos_integer()) -> term().
+rows(Count) ->
+    Table = ets:new(rows, []),
+    _ = [ets:insert(Table, {N}) || N <- lists:seq(1, Count)],
+    stay(hd(ets:tab2list(Table))).
+
+stay(Result) ->
+    receive never -> Result end.
+
+-spec remote(pos_integer()) -> term().
+remote(Count) ->
+    {ok, _, Node} = peer:start(#{name => far, connection => standard_io}),
+    stay([monitor(process, spawn(Node, fun() -> stay(N) end)) || N <- lists:seq(1, Count)]).
+
+-spec suspended(pos_integer()) -> non_neg_integer().
+suspended(Count) ->
+    Pids = [spawn(fun() -> stay(N) end) || N <- lists:seq(1, Count)],
+    lists:foreach(fun erlang:suspend_process/1, Pids),
+    length([erlang:resume_process(Pid) || Pid <- Pids]).
