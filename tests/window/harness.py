@@ -123,6 +123,11 @@ class App:
         time.sleep(0.25)
         return before == re.findall(r"ctxt_switches:.*", status.read_text(encoding="utf-8"))
 
+    def has_surface(self, widget: Widget) -> bool:
+        """Whether the dialog or the popover that it was seen in is still there."""
+        self._let_settle()
+        return widget.surface is not None and self._nearest_window(widget.surface) is not None
+
     def widgets(self, name: Name | None = None, role: str | None = None,
                 within: Name | None = None) -> list[Widget]:
         """The widgets in view at this moment, in the order of the tree."""
