@@ -19,8 +19,15 @@ abstr_passes(Status) ->
                       {save_abstract_code,
                        fun(Forms, State) -> compile:save_abstract_code(Forms, State) end}}]},
             {beam_asm, fun(Forms, State) -> compile:beam_asm(Forms, name(Forms, State)) end},
-            {unless, binary,
-             {save_binary, fun(Code, State) -> compile:save_binary(Code, State) end}}].
+            {unless, binary, {save_binary, fun save/2}}].
+
+%% A call of a module that was missing has to look at the code path again.
+-spec save(binary(), tuple()) -> term().
+save(Code, State) ->
+    Module = element(?MODULE_FIELD, State),
+    Result = compile:save_binary(Code, State),
+    _ = unsend:find_module(Module) =:= error andalso unsend:reroute(Module),
+    Result.
 
 %% One of the passes that are left out puts the module's name in the compiler's state.
 -spec name([erl_parse:abstract_form()], tuple()) -> tuple().

@@ -22,10 +22,11 @@ get_argument(Flag) ->
 get_arguments() ->
     [{root, [unsend:otp_root()]}, {progname, ["erl"]} | map_get(flags, unsend_node_options:get())].
 
+%% The tool that runs tests is a script, so escript:script_name/0 does not fail in them.
 -spec get_plain_arguments() -> [string()].
 get_plain_arguments() ->
     case unsend:node_options() of
-        none -> unsend:plain_arguments();
+        none -> unsend:plain_arguments() ++ ["unsend-cli" || unsend_test:is_running()];
         #{plain := Words} -> Words
     end.
 

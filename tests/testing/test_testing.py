@@ -134,6 +134,9 @@ class Running(Scratch):
                           non_existing = code:where_is_file("absent.app").
             port_test() -> {error, eacces} = gen_tcp:listen(1023, []),
                            {ok, _} = gen_tcp:listen(1024, []).
+            script_test() -> [_ | _] = escript:script_name().
+            built_test() -> ok = file:write_file("m.erl", "-module(m). -export([f/0]). f() -> 1."),
+                            {ok, m} = compile:file("m"), 1 = m:f().
             path_test() -> Options = [{ip, {local, "s"}}, {raw, 1, 15, <<1:32/native>>}],
                            {ok, _} = gen_tcp:listen(0, Options),
                            {error, eaddrinuse} = gen_tcp:listen(0, Options).
@@ -143,7 +146,7 @@ class Running(Scratch):
             timer_test() -> Test = self(), erlang:send_after(0, Test, rang),
                             spawn(fun() -> Test ! answer end), receive First -> answer = First end.
             start(Arguments) -> {ok, _} = net_kernel:start(Arguments)."""})
-        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 5)
+        self.assertEqual([row["result"] for row in results(self.folder).values()], ["passed"] * 7)
         self.assertFalse((self.folder / "ebin").exists())
 
     def test_a_lock_chooses_rebar3_and_its_test_folder_may_have_twins(self):
