@@ -70,6 +70,11 @@ search (UsTerm map, UsTerm key, gboolean *found)
       if (pairs[i].key == key)
         return i + 1;
 
+  /* In a large map each comparison would wait for memory in its turn. */
+  if (us_is_counted (key))
+    for (guint i = 0; i < high; i++)
+      __builtin_prefetch (us_untag (pairs[i].key, 0));
+
   while (low < high)
     {
       guint middle = (low + high) / 2;
