@@ -196,7 +196,8 @@ get_priority (UsPath *path, const UsGuide *guide, const UsCandidate *candidate, 
   return (gint64)G_MAXUINT32 + place;
 }
 
-/* Where the plan was made, a module may not have been shared yet when it was called. */
+/* Where the plan was made, a module may not have been shared yet when it was called. If it
+ * did not exist either, that call failed without asking the loader. */
 static gboolean
 was_plain_call (UsPath *path, const UsGuide *guide, const UsCandidate *candidate)
 {
@@ -210,7 +211,8 @@ was_plain_call (UsPath *path, const UsGuide *guide, const UsCandidate *candidate
          && (decision == NULL || decision->site != stop->site
              || decision->step != process->track.step)
          && us_world_forecast (path->world, process, &forecast, NULL)
-         && forecast.value == US_LOOKUP_ORDINARY;
+         && (forecast.value == US_LOOKUP_ORDINARY
+             || (forecast.value == US_LOOKUP_ABSENT && decision != NULL));
 }
 
 static gboolean
@@ -405,7 +407,9 @@ us_path_repeat_next (UsPath *path, const UsGuide *guide, guint32 next, GError **
   UsPush result = US_PUSH_IMPOSSIBLE;
 
   if (next < guide->plan->length && us_path_find_next_move (path, &candidate)
-      && us_path_name (path, candidate.transition) == guide->plan->decisions[next].name)
+      && us_path_name (path, candidate.transition) == guide->plan->decisions[next].name
+      && !(may_pass_calls (path, guide) && candidate.transition.kind == US_TRANSITION_ACT
+           && was_plain_call (path, guide, &candidate)))
     result = push (path, guide, &candidate, error);
   return result == US_PUSH_IMPOSSIBLE ? us_path_push_guided (path, guide, error) : result;
 }

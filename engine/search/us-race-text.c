@@ -162,6 +162,10 @@ find_library_call (UsWorld *world, const UsEvent *event, const UsSite **call)
         return NULL;
     }
   *call = frame.site;
+
+  /* After a tail call from OTP, all that is left may be a module of Unsend's. */
+  if (called != NULL && g_str_has_prefix (us_atom_name (called->module->name), "unsend_"))
+    return NULL;
   if (called != NULL && us_event_is_disk_call (event) && is_about_files (called->module->name))
     return NULL;
   return called != NULL && called->module->name != US_ATOM ("erlang")

@@ -7,6 +7,7 @@
 #include "us-exhaustive.h"
 #include "us-plain-run.h"
 #include "us-sampling.h"
+#include "us-variants.h"
 #include "us-why-query.h"
 
 #include <glib/gi18n-lib.h>
@@ -40,17 +41,31 @@ repeats_reason (UsWhyQuery *self, const GArray *indices)
   return FALSE;
 }
 
-/* One other random number that mends the run is as good as the next. */
+static gboolean
+is_tick (UsWorld *world, const UsRace *race)
+{
+  return race->kind == US_RACE_VARIANT
+         && us_world_get_variation (world, race->event) == US_VARIATION_CLOCK;
+}
+
+/* One other random number that mends the run is as good as the next, and so is one tick. */
 static gboolean
 has_answer_for (const UsWhyQuery *self, const UsRace *race)
 {
   const GArray *reasons = self->explanation->reasons;
-  const UsReason *last =
-      reasons->len > 0 ? &g_array_index (reasons, UsReason, reasons->len - 1) : NULL;
-  const UsRace *named = last != NULL ? &g_array_index (last->reversals, UsReversal, 0).race : NULL;
+  UsWorld *world = stage_at (self, 0)->world;
 
-  return named != NULL && race->kind == US_RACE_VARIANT && named->kind == US_RACE_VARIANT
-         && named->event == race->event && !us_why_query_has_failure (self, last->world);
+  for (guint i = 0; race->kind == US_RACE_VARIANT && i < reasons->len; i++)
+    {
+      const UsReason *reason = &g_array_index (reasons, UsReason, i);
+      const UsRace *named = &g_array_index (reason->reversals, UsReversal, 0).race;
+
+      if (named->kind == US_RACE_VARIANT
+          && (named->event == race->event || (is_tick (world, named) && is_tick (world, race)))
+          && !us_why_query_has_failure (self, reason->world))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 /* Lower comes first. For a run that fails, another failure is a poor answer, and so are, for any

@@ -116,6 +116,13 @@ class Explore(Scratch):
         _, why = debug(call, "explore", "why")
         self.assertEqual(why["causes"][0]["status"], "returned")
 
+    def test_why_when_only_the_other_run_loads_a_module(self):
+        call = ("whereis(a), catch fresh:f(), [2, 1] = choices:senders(2), "
+                "{ok, fresh, Code} = compile:forms([{attribute, 1, module, fresh}]), "
+                "code:load_binary(fresh, \"fresh\", Code)")
+        *_, again = debug(call, "continue", "why", "why")
+        self.assertEqual(again["causes"][0]["status"], "returned")
+
     def test_a_server_with_a_timeout_of_0_does_not_poll(self):
         call = ("Me = self(), S = spawn(fun() -> Loop = fun L(Ms) -> receive go -> L(0) "
                 "after Ms -> Me ! idle, L(infinity) end end, Loop(infinity) end), "

@@ -69,10 +69,10 @@ search_here (ExploreJob *self, UsFindings *findings, GError **error)
   search.strict = options->strict;
   search.max_steps = max_steps == G_MAXUINT64 ? 0 : MAX (max_steps, 1);
   search.progress = (UsProgress){ beat, self };
-  self->here = &exploration;
   if (options->is_worker
       && (exploration.claims = us_worker_map_memory (sizeof (UsClaims), error)) == NULL)
     return FALSE;
+  self->here = &exploration;
   if (!us_explore (&exploration, &search, error))
     return FALSE;
   us_findings_add_exploration (findings, &exploration);
