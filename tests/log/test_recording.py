@@ -96,15 +96,17 @@ class Covered(Recording):
         self.assertEqual([event["kind"] for event in undone["events"]].count("fire"), 2)
 
     def test_more_notes_than_the_ring_holds(self):
-        # With the collector held up, the sender has to wait for it. So would a timeout.
-        self.check(self.module("""main() -> Collector = whereis(unsend_trace),
-            erlang:suspend_process(Collector),
+        # Without its pacer the collector stops, and the sender has to wait. So would a timeout.
+        self.check(self.module("""main() -> erlang:trace_delivered(all),
+            {links, Links} = process_info(whereis(unsend_trace), links),
+            [Pacer] = Links -- [whereis(unsend_recorder)], erlang:suspend_process(Pacer),
             {Busy, Monitor} = spawn_monitor(fun() -> echo(70000) end),
-            await_waiting(Busy), erlang:resume_process(Collector),
+            await_waiting(Busy), erlang:resume_process(Pacer),
             receive {'DOWN', Monitor, _, _, Reason} -> normal = Reason end.
             echo(0) -> ok; echo(N) -> self() ! N, receive N -> echo(N - 1) end.
             await_waiting(Pid) -> os:cmd("sleep 0.02"),
-                process_info(Pid, status) =:= {status, waiting} orelse await_waiting(Pid)."""))
+                lists:member(process_info(Pid, status), [{status, waiting}, undefined])
+                    orelse await_waiting(Pid)."""))
 
     def test_the_language_of_otp_29(self):
         release = cli("run", self.module("main() -> ?OTP_RELEASE."), *OTP, "--json")
