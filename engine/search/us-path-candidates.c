@@ -337,7 +337,7 @@ us_path_list_candidates (UsPath *self, gboolean with_long_waits, GError **error)
   self->n_sources_listed += self->history->tracks->len + self->timers.length;
   if (self->history->tracks->len + self->timers.length > SOURCES_PER_BEAT)
     us_path_beat (self);
-  for (guint32 i = 0; i < self->history->tracks->len && !self->is_cut; i++)
+  for (guint32 i = 0; i < self->history->tracks->len && !self->is_cut && !self->is_paused; i++)
     if (!add_process (self, (UsProcess *)us_history_track (self->history, i), error))
       return NULL;
   us_world_list_deliveries (self->world, with_long_waits ? add_delivery : add_delivery_in_turn,

@@ -40,6 +40,8 @@ struct _UsFront
   guint32 n_timers;
 };
 
+#define SOURCES_PER_BEAT 1024
+
 #define SOURCE(kind, subject) ((guint64)(kind) << 32 | (subject))
 #define KIND_OF(source) ((UsTransitionKind)((source) >> 32))
 
@@ -225,8 +227,13 @@ update (UsPath *path, GError **error)
   for (take_woken (path); self->woken.length > 0; take_woken (path))
     {
       for (guint32 i = 0; i < self->woken.length; i++)
-        if (!update_source (path, SOURCE (US_TRANSITION_ACT, self->woken.items[i]), error))
-          return FALSE;
+        {
+          /* A paused path has no candidates, whatever its front holds. */
+          if ((i + 1) % SOURCES_PER_BEAT == 0 && !us_path_beat (path))
+            return TRUE;
+          if (!update_source (path, SOURCE (US_TRANSITION_ACT, self->woken.items[i]), error))
+            return FALSE;
+        }
       self->woken.length = 0;
     }
   for (; self->n_tracks < path->history->tracks->len; self->n_tracks++)

@@ -2,6 +2,8 @@
 #include "us-move.h"
 #include "us-path-private.h"
 
+#define POPS_PER_BEAT 20000
+
 static UsEventId
 execute (UsPath *self, UsTransition transition, const UsChoice *choice, GError **error)
 {
@@ -58,6 +60,19 @@ us_path_pop_to (UsPath *self, guint32 length)
   self->n_repeated = MIN (self->n_repeated, length);
   if (length < self->length && pop_points (self, length))
     us_world_truncate (self->world, self->points[length].n_events);
+}
+
+gboolean
+us_path_unwind (UsPath *self, guint32 length)
+{
+  while (self->length > length + POPS_PER_BEAT)
+    {
+      us_path_pop_to (self, self->length - POPS_PER_BEAT);
+      if (!us_path_beat (self))
+        return FALSE;
+    }
+  us_path_pop_to (self, length);
+  return TRUE;
 }
 
 /* Whether a plain run, too, would let time pass for it now. */

@@ -379,6 +379,9 @@ guint32 us_path_pick_variant (UsPath *self, const UsCandidate *candidate, GRand 
 
 void us_path_pop_to (UsPath *self, guint32 length);
 
+/* The same, for a long way back. Returns: FALSE if it was paused before it got there. */
+gboolean us_path_unwind (UsPath *self, guint32 length);
+
 /* Lets the lookup at which the process of @track stands go on as a plain call. */
 void us_path_pass_call (UsPath *self, guint32 track);
 

@@ -55,7 +55,8 @@ us_path_repeat (UsPath *path, const UsPlan *plan, const gboolean *only, GError *
    */
   gboolean is_checked = !plan->is_recorded;
 
-  us_path_pop_to (path, next);
+  if (!us_path_unwind (path, next))
+    return us_path_check_pause (path, error);
   path->repeated_plan = plan->serial;
   for (guint32 i = 0; i < next; i++)
     is_done[i] = TRUE;

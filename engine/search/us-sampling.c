@@ -81,7 +81,8 @@ us_path_sample (UsPath *path, GRand *random, GError **error)
   self.variants = !path->skips_variants && g_rand_boolean (random) ? random : NULL;
   self.stall_odds =
       path->stalls.length == 0 && path->length > path->base ? guess_stall_odds (path) : 0;
-  us_path_pop_to (path, path->base);
+  if (!us_path_unwind (path, path->base))
+    return TRUE;
   do
     {
       result = us_path_has_front (path)

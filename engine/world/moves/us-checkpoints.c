@@ -190,15 +190,21 @@ us_world_thin_checkpoints (UsWorld *self)
   UsCheckpoints *all = &self->checkpoints;
   guint n_before = all->n_kept;
   gsize bytes_before = us_term_live_bytes () + all->bytes;
-  gboolean has_spare = TRUE;
+  g_auto (UsIds) with_spare = { 0 };
   gsize freed;
 
-  for (guint64 gap = 2 * all->spacing; has_spare && all->n_kept > n_before / 3 * 2; gap *= 2)
+  for (guint32 i = 0; i < self->history->tracks->len; i++)
+    if (us_world_track (self, i)->checkpoints != NULL)
+      us_ids_append (&with_spare, i);
+  for (guint64 gap = 2 * all->spacing; with_spare.length > 0 && all->n_kept > n_before / 3 * 2;
+       gap *= 2)
     {
-      has_spare = FALSE;
-      for (guint32 i = 0; i < self->history->tracks->len; i++)
-        if (us_world_track (self, i)->checkpoints != NULL)
-          has_spare |= thin_process (all, us_world_track (self, i), gap);
+      guint32 n_left = 0;
+
+      for (guint32 i = 0; i < with_spare.length; i++)
+        if (thin_process (all, us_world_track (self, with_spare.items[i]), gap))
+          with_spare.items[n_left++] = with_spare.items[i];
+      with_spare.length = n_left;
     }
 
   /* Those that stay hold about as much, each, as those that went. */
