@@ -33,7 +33,7 @@ struct _UsWindow
   UsTestsPage *tests;
   UsBranchButton *branch_button;
   AdwToastOverlay *toasts;
-  AdwToast *toast; /* the latest; weak */
+  AdwToast *toast; /* the one on show; weak */
   GtkStack *pages;
   UsOpener *opener;
   UsRecordButton *record_button;
@@ -183,14 +183,25 @@ update_open_menu (UsWindow *self)
 }
 
 static void
+toast_dismissed (UsWindow *self)
+{
+  g_clear_weak_pointer (&self->toast);
+}
+
+/* One toast changes its text. libadwaita 1.2 crashes if one is dismissed as soon as it is added. */
+static void
 notify_action (GtkWidget *window, const char *name, GVariant *text)
 {
   UsWindow *self = US_WINDOW (window);
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (text, NULL), -1);
 
   if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+    adw_toast_set_title (g_object_ref (self->toast), markup);
+  else
+    {
+      g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+      us_connect (self->toast, "dismissed", toast_dismissed, self);
+    }
   adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
