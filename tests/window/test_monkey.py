@@ -93,6 +93,7 @@ class Monkey(harness.WindowTest):
         app.click(harness.starting("bazaar_tests 1"), within="Processes")
         app.find(harness.starting("handle_call({ask"), within="Stack")
         app.key("F9")
+        app.wait(app.is_idle, "the banners to have slid into place")
         return app
 
     @unittest.skipUnless("UNSEND_MONKEY_ROUNDS" in os.environ, "only in a long run")
