@@ -110,6 +110,12 @@ class ByHand(Scratch):
                     listed = debug(*start, fault["command"], "show faults")[-1]["faults"][0]
                     self.assertEqual((listed["kind"], listed["done"]), (fault["kind"], True))
 
+    def test_a_fault_in_a_run_that_traces(self):
+        call = ("P = spawn(timer, sleep, [infinity]), erlang:trace(P, true, [procs]), "
+                "receive {trace, P, exit, Reason} -> Reason end")
+        *_, end = debug(["fragile.erl", "--call", call], "continue", "fault kill 1", "continue")
+        self.assertEqual(end["value"], "killed")
+
     def test_what_cannot_be_injected_is_refused(self):
         refusals = {"fault crash nonode": "first node", "fault crash moon": "no node “moon”",
                     "fault heal near": "no such partition",

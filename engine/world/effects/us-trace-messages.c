@@ -197,8 +197,9 @@ report_spawn (UsAction *self)
                              : US_TUPLE (US_ATOM ("erlang"), US_ATOM ("apply"),
                                          US_LIST (us_term_ref (child->start), US_NIL));
 
-  /* OTP's own processes start when they are first needed, which is not the program's doing. */
-  if (us_process_is_system (child) && !us_process_is_system (parent))
+  /* OTP's own processes start when they are first needed, which is not the program's doing. Nor is
+   * the process of a fault, which has no parent. */
+  if (parent == NULL || (us_process_is_system (child) && !us_process_is_system (parent)))
     return;
   is_traced = us_process_get_tracing (parent) || us_action_get_new_tracing (self)->value;
   if (!is_traced)
