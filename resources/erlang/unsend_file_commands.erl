@@ -4,6 +4,10 @@
 
 -export([split/1, run/1]).
 
+-include_lib("kernel/include/file.hrl").
+
+-define(UMASK_KEEPS, 8#755).
+
 %% The words of a command line, or [] if a shell would do more than unquote them and expand `*'.
 -spec split(binary()) -> [string()].
 split(Line) ->
@@ -38,14 +42,21 @@ expand(Word) ->
 run([]) ->
     none;
 run([Program | Words]) ->
-    {Options, Operands} = lists:splitwith(fun(Word) -> lists:prefix("-", Word) end, Words),
+    IsOption = fun(Word) -> lists:prefix("-", Word) andalso Word =/= "-" end,
+    {Options, Operands} = lists:splitwith(IsOption, Words),
     Flags = lists:usort([if Flag =:= $R -> $r; true -> Flag end || "-" ++ Some <- Options,
                                                                    Flag <- Some]),
-    try run(filename:basename(Program), Flags, Operands) of
+    try run(get_tool(Program), Flags, Operands) of
         Output -> {0, unicode:characters_to_binary(Output)}
     catch
         error:_ -> none
     end.
+
+%% A project may have a program of its own by one of these names, which is then no known case.
+-spec get_tool(string()) -> string().
+get_tool("/bin/" ++ Name) -> Name;
+get_tool("/usr/bin/" ++ Name) -> Name;
+get_tool(Program) -> Program.
 
 -spec run(string(), Flags :: string(), [string()]) -> unicode:chardata().
 run("echo", "", Words) ->
@@ -87,23 +98,32 @@ transfer("mv", "", From, To) ->
 transfer("cp", Flags, From, To) when Flags =:= ""; Flags =:= "r" ->
     case Flags =:= "r" andalso file:list_dir(From) of
         {ok, Names} ->
+            false = lists:prefix(split_path(From), split_path(To)),
             ok = filelib:ensure_path(To),
             _ = [ok = transfer("cp", Flags, filename:join(From, Name), filename:join(To, Name))
                  || Name <- Names],
             ok;
         _ ->
             {ok, Content} = file:read_file(From),
-            file:write_file(To, Content)
+            {ok, #file_info{mode = Mode}} = file:read_file_info(From),
+            IsNew = not filelib:is_file(To),
+            ok = file:write_file(To, Content),
+            if IsNew -> file:change_mode(To, Mode band ?UMASK_KEEPS); true -> ok end
     end.
+
+-spec split_path(string()) -> [string()].
+split_path(Path) -> [Part || Part <- filename:split(filename:absname(Path)), Part =/= "."].
 
 -spec change(string(), string(), string()) -> ok | {error, term()}.
 change("mkdir", "", Path) -> file:make_dir(Path);
 change("mkdir", "p", Path) -> filelib:ensure_path(Path);
 change("touch", "", Path) ->
-    ok = file:write_file(Path, <<>>, [append]),
+    _ = filelib:is_file(Path) orelse file:write_file(Path, <<>>),
     file:change_time(Path, calendar:local_time());
 change("rm", "", Path) -> file:delete(Path);
-change("rm", "r", Path) -> file:del_dir_r(Path);
+change("rm", "r", Path) ->
+    false = lists:member(last_part(Path), [".", ".."]),
+    file:del_dir_r(Path);
 change("rm", "f" ++ Flags, Path) ->
     case change("rm", Flags, Path) of
         {error, enoent} -> ok;

@@ -177,6 +177,19 @@ class Running(Scratch):
                           "p:pipe_test": "unsupported"})
         self.assertEqual((self.folder / "kept/f").read_text(), "text")
 
+    def test_commands_on_files_do_as_the_real_ones_or_are_left_to_an_answer(self):
+        self.write({"priv/echo": "", "c_tests.erl": r"""-module(c_tests). -export([a_test/0]).
+            a_test() ->
+                ["own" ++ _, "- a\n"] = [os:cmd("priv/echo a"), os:cmd("/bin/echo - a")],
+                ok = file:change_mode("priv/echo", 8#755),
+                "" = lists:flatmap(fun os:cmd/1, ["cp priv/echo e", "mkdir priv/in", "touch priv"]),
+                {ok, Copy} = file:read_file_info("e"),
+                8#755 = element(8, Copy) band 8#777,
+                [[_ | _], [_ | _]] = [os:cmd("cp -r priv priv/in"), os:cmd("rm -rf priv/.")],
+                ["priv/echo", "priv/in"] = filelib:wildcard("priv/**")."""})
+        done = cli("test", self.folder, "--answer", "priv/echo a => own")
+        self.assertEqual(done.returncode, 0, done.stdout)
+
     def test_the_on_load_of_an_earlier_helper_has_run(self):
         helper = "-module(%s). -on_load(f/0). f() -> persistent_term:put(?MODULE, 1)."
         self.write({"early.erl": helper % "early", "tardy.erl": helper % "tardy",
