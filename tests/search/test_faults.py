@@ -116,6 +116,15 @@ class ByHand(Scratch):
         *_, end = debug(["fragile.erl", "--call", call], "continue", "fault kill 1", "continue")
         self.assertEqual(end["value"], "killed")
 
+    def test_the_races_of_a_kill_are_the_same_after_a_rollback(self):
+        call = ("{_, R} = spawn_monitor(timer, sleep, [infinity]), "
+                "receive {'DOWN', R, _, _, Reason} -> Reason end")
+        start = [["fragile.erl", "--call", call], "continue", "fault kill 1", "continue"]
+        at_end = debug(*start, "show races --each")[-1]
+        at_start = debug(*start, "roll all", "show races --each")[-1]
+        self.assertEqual(*([race["text"] for race in each["races"]] for each in (at_end, at_start)))
+        self.assertTrue(at_end["races"])
+
     def test_what_cannot_be_injected_is_refused(self):
         refusals = {"fault crash nonode": "first node", "fault crash moon": "no node “moon”",
                     "fault heal near": "no such partition",

@@ -361,7 +361,8 @@ us_world_list_fault_causes (UsWorld *self, UsTerm fault, UsIds *causes)
       add_partition_causes (self, fault, causes);
       break;
     case US_FAULT_KILL:
-      add_cause (causes, us_world_find_pid (self, subject)->track.spawn);
+      /* Races are read from the future too, where its spawn may be. */
+      add_cause (causes, us_world_find_process (self, us_pid_number (subject))->track.spawn);
       break;
     case US_FAULT_RESET:
       add_cause (causes, find_writers (self, get_connections (self), subject).first);
