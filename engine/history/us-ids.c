@@ -1,17 +1,21 @@
 #include "us-ids.h"
+#include "us-huge-pages.h"
+
 #include <stdlib.h>
 
 void
 us_ids_grow (UsIds *self)
 {
+  gsize old_size = self->capacity * sizeof (guint32);
+
   self->capacity = MAX (4, self->capacity * 2);
-  self->items = g_renew (guint32, self->items, self->capacity);
+  self->items = us_huge_pages_resize (self->items, old_size, self->capacity * sizeof (guint32));
 }
 
 void
 us_ids_clear (UsIds *self)
 {
-  g_free (self->items);
+  us_huge_pages_free (self->items, self->capacity * sizeof (guint32));
   *self = (UsIds){ 0 };
 }
 
