@@ -482,13 +482,30 @@ freeze_for_this_frame (GtkAdjustment *adjustment)
   g_idle_add_full (G_PRIORITY_HIGH, thaw, g_object_ref (adjustment), g_object_unref);
 }
 
-/* GtkTextView measures lines even while it draws, too late for the scrollbars to be laid out. */
+static gboolean
+announce_value (gpointer adjustment)
+{
+  g_signal_emit_by_name (adjustment, "value-changed");
+  return G_SOURCE_REMOVE;
+}
+
+/* GtkTextView measures lines even while it draws, and scrolls if those above have grown. That is
+ * too late for the scrollbars to be laid out, so they hear of it after the frame. */
 static void
 us_source_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  freeze_for_this_frame (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (widget)));
-  freeze_for_this_frame (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (widget)));
+  GtkScrolledWindow *window = GTK_SCROLLED_WINDOW (gtk_widget_get_parent (widget));
+  GtkWidget *range = gtk_widget_get_first_child (gtk_scrolled_window_get_vscrollbar (window));
+  GtkAdjustment *vertical = gtk_scrolled_window_get_vadjustment (window);
+  double value = gtk_adjustment_get_value (vertical);
+
+  freeze_for_this_frame (gtk_scrolled_window_get_hadjustment (window));
+  freeze_for_this_frame (vertical);
+  g_signal_handlers_block_matched (vertical, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, range);
   GTK_WIDGET_CLASS (us_source_view_parent_class)->snapshot (widget, snapshot);
+  g_signal_handlers_unblock_matched (vertical, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, range);
+  if (gtk_adjustment_get_value (vertical) != value)
+    g_idle_add_full (G_PRIORITY_HIGH, announce_value, g_object_ref (vertical), g_object_unref);
 }
 
 static void
