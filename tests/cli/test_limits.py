@@ -87,6 +87,15 @@ class Runaways(unittest.TestCase):
             with start(["run", RUNAWAY, "--log", log, "--memory=8"], 300 * MIB) as process:
                 self.assertIn("memory budget", process.communicate()[1])
 
+    def test_a_saved_run_keeps_to_the_budget_between_messages(self):
+        call = ("self() ! a, receive a -> ok end, self() ! a, receive a -> ok end, "
+                "self() ! byte_size(binary:copy(<<0:80000>>, 5000))")
+        with tempfile.TemporaryDirectory() as folder:
+            saved = f"{folder}/run.unsend"
+            self.assertTrue(debug(call, ["continue", f"save {saved}"])[1]["ok"])
+            with start(["run", saved, "--memory=8"], 300 * MIB) as process:
+                self.assertIn("memory budget", process.communicate()[1])
+
     def test_a_paused_run_can_be_reloaded(self):
         for name in ["consing", "doubling_list"]:
             stop, reloaded, again = debug(f"{name}()", ["continue", "reload", "continue"],

@@ -275,9 +275,8 @@ us_world_pass_message (UsWorld *self, UsProcess *process, UsEventId posting)
       || self->setups.n_modules_seen < self->setups.modules->len || us_world_is_halted (self)
       || us_machine_get_work_inline (machine) >= process->next_checkpoint)
     return FALSE;
-  stop = &machine->stop;
-  if (stop->status != US_MACHINE_RECEIVE)
-    run_until (self, process, step_limit);
+  stop = us_machine_run_within (machine, step_limit, self->budget);
+  count_steps (self, process);
   if (machine->state.first_uses != US_NIL)
     return FALSE;
   if (posting == US_NO_EVENT ? !is_plain_send (stop) || !send_plainly (self, process, stop)
