@@ -175,12 +175,9 @@ count_if_shown (UsUserMove *self, UsEventId id, const UsEvent *event)
 {
   const UsProcess *process;
 
-  if (us_event_is_dropped (event)
-      || (!self->session->system && us_ids_contains (&self->session->hidden_events, id)))
+  if (!us_session_shows_event (self->session, id))
     return FALSE;
   process = us_event_get_process (self->session->world, event);
-  if (process != NULL && !self->session->system && us_process_is_hidden (process))
-    return FALSE;
   if (process != NULL && !g_array_index (self->counted, gboolean, process->index))
     {
       g_array_index (self->counted, gboolean, process->index) = TRUE;
